@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+file(STRINGS core/include/gully/base.h version REGEX "define GULLY_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(Gully VERSION ${version} LANGUAGES C
+        DESCRIPTION "Hydraulic erosion for procedural planets and heightmaps")
+
+option(GULLY_FILES "Build the file formats (libgully-io)" ${PROJECT_IS_TOP_LEVEL})
+option(GULLY_PROGRAMS "Build the gully command" ${PROJECT_IS_TOP_LEVEL})
+option(GULLY_VIEWER "Build gully-view" OFF)
+option(GULLY_TESTS "Build the tests" OFF)
+option(GULLY_WERROR "Treat warnings as errors" OFF)
+option(GULLY_EMULATE_AVX512 "Build the 16-lane code without AVX-512, to test it on any CPU" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+include(GNUInstallDirs)
+include(cmake/targets.cmake)
+include(cmake/lanes.cmake)
+include(cmake/library.cmake)
+
+# A folder is built when its option is on.
+foreach(part IN ITEMS FILES:core/io PROGRAMS:bench PROGRAMS:cli VIEWER:viewer TESTS:tests)
+  string(REPLACE ":" ";" part ${part})
+  list(GET part 0 switch)
+  list(GET part 1 folder)
+  if(GULLY_${switch} AND EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

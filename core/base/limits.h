@@ -1,0 +1,8 @@
+/* What the machine, or the container round this process, allows. */
+#ifndef GULLY_BASE_LIMITS_H
+#define GULLY_BASE_LIMITS_H
+
+/* Bytes; infinite where the platform does not say. */
+double gully_memory_limit(void);
+
+#endif

@@ -1,0 +1,50 @@
+/* A rule is the physics of a droplet, written once over gully/lanes.h and run by any kernel. */
+#ifndef GULLY_RULE_H
+#define GULLY_RULE_H
+
+#include <gully/droplets.h>
+#include <stdalign.h>
+
+GULLY_BEGIN_C
+
+enum { GULLY_PACKET_LANES = 128 };
+
+/* Droplets in lock-step. Vectors are in a right-angled frame along the ground, in cells. Heights
+ * are metres, and volumes are metres over a mean cell. */
+typedef struct GullyPacket {
+    /* The kernel says what each droplet has found where its last move led. */
+    alignas(64) float rise[GULLY_PACKET_LANES]; /* height gained by that move; 0 at age 0 */
+    float slope_x[GULLY_PACKET_LANES], slope_y[GULLY_PACKET_LANES]; /* rise per cell */
+    float softness[GULLY_PACKET_LANES];                             /* scales cuts, 0 to 1 */
+    int32_t age[GULLY_PACKET_LANES];                                /* moves made so far */
+    int32_t landed[GULLY_PACKET_LANES]; /* all bits set if this is its last call: sea or old age */
+
+    /* The rule's own state. A droplet starts with speed and water 1, `chance` random, the rest 0.
+     */
+    float heading_x[GULLY_PACKET_LANES], heading_y[GULLY_PACKET_LANES];
+    float speed[GULLY_PACKET_LANES], water[GULLY_PACKET_LANES], load[GULLY_PACKET_LANES];
+    int32_t chance[GULLY_PACKET_LANES];
+
+    /* The rule answers. `amount` is dropped (positive) or cut (negative) where the last move began,
+     * and comes out of `load`. The next move is at most one cell; none ends the droplet. */
+    float amount[GULLY_PACKET_LANES];
+    float move_x[GULLY_PACKET_LANES], move_y[GULLY_PACKET_LANES];
+} GullyPacket;
+
+/* The settings, and the scales that turn them into a packet's units. */
+typedef struct GullyPhysics {
+    GullyDropletSettings settings;
+    float relief; /* metres, above 0 */
+    float cell;   /* metres in a move of 1 */
+} GullyPhysics;
+
+/* Advances the first `count` droplets. It may run on into the rest of the last vector. */
+typedef void GullyRuleStep(GullyPacket *packet, int32_t count, const GullyPhysics *physics);
+
+typedef struct GullyRule {
+    const char *name, *summary;
+    GullyRuleStep *step[GULLY_ISA_COUNT]; /* the scalar one stands in for any that is NULL */
+} GullyRule;
+
+GULLY_END_C
+#endif

@@ -1,0 +1,94 @@
+/* A terrain is a surface and its layers: named arrays of one float per vertex. */
+#ifndef GULLY_TERRAIN_H
+#define GULLY_TERRAIN_H
+
+#include <gully/settings.h>
+#include <gully/surface.h>
+
+GULLY_BEGIN_C
+
+/* Layers that erosion reads. All but the heights are optional. */
+#define GULLY_LAYER_HEIGHT "height"     /* metres; NaN is a void, which takes no part */
+#define GULLY_LAYER_SEA "sea"           /* 1 sea, 0 land; without it, sea level decides */
+#define GULLY_LAYER_RAIN "rain"         /* 0 or more; only ratios matter */
+#define GULLY_LAYER_HARDNESS "hardness" /* 0 erodes freely, 1 not at all */
+#define GULLY_LAYER_PROTECT "protect"   /* 0 is free to change, 1 keeps its height exactly */
+
+enum { GULLY_MAX_LAYERS = 96 };
+
+typedef struct GullyLayer {
+    char name[GULLY_NAME_SIZE];
+    float *values;
+} GullyLayer;
+
+typedef struct GullyTerrain {
+    GullySurface *surface;
+    float *heights;   /* the values of layers[0] */
+    double sea_level; /* metres; -INFINITY for no sea */
+    int32_t layer_count;
+    GullyLayer layers[GULLY_MAX_LAYERS];
+    /* What file formats keep about the terrain's origin, such as georeferencing: one block from
+     * gully_allocate that holds no pointers, or NULL. Copied and freed with the terrain. */
+    struct GullyOrigin *origin;
+    size_t origin_size;
+} GullyTerrain;
+
+/* Level ground at height 0. Takes over `surface`, even on failure; NULL gives NULL, with the error
+ * left as it is, so that calls can nest. */
+GullyTerrain *gully_terrain_create(GullySurface *surface, GullyError *error);
+GullyTerrain *gully_terrain_clone(const GullyTerrain *terrain, GullyError *error);
+void gully_terrain_destroy(GullyTerrain *terrain);
+
+/* NULL if there is no such layer. */
+float *gully_terrain_layer(const GullyTerrain *terrain, const char *name);
+/* The layer of that name; a new one is all zeros. Other layers' values do not move. */
+float *gully_terrain_add_layer(GullyTerrain *terrain, const char *name, GullyError *error);
+void gully_terrain_remove_layer(GullyTerrain *terrain, const char *name);
+
+/* What decides between land and sea, looked up once for a loop. */
+typedef struct GullySea {
+    const float *heights, *mask;
+    float level;
+} GullySea;
+
+GullySea gully_terrain_sea(const GullyTerrain *terrain);
+static inline bool gully_is_sea(const GullySea *sea, uint32_t vertex) {
+    return sea->mask ? sea->mask[vertex] > 0.5F : sea->heights[vertex] <= sea->level;
+}
+/* The share of the area outside voids that is sea. */
+double gully_terrain_sea_share(const GullyTerrain *terrain);
+/* Metres from the lowest land, or the sea's surface, to the highest; 0 without land. */
+double gully_terrain_relief(const GullyTerrain *terrain);
+
+/* Voids are left out. With nothing else, min, max and mean are NaN. */
+typedef struct GullySummary {
+    double min, max;
+    double mean;     /* weighted by area */
+    double integral; /* value times m²: for heights, the volume */
+    uint32_t voids;
+} GullySummary;
+
+GullySummary gully_summarise(const GullySurface *surface, const float *values);
+/* XXH3 of the values' bytes. */
+uint64_t gully_hash(const float *values, size_t count);
+
+/* Two layers compared by area, where neither is void. */
+typedef struct GullyAgreement {
+    double correlation;
+    double rms_a, rms_b;
+} GullyAgreement;
+
+GullyAgreement gully_agreement(const GullySurface *surface, const float *a, const float *b);
+/* Averages each vertex with its neighbours, `passes` times. Voids stay, and do not spread. */
+bool gully_smooth(const GullySurface *surface, float *values, int32_t passes, GullyError *error);
+
+/* The books of an erosion, in m³: eroded = deposited + carried, and the terrain's volume changes
+ * by uplifted - carried. Processes add to it, so start from zeros. */
+typedef struct GullyLedger {
+    double eroded, deposited, carried, uplifted;
+    uint64_t droplets; /* all that fell, on land or sea */
+    uint64_t steps;    /* one live droplet moving once */
+} GullyLedger;
+
+GULLY_END_C
+#endif

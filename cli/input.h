@@ -1,0 +1,41 @@
+/* How every command reads its terrain and writes its result.
+ *
+ *     GullyImport import = gully_import_defaults();
+ *     CliOutput output;
+ *     cli_input_options(cli, &import);
+ *     cli_write_options(cli, &output);
+ *     cli_run_options(cli);
+ *     if (!cli_parse(cli, 1, 1, error) || !cli_check_output(cli, &output, error)) return false;
+ *     GullyTerrain *terrain = cli_read(cli, cli_operand(cli, 0), &import, error);
+ *     ...
+ *     cli_write(cli, terrain, &output, error) */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "cli/cli.h"
+#include <gully/io.h>
+
+/* --shape, --level, --sea-level, --height-range and the rest. A command that erodes sets
+ * import->terraces to GULLY_TERRACES_SMOOTH first. */
+void cli_input_options(Cli *cli, GullyImport *import);
+/* Reads any format, wraps or resamples it as asked, and prints what was assumed. */
+GullyTerrain *cli_read(Cli *cli, const char *path, const GullyImport *import, GullyError *error);
+
+typedef struct CliOutput {
+    GullyOutput raster;
+} CliOutput;
+
+/* Fills `output` with the defaults, and adds -o, --layer, --width, --for and the rest. */
+void cli_write_options(Cli *cli, CliOutput *output);
+/* Checks -o's extension and folder. Call it before any long work. */
+bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error);
+/* Writes -o in any format, and prints its scale. A layer such as flow is added if it is asked for
+ * and is not there. */
+bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyError *error);
+
+/* Adds shape, level, vertices, triangles, min, max, mean and hash to the result. */
+void cli_describe(Cli *cli, const GullyTerrain *terrain);
+/* Prints the notes, and empties them. */
+void cli_show_notes(Cli *cli, GullyNotes *notes);
+
+#endif

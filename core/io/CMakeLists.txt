@@ -1,0 +1,27 @@
+# libgully-io: whatever reads or writes files, and the libraries that it takes.
+find_package(PkgConfig REQUIRED)
+set(GULLY_IO_PACKAGES libpng libdeflate libtiff-4 proj libzstd inih libcjson)
+pkg_check_modules(GULLY_IO REQUIRED IMPORTED_TARGET GLOBAL ${GULLY_IO_PACKAGES})
+
+# GeoTIFF has no pkg-config file, and OpenEXR's would bring in its C++ libraries.
+pkg_check_modules(GULLY_EXR REQUIRED OpenEXR)
+set(exr_core ${GULLY_EXR_LIBRARIES})
+list(FILTER exr_core INCLUDE REGEX "^OpenEXRCore")
+find_path(GULLY_GEOTIFF_INCLUDE geotiff.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
+set(GULLY_IO_PLAIN_LIBRARIES geotiff ${exr_core})
+set(GULLY_IO_PACKAGES ${GULLY_IO_PACKAGES} PARENT_SCOPE)
+set(GULLY_IO_PLAIN_LIBRARIES ${GULLY_IO_PLAIN_LIBRARIES} PARENT_SCOPE)
+
+gully_sources(sources ${PROJECT_SOURCE_DIR}/core/io ${PROJECT_SOURCE_DIR}/pipeline/io)
+add_library(gully_io_objects OBJECT)
+gully_add_sources(gully_io_objects ${sources})
+gully_configure(gully_io_objects)
+target_include_directories(gully_io_objects SYSTEM PRIVATE ${GULLY_GEOTIFF_INCLUDE}
+                                                           ${GULLY_EXR_INCLUDE_DIRS})
+find_package(OpenMP REQUIRED COMPONENTS C)
+target_link_libraries(gully_io_objects PRIVATE PkgConfig::GULLY_IO OpenMP::OpenMP_C)
+
+add_library(gully_io STATIC $<TARGET_OBJECTS:gully_io_objects>)
+add_library(Gully::io ALIAS gully_io)
+set_target_properties(gully_io PROPERTIES OUTPUT_NAME gully-io EXPORT_NAME io)
+target_link_libraries(gully_io PUBLIC gully PRIVATE PkgConfig::GULLY_IO ${GULLY_IO_PLAIN_LIBRARIES})

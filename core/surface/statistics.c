@@ -1,0 +1,106 @@
+/* Measures of layers. */
+#define XXH_INLINE_ALL
+#include <gully/terrain.h>
+#include <string.h>
+#include <xxhash.h>
+
+double gully_terrain_sea_share(const GullyTerrain *terrain) {
+    const GullySea sea = gully_terrain_sea(terrain);
+    double wet = 0, total = 0;
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
+        if (isnan(terrain->heights[v])) continue;
+        const double area = gully_surface_area(terrain->surface, v);
+        total += area;
+        wet += gully_is_sea(&sea, v) ? area : 0;
+    }
+    return total > 0 ? wet / total : 0;
+}
+
+/* Widens [low, high] by the values, passing over voids and whatever `mask` marks as sea. */
+static void widen_range(const float *values, const float *mask, uint32_t count, float *low,
+                        float *high) {
+    /* Separate running ranges let the compiler use SIMD without reordering anything. */
+    enum { WAYS = 16 };
+    float lows[WAYS], highs[WAYS];
+    for (uint32_t k = 0; k < WAYS; k++) lows[k] = *low, highs[k] = *high;
+    for (uint32_t first = 0; first < count; first += WAYS) {
+        float block[WAYS];
+        if (!mask && count - first >= WAYS)
+            memcpy(block, values + first, sizeof block);
+        else
+            for (uint32_t k = 0, v = first; k < WAYS; k++, v++)
+                block[k] = v >= count || (mask && mask[v] > 0.5F) ? NAN : values[v];
+#pragma omp simd
+        for (uint32_t k = 0; k < WAYS; k++) {
+            lows[k] = block[k] < lows[k] ? block[k] : lows[k];
+            highs[k] = block[k] > highs[k] ? block[k] : highs[k];
+        }
+    }
+    for (uint32_t k = 0; k < WAYS; k++) *low = fminf(*low, lows[k]), *high = fmaxf(*high, highs[k]);
+}
+
+double gully_terrain_relief(const GullyTerrain *terrain) {
+    const GullySea sea = gully_terrain_sea(terrain);
+    float low = INFINITY, high = -INFINITY;
+    widen_range(terrain->heights, sea.mask, terrain->surface->vertex_count, &low, &high);
+    if (!sea.mask) low = fmaxf(low, sea.level);
+    return high > low ? (double)high - (double)low : 0;
+}
+
+GullySummary gully_summarise(const GullySurface *surface, const float *values) {
+    GullySummary summary = {.min = (double)NAN, .max = (double)NAN, .mean = (double)NAN};
+    double total = 0;
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        if (isnan(values[v])) {
+            summary.voids++;
+            continue;
+        }
+        const double area = gully_surface_area(surface, v);
+        summary.integral += area * (double)values[v];
+        total += area;
+    }
+    if (total == 0) return summary;
+    float low = INFINITY, high = -INFINITY;
+    widen_range(values, NULL, surface->vertex_count, &low, &high);
+    summary.min = (double)low, summary.max = (double)high, summary.mean = summary.integral / total;
+    return summary;
+}
+
+uint64_t gully_hash(const float *values, size_t count) {
+    return XXH3_64bits(values, count * sizeof *values);
+}
+
+GullyAgreement gully_agreement(const GullySurface *surface, const float *a, const float *b) {
+    double total = 0, mean_a = 0, mean_b = 0, aa = 0, ab = 0, bb = 0;
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        if (isnan(a[v]) || isnan(b[v])) continue;
+        /* West's (1979) running form, which keeps its digits on high, flat ground. */
+        const double area = gully_surface_area(surface, v), before = total;
+        const double step_a = (double)a[v] - mean_a, step_b = (double)b[v] - mean_b;
+        total += area;
+        const double share = area / total, weight = before * share;
+        mean_a += share * step_a, mean_b += share * step_b;
+        aa += weight * step_a * step_a, ab += weight * step_a * step_b;
+        bb += weight * step_b * step_b;
+    }
+    return (GullyAgreement){ab / sqrt(aa * bb), sqrt(aa / total + mean_a * mean_a),
+                            sqrt(bb / total + mean_b * mean_b)};
+}
+
+bool gully_smooth(const GullySurface *surface, float *values, int32_t passes, GullyError *error) {
+    float *old = gully_allocate(surface->vertex_count, sizeof *old, error);
+    if (!old) return false;
+    for (int32_t pass = 0; pass < passes; pass++) {
+        memcpy(old, values, surface->vertex_count * sizeof *old);
+        for (uint32_t v = 0; v < surface->vertex_count; v++) {
+            uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+            const int32_t count = gully_surface_neighbours(surface, v, neighbours);
+            float sum = old[v], total = 1;
+            for (int32_t k = 0; k < count; k++)
+                if (!isnan(old[neighbours[k]])) sum += old[neighbours[k]], total++;
+            values[v] = sum / total;
+        }
+    }
+    gully_free(old);
+    return true;
+}

@@ -1,0 +1,114 @@
+/* Worlds: climate, regions, roads, biomes, ground cover and vegetation, on any terrain. Each pass
+ * reads layers and writes layers. gully/scatter.h then places plants and props on demand, and
+ * gully/world_io.h reads the tables and writes the results. */
+#ifndef GULLY_WORLD_H
+#define GULLY_WORLD_H
+
+#include <gully/terrain.h>
+#include <gully/world_settings.h>
+
+GULLY_BEGIN_C
+
+/* The climate also writes GULLY_LAYER_RAIN, in mm a year. All are NaN on voids. */
+#define GULLY_LAYER_TEMPERATURE "temperature" /* °C, over the year */
+#define GULLY_LAYER_WETNESS "wetness"         /* 0 parched to 1 sodden */
+#define GULLY_LAYER_WATER "water"             /* the share under sea, lake, river or canal */
+#define GULLY_LAYER_SUNLIGHT "sunlight"       /* 1 is open, level ground on the equator */
+#define GULLY_LAYER_SLOPE "slope"             /* rise over run */
+#define GULLY_LAYER_REGION "region"           /* an index into GullyWorld.regions */
+#define GULLY_LAYER_ROAD "road"               /* the share under a road */
+#define GULLY_LAYER_BIOME "biome"             /* the heaviest one's row, from 1; 0 on the sea */
+#define GULLY_LAYER_NATURAL "natural"         /* the heights before any pass */
+#define GULLY_LAYER_EARTHWORKS "earthworks"   /* metres that the passes added to them */
+/* Families of layers, each followed by a name from its table. */
+#define GULLY_LAYERS_BIOME "biome-"     /* weights that sum to 1 on land */
+#define GULLY_LAYERS_SPLAT "splat-"     /* weights that sum to 1 everywhere */
+#define GULLY_LAYERS_PIGMENT "pigment-" /* red, green and blue: the ground's sRGB from afar */
+#define GULLY_LAYERS_DENSITY "density-" /* the share of a species' places that it takes */
+
+/* Adds or replaces the temperature and rain layers alone. Every erosion process obeys that rain. */
+bool gully_add_climate(GullyTerrain *terrain, const GullyClimateSettings *settings,
+                       const GullyRun *run, GullyError *error);
+
+/* Moves the heights, keeping their order, until they are distributed as the exemplar's are. Land is
+ * matched to land and sea to sea, so the coast stays. */
+bool gully_match_heights(GullyTerrain *terrain, const GullyTerrain *exemplar, double strength,
+                         const GullyRun *run, GullyError *error);
+
+/* What a user supplies in place of a pass: one value a vertex, or NULL. NaN leaves a vertex to the
+ * pass. */
+typedef struct GullyWorldMaps {
+    const GullyTerrain *exemplar;
+    const float *temperature, *rain, *wetness, *sunlight, *road;
+    const float *land, *biome, *ground; /* rows of their tables, from 0 */
+    const float *trees, *detail;        /* densities from 0 to 1 */
+} GullyWorldMaps;
+
+/* A Voronoi cell. Points, here and below, are as gully_surface_position gives them. */
+typedef struct GullyRegion {
+    GullyVec3 site;
+    int32_t land;          /* a row of the table; -1 if it is all sea */
+    uint32_t first, count; /* its part of GullyWorld.corners, anticlockwise */
+    double land_area;      /* m² */
+} GullyRegion;
+
+typedef struct GullyCorner {
+    GullyVec3 point;
+    int32_t neighbour; /* the region across the edge from here to the next; -1 at a map's rim */
+} GullyCorner;
+
+typedef struct GullySettlement {
+    char name[GULLY_NAME_SIZE];
+    GullyVec3 point;
+    int32_t region;
+    double radius;  /* metres */
+    double quality; /* of the site, from 0 to 1 */
+} GullySettlement;
+
+typedef enum GullyWay { GULLY_WAY_ROAD, GULLY_WAY_CANAL, GULLY_WAY_RIVER } GullyWay;
+
+/* A stretch from one junction to the next. */
+typedef struct GullyRoute {
+    GullyWay way;
+    uint32_t first, count; /* its part of GullyWorld.stations; at least 2 */
+    double width, length;  /* metres */
+    double grade;          /* its steepest */
+    double flow;           /* a river's m³/s */
+} GullyRoute;
+
+typedef struct GullyStation {
+    GullyVec3 point;
+    double height; /* of the road's or the water's surface */
+} GullyStation;
+
+/* Read-only. What passes after settings.until would fill is empty. */
+typedef struct GullyWorld {
+    GullyTerrain *terrain; /* the caller's */
+    GullyWorldSettings settings;
+    GullyWorldTables tables;
+    double scale; /* settings.scale, as chosen */
+
+    GullyRegion *regions;
+    GullyCorner *corners;
+    GullySettlement *settlements; /* the largest first */
+    GullyRoute *routes;
+    GullyStation *stations;
+    uint32_t region_count, corner_count, settlement_count, route_count, station_count;
+
+    /* The families of layers. A prop has no density. */
+    float *biomes[GULLY_MAX_BIOMES], *splats[GULLY_GROUND_COUNT], *pigments[3];
+    float *densities[GULLY_MAX_SPECIES];
+
+    double seconds[GULLY_PASS_COUNT];
+} GullyWorld;
+
+/* Runs the passes, which add layers to the terrain and change its heights. A terrain that has been
+ * through them, and not changed since, starts again from its natural heights. The terrain must
+ * outlive the world; after a failure it holds the work done so far. `maps` may be NULL. */
+GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *settings,
+                               const GullyWorldTables *tables, const GullyWorldMaps *maps,
+                               const GullyRun *run, GullyError *error);
+void gully_world_destroy(GullyWorld *world);
+
+GULLY_END_C
+#endif

@@ -20,13 +20,25 @@ typedef struct GullyMesh {
     struct GullyMeshIndex *index; /* private: finds the triangle under a point */
 } GullyMesh;
 
+static inline GullyVec3 gully_mesh_position(const GullyMesh *mesh, uint32_t vertex) {
+    return gully_vec3((double)mesh->x[vertex], (double)mesh->y[vertex], (double)mesh->z[vertex]);
+}
+/* The edges after and before this one, in its triangle. */
+static inline uint32_t gully_edge_next(uint32_t edge) {
+    return edge % 3 == 2 ? edge - 2 : edge + 1;
+}
+static inline uint32_t gully_edge_previous(uint32_t edge) {
+    return edge % 3 == 0 ? edge + 2 : edge - 1;
+}
+
 /* Room for positions and corners, for the caller to fill. */
 GullyMesh *gully_mesh_create(uint32_t vertex_count, uint32_t triangle_count, GullyError *error);
 /* Any surface's positions and corners, with its vertex and triangle numbers; not yet connected. */
 GullyMesh *gully_mesh_from_surface(const GullySurface *surface, const GullyRun *run,
                                    GullyError *error);
 /* Finds the adjacency, unless it is there. `radius` is 0 for a flat mesh. Fails on a mesh that is
- * not a manifold, or has a vertex with more than GULLY_MAX_NEIGHBOURS. */
+ * not a manifold, or has a vertex with more than GULLY_MAX_NEIGHBOURS. A vertex in no triangle has
+ * the spoke GULLY_NO_EDGE. */
 bool gully_mesh_connect(GullyMesh *mesh, double radius, GullyError *error);
 GullyMesh *gully_mesh_clone(const GullyMesh *mesh, GullyError *error);
 void gully_mesh_destroy(GullyMesh *mesh);

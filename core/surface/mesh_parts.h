@@ -1,0 +1,19 @@
+/* What the files behind gully/mesh.h share. */
+#ifndef GULLY_SURFACE_MESH_PARTS_H
+#define GULLY_SURFACE_MESH_PARTS_H
+
+#include <gully/mesh.h>
+
+/* A coarse grid of triangles from which to start a walk: over the bounding box of a flat mesh, or
+ * over the six faces of a cube round a sphere. */
+typedef struct GullyMeshIndex {
+    bool round;
+    int32_t columns, rows;
+    GullyVec3 low, high;
+    size_t bytes; /* of this whole block */
+    uint32_t triangles[];
+} GullyMeshIndex;
+
+GullyMeshIndex *gully_mesh_index(const GullyMesh *mesh, bool round, GullyError *error);
+
+#endif

@@ -17,7 +17,7 @@ static size_t cell_of(const GullyMeshIndex *index, GullyVec3 p) {
     double u, v;
     if (index->round) {
         const double part[3] = {p.x, p.y, p.z};
-        size_t axis = fabs(p.x) > fabs(p.y) ? 0 : 1;
+        size_t axis = fabs(p.x) > fabs(p.y) ? 0U : 1U;
         if (fabs(p.z) > fabs(part[axis])) axis = 2;
         const double scale = 0.5 / part[axis];
         face = 2 * axis + (part[axis] < 0);

@@ -45,6 +45,9 @@ typedef enum GullyProjection {
     GULLY_PROJECTION_CUBE_FACE,
 } GullyProjection;
 
+/* From Gully's axes to glTF's, where +Y is up: a plane's north becomes -Z. */
+static inline GullyVec3 gully_y_up(GullyVec3 v) { return gully_vec3(v.x, v.z, -v.y); }
+
 typedef struct GullyView {
     GullyProjection projection;
     int32_t width, height;      /* pixels */

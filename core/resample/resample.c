@@ -1,0 +1,163 @@
+#include "core/resample/warp.h"
+#include <string.h>
+
+GullyFilter gully_layer_filter(const char *name) {
+    static const char *const labels[] = {"biome", "region", "basin"};
+    if (strcmp(name, GULLY_LAYER_SEA) == 0) return GULLY_FILTER_MASK;
+    for (size_t k = 0; k < GULLY_COUNT(labels); k++)
+        if (strcmp(name, labels[k]) == 0) return GULLY_FILTER_NEAREST;
+    const char *suffix = strrchr(name, '-');
+    return suffix && strcmp(suffix, "-id") == 0 ? GULLY_FILTER_NEAREST : GULLY_FILTER_SMOOTH;
+}
+
+/* Where every result averages many cells, a cubic adds only cost. */
+static GullySource plan_source(const GullySurface *from, const float *values, GullyFilter filter,
+                               double results) {
+    const GullyBlend smooth =
+        from->vertex_count > 3.5 * results ? GULLY_BLEND_LINEAR : GULLY_BLEND_CUBIC;
+    return (GullySource){.surface = from,
+                         .values = values,
+                         .blend = filter == GULLY_FILTER_NEAREST ? GULLY_BLEND_NEAREST : smooth};
+}
+
+static void round_mask(GullyFilter filter, float *values, size_t count) {
+    for (size_t k = 0; filter == GULLY_FILTER_MASK && k < count; k++)
+        if (!isnan(values[k])) values[k] = values[k] > 0.5F ? 1 : 0;
+}
+
+static void copy_with_margin(const GullySource *source, int32_t margin, float *pixels) {
+    const GullySurface *plane = source->surface;
+    const int32_t columns = plane->columns + 2 * margin;
+    gully_chart_read(plane, source->values, 0, -margin, -margin, columns, plane->rows + 2 * margin,
+                     pixels, (size_t)columns);
+}
+
+bool gully_project_camera(const GullySurface *surface, const float *values, GullyFilter filter,
+                          const GullyCamera *camera, int32_t margin, float *pixels,
+                          const GullyRun *run, GullyError *error) {
+    const GullyView *view = &camera->view;
+    const size_t count = (size_t)(view->width + 2 * margin) * (size_t)(view->height + 2 * margin);
+    const double whole = view->projection == GULLY_PROJECTION_MAP
+                             ? (double)count
+                             : 4 * GULLY_PI / (camera->step_x * camera->step_y);
+    GullySource source = plan_source(surface, values, filter, whole);
+    if (surface->shape == GULLY_PLANE && view->width == surface->columns &&
+        view->height == surface->rows) {
+        copy_with_margin(&source, margin, pixels);
+        return true;
+    }
+    const bool ok = gully_source_prepare(&source, run, error) &&
+                    gully_warp_view(&source, camera, margin, pixels, run, error);
+    gully_source_release(&source);
+    round_mask(filter, pixels, count);
+    return ok;
+}
+
+bool gully_project(const GullySurface *surface, const float *values, GullyFilter filter,
+                   const GullyView *view, float *pixels, const GullyRun *run, GullyError *error) {
+    if (!gully_view_check(surface, view, error)) return false;
+    const GullyCamera camera = gully_camera(surface, view, surface->border == GULLY_BORDER_WRAP);
+    return gully_project_camera(surface, values, filter, &camera, 0, pixels, run, error);
+}
+
+bool gully_resample(const GullySurface *from, const float *values, GullyFilter filter,
+                    const GullySurface *to, float *out, const GullyRun *run, GullyError *error) {
+    if (to->shape == GULLY_PLANE) {
+        const GullyView view = {.width = to->columns, .height = to->rows};
+        const bool periodic = from->border == GULLY_BORDER_WRAP && to->border == GULLY_BORDER_WRAP;
+        const GullyCamera camera = gully_camera(from, &view, periodic);
+        return gully_project_camera(from, values, filter, &camera, 0, out, run, error);
+    }
+    if (from == to || (!to->mesh && from->shape == to->shape && from->level == to->level)) {
+        memcpy(out, values, to->vertex_count * sizeof *out);
+        return true;
+    }
+    GullySource source = plan_source(from, values, filter, to->vertex_count);
+    source.equirectangular = from->radius == 0 && to->radius > 0;
+    const bool ok = gully_source_prepare(&source, run, error) &&
+                    gully_warp_surface(&source, to, out, run, error);
+    gully_source_release(&source);
+    round_mask(filter, out, to->vertex_count);
+    return ok;
+}
+
+bool gully_wrap(const float *pixels, int32_t width, int32_t height, GullyFilter filter,
+                const GullySurface *surface, float *values, const GullyRun *run,
+                GullyError *error) {
+    GullySurface *map = gully_surface_plane(width, height, 1, 1, error);
+    if (!map) return false;
+    map->border = surface->border;
+    const bool ok = gully_resample(map, pixels, filter, surface, values, run, error);
+    gully_surface_destroy(map);
+    return ok;
+}
+
+/* A terrain on `surface` with all that `model` has, apart from the layers' values. */
+static GullyTerrain *terrain_like(const GullyTerrain *model, GullySurface *surface,
+                                  GullyError *error) {
+    if (!surface) return NULL;
+    if (!gully_require_memory(4.0 * surface->vertex_count * model->layer_count, "the new terrain",
+                              error)) {
+        gully_surface_destroy(surface);
+        return NULL;
+    }
+    GullyTerrain *terrain = gully_terrain_create(surface, error);
+    if (!terrain) return NULL;
+    terrain->sea_level = model->sea_level;
+    bool ok = true;
+    for (int32_t k = 1; ok && k < model->layer_count; k++)
+        ok = gully_terrain_add_layer(terrain, model->layers[k].name, error);
+    if (ok && model->origin) {
+        terrain->origin = gully_allocate(model->origin_size, 1, error);
+        terrain->origin_size = model->origin_size;
+        ok = terrain->origin != NULL;
+        if (ok) memcpy(terrain->origin, model->origin, model->origin_size);
+    }
+    if (ok) return terrain;
+    gully_terrain_destroy(terrain);
+    return NULL;
+}
+
+GullyTerrain *gully_terrain_resample(const GullyTerrain *terrain, GullySurface *to,
+                                     const GullyRun *run, GullyError *error) {
+    GullyTerrain *result = terrain_like(terrain, to, error);
+    for (int32_t k = 0; result && k < terrain->layer_count; k++) {
+        const GullyLayer *layer = &terrain->layers[k];
+        if (gully_resample(terrain->surface, layer->values, gully_layer_filter(layer->name), to,
+                           result->layers[k].values, run, error))
+            continue;
+        gully_terrain_destroy(result);
+        return NULL;
+    }
+    return result;
+}
+
+static bool check_crop(const GullySurface *from, int32_t column, int32_t row, int32_t columns,
+                       int32_t rows, GullyError *error) {
+    if (from->shape != GULLY_PLANE)
+        return GULLY_FAIL(error, GULLY_INVALID, "only a plane can be cropped, and this is a %s",
+                          gully_shape_names[from->shape]);
+    /* A plane that wraps may be cut once more at its first column and row. */
+    const int32_t beyond = from->border == GULLY_BORDER_WRAP;
+    if (column < 0 || row < 0 || columns < 2 || rows < 2 ||
+        columns > from->columns + beyond - column || rows > from->rows + beyond - row)
+        return GULLY_FAIL(
+            error, GULLY_INVALID,
+            "a crop of %dx%d at column %d, row %d must be 2x2 or more and lie inside the %dx%d map",
+            columns, rows, column, row, from->columns, from->rows);
+    return true;
+}
+
+GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, int32_t row,
+                                 int32_t columns, int32_t rows, GullyError *error) {
+    const GullySurface *from = terrain->surface;
+    if (!check_crop(from, column, row, columns, rows, error)) return NULL;
+    GullySurface *plane = gully_surface_plane(columns, rows, from->cell_x, from->cell_y, error);
+    GullyTerrain *result = terrain_like(terrain, plane, error);
+    if (!result) return NULL;
+    if (from->border == GULLY_BORDER_WALLED) plane->border = GULLY_BORDER_WALLED;
+    for (int32_t k = 0; k < terrain->layer_count; k++)
+        gully_chart_read(from, terrain->layers[k].values, 0, column, row, columns, rows,
+                         result->layers[k].values, (size_t)columns);
+    return result;
+}

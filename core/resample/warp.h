@@ -1,0 +1,20 @@
+/* Fills grids and meshes from a source, averaging over the ground that each value stands for. */
+#ifndef GULLY_RESAMPLE_WARP_H
+#define GULLY_RESAMPLE_WARP_H
+
+#include "core/resample/camera.h"
+#include "core/resample/source.h"
+
+/* A camera's pixels and `margin` more on every side. */
+bool gully_warp_view(const GullySource *source, const GullyCamera *camera, int32_t margin,
+                     float *out, const GullyRun *run, GullyError *error);
+/* The vertices of a sphere or a mesh. */
+bool gully_warp_surface(const GullySource *source, const GullySurface *to, float *out,
+                        const GullyRun *run, GullyError *error);
+
+/* gully_project, with a margin. */
+bool gully_project_camera(const GullySurface *surface, const float *values, GullyFilter filter,
+                          const GullyCamera *camera, int32_t margin, float *pixels,
+                          const GullyRun *run, GullyError *error);
+
+#endif

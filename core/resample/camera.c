@@ -19,7 +19,7 @@ GullyCompass gully_compass(GullyVec3 point) {
 }
 
 static int32_t pixel_count(double pixels) {
-    return (int32_t)gully_clamp(round(pixels), 2, GULLY_MAX_SIDE);
+    return (int32_t)gully_clamp(round(pixels), 1, GULLY_MAX_SIDE);
 }
 
 static GullyView flat_view(const GullySurface *surface, int32_t width) {
@@ -29,7 +29,7 @@ static GullyView flat_view(const GullySurface *surface, int32_t width) {
     const double down = plane ? surface->rows - 1 : 2 * surface->height / surface->spacing;
     const double ends = surface->border == GULLY_BORDER_WRAP ? 0 : 1;
     if (width <= 0) width = pixel_count(across + 1);
-    const double scale = (width - ends) / (across + 1 - ends);
+    const double scale = across + 1 > ends ? (width - ends) / (across + 1 - ends) : 1;
     return (GullyView){.width = width, .height = pixel_count((down + 1 - ends) * scale + ends)};
 }
 
@@ -47,11 +47,10 @@ GullyView gully_view(const GullySurface *surface, GullyProjection projection, in
 }
 
 bool gully_view_check(const GullySurface *surface, const GullyView *view, GullyError *error) {
-    const int32_t least = surface->radius > 0 ? 1 : 2;
-    if (gully_mini(view->width, view->height) < least ||
+    if (gully_mini(view->width, view->height) < 1 ||
         gully_maxi(view->width, view->height) > GULLY_MAX_SIDE)
-        return GULLY_FAIL(error, GULLY_INVALID, "a raster's sides must be %d to %d, not %dx%d",
-                          least, GULLY_MAX_SIDE, view->width, view->height);
+        return GULLY_FAIL(error, GULLY_INVALID, "a raster's sides must be 1 to %d, not %dx%d",
+                          GULLY_MAX_SIDE, view->width, view->height);
     if (view->projection != GULLY_PROJECTION_MAP && surface->radius == 0)
         return GULLY_FAIL(error, GULLY_INVALID, "a globe or a cube map needs a sphere, not a %s",
                           gully_shape_names[surface->shape]);
@@ -65,9 +64,9 @@ GullyCamera gully_camera(const GullySurface *surface, const GullyView *view, boo
     if (surface->radius == 0) {
         camera.top = surface->height;
         camera.step_x = periodic ? surface->cell_x * surface->columns / view->width
-                                 : surface->width / (view->width - 1);
+                                 : surface->width / gully_maxi(view->width - 1, 1);
         camera.step_y = periodic ? surface->cell_y * surface->rows / view->height
-                                 : surface->height / (view->height - 1);
+                                 : surface->height / gully_maxi(view->height - 1, 1);
     } else if (view->projection == GULLY_PROJECTION_MAP) {
         camera.step_x = 360.0 / view->width;
         camera.step_y = 180.0 / view->height;

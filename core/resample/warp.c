@@ -67,7 +67,7 @@ static GullyVec3 target_point(const Target *target, int32_t chart, double i, dou
 }
 
 static float *target_row(const Target *target, int32_t chart, int32_t j) {
-    const size_t stride = (size_t)(target->columns + 2 * target->margin);
+    const size_t stride = (size_t)target->columns + 2 * (size_t)target->margin;
     return target->out + (size_t)(chart * target->rows + j + target->margin) * stride +
            target->margin;
 }

@@ -74,6 +74,8 @@ static void find_twins(GullyMesh *mesh, Stars stars) {
 /* On a manifold, one turn round a vertex meets all of its triangles. */
 static bool check_fan(const GullyMesh *mesh, uint32_t vertex, uint32_t count, GullyError *error) {
     const uint32_t first = mesh->spokes[vertex];
+    if (count == 0)
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "the mesh's vertex %u is in no triangle", vertex);
     uint32_t edge = first, met = 0;
     while (edge != GULLY_NO_EDGE && met <= count) {
         const uint32_t arriving = gully_edge_previous(edge);
@@ -106,9 +108,8 @@ static double spherical_area(GullyVec3 a, GullyVec3 b, GullyVec3 c, double radiu
     const double y = fabs(gully_dot(a, gully_cross(gully_sub(b, a), gully_sub(c, a)))) / radius;
     double x = (1 + (gully_dot(a, b) + gully_dot(b, c) + gully_dot(c, a)) * scale) / scale;
     if (!(y > 0)) return 0;
-    double factor = 2;
-    for (int32_t halving = 0; halving < 10 && 100 * y > x; halving++, factor *= 2)
-        x += sqrt(x * x + y * y);
+    int32_t factor = 2;
+    for (; factor < 1024 && 100 * y > x; factor *= 2) x += sqrt(x * x + y * y);
     const double t = y / x;
     return factor * t * (1 - t * t * (1.0 / 3)) / scale;
 }

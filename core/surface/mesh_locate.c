@@ -59,8 +59,7 @@ GullyMeshIndex *gully_mesh_index(const GullyMesh *mesh, bool round, GullyError *
     *index = plan;
     memset(index->triangles, 0xff, cells * sizeof(uint32_t));
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        if (mesh->spokes[v] != GULLY_NO_EDGE)
-            index->triangles[cell_of(index, gully_mesh_position(mesh, v))] = mesh->spokes[v] / 3;
+        index->triangles[cell_of(index, gully_mesh_position(mesh, v))] = mesh->spokes[v] / 3;
     /* An empty cell borrows from the one before it, or at the start of a row, the one above. */
     const size_t columns = (size_t)plan.columns;
     for (size_t k = 0; k < cells; k++)

@@ -37,8 +37,7 @@ GullyMesh *gully_mesh_create(uint32_t vertex_count, uint32_t triangle_count, Gul
 GullyMesh *gully_mesh_from_surface(const GullySurface *surface, const GullyRun *run,
                                    GullyError *error);
 /* Finds the adjacency, unless it is there. `radius` is 0 for a flat mesh. Fails on a mesh that is
- * not a manifold, or has a vertex with more than GULLY_MAX_NEIGHBOURS. A vertex in no triangle has
- * the spoke GULLY_NO_EDGE. */
+ * not a manifold, or has a vertex with no neighbours or more than GULLY_MAX_NEIGHBOURS. */
 bool gully_mesh_connect(GullyMesh *mesh, double radius, GullyError *error);
 GullyMesh *gully_mesh_clone(const GullyMesh *mesh, GullyError *error);
 void gully_mesh_destroy(GullyMesh *mesh);

@@ -1,0 +1,22 @@
+# gully_cli is what the commands and the viewer share. Each file in commands/ is a command.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL popt libcjson)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(gully_cli STATIC ${sources})
+gully_configure(gully_cli)
+file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gully)
+target_compile_definitions(gully_cli PRIVATE BIN_TO_DATA="${bin_to_data}")
+target_link_libraries(gully_cli PUBLIC $<TARGET_NAME_IF_EXISTS:gully_bench>
+                      $<TARGET_NAME_IF_EXISTS:gully_io> gully PkgConfig::CLI_LIBRARIES)
+
+gully_sources(commands commands)
+add_executable(gully-command main.c ${commands})
+gully_configure(gully-command)
+gully_list_folder(gully-command commands commands.h)
+target_link_libraries(gully-command PRIVATE gully_cli)
+set_target_properties(gully-command PROPERTIES OUTPUT_NAME gully)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/share/gully SYMBOLIC)

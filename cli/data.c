@@ -1,0 +1,63 @@
+/* Finds the recipes, suites and maps that ship with Gully. */
+#include "cli/state.h"
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+const char *cli_data_folder(Cli *cli) {
+    char *program = *cli->data_folder ? NULL : realpath("/proc/self/exe", NULL);
+    if (!program) return cli->data_folder;
+    *strrchr(program, '/') = '\0';
+    snprintf(cli->data_folder, sizeof cli->data_folder, "%s/share/gully", program);
+    if (!is_folder(cli->data_folder))
+        snprintf(cli->data_folder, sizeof cli->data_folder, "%s/" BIN_TO_DATA, program);
+    free(program);
+    return cli->data_folder;
+}
+
+/* Lists the files of `folder` that end in `extension`, without it. */
+static void list_names(const char *folder, const char *extension, char *list, size_t size) {
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    for (int k = 0; k < count; k++) {
+        const char *name = entries[k]->d_name, *dot = strrchr(name, '.');
+        const size_t used = strlen(list);
+        if (dot && strcmp(dot, extension) == 0)
+            snprintf(list + used, size - used, "%s%.*s", used ? ", " : "", (int)(dot - name), name);
+        free(entries[k]);
+    }
+    free((void *)entries);
+}
+
+bool cli_find_data(Cli *cli, const char *folder, const char *name, const char *extension,
+                   char path[GULLY_PATH_SIZE], GullyError *error) {
+    const char *data = cli_data_folder(cli);
+    if (snprintf(path, GULLY_PATH_SIZE, "%s", name) >= GULLY_PATH_SIZE)
+        return GULLY_FAIL(error, GULLY_INVALID, "the path '%.40s...' is too long", name);
+    if (is_file(path)) return true;
+    if (strchr(name, '/')) return GULLY_FAIL(error, GULLY_SYSTEM, "there is no file %s", name);
+    const char *const endings[] = {extension, ""};
+    for (size_t k = 0; k < GULLY_COUNT(endings); k++)
+        if (snprintf(path, GULLY_PATH_SIZE, "%s/%s/%s%s", data, folder, name, endings[k]) <
+                GULLY_PATH_SIZE &&
+            is_file(path))
+            return true;
+    char shelf[2 * GULLY_PATH_SIZE], list[sizeof error->message] = "";
+    snprintf(shelf, sizeof shelf, "%s/%s", data, folder);
+    list_names(shelf, extension, list, sizeof list);
+    if (!*list) return GULLY_FAIL(error, GULLY_SYSTEM, "no file %s, here or in %s", name, shelf);
+    return GULLY_FAIL(error, strchr(name, '.') ? GULLY_SYSTEM : GULLY_INVALID,
+                      "there is no file %s; the %s that ship are %s", name, folder, list);
+}

@@ -1,0 +1,55 @@
+/* The inside of a Cli, for the files of the frame alone. */
+#ifndef CLI_STATE_H
+#define CLI_STATE_H
+
+#include "cli/cli.h"
+
+enum { CLI_MAX_OPTIONS = 256, CLI_HELP_SIZE = 512 };
+
+typedef struct CliOption {
+    const char *name; /* NULL once left out */
+    const char *heading, *placeholder, *help;
+    const GullyField *field; /* NULL for one read with cli_value */
+    void *settings;
+    char letter;
+} CliOption;
+
+/* An option as it was typed, or an operand, which has no name. */
+typedef struct CliArgument {
+    const char *name;
+    char *text;
+} CliArgument;
+
+typedef struct CliBar {
+    bool terminal, drawn;
+    double started, started_from, done, drawn_at;
+} CliBar;
+
+struct Cli {
+    const CliCommand *command;
+    const char *program;
+    int argc;
+    char **argv;
+
+    CliOption options[CLI_MAX_OPTIONS];
+    int32_t option_count, last_schema; /* where the options of the last schema begin */
+    CliArgument *arguments;
+    int32_t argument_count;
+    bool needs_output;
+
+    bool json, quiet;
+    bool answered; /* --help or --version took the command's place */
+    bool printed;  /* the tidy text is no longer wanted */
+    cJSON *result;
+
+    GullyRun run;
+    CliBar bar;
+    struct BenchPlugins *plugins;
+    char data_folder[GULLY_PATH_SIZE];
+};
+
+void cli_release_arguments(Cli *cli);
+void cli_erase_bar(Cli *cli);
+void cli_print_version(Cli *cli);
+
+#endif

@@ -5,14 +5,14 @@
 
 GullyPalette gully_palette_defaults(void) {
     return (GullyPalette){
-        .deep = {0.07, 0.2, 0.38},
-        .shallow = {0.3, 0.62, 0.72},
+        .deep = {0.09, 0.23, 0.41},
+        .shallow = {0.36, 0.63, 0.72},
         .sand = {0.82, 0.77, 0.58},
-        .grass = {0.35, 0.53, 0.29},
-        .upland = {0.68, 0.65, 0.42},
-        .rock = {0.56, 0.49, 0.43},
+        .grass = {0.38, 0.54, 0.33},
+        .upland = {0.7, 0.68, 0.47},
+        .rock = {0.6, 0.54, 0.48},
         .snow = {0.96, 0.96, 0.97},
-        .sand_line = 0.008,
+        .sand_line = 0.005,
         .grass_line = 0.42,
         .rock_line = 0.72,
         .snow_line = 0.86,
@@ -90,7 +90,8 @@ enum { SAMPLES = 8192, SLOPE_EVERY = 4 };
 typedef struct Survey {
     float heights[SAMPLES];
     size_t land, sea;
-    double slope_sums[2], slope_counts[2]; /* land, then sea */
+    float slopes[2][SAMPLES / SLOPE_EVERY]; /* on land, then under the sea */
+    size_t slope_counts[2];
 } Survey;
 
 static int ascending(const void *a, const void *b) {
@@ -109,17 +110,26 @@ static void survey_terrain(const GullyTerrain *terrain, Survey *survey) {
         const bool wet = gully_is_sea(&sea, v);
         survey->heights[wet ? SAMPLES - ++survey->sea : survey->land++] = terrain->heights[v];
         if (k % SLOPE_EVERY) continue;
-        survey->slope_sums[wet] +=
+        const double slope =
             gully_length(gully_surface_gradient(terrain->surface, terrain->heights, v));
-        survey->slope_counts[wet]++;
+        if (slope > 0) survey->slopes[wet][survey->slope_counts[wet]++] = (float)slope;
     }
     qsort(survey->heights, survey->land, sizeof(float), ascending);
     qsort(survey->heights + SAMPLES - survey->sea, survey->sea, sizeof(float), ascending);
 }
 
+/* Makes the steepest tenth of the land as steep as real mountains. */
+static double exaggeration(Survey *survey) {
+    const double mountain_slope = 0.66, most = 1e4;
+    const bool wet = survey->slope_counts[0] == 0;
+    const size_t count = survey->slope_counts[wet];
+    qsort(survey->slopes[wet], count, sizeof(float), ascending);
+    return count ? fmin(mountain_slope / (double)survey->slopes[wet][count * 9 / 10], most) : 1;
+}
+
 GullyTinting gully_tinting(const GullyTerrain *terrain) {
     /* Percentiles, so that one peak or trench does not flatten the rest. */
-    const double peak_share = 0.996, trench_share = 0.05, mountain_slope = 0.4;
+    const double peak_share = 0.996, trench_share = 0.05;
     Survey survey = {.land = 0};
     survey_terrain(terrain, &survey);
     const float *land = survey.heights, *sea = survey.heights + SAMPLES - survey.sea;
@@ -136,10 +146,7 @@ GullyTinting gully_tinting(const GullyTerrain *terrain) {
     const double bottom =
         survey.sea ? (double)sea[(size_t)(trench_share * (double)survey.sea)] : tinting.shore;
     tinting.depth = fmax(tinting.shore - bottom, 0.1 * tinting.relief);
-    const bool wet = survey.slope_sums[0] == 0;
-    if (survey.slope_sums[wet] > 0)
-        tinting.exaggeration =
-            fmin(mountain_slope * survey.slope_counts[wet] / survey.slope_sums[wet], 1e4);
+    tinting.exaggeration = exaggeration(&survey);
     return tinting;
 }
 

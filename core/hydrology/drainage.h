@@ -1,0 +1,10 @@
+#ifndef GULLY_HYDROLOGY_DRAINAGE_H
+#define GULLY_HYDROLOGY_DRAINAGE_H
+
+#include "core/hydrology/router.h"
+
+/* Strahler's (1957) order of each vertex, or 0 off the rivers. Release with gully_free. */
+uint8_t *gully_river_orders(const GullyDrainage *drainage, const GullyTerrain *terrain,
+                            GullyError *error);
+
+#endif

@@ -1,0 +1,269 @@
+#include "core/hydrology/graph.h"
+#include "core/surface/atlas.h"
+
+/* Below this, waking other threads costs more than it saves. */
+enum { THREADED_VERTICES = 1 << 16 };
+
+static bool is_interior(const GullyGraph *graph, uint32_t vertex) {
+    const GullySurface *surface = graph->surface;
+    if (graph->row_count == 0) return false;
+    const uint32_t columns = (uint32_t)surface->columns, rows = (uint32_t)surface->rows;
+    const uint32_t i = surface->atlas ? vertex & (columns - 1) : vertex % columns;
+    const uint32_t j = surface->atlas ? vertex >> surface->level & (rows - 1) : vertex / columns;
+    return i - 1 < columns - 2 && j - 1 < rows - 2;
+}
+
+static float closeness_of(const GullySurface *surface, GullyVec3 offset) {
+    /* Two points of a mesh may all but coincide. */
+    return (float)(surface->spacing / fmax(gully_length(offset), 1e-6 * surface->spacing));
+}
+
+static float portion_of(const GullyGraph *graph, uint32_t vertex) {
+    const GullySurface *surface = graph->surface;
+    uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+    const int32_t portions =
+        surface->mesh ? gully_surface_neighbours(surface, vertex, neighbours) : graph->degree;
+    return (float)(gully_surface_area(surface, vertex) /
+                   (surface->spacing * surface->spacing * portions));
+}
+
+/* ---- Charts' interiors ---- */
+
+static bool steps_touch(const int32_t (*steps)[2], int32_t degree, int32_t a, int32_t b) {
+    for (int32_t k = 0; k < degree; k++)
+        if (steps[a][0] + steps[k][0] == steps[b][0] && steps[a][1] + steps[k][1] == steps[b][1])
+            return true;
+    return false;
+}
+
+static void find_parted_sets(GullyGraph *graph, const int32_t (*steps)[2]) {
+    uint32_t touching[GULLY_GRID_DEGREE] = {0};
+    for (int32_t a = 0; a < graph->degree; a++)
+        for (int32_t b = 0; b < graph->degree; b++)
+            touching[a] |= (uint32_t)steps_touch(steps, graph->degree, a, b) << b;
+    for (uint32_t set = 1; set < 1U << graph->degree; set++) {
+        uint32_t reached = set & -set, before = 0;
+        while (reached != before) {
+            before = reached;
+            for (int32_t k = 0; k < graph->degree; k++)
+                if (reached >> k & 1) reached |= touching[k] & set;
+        }
+        graph->parted[set] = reached != set;
+    }
+}
+
+/* Table k holds the links of step k; those of the opposite step are read from their other end. */
+static bool fill_sphere_tables(GullyGraph *graph, const int32_t (*steps)[2], GullyError *error) {
+    const GullySurface *surface = graph->surface;
+    const int32_t side = surface->columns;
+    double *x = gully_allocate((size_t)9 * (size_t)side, sizeof *x, error);
+    if (!x) return false;
+    double *y = x + 3 * side, *z = y + 3 * side;
+    gully_surface_positions(surface, 0, (uint32_t)side, x, y, z);
+    for (int32_t j = 0; j < side; j++) {
+        const int32_t ahead = (j + 1) % 3 * side;
+        if (j + 1 < side)
+            gully_surface_positions(surface, (uint32_t)((j + 1) * side), (uint32_t)side, x + ahead,
+                                    y + ahead, z + ahead);
+        for (int32_t k = 0; k < graph->degree / 2; k++) {
+            const int32_t across = steps[k][0], row = j + steps[k][1];
+            if (row < 0 || row >= side) continue;
+            for (int32_t i = across < 0; i < side - (across > 0); i++) {
+                const int32_t from = j % 3 * side + i, to = row % 3 * side + i + across;
+                graph->closeness_tables[k][j * side + i] = closeness_of(
+                    surface, gully_vec3(x[to] - x[from], y[to] - y[from], z[to] - z[from]));
+            }
+        }
+    }
+    gully_free(x);
+    return true;
+}
+
+static bool build_tables(GullyGraph *graph, GullyError *error) {
+    const GullySurface *surface = graph->surface;
+    const int32_t(*steps)[2];
+    graph->degree = gully_grid_steps(surface->shape, &steps);
+    if (surface->columns < 3 || surface->rows < 3) return true;
+    graph->row_count = (uint32_t)(surface->chart_count * (surface->rows - 2));
+    for (int32_t k = 0; k < graph->degree; k++)
+        graph->offsets[k] = (uint32_t)(steps[k][1] * surface->columns + steps[k][0]);
+    find_parted_sets(graph, steps);
+
+    const uint32_t size = (uint32_t)(surface->columns * (surface->atlas ? surface->rows : 1));
+    if (!(graph->portion_table = gully_allocate(size, sizeof(float), error))) return false;
+    for (uint32_t v = 0; v < size; v++) graph->portion_table[v] = portion_of(graph, v);
+    for (int32_t k = 0; k < graph->degree / 2; k++) {
+        float *table = graph->closeness_tables[k] = gully_allocate(size, sizeof(float), error);
+        if (!table) return false;
+        const GullyVec3 step = {steps[k][0] * surface->cell_x, steps[k][1] * surface->cell_y, 0};
+        if (!surface->atlas)
+            for (uint32_t i = 0; i < size; i++) table[i] = closeness_of(surface, step);
+    }
+    return !surface->atlas || fill_sphere_tables(graph, steps, error);
+}
+
+static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count, GullySpan *span) {
+    const GullySurface *surface = graph->surface;
+    const uint32_t place_mask = surface->atlas ? (1U << 2 * surface->level) - 1 : 0;
+    const int32_t half = graph->degree / 2;
+    span->first = first, span->count = count, span->degree = graph->degree;
+    span->regular = true;
+    span->offsets = graph->offsets;
+    span->portions = (float)graph->degree;
+    span->portion = graph->portion_table + (first & place_mask);
+    for (int32_t k = 0; k < graph->degree; k++) {
+        const uint32_t place = (first + graph->offsets[k]) & place_mask;
+        span->neighbour_portions[k] = graph->portion_table + place;
+        span->closeness[k] = k < half ? graph->closeness_tables[k] + (first & place_mask)
+                                      : graph->closeness_tables[k - half] + place;
+    }
+}
+
+/* ---- Seams, rims and meshes ---- */
+
+static bool list_loose(GullyGraph *graph, GullyError *error) {
+    const GullySurface *surface = graph->surface;
+    const uint32_t inner = graph->row_count ? (uint32_t)surface->columns - 2 : 0;
+    const uint32_t count = graph->loose_count = graph->vertex_count - graph->row_count * inner;
+    if (!(graph->loose = gully_allocate(count, sizeof *graph->loose, error)) ||
+        !(graph->link_starts = gully_allocate((size_t)count + 1, sizeof(size_t), error)) ||
+        !(graph->loose_portions = gully_allocate(count, sizeof(float), error)))
+        return false;
+    for (uint32_t n = 0, v = 0; n < count; n++, v++) {
+        if (is_interior(graph, v)) v += inner;
+        uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+        graph->loose[n] = v;
+        graph->loose_portions[n] = portion_of(graph, v);
+        graph->link_starts[n + 1] =
+            graph->link_starts[n] + (size_t)gully_surface_neighbours(surface, v, neighbours);
+    }
+    return true;
+}
+
+static bool link_loose(GullyGraph *graph, GullyError *error) {
+    const GullySurface *surface = graph->surface;
+    const size_t links = graph->link_starts[graph->loose_count];
+    if (!(graph->link_offsets = gully_allocate(links, sizeof(uint32_t), error)) ||
+        !(graph->link_portions = gully_allocate(links, sizeof(float), error)) ||
+        !(graph->link_closeness = gully_allocate(links, sizeof(float), error)))
+        return false;
+#pragma omp parallel for num_threads(graph->threads)
+    for (uint32_t n = 0; n < graph->loose_count; n++) {
+        uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+        const uint32_t v = graph->loose[n];
+        const int32_t degree = gully_surface_neighbours(surface, v, neighbours);
+        for (int32_t k = 0; k < degree; k++) {
+            const size_t link = graph->link_starts[n] + (size_t)k;
+            const uint32_t other = neighbours[k];
+            graph->link_offsets[link] = other - v;
+            graph->link_portions[link] =
+                surface->mesh ? graph->loose_portions[other] : portion_of(graph, other);
+            graph->link_closeness[link] =
+                closeness_of(surface, gully_surface_offset(surface, v, other));
+        }
+    }
+    return true;
+}
+
+static uint32_t loose_index(const GullyGraph *graph, uint32_t vertex) {
+    if (graph->row_count == 0) return vertex;
+    uint32_t low = 0;
+    for (uint32_t count = graph->loose_count; count > 1; count -= count / 2)
+        if (graph->loose[low + count / 2] <= vertex) low += count / 2;
+    return low;
+}
+
+static void loose_span(const GullyGraph *graph, uint32_t index, GullySpan *span) {
+    const size_t start = graph->link_starts[index];
+    span->first = graph->loose[index], span->count = 1;
+    span->degree = (int32_t)(graph->link_starts[index + 1] - start);
+    span->regular = false;
+    span->offsets = graph->link_offsets + start;
+    span->portions = (float)(graph->surface->mesh ? span->degree : graph->degree);
+    span->portion = graph->loose_portions + index;
+    for (int32_t k = 0; k < span->degree; k++) {
+        span->neighbour_portions[k] = graph->link_portions + start + k;
+        span->closeness[k] = graph->link_closeness + start + k;
+    }
+}
+
+/* ---- The graph ---- */
+
+GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run,
+                               GullyError *error) {
+    GullyGraph *graph = gully_allocate(1, sizeof *graph, error);
+    if (!graph) return NULL;
+    graph->surface = surface;
+    graph->vertex_count = surface->vertex_count;
+    graph->threads = surface->vertex_count < THREADED_VERTICES ? 1 : gully_run_threads(run);
+    graph->isa = gully_run_isa(run);
+    if ((surface->mesh || build_tables(graph, error)) && list_loose(graph, error) &&
+        link_loose(graph, error))
+        return graph;
+    gully_graph_destroy(graph);
+    return NULL;
+}
+
+void gully_graph_destroy(GullyGraph *graph) {
+    if (!graph) return;
+    for (size_t k = 0; k < GULLY_COUNT(graph->closeness_tables); k++)
+        gully_free(graph->closeness_tables[k]);
+    void *blocks[] = {
+        graph->portion_table,  graph->loose,         graph->link_starts,    graph->link_offsets,
+        graph->loose_portions, graph->link_portions, graph->link_closeness, graph};
+    for (size_t k = 0; k < GULLY_COUNT(blocks); k++) gully_free(blocks[k]);
+}
+
+void gully_graph_span(const GullyGraph *graph, uint32_t index, GullySpan *span) {
+    if (index >= graph->row_count) {
+        loose_span(graph, index - graph->row_count, span);
+        return;
+    }
+    const GullySurface *surface = graph->surface;
+    const uint32_t chart = index / (uint32_t)(surface->rows - 2), row = index + 2 * chart + 1;
+    interior_span(graph, row * (uint32_t)surface->columns + 1, surface->columns - 2, span);
+}
+
+void gully_graph_vertex(const GullyGraph *graph, uint32_t vertex, GullySpan *span) {
+    if (is_interior(graph, vertex))
+        interior_span(graph, vertex, 1, span);
+    else
+        loose_span(graph, loose_index(graph, vertex), span);
+}
+
+int32_t gully_graph_offsets(const GullyGraph *graph, uint32_t vertex, const uint32_t **offsets) {
+    if (is_interior(graph, vertex)) {
+        *offsets = graph->offsets;
+        return graph->degree;
+    }
+    const size_t *starts = graph->link_starts + loose_index(graph, vertex);
+    *offsets = graph->link_offsets + starts[0];
+    return (int32_t)(starts[1] - starts[0]);
+}
+
+float gully_graph_closeness(const GullyGraph *graph, uint32_t from, uint32_t to) {
+    GullySpan span;
+    gully_graph_vertex(graph, from, &span);
+    for (int32_t k = 0; k < span.degree; k++)
+        if (from + span.offsets[k] == to) return span.closeness[k][0];
+    return 0;
+}
+
+void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const void *job) {
+    enum { ROWS_AT_ONCE = 16, LOOSE_AT_ONCE = 1024 };
+    const uint32_t rows = graph->row_count, spans = gully_graph_span_count(graph);
+#pragma omp parallel num_threads(graph->threads)
+    {
+        GullySpan span;
+#pragma omp for schedule(dynamic, ROWS_AT_ONCE) nowait
+        for (uint32_t index = 0; index < rows; index++) {
+            gully_graph_span(graph, index, &span);
+            visit(&span, job);
+        }
+#pragma omp for schedule(dynamic, LOOSE_AT_ONCE)
+        for (uint32_t index = rows; index < spans; index++) {
+            gully_graph_span(graph, index, &span);
+            visit(&span, job);
+        }
+    }
+}

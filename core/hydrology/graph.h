@@ -1,0 +1,73 @@
+/* A surface's neighbours in a form that is quick to sweep.
+ *
+ * A span is a run of vertices whose neighbours lie at the same index offsets: a row of a chart's
+ * interior, or one vertex of a seam, rim or mesh. A loop over spans therefore serves every surface,
+ * and fills SIMD lanes wherever the grid is regular. Lengths are in units of the surface's spacing,
+ * and areas in its square. */
+#ifndef GULLY_HYDROLOGY_GRAPH_H
+#define GULLY_HYDROLOGY_GRAPH_H
+
+#include <gully/surface.h>
+
+enum { GULLY_GRID_DEGREE = 8 };
+
+typedef struct GullySpan {
+    uint32_t first;
+    int32_t count, degree;
+    bool regular;            /* inside a chart, with the neighbours in order round each vertex */
+    const uint32_t *offsets; /* neighbour k of v is v + offsets[k], modulo 2^32 */
+    /* A vertex's area is `portions` times its portion. Neighbours that trade in proportion to the
+     * smaller of their portions conserve volume, and never overshoot. */
+    float portions;
+    /* These point to `count` values each. */
+    const float *portion;
+    const float *neighbour_portions[GULLY_MAX_NEIGHBOURS];
+    const float *closeness[GULLY_MAX_NEIGHBOURS]; /* 1 / distance */
+} GullySpan;
+
+typedef struct GullyGraph {
+    const GullySurface *surface;
+    uint32_t vertex_count;
+    int32_t threads;
+    GullyIsa isa;
+
+    /* Charts' interiors. The tables cover one chart, or one row of a plane. */
+    int32_t degree;
+    uint32_t offsets[GULLY_GRID_DEGREE];
+    uint32_t row_count;
+    float *portion_table, *closeness_tables[GULLY_GRID_DEGREE / 2];
+    bool parted[1 << GULLY_GRID_DEGREE]; /* by set of neighbours: they do not all touch */
+
+    /* Every other vertex, in rising order, with its links from link_starts[n] on. */
+    uint32_t loose_count;
+    uint32_t *loose;
+    size_t *link_starts;
+    uint32_t *link_offsets;
+    float *loose_portions, *link_portions, *link_closeness;
+} GullyGraph;
+
+/* The surface must outlive the graph. */
+GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run, GullyError *error);
+void gully_graph_destroy(GullyGraph *graph);
+
+static inline uint32_t gully_graph_span_count(const GullyGraph *graph) {
+    return graph->row_count + graph->loose_count;
+}
+void gully_graph_span(const GullyGraph *graph, uint32_t index, GullySpan *span);
+/* The span of this vertex alone. */
+void gully_graph_vertex(const GullyGraph *graph, uint32_t vertex, GullySpan *span);
+/* Just its offsets, which is quicker. Returns how many. */
+int32_t gully_graph_offsets(const GullyGraph *graph, uint32_t vertex, const uint32_t **offsets);
+/* 1 / distance between two neighbours. */
+float gully_graph_closeness(const GullyGraph *graph, uint32_t from, uint32_t to);
+
+/* Visits every span once, on several threads, so a visit may write only to its own vertices. */
+typedef void GullySpanVisit(const GullySpan *span, const void *job);
+void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const void *job);
+
+/* Averages each vertex with its neighbours, as a blur of variance GULLY_BLUR_VARIANCE along each
+ * axis. Voids stay, and do not spread. */
+#define GULLY_BLUR_VARIANCE 0.5
+void gully_graph_blur(const GullyGraph *graph, const float *values, float *out);
+
+#endif

@@ -1,0 +1,158 @@
+#include "core/hydrology/stencils.h"
+#include <string.h>
+
+GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, GullyError *error) {
+    GullyRouter *router = gully_allocate(1, sizeof *router, error);
+    if (!router) return NULL;
+    const size_t count = graph->vertex_count;
+    router->graph = graph;
+    if ((router->kinds = gully_allocate(count, 1, error)) &&
+        (router->marks = gully_allocate(count, 1, error)) &&
+        (router->receivers = gully_allocate(count, sizeof(uint32_t), error)) &&
+        (router->order = gully_allocate(count + 1, sizeof(uint32_t), error)) &&
+        (!with_closeness || (router->closeness = gully_allocate(count, sizeof(float), error))))
+        return router;
+    gully_router_destroy(router);
+    return NULL;
+}
+
+void gully_router_destroy(GullyRouter *router) {
+    if (!router) return;
+    gully_free(router->kinds);
+    gully_free(router->marks);
+    gully_free(router->receivers);
+    gully_free(router->order);
+    gully_free(router->closeness);
+    gully_free(router);
+}
+
+void gully_graph_blur(const GullyGraph *graph, const float *values, float *out) {
+    static GullySpanVisit *const blurs[] = GULLY_LANES_TABLE(gully_blur_span);
+    gully_graph_sweep(graph, blurs[graph->isa], &(GullyBlurJob){values, out});
+}
+
+static void open_round_voids(GullyRouter *router) {
+    const GullyGraph *graph = router->graph;
+    uint8_t *kinds = router->kinds, *end = kinds + graph->vertex_count;
+    for (const uint8_t *at = kinds; (at = memchr(at, GULLY_KIND_VOID, (size_t)(end - at))); at++) {
+        const uint32_t v = (uint32_t)(at - kinds), *offsets;
+        for (int32_t k = gully_graph_offsets(graph, v, &offsets); k-- > 0;)
+            if (kinds[v + offsets[k]] == GULLY_KIND_LAND) kinds[v + offsets[k]] = GULLY_KIND_RIM;
+    }
+}
+
+void gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids voids,
+                         float *surface) {
+    const GullyGraph *graph = router->graph;
+    const GullySea water = *sea;
+    uint8_t *restrict kinds = router->kinds;
+    const uint32_t count = graph->vertex_count;
+#pragma omp parallel for num_threads(graph->threads)
+    for (uint32_t v = 0; v < count; v++) {
+        const float height = water.heights[v];
+        const bool wet = gully_is_sea(&water, v);
+        kinds[v] = isnan(height) ? GULLY_KIND_VOID : wet ? GULLY_KIND_SEA : GULLY_KIND_LAND;
+        surface[v] = wet && height < water.level ? water.level : height;
+    }
+    if (voids == GULLY_VOIDS_DRAIN) open_round_voids(router);
+    if (graph->surface->radius > 0 || graph->surface->border != GULLY_BORDER_OPEN) return;
+    for (uint32_t n = 0; n < graph->loose_count; n++) {
+        const uint32_t v = graph->loose[n];
+        if (kinds[v] == GULLY_KIND_LAND && gully_surface_on_rim(graph->surface, v))
+            kinds[v] = GULLY_KIND_RIM;
+    }
+}
+
+uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint8_t mark) {
+    const uint32_t count = router->graph->vertex_count;
+    for (; from < count; from += sizeof(uint64_t)) {
+        uint64_t eight;
+        memcpy(&eight, router->marks + from, sizeof eight);
+        eight &= mark * 0x0101010101010101U;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        eight = __builtin_bswap64(eight);
+#endif
+        if (eight) return from + (uint32_t)__builtin_ctzll(eight) / 8;
+    }
+    return count;
+}
+
+/* Kahn's (1962) sort, without branches. Taking a block of vertices at a time keeps it, and every
+ * later pass along the order, in cache. */
+static void sort_downhill(GullyRouter *router) {
+    enum { BLOCK = 4096 };
+    const uint32_t count = router->graph->vertex_count, *restrict receivers = router->receivers;
+    uint32_t *restrict order = router->order;
+    uint8_t *restrict waiting = router->marks; /* for each donor, and for its own block */
+    memset(waiting, 1, count);
+    for (uint32_t v = 0; v < count; v++)
+        waiting[receivers[v]] = (uint8_t)(waiting[receivers[v]] + (receivers[v] != v));
+    uint32_t head = 0, tail = 0;
+    for (uint32_t v = 0; v < count;) {
+        for (const uint32_t end = count - v > BLOCK ? v + BLOCK : count; v < end; v++) {
+            order[tail] = v;
+            tail += --waiting[v] == 0;
+        }
+        for (; head < tail; head++) {
+            const uint32_t receiver = receivers[order[head]];
+            order[tail] = receiver;
+            tail += --waiting[receiver] == 0;
+        }
+    }
+}
+
+bool gully_route(GullyRouter *router, const float *surface, GullyWander wander, GullyError *error) {
+    static GullySpanVisit *const descents[] = GULLY_LANES_TABLE(gully_descend_span);
+    const GullyGraph *graph = router->graph;
+    gully_graph_sweep(graph, descents[graph->isa], &(GullyDescentJob){router, surface, wander});
+    gully_drain_flats(router, surface, wander.seed);
+    if (!gully_drain_pits(router, surface, error)) return false;
+    sort_downhill(router);
+    return true;
+}
+
+typedef struct RainJob {
+    const uint8_t *kinds;
+    const float *rain;
+    float *flow;
+} RainJob;
+
+static void rain_on_span(const GullySpan *span, const void *untyped) {
+    const RainJob *job = untyped;
+    const uint8_t *restrict kinds = job->kinds + span->first;
+    const float *restrict portion = span->portion, portions = span->portions;
+    float *restrict flow = job->flow + span->first;
+    for (int32_t i = 0; i < span->count; i++)
+        flow[i] = portion[i] * (kinds[i] <= GULLY_KIND_RIM ? portions : 0);
+    if (!job->rain) return;
+    const float *restrict rain = job->rain + span->first;
+    for (int32_t i = 0; i < span->count; i++) flow[i] *= rain[i] > 0 ? rain[i] : 0;
+}
+
+void gully_accumulate(const GullyRouter *router, const float *rain, float *flow) {
+    gully_graph_sweep(router->graph, rain_on_span, &(RainJob){router->kinds, rain, flow});
+    const uint32_t count = router->graph->vertex_count;
+    for (uint32_t n = 0; n < count; n++) {
+        const uint32_t v = router->order[n], receiver = router->receivers[v];
+        flow[receiver] += flow[v] * (float)(receiver != v);
+    }
+}
+
+void gully_fill(const GullyRouter *router, float *surface) {
+    for (uint32_t n = router->graph->vertex_count; n-- > 0;) {
+        const uint32_t v = router->order[n];
+        const float below = surface[router->receivers[v]];
+        surface[v] = below > surface[v] ? below : surface[v];
+    }
+}
+
+double gully_mean_rain(const GullyRouter *router, const float *rain) {
+    double sum = 0, total = 0;
+    for (uint32_t v = 0; v < router->graph->vertex_count; v++) {
+        if (!gully_is_land(router, v)) continue;
+        const double area = gully_surface_area(router->graph->surface, v);
+        sum += rain[v] > 0 ? area * (double)rain[v] : 0;
+        total += area;
+    }
+    return total > 0 ? sum / total : 0;
+}

@@ -1,0 +1,66 @@
+/* Routes water over heights that may change between calls. */
+#ifndef GULLY_HYDROLOGY_ROUTER_H
+#define GULLY_HYDROLOGY_ROUTER_H
+
+#include "core/hydrology/graph.h"
+#include <gully/hydrology.h>
+
+typedef enum GullyKind {
+    GULLY_KIND_LAND,
+    GULLY_KIND_RIM, /* land that water can leave: on an open border, or beside a draining void */
+    GULLY_KIND_SEA,
+    GULLY_KIND_VOID,
+} GullyKind;
+
+/* What the search for receivers leaves for the later stages. */
+enum {
+    GULLY_MARK_STUCK = 1, /* has no way down, and is no outlet */
+    GULLY_MARK_PASS = 2,  /* may join two basins */
+};
+
+/* Each link's slope is discounted at random by up to `amount`, from 0 to 1, so that on average
+ * water follows the true slope and not the nearest grid direction. */
+typedef struct GullyWander {
+    float amount;
+    uint64_t seed;
+} GullyWander;
+
+typedef struct GullyRouter {
+    const GullyGraph *graph;
+    uint8_t *kinds; /* a GullyKind for each vertex */
+    uint8_t *marks; /* scratch */
+    uint32_t *receivers;
+    uint32_t *order;  /* every vertex before its receiver */
+    float *closeness; /* 1 / distance to the receiver, if asked for; arbitrary at outlets */
+} GullyRouter;
+
+/* Every vertex starts as land. The graph must outlive the router. */
+GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, GullyError *error);
+void gully_router_destroy(GullyRouter *router);
+
+/* Sets the kinds, and `surface` to what water runs over: the heights, and the top of the sea. */
+void gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids voids,
+                         float *surface);
+
+/* Finds receivers and their order. Paths climb out of depressions over the lowest passes. */
+bool gully_route(GullyRouter *router, const float *surface, GullyWander wander, GullyError *error);
+/* Each land vertex's area times its `rain` (which may be NULL), summed down the paths. */
+void gully_accumulate(const GullyRouter *router, const float *rain, float *flow);
+/* Fills the depressions of the routed surface, in place. */
+void gully_fill(const GullyRouter *router, float *surface);
+
+/* Stages of gully_route. Both use `order` as scratch. */
+void gully_drain_flats(GullyRouter *router, const float *surface, uint64_t seed);
+bool gully_drain_pits(GullyRouter *router, const float *surface, GullyError *error);
+
+static inline bool gully_is_land(const GullyRouter *router, uint32_t vertex) {
+    return router->kinds[vertex] <= GULLY_KIND_RIM;
+}
+
+/* The first vertex from `from` on that has the mark, or the vertex count. */
+uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint8_t mark);
+
+/* A rain layer's mean over land, by area; 0 without land. */
+double gully_mean_rain(const GullyRouter *router, const float *rain);
+
+#endif

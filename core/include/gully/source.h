@@ -1,0 +1,86 @@
+/* Sources make a planet's heights one chunk at a time, on demand. A source never changes once
+ * made, and any number of threads may load from it at once. Pyramids on disk are in
+ * gully/pyramid.h. */
+#ifndef GULLY_SOURCE_H
+#define GULLY_SOURCE_H
+
+#include <gully/chunk.h>
+#include <gully/terrain.h>
+
+GULLY_BEGIN_C
+
+struct GullyRecipe;
+
+typedef struct GullyChunkData {
+    GullyChunk chunk;
+    float low, high; /* metres: bounds on the heights here, at this level and every finer one */
+    float error;     /* metres: about how far these triangles lie from the next level's */
+    /* GULLY_CHUNK_SAMPLES heights in metres (see gully_chunk_sample), then the source's `carry`. */
+    float *heights;
+} GullyChunkData;
+
+typedef struct GullySource GullySource;
+
+/* Fills in all of `data` but its chunk. `parent` is NULL at level 0. `scratch` is aligned. */
+typedef bool GullyChunkLoader(const GullySource *source, const GullyChunkData *parent,
+                              GullyChunkData *data, void *scratch, GullyError *error);
+
+struct GullySource {
+    double radius;
+    double sea_level;    /* metres; -INFINITY for no sea */
+    int32_t max_level;   /* the finest chunks that it has */
+    size_t carry;        /* floats that a chunk keeps for its children to reuse */
+    size_t scratch_size; /* bytes of working memory that a load needs */
+    GullyChunkLoader *load;
+    void (*destroy)(GullySource *source);
+};
+
+/* Sets the heights, in metres, in `count` unit directions. Called from several threads at once.
+ * `spacing` is the distance between samples in metres; a function may leave out finer detail. */
+typedef bool GullyHeightFunction(void *user, const double *x, const double *y, const double *z,
+                                 size_t count, double spacing, float *heights, GullyError *error);
+
+typedef struct GullyCallbackPlanet {
+    GullyHeightFunction *heights;
+    void *user;
+    double radius;
+    double sea_level;
+    double spacing; /* metres between the finest samples */
+    /* The steepest rise per metre. It bounds what can hide between samples: ground that is steeper
+     * may be culled, or passed by a ray. */
+    double steepest;
+} GullyCallbackPlanet;
+
+GullySource *gully_source_callback(const GullyCallbackPlanet *planet, GullyError *error);
+/* A recipe's planet, down to cells of `spacing` metres. The recipe need not outlive the call. */
+GullySource *gully_source_recipe(const struct GullyRecipe *recipe, double spacing,
+                                 const GullyRun *run, GullyError *error);
+/* A layer of any sphere, at its own resolution. The terrain must outlive the source, unchanged. */
+GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
+                                  GullyError *error);
+/* `base` as far as it goes, then a smooth surface through its finest samples, down to cells of
+ * `spacing` metres. To that is added whatever `detail`, which may be NULL, has below the base's
+ * resolution. Takes over both, even on failure. A NULL base gives NULL and leaves the error. */
+GullySource *gully_source_refine(GullySource *base, GullySource *detail, double spacing,
+                                 GullyError *error);
+void gully_source_destroy(GullySource *source);
+
+/* Loads chunks, and the ancestors that they are made from, on the calling thread. */
+typedef struct GullyChunkReader GullyChunkReader;
+
+/* Keeps the `slots` chunks that it used last, or as many as it needs if that is more. The source
+ * must outlive it. */
+GullyChunkReader *gully_chunk_reader_create(const GullySource *source, int32_t slots,
+                                            GullyError *error);
+void gully_chunk_reader_destroy(GullyChunkReader *reader);
+/* The result lasts until the next call. */
+const GullyChunkData *gully_chunk_read(GullyChunkReader *reader, GullyChunk chunk,
+                                       GullyError *error);
+
+/* The height at (a, b), linear on each triangle. */
+float gully_chunk_height(const GullyChunkData *data, double a, double b);
+/* The smooth unit normal at a sample from (0, 0) to (64, 64). */
+GullyVec3 gully_chunk_normal(const GullyChunkData *data, double radius, int32_t a, int32_t b);
+
+GULLY_END_C
+#endif

@@ -16,35 +16,44 @@ double gully_terrain_sea_share(const GullyTerrain *terrain) {
     return total > 0 ? wet / total : 0;
 }
 
-/* Widens [low, high] by the values, passing over voids and whatever `mask` marks as sea. */
-static void widen_range(const float *values, const float *mask, uint32_t count, float *low,
-                        float *high) {
-    /* Separate running ranges let the compiler use SIMD without reordering anything. */
-    enum { WAYS = 16 };
-    float lows[WAYS], highs[WAYS];
-    for (uint32_t k = 0; k < WAYS; k++) lows[k] = *low, highs[k] = *high;
-    for (uint32_t first = 0; first < count; first += WAYS) {
-        float block[WAYS];
-        if (!mask && count - first >= WAYS)
-            memcpy(block, values + first, sizeof block);
-        else
-            for (uint32_t k = 0, v = first; k < WAYS; k++, v++)
-                block[k] = v >= count || (mask && mask[v] > 0.5F) ? NAN : values[v];
-#pragma omp simd
-        for (uint32_t k = 0; k < WAYS; k++) {
-            lows[k] = block[k] < lows[k] ? block[k] : lows[k];
-            highs[k] = block[k] > highs[k] ? block[k] : highs[k];
+/* The range of the values, passing over voids and whatever `mask` marks as sea. */
+static GullyLand range_of(const float *values, const float *mask, uint32_t count, int32_t threads) {
+    /* A running range for each place in a block lets the compiler use SIMD. */
+    enum { BLOCK = 256, WORTH_THREADS = 1 << 18 };
+    float low = INFINITY, high = -INFINITY;
+    int32_t voids = 0;
+#pragma omp parallel num_threads(threads) if (count >= WORTH_THREADS) reduction(min : low) reduction(max : high) reduction(| : voids)
+    {
+        float lows[BLOCK], highs[BLOCK];
+        for (size_t k = 0; k < BLOCK; k++) lows[k] = INFINITY, highs[k] = -INFINITY;
+#pragma omp for schedule(static)
+        for (size_t first = 0; first < count; first += BLOCK) {
+            const size_t length = count - first < BLOCK ? count - first : BLOCK;
+            for (size_t k = 0; k < length; k++) {
+                const float raw = values[first + k];
+                const float value = mask && mask[first + k] > 0.5F ? NAN : raw;
+                voids |= isnan(raw);
+                lows[k] = value < lows[k] ? value : lows[k];
+                highs[k] = value > highs[k] ? value : highs[k];
+            }
         }
+        for (size_t k = 0; k < BLOCK; k++) low = fminf(low, lows[k]), high = fmaxf(high, highs[k]);
     }
-    for (uint32_t k = 0; k < WAYS; k++) *low = fminf(*low, lows[k]), *high = fmaxf(*high, highs[k]);
+    return (GullyLand){low, high, voids != 0};
+}
+
+GullyLand gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run) {
+    const GullySea sea = gully_terrain_sea(terrain);
+    GullyLand land = range_of(terrain->heights, sea.mask, terrain->surface->vertex_count,
+                              gully_run_threads(run));
+    if (!sea.mask) land.lowest = fmaxf(land.lowest, sea.level);
+    if (land.highest < land.lowest) land.lowest = land.highest = 0;
+    return land;
 }
 
 double gully_terrain_relief(const GullyTerrain *terrain) {
-    const GullySea sea = gully_terrain_sea(terrain);
-    float low = INFINITY, high = -INFINITY;
-    widen_range(terrain->heights, sea.mask, terrain->surface->vertex_count, &low, &high);
-    if (!sea.mask) low = fmaxf(low, sea.level);
-    return high > low ? (double)high - (double)low : 0;
+    const GullyLand land = gully_terrain_land(terrain, &(GullyRun){.threads = 1});
+    return (double)land.highest - (double)land.lowest;
 }
 
 GullySummary gully_summarise(const GullySurface *surface, const float *values) {
@@ -60,9 +69,9 @@ GullySummary gully_summarise(const GullySurface *surface, const float *values) {
         total += area;
     }
     if (total == 0) return summary;
-    float low = INFINITY, high = -INFINITY;
-    widen_range(values, NULL, surface->vertex_count, &low, &high);
-    summary.min = (double)low, summary.max = (double)high, summary.mean = summary.integral / total;
+    const GullyLand range = range_of(values, NULL, surface->vertex_count, 1);
+    summary.min = (double)range.lowest, summary.max = (double)range.highest;
+    summary.mean = summary.integral / total;
     return summary;
 }
 

@@ -3,16 +3,16 @@
 /* Plane waves in random directions have no lattice, so no direction or place is special. */
 double hills_at(GullyVec3 point, uint64_t seed, int octaves) {
     enum { WAVES = 5 };
-    double height = 0.5, amplitude = 0.06, frequency = 3;
+    double height = 0.5;
     uint64_t counter = 0;
-    for (int octave = 0; octave < octaves; octave++, amplitude *= 0.5, frequency *= 2)
+    for (int octave = 0; octave < octaves; octave++)
         for (int wave = 0; wave < WAVES; wave++, counter += 4) {
             const GullyVec3 along = {gully_random_unit(seed, counter) - 0.5,
                                      gully_random_unit(seed, counter + 1) - 0.5,
                                      gully_random_unit(seed, counter + 2) - 0.5};
-            const double phase = gully_dot(along, point) * 2 * frequency +
+            const double phase = gully_dot(along, point) * (6 << octave) +
                                  2 * GULLY_PI * gully_random_unit(seed, counter + 3);
-            height += amplitude * sinf((float)phase);
+            height += 0.06 / (1 << octave) * sinf((float)phase);
         }
     return gully_clamp(height, 0, 1);
 }

@@ -19,7 +19,7 @@ typedef struct GullyDropletSettings {
     int32_t lifetime; /* steps */
     double brush;     /* the radius that a cut is spread over */
     double relief;    /* metres; 0 measures it from the terrain */
-    bool settle;      /* a droplet's last load is left in place, not carried off */
+    bool settle;      /* a droplet that dries up on land leaves its load there */
     bool keep_coast;  /* no vertex changes between land and sea */
     double gravity;
 

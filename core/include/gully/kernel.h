@@ -10,8 +10,11 @@ GULLY_BEGIN_C
 typedef struct GullyJob {
     GullyTerrain *terrain;
     GullyPhysics physics; /* its settings hold the brush really used */
+    const GullyRule *rule;
     GullyRuleStep *step;  /* the rule, built for run.isa */
     uint64_t droplets;    /* how many must fall */
+    float lowest;         /* metres: the lowest land, or the sea's surface */
+    bool voids;           /* some heights are NaN */
     GullyRun run;         /* with the threads and instruction set to use */
 } GullyJob;
 

@@ -14,6 +14,7 @@ enum { GULLY_PACKET_LANES = 128 };
 typedef struct GullyPacket {
     /* The kernel says what each droplet has found where its last move led. */
     alignas(64) float rise[GULLY_PACKET_LANES]; /* height gained by that move; 0 at age 0 */
+    float height[GULLY_PACKET_LANES]; /* above the lowest land */
     float slope_x[GULLY_PACKET_LANES], slope_y[GULLY_PACKET_LANES]; /* rise per cell */
     float softness[GULLY_PACKET_LANES];                             /* scales cuts, 0 to 1 */
     int32_t age[GULLY_PACKET_LANES];                                /* moves made so far */
@@ -35,7 +36,8 @@ typedef struct GullyPacket {
 typedef struct GullyPhysics {
     GullyDropletSettings settings;
     float relief; /* metres, above 0 */
-    float cell;   /* metres in a move of 1 */
+    float span;   /* the side of a square with the surface's area, in cells */
+    float radius; /* from the planet's centre to its lowest land; 0 if flat */
 } GullyPhysics;
 
 /* Advances the first `count` droplets. It may run on into the rest of the last vector. */
@@ -43,6 +45,9 @@ typedef void GullyRuleStep(GullyPacket *packet, int32_t count, const GullyPhysic
 
 typedef struct GullyRule {
     const char *name, *summary;
+    /* Cuts are spread by the brush. Otherwise they stay in the droplet's cell, and the kernel trims
+     * every cut and deposit to the range of that cell's corners, and corrects the load. */
+    bool brushed;
     GullyRuleStep *step[GULLY_ISA_COUNT]; /* the scalar one stands in for any that is NULL */
 } GullyRule;
 

@@ -1,0 +1,156 @@
+#include "kernels/pool/mesh_walk.h"
+#include "kernels/job.h"
+
+void gully_walk_close(void *opened) {
+    GullyMeshWalk *walk = opened;
+    gully_mesh_destroy(walk->made);
+    gully_free(walk->giving);
+    gully_free(walk->normals);
+    gully_free(walk);
+}
+
+void *gully_walk_open(const GullyJob *job, GullyError *error) {
+    const GullySurface *surface = job->terrain->surface;
+    GullyMeshWalk *walk = gully_allocate(1, sizeof *walk, error);
+    if (!walk) return NULL;
+    *walk = (GullyMeshWalk){.terrain = job->terrain,
+                            .mesh = surface->mesh,
+                            .cell = gully_cell_length(surface),
+                            .spread = gully_job_spread(job)};
+    if (!walk->mesh) {
+        walk->made = gully_mesh_from_surface(surface, &job->run, error);
+        if (walk->made && gully_mesh_connect(walk->made, surface->radius, error))
+            walk->mesh = walk->made;
+    }
+    if (walk->mesh && (walk->giving = gully_allocate(surface->vertex_count, sizeof(float), error)))
+        return walk;
+    gully_walk_close(walk);
+    return NULL;
+}
+
+void gully_walk_start(const GullyMeshWalk *walk, GullyVec3 point, GullySpot *spot) {
+    const GullyVec3 up = gully_walk_up(walk, point);
+    const GullyVec3 aside = fabs(up.z) < 0.9 ? gully_vec3(0, 0, 1) : gully_vec3(0, 1, 0);
+    spot->position = point;
+    spot->x_axis = gully_unit(gully_cross(aside, up));
+}
+
+void gully_walk_stride(const GullyMeshWalk *walk, GullySpot *spot, GullyVec2 move) {
+    const double radius = walk->terrain->surface->radius;
+    const GullyVec3 y_axis = gully_cross(gully_walk_up(walk, spot->position), spot->x_axis);
+    spot->position = gully_add_scaled(spot->position, spot->x_axis, (double)move.x * walk->cell);
+    spot->position = gully_add_scaled(spot->position, y_axis, (double)move.y * walk->cell);
+    if (radius == 0) return;
+    const GullyVec3 up = gully_unit(spot->position);
+    spot->position = gully_scale(up, radius);
+    spot->x_axis = gully_unit(gully_add_scaled(spot->x_axis, up, -gully_dot(spot->x_axis, up)));
+}
+
+/* A triangle seen from the drop, along its axes. */
+typedef struct Seen {
+    double x[3], y[3];
+    double sides[3]; /* twice the area between the drop and edge k; negative if it is outside */
+} Seen;
+
+static Seen see(const GullyMesh *mesh, const GullySpot *spot, GullyVec3 y_axis) {
+    Seen seen;
+    for (size_t k = 0; k < 3; k++) {
+        const GullyVec3 corner = gully_walk_vertex(mesh, mesh->corners[3 * (size_t)spot->triangle + k]);
+        const GullyVec3 offset = gully_sub(corner, spot->position);
+        seen.x[k] = gully_dot(offset, spot->x_axis), seen.y[k] = gully_dot(offset, y_axis);
+    }
+    for (size_t k = 0; k < 3; k++)
+        seen.sides[k] = seen.x[k] * seen.y[(k + 1) % 3] - seen.y[k] * seen.x[(k + 1) % 3];
+    return seen;
+}
+
+static void touch(const GullyMeshWalk *walk, const GullySpot *spot, const Seen *seen,
+                  GullyContact *contact) {
+    const double scale = walk->cell / (seen->sides[0] + seen->sides[1] + seen->sides[2]);
+    double within[3];
+    for (size_t k = 0; k < 3; k++) within[k] = seen->sides[k] > 0 ? seen->sides[k] : 0;
+    const double share = 1 / (within[0] + within[1] + within[2]);
+    for (size_t k = 0; k < 3; k++) {
+        const size_t next = (k + 1) % 3, last = (k + 2) % 3;
+        contact->vertices[k] = walk->mesh->corners[3 * (size_t)spot->triangle + k];
+        contact->weights[k] = (float)(within[next] * share);
+        contact->slope_weights[k] = (GullyVec2){(float)((seen->y[next] - seen->y[last]) * scale),
+                                                (float)((seen->x[last] - seen->x[next]) * scale)};
+    }
+    contact->vertices[3] = contact->vertices[0];
+    contact->weights[3] = 0;
+    contact->slope_weights[3] = (GullyVec2){0, 0};
+}
+
+/* A wrapping plane has no triangles in its last cell, so there a drop feels the rim beside it. */
+static void meet_rim(const GullyMeshWalk *walk, GullySpot *spot, GullyVec3 y_axis,
+                     GullyContact *contact) {
+    const GullySurface *surface = walk->terrain->surface;
+    const bool wraps = surface->shape == GULLY_PLANE && surface->border == GULLY_BORDER_WRAP;
+    if (wraps) {
+        const double width = surface->width + surface->cell_x;
+        const double height = surface->height + surface->cell_y;
+        spot->position.x -= floor((spot->position.x + surface->cell_x / 2) / width) * width;
+        spot->position.y -= floor((spot->position.y + surface->cell_y / 2) / height) * height;
+        spot->triangle = gully_mesh_locate(walk->mesh, spot->position);
+    }
+    const Seen seen = see(walk->mesh, spot, y_axis);
+    touch(walk, spot, &seen, contact);
+    if (wraps || surface->radius > 0) return;
+    spot->position = gully_vec3(0, 0, 0);
+    for (size_t k = 0; k < 3; k++)
+        spot->position =
+            gully_add_scaled(spot->position, gully_walk_vertex(walk->mesh, contact->vertices[k]),
+                             (double)contact->weights[k]);
+}
+
+bool gully_walk_find(const GullyMeshWalk *walk, GullySpot *spot, bool falling,
+                     GullyContact *contact) {
+    /* A walk can circle on a mesh that is not Delaunay. */
+    enum { LONGEST_WALK = 64 };
+    const GullyVec3 y_axis = gully_cross(gully_walk_up(walk, spot->position), spot->x_axis);
+    for (int32_t crossed = 0; crossed < LONGEST_WALK; crossed++) {
+        const Seen seen = see(walk->mesh, spot, y_axis);
+        size_t edge = seen.sides[1] < seen.sides[0] ? 1 : 0;
+        edge = seen.sides[2] < seen.sides[edge] ? 2 : edge;
+        if (seen.sides[edge] >= 0) {
+            touch(walk, spot, &seen, contact);
+            return true;
+        }
+        const uint32_t twin = walk->mesh->twins[3 * (size_t)spot->triangle + edge];
+        if (twin == GULLY_NO_EDGE) break;
+        spot->triangle = twin / 3;
+    }
+    if (!falling && walk->terrain->surface->border == GULLY_BORDER_OPEN) return false;
+    meet_rim(walk, spot, y_axis, contact);
+    return true;
+}
+
+GullyVec3 gully_walk_position(const void *opened, const GullySpot *spot) {
+    (void)opened;
+    return spot->position;
+}
+
+/* A mesh has no rows to blur along, so each pass hands a share of every cut to the neighbours. */
+void gully_walk_brush(void *opened, GullyPending *pending) {
+    GullyMeshWalk *walk = opened;
+    const GullySurface *surface = walk->terrain->surface;
+    /* The variance from handing on all of it: to 8 neighbours on squares, or 6 on triangles. */
+    const double whole = surface->shape == GULLY_PLANE || surface->shape == GULLY_CUBE ? 0.75 : 0.58;
+    /* Handing on more than two thirds would give the brush's spectrum negative lobes. */
+    const int32_t passes = (int32_t)ceil(walk->spread / (whole * 0.67));
+    for (int32_t pass = 0; pass < passes; pass++) {
+        const float share = (float)(walk->spread / (whole * passes));
+        const uint32_t count = pending->count;
+        for (uint32_t k = 0; k < count; k++) {
+            float *volume = &pending->volumes[pending->vertices[k]];
+            *volume -= walk->giving[k] = *volume * share;
+        }
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t ring[GULLY_MAX_NEIGHBOURS];
+            const int32_t size = gully_surface_neighbours(surface, pending->vertices[k], ring);
+            const float each = walk->giving[k] / (float)size;
+            for (int32_t m = 0; m < size; m++) gully_pending_add(pending, ring[m], each);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+/* Beyer (2015), "Implementation of a method for hydraulic erosion". */
+#include <gully/lanes.h>
+#include <gully/rule.h>
+
+GULLY_LANES_DECLARE(GullyRuleStep, gully_beyer);
+
+static void exchange(GullyPacket *restrict p, int32_t count, const GullyPhysics *physics) {
+    const GullyDropletSettings *settings = &physics->settings;
+    const VFloat zero = vf_set(0), capacity_factor = vf_set((float)settings->capacity);
+    const VFloat least_capacity = vf_set((float)settings->min_capacity * physics->relief);
+    const VFloat erosion = vf_set((float)settings->erosion);
+    const VFloat deposition = vf_set((float)settings->deposition);
+    const VFloat evaporation = vf_set((float)settings->evaporation);
+    const VFloat gravity = vf_set((float)settings->gravity / physics->relief);
+    for (int32_t k = 0; k < count; k += LANES) {
+        const VFloat rise = vf_load(p->rise + k), descent = vf_sub(zero, rise);
+        const VFloat speed = vf_load(p->speed + k), water = vf_load(p->water + k);
+        const VFloat load = vf_load(p->load + k);
+        const VFloat flow = vf_mul(vf_mul(speed, water), capacity_factor);
+        const VFloat excess = vf_sub(load, vf_max(vf_mul(descent, flow), least_capacity));
+        const VFloat cut = vf_mul(vf_max(vf_mul(excess, erosion), rise), vf_load(p->softness + k));
+        const VFloat downhill = vf_select(vf_gt(excess, zero), vf_mul(excess, deposition), cut);
+        const VFloat amount = vf_select(vf_gt(rise, zero), vf_min(rise, load), downhill);
+        vf_store(p->amount + k, amount);
+        vf_store(p->load + k, vf_sub(load, amount));
+
+        const VFloat energy = vf_add(vf_mul(speed, speed), vf_mul(descent, gravity));
+        vf_store(p->speed + k, vf_sqrt(vf_max(energy, zero)));
+        const VMask moved = vi_gt(vi_load(p->age + k), vi_set(0));
+        vf_store(p->water + k, vf_sub(water, vf_mul(water, vf_keep(moved, evaporation))));
+    }
+}
+
+static void steer(GullyPacket *restrict p, int32_t count, const GullyPhysics *physics) {
+    const float share = (float)physics->settings.inertia;
+    const VFloat inertia = vf_set(share), pull = vf_set((1 - share) / physics->relief);
+    for (int32_t k = 0; k < count; k += LANES) {
+        const VFloat x = vf_sub(vf_mul(vf_load(p->heading_x + k), inertia),
+                                vf_mul(vf_load(p->slope_x + k), pull));
+        const VFloat y = vf_sub(vf_mul(vf_load(p->heading_y + k), inertia),
+                                vf_mul(vf_load(p->slope_y + k), pull));
+        /* With no heading and no slope, the move is 0 and the droplet ends. */
+        const VFloat length = vf_sqrt(vf_max(vf_add(vf_mul(x, x), vf_mul(y, y)), vf_set(1e-30F)));
+        const VFloat scale = vf_div(vf_set(1), length);
+        const VFloat move_x = vf_mul(x, scale), move_y = vf_mul(y, scale);
+        vf_store(p->heading_x + k, move_x), vf_store(p->move_x + k, move_x);
+        vf_store(p->heading_y + k, move_y), vf_store(p->move_y + k, move_y);
+    }
+}
+
+void GULLY_LANES_NAME(gully_beyer)(GullyPacket *packet, int32_t count, const GullyPhysics *physics) {
+    steer(packet, count, physics);
+    exchange(packet, count, physics);
+}
+
+#ifdef GULLY_LANES_SCALAR
+const GullyRule gully_rule_beyer = {"beyer", "inertia, carry capacity, evaporation and a brush",
+                                    true, GULLY_LANES_TABLE(gully_beyer)};
+#endif

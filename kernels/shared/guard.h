@@ -1,0 +1,40 @@
+/* What droplets may do to each vertex: the sea, open edges and the control layers. */
+#ifndef GULLY_KERNELS_GUARD_H
+#define GULLY_KERNELS_GUARD_H
+
+#include <gully/kernel.h>
+
+typedef struct GullyGuard {
+    float *heights;
+    float base;      /* no cut goes below this, or `floors` where there are any */
+    float sea_level; /* the water's surface, where a droplet lands */
+    float shore;     /* ground at or below this is sea; -INFINITY if a mask says so instead */
+    float coast;     /* ground at or below this stays so; -INFINITY unless the coast is kept */
+    float mean_area;
+
+    /* By vertex; NULL where not needed. */
+    float *floors;
+    float *softness; /* 0 to 1, or -1 where the mask has sea */
+    const float *protect, *rain;
+    bool rim_floors_only; /* `floors` is `base` everywhere else */
+
+    float wettest;     /* a droplet that would fall on a vertex does so with chance rain / wettest */
+    uint64_t droplets; /* how many would fall, to leave the job's number after that */
+} GullyGuard;
+
+bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error);
+void gully_guard_release(GullyGuard *guard);
+
+static inline bool gully_guard_is_land(const GullyGuard *guard, uint32_t vertex) {
+    return guard->heights[vertex] > guard->shore && !(guard->softness && guard->softness[vertex] < 0);
+}
+
+/* Adds a volume, in metres over a mean cell, to a vertex as far as the guard allows, and takes the
+ * rest out of the ledger, which counts in the same unit. GULLY_NO_VERTEX allows nothing. */
+void gully_guard_add(const GullyGuard *guard, uint32_t vertex, float area, float volume,
+                     GullyLedger *ledger);
+
+/* Adds a ledger in metres over a mean cell to one in m³. */
+void gully_guard_book(const GullyGuard *guard, const GullyLedger *part, GullyLedger *total);
+
+#endif

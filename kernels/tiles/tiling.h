@@ -1,0 +1,108 @@
+/* The batch schedule's plan. A chart is cut into tiles. A visit copies a tile and its margin into a
+ * window, across seams if need be, runs a round of droplets there, and adds the changes back. */
+#ifndef GULLY_KERNELS_TILING_H
+#define GULLY_KERNELS_TILING_H
+
+#include "kernels/shared/droplet.h"
+#include "kernels/shared/guard.h"
+#include <stdatomic.h>
+
+typedef struct GullyRect {
+    int32_t left, top, right, bottom; /* right and bottom lie just outside */
+} GullyRect;
+
+/* One blur along a line of the grid, with weights outer, inner, centre, inner, outer. */
+typedef struct GullyBrushPass {
+    int32_t step_i, step_j;
+    float outer, inner, centre;
+} GullyBrushPass;
+
+enum { GULLY_MAX_BRUSH_PASSES = 16 };
+
+typedef struct GullyBrush {
+    int32_t pass_count;
+    int32_t reach; /* cells, along i or j */
+    GullyBrushPass passes[GULLY_MAX_BRUSH_PASSES];
+} GullyBrush;
+
+/* A brush that is round on the ground, on average over these cells of a chart. */
+GullyBrush gully_brush_for(const GullyMetrics *metrics, GullyRect cells, double spread);
+
+/* A droplet that has left a window, waiting for the tile that it has reached. */
+typedef struct GullyArrival {
+    GullyDroplet droplet;
+    GullyVec2 place; /* from the corner of that tile */
+    GullyVec2 move;  /* its last, in the chart */
+} GullyArrival;
+
+/* A quarter of a tile. Visits whose windows share a block take their turns in a fixed order, so the
+ * result does not depend on the threads. */
+typedef struct GullyBlock {
+    alignas(64) atomic_uint_fast64_t turns_taken;
+    int32_t visitors; /* tiles whose windows touch it */
+    GullyArrival *inbox;
+    size_t inbox_count, inbox_size;
+} GullyBlock;
+
+typedef struct GullyClaim {
+    int32_t block, turn; /* the turn within each round */
+} GullyClaim;
+
+/* A place in a window that is not in the chart's own rows. */
+typedef struct GullyGhost {
+    int32_t offset;
+    uint32_t vertex; /* GULLY_NO_VERTEX off a plane */
+    float area;
+} GullyGhost;
+
+typedef struct GullyTile {
+    int32_t chart, colour;
+    GullyRect core;   /* the cells where its rain falls */
+    GullyRect walk;   /* the cells that its droplets may cross */
+    GullyRect window; /* the vertices that they may change */
+    GullyRect own;    /* the part of the window that the chart owns */
+    int32_t stride;   /* floats from one row of the window to the next */
+    int32_t blocks[4];
+    GullyBrush brush;
+    GullyGhost *ghosts;
+    GullyClaim *claims;
+    int32_t ghost_count, claim_count;
+
+    bool has_land;
+    float largest_area;
+    double share_before, share; /* of the rain: that of the tiles before it, and its own */
+    GullyLedger ledger;         /* in metres over a mean cell */
+} GullyTile;
+
+typedef struct GullyTiling {
+    const GullyJob *job;
+    GullyGuard guard;
+    GullyMetrics metrics;
+    int32_t packet;
+    uint64_t rounds;
+
+    int32_t tile_count, block_count;
+    GullyTile *tiles; /* in the order of their visits */
+    GullyBlock *blocks;
+    int32_t blocks_across, blocks_down;  /* in each chart */
+    int32_t *block_columns, *block_rows; /* by i and by j */
+    int32_t *tile_lefts, *tile_tops;     /* by a tile's column and row */
+
+    /* The most that any visit needs, in floats. */
+    size_t window_size, brush_shift;
+    int32_t ghost_count, stride;
+} GullyTiling;
+
+/* Release it whether or not this succeeds. */
+bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *error);
+void gully_tiling_release(GullyTiling *tiling);
+
+/* Leaves a droplet for the tile that holds `place`. False if memory runs out. */
+bool gully_tiling_post(const GullyTiling *tiling, GullyChartPoint place, GullyArrival arrival);
+
+/* Where a pass's centre lies from its first weight, in a window's floats, is twice this. */
+static inline int32_t gully_pass_offset(const GullyBrushPass *pass, int32_t stride) {
+    return pass->step_j * stride + pass->step_i;
+}
+
+#endif

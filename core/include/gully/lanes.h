@@ -11,6 +11,7 @@
  *         vf_select(mask, yes, no)        vf_keep(mask, value) is the value or 0
  *         vf_from_int vf_from_bits vf_bits
  *         vf_gather(base, index)          base[index] in each lane
+ *         vf_window(base, index)          the same, faster, for an index below LANES
  * VInt    vi_set vi_load vi_store vi_iota (0, 1, 2...)
  *         vi_add vi_sub vi_mul            32 bits, wrapping
  *         vi_and vi_or vi_xor vi_min vi_max

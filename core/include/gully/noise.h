@@ -116,7 +116,8 @@ typedef struct GullyNoiseSpace {
 /* One noise and all that it uses, ready to evaluate. Any number of threads may share it. */
 typedef struct GullyNoise GullyNoise;
 
-/* Keeps no pointer to its arguments. Only the run's instruction set is used. */
+/* An empty name means the last noise. Keeps no pointer to its arguments. Only the run's instruction
+ * set is used. */
 GullyNoise *gully_noise_create(const GullyNoiseSet *set, const char *name,
                                const GullyNoiseSpace *space, const GullyRun *run,
                                GullyError *error);
@@ -127,6 +128,7 @@ typedef struct GullyNoiseFacts {
     double coarsest, finest; /* the wavelengths of its octaves, in metres; 0 if it has none */
     int32_t octaves;         /* the most that one point costs */
     int32_t carries;         /* see gully_noise_advance */
+    bool parcels;            /* whether it uses any */
 } GullyNoiseFacts;
 
 GullyNoiseFacts gully_noise_facts(const GullyNoise *noise);
@@ -153,6 +155,9 @@ void gully_noise_resume(const GullyNoise *noise, const GullyNoisePoints *points,
                         double finest, const float *const *carry, float *values);
 /* How much a value can change by leaving those octaves out. The effect of a warp is estimated. */
 double gully_noise_omitted(const GullyNoise *noise, double finest);
+
+/* How many cells from the origin a grid may lie. */
+#define GULLY_MAX_OFFSET 1e12
 
 /* Sample (i, j) lies at x = (column + i) * cell_x and y = (north - j) * cell_y. */
 typedef struct GullyNoiseGrid {

@@ -1,4 +1,4 @@
-/* A recipe holds every setting that makes a terrain. It is a plain value of about 110 KB: copy it
+/* A recipe holds every setting that makes a terrain. It is a plain value of about 130 KB: copy it
  * by assignment, and free nothing. */
 #ifndef GULLY_RECIPE_H
 #define GULLY_RECIPE_H
@@ -6,6 +6,7 @@
 #include <gully/droplets.h>
 #include <gully/landscape.h>
 #include <gully/noise.h>
+#include <gully/picture.h>
 
 GULLY_BEGIN_C
 
@@ -23,9 +24,9 @@ typedef struct GullyTerrainSettings {
     bool sea; /* false for a dry world */
     GullyBorder border;
     char height[GULLY_NAME_SIZE]; /* the noise that gives the heights; empty for the last */
-    /* A plane is endless. These cut another window from it, in cells east and south of the map's
+    /* A plane is endless. These cut a tile from it, in cells east and south of the map's
      * north-west corner. */
-    double tile[2], offset[2];
+    double size[2], offset[2];
 } GullyTerrainSettings;
 
 extern const GullySchema gully_terrain_schema;
@@ -35,6 +36,7 @@ typedef struct GullyRecipe {
     GullyNoiseSet noises;
     GullyDropletSettings droplets;
     GullyErosionSettings erosion;
+    GullyPalette colours;
 } GullyRecipe;
 
 /* A planet with continents, ridged mountains and an ocean. */
@@ -46,15 +48,23 @@ typedef struct GullyRecipeSection {
     size_t offset;
 } GullyRecipeSection;
 
-extern const GullyRecipeSection gully_recipe_sections[]; /* ends with a NULL schema */
+/* Counts from 0; past the last, the schema is NULL. */
+GullyRecipeSection gully_recipe_section(int32_t index);
+/* Sets a key from "SECTION.KEY=VALUE" or "NOISE.KEY=VALUE". */
+bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *error);
 
 bool gully_recipe_check(const GullyRecipe *recipe, GullyError *error);
 /* The relief as given, or else a twentieth of the radius or extent, up to 9,000 m. */
 double gully_recipe_relief(const GullyRecipe *recipe);
 /* The space of the recipe's own surface, with an amplitude of 1. */
 GullyNoiseSpace gully_recipe_space(const GullyRecipe *recipe);
+/* The samples of a plane, or of its tile, from a recipe that has passed its check. */
+GullyNoiseGrid gully_recipe_grid(const GullyRecipe *recipe);
 /* The terrain's heights in metres, as a noise to evaluate anywhere. */
 GullyNoise *gully_recipe_heights(const GullyRecipe *recipe, const GullyRun *run, GullyError *error);
+
+/* Where a recipe has parcels, its terrain gets this layer: 1 on owned ground, else 0. */
+#define GULLY_LAYER_OWNED "owned"
 
 /* The two halves of gully_generate. */
 GullySurface *gully_recipe_surface(const GullyRecipe *recipe, const GullyRun *run,
@@ -83,6 +93,8 @@ bool gully_recipe_load(const char *path, GullyRecipe *recipe, GullyError *error)
 /* The same from memory, with `path` for messages. Opens no file. */
 bool gully_recipe_parse(const char *text, size_t size, const char *path, GullyRecipe *recipe,
                         GullyError *error);
+/* The read_image of a loaded recipe's noises: any raster, with black as 0 and white as 1. */
+GullyImageReader gully_recipe_read_image;
 /* Atomic. Loading the file gives the same terrain, bit for bit. */
 bool gully_recipe_save(const char *path, const GullyRecipe *recipe, GullyError *error);
 

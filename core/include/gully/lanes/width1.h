@@ -74,4 +74,6 @@ GULLY_LANES_INLINE VFloat vf_floor(VFloat a) { return floorf(a); }
 
 GULLY_LANES_INLINE VFloat vf_gather(const float *base, VInt index) { return base[index]; }
 
+GULLY_LANES_INLINE VFloat vf_window(const float *base, VInt index) { return base[index]; }
+
 #endif

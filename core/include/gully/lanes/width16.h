@@ -19,6 +19,7 @@
 #include <simde/x86/avx512/mul.h>
 #include <simde/x86/avx512/mullo.h>
 #include <simde/x86/avx512/or.h>
+#include <simde/x86/avx512/permutexvar.h>
 #include <simde/x86/avx512/set1.h>
 #include <simde/x86/avx512/setr.h>
 #include <simde/x86/avx512/sllv.h>
@@ -148,6 +149,10 @@ GULLY_LANES_INLINE VFloat vf_gather(const float *base, VInt index) {
                                base[at[5]], base[at[6]], base[at[7]], base[at[8]], base[at[9]],
                                base[at[10]], base[at[11]], base[at[12]], base[at[13]], base[at[14]],
                                base[at[15]]);
+}
+
+GULLY_LANES_INLINE VFloat vf_window(const float *base, VInt index) {
+    return simde_mm512_permutexvar_ps(index, vf_load(base));
 }
 
 #endif

@@ -97,4 +97,8 @@ GULLY_LANES_INLINE VFloat vf_gather(const float *base, VInt index) {
     return simde_mm_setr_ps(base[at[0]], base[at[1]], base[at[2]], base[at[3]]);
 }
 
+GULLY_LANES_INLINE VFloat vf_window(const float *base, VInt index) {
+    return vf_gather(base, index);
+}
+
 #endif

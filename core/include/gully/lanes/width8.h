@@ -87,4 +87,8 @@ GULLY_LANES_INLINE VFloat vf_gather(const float *base, VInt index) {
                                base[at[5]], base[at[6]], base[at[7]]);
 }
 
+GULLY_LANES_INLINE VFloat vf_window(const float *base, VInt index) {
+    return simde_mm256_permutevar8x32_ps(vf_load(base), index);
+}
+
 #endif

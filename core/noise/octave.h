@@ -1,0 +1,19 @@
+/* Adds one octave to a block of points. For *.lanes.c files. */
+#ifndef GULLY_NOISE_OCTAVE_H
+#define GULLY_NOISE_OCTAVE_H
+
+#include "core/noise/program.h"
+
+enum { MAX_BLOCK = 256, WIDEST_LANES = 16 };
+
+typedef struct OctaveJob {
+    const Pattern *pattern;
+    const double *const *axes;
+    int32_t count;   /* whole vectors, up to MAX_BLOCK points */
+    double row_step; /* as in NoiseJob */
+    float *sums, *weights;
+} OctaveJob;
+
+void GULLY_LANES_NAME(gully_noise_add_octave)(const Octave *octave, const OctaveJob *job);
+
+#endif

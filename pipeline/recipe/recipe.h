@@ -1,0 +1,13 @@
+/* What the parts of a recipe share. */
+#ifndef GULLY_PIPELINE_RECIPE_H
+#define GULLY_PIPELINE_RECIPE_H
+
+#include "core/noise/steps.h"
+#include <gully/recipe.h>
+
+/* The schema is NULL if there is no such section. */
+GullyRecipeSection gully_recipe_find_section(const char *name);
+/* What a schema cannot check. On failure `key` is the one at fault. */
+bool gully_recipe_check_terrain(const GullyRecipe *recipe, const char **key, GullyError *error);
+
+#endif

@@ -140,7 +140,7 @@ enum {
 };
 
 /* The textures of the splat maps. */
-typedef enum GullyGround {
+typedef enum GullySplat {
     GULLY_GROUND_GRASS,
     GULLY_GROUND_SOIL,
     GULLY_GROUND_SAND,
@@ -150,9 +150,9 @@ typedef enum GullyGround {
     GULLY_GROUND_SNOW,
     GULLY_GROUND_ROAD,
     GULLY_GROUND_COUNT,
-} GullyGround;
+} GullySplat;
 
-extern const char *const gully_ground_names[]; /* by GullyGround, then NULL */
+extern const char *const gully_ground_names[]; /* by GullySplat, then NULL */
 extern const double gully_ground_colours[GULLY_GROUND_COUNT][3];
 
 typedef struct GullyBiome {
@@ -164,37 +164,37 @@ typedef struct GullyBiome {
     char plants[GULLY_PATH_SIZE];              /* a list of species */
 } GullyBiome;
 
-typedef enum GullyKind {
+typedef enum GullySpeciesKind {
     GULLY_KIND_TREE,   /* and whatever else competes with trees for room */
     GULLY_KIND_DETAIL, /* grass, flowers and stones */
     GULLY_KIND_PROP,   /* placed by regions */
     GULLY_KIND_COUNT,
-} GullyKind;
+} GullySpeciesKind;
 
 /* The built-in models. */
-typedef enum GullyForm {
-    GULLY_FORM_CONIFER,
-    GULLY_FORM_BROADLEAF,
-    GULLY_FORM_COLUMN,
-    GULLY_FORM_UMBRELLA,
-    GULLY_FORM_PALM,
-    GULLY_FORM_CACTUS,
-    GULLY_FORM_BUSH,
-    GULLY_FORM_BOULDER,
-    GULLY_FORM_TUFT,
-    GULLY_FORM_FLOWER,
-    GULLY_FORM_HOUSE,
-    GULLY_FORM_WALL,
-    GULLY_FORM_FENCE,
-    GULLY_FORM_COUNT,
-} GullyForm;
+typedef enum GullyModelShape {
+    GULLY_MODEL_CONIFER,
+    GULLY_MODEL_BROADLEAF,
+    GULLY_MODEL_COLUMN,
+    GULLY_MODEL_UMBRELLA,
+    GULLY_MODEL_PALM,
+    GULLY_MODEL_CACTUS,
+    GULLY_MODEL_BUSH,
+    GULLY_MODEL_BOULDER,
+    GULLY_MODEL_TUFT,
+    GULLY_MODEL_FLOWER,
+    GULLY_MODEL_HOUSE,
+    GULLY_MODEL_WALL,
+    GULLY_MODEL_FENCE,
+    GULLY_MODEL_COUNT,
+} GullyModelShape;
 
-extern const char *const gully_kind_names[], *const gully_form_names[]; /* each ends with NULL */
+extern const char *const gully_kind_names[], *const gully_model_names[]; /* each ends with NULL */
 
 typedef struct GullySpecies {
     char name[GULLY_NAME_SIZE];
-    GullyKind kind;
-    GullyForm form;
+    GullySpeciesKind kind;
+    GullyModelShape model;
     double colour[3];
     double spacing; /* metres: no two stand closer */
     double size[2]; /* metres tall */
@@ -210,7 +210,7 @@ typedef enum GullyLandform {
 } GullyLandform;
 
 /* A kind of region. */
-typedef struct GullyLand {
+typedef struct GullyLandKind {
     char name[GULLY_NAME_SIZE];
     double colour[3];
     double temperature[2], rain[2];
@@ -226,7 +226,7 @@ typedef struct GullyLand {
     char plot[GULLY_NAME_SIZE];     /* fills a plot, in rows */
     char roadside[GULLY_NAME_SIZE]; /* lines the roads */
     char border[GULLY_NAME_SIZE];   /* lines the region's edges */
-} GullyLand;
+} GullyLandKind;
 
 typedef struct GullyTheme {
     char name[GULLY_NAME_SIZE];
@@ -237,14 +237,14 @@ typedef struct GullyWorldTables {
     int32_t biome_count, species_count, land_count, theme_count;
     GullyBiome biomes[GULLY_MAX_BIOMES];
     GullySpecies species[GULLY_MAX_SPECIES];
-    GullyLand lands[GULLY_MAX_LANDS];
+    GullyLandKind lands[GULLY_MAX_LANDS];
     GullyTheme themes[GULLY_MAX_THEMES];
 } GullyWorldTables;
 
 /* Rows without a name, whose ranges hold everything. */
 GullyBiome gully_biome_defaults(void);
 GullySpecies gully_species_defaults(void);
-GullyLand gully_land_defaults(void);
+GullyLandKind gully_land_defaults(void);
 extern const GullySchema gully_biome_schema, gully_species_schema, gully_land_schema,
     gully_theme_schema;
 

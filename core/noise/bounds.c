@@ -93,8 +93,8 @@ static Bounds after_step(Bounds a, StepKind kind, Bounds b) {
     }
 }
 
-Bounds gully_node_bounds(const GullyNoise *noise, const Node *node, const Bounds *earlier,
-                         double finest) {
+Bounds gully_noise_node_bounds(const GullyNoise *noise, const Node *node, const Bounds *earlier,
+                               double finest) {
     const double largest = 1e30; /* well short of a float's overflow */
     Bounds bounds = source_bounds(noise, node, earlier, finest);
     for (const Step *step = node->steps; step < node->steps + node->step_count; step++) {
@@ -111,6 +111,6 @@ Bounds gully_node_bounds(const GullyNoise *noise, const Node *node, const Bounds
 double gully_noise_omitted(const GullyNoise *noise, double finest) {
     Bounds bounds[MAX_NODES] = {{0}};
     for (int32_t k = 0; k < noise->node_count; k++)
-        bounds[k] = gully_node_bounds(noise, &noise->nodes[k], bounds, finest);
+        bounds[k] = gully_noise_node_bounds(noise, &noise->nodes[k], bounds, finest);
     return bounds[noise->node_count - 1].error * fabs(noise->space.amplitude);
 }

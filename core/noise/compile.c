@@ -173,7 +173,7 @@ static bool add_sampled(Compiler *compiler, Draft *draft, const GullyNoiseSettin
                         Use use) {
     GullyNoise *noise = compiler->noise;
     Source *source = &noise->sources[draft->node.noise];
-    if (!gully_source_load(source, settings, compiler->set, &noise->space, compiler->error))
+    if (!gully_noise_source_load(source, settings, compiler->set, &noise->space, compiler->error))
         return false;
     if (settings->type == GULLY_NOISE_IMAGE && !isnan(settings->range[0]))
         add_rescale(draft, settings->range[0], settings->range[1], false);
@@ -205,7 +205,8 @@ static bool add_source(Compiler *compiler, Draft *draft, const GullyNoiseSetting
 
 static void add_shaping(Compiler *compiler, Draft *draft, const GullyNoiseSettings *settings) {
     if (settings->normalise) {
-        const Bounds known = gully_node_bounds(compiler->noise, &draft->node, compiler->bounds, 0);
+        const Bounds known =
+            gully_noise_node_bounds(compiler->noise, &draft->node, compiler->bounds, 0);
         if (isfinite(known.high)) add_rescale(draft, known.low, known.high, true);
     }
     if (settings->invert) add_constant(draft, STEP_MULTIPLY, -1);
@@ -230,7 +231,7 @@ static int32_t finish_node(Compiler *compiler, Draft *draft, Use use) {
     GullyNoise *noise = compiler->noise;
     if (noise->step_count + draft->node.step_count > MAX_STEPS)
         return too_many(compiler, MAX_STEPS, "steps"), NO_NODE;
-    const Bounds bounds = gully_node_bounds(noise, &draft->node, compiler->bounds, 0);
+    const Bounds bounds = gully_noise_node_bounds(noise, &draft->node, compiler->bounds, 0);
     if (isinf(bounds.high)) {
         gully_set_error(compiler->error, GULLY_INVALID,
                         "noise '%s' has no bound: it divides by a noise that can be 0, or grows "
@@ -325,7 +326,7 @@ GullyNoise *gully_noise_create(const GullyNoiseSet *set, const char *name,
 
 void gully_noise_destroy(GullyNoise *noise) {
     for (int32_t k = 0; noise && k < GULLY_MAX_NOISES; k++)
-        gully_source_release(&noise->sources[k]);
+        gully_noise_source_release(&noise->sources[k]);
     gully_free(noise);
 }
 

@@ -173,8 +173,8 @@ static void start_values(Block *block, const Node *node, float *values) {
     } else if (type == GULLY_NOISE_COMPOSITE || type == GULLY_NOISE_VARIANT)
         fill(values, block->count, 0);
     else
-        gully_source_sample(block->noise, node, domain_axes(block, node->domain), block->count,
-                            values);
+        gully_noise_source_sample(block->noise, node, domain_axes(block, node->domain),
+                                  block->count, values);
 }
 
 /* Skipping a product with 0 can change the sign of a zero, and nothing else. */

@@ -94,16 +94,17 @@ static inline bool gully_pattern_has_weight(const Pattern *pattern) {
 
 /* A node's bounds, from those of the nodes before it, without octaves shorter than `finest`. They
  * are infinite if it divides by what can be 0. */
-Bounds gully_node_bounds(const GullyNoise *noise, const Node *node, const Bounds *earlier,
-                         double finest);
+Bounds gully_noise_node_bounds(const GullyNoise *noise, const Node *node, const Bounds *earlier,
+                               double finest);
 
 /* Reads a noise's image or builds its parcels, unless that is done. */
-bool gully_source_load(Source *source, const GullyNoiseSettings *settings, const GullyNoiseSet *set,
-                       const GullyNoiseSpace *space, GullyError *error);
-void gully_source_release(Source *source);
+bool gully_noise_source_load(Source *source, const GullyNoiseSettings *settings,
+                             const GullyNoiseSet *set, const GullyNoiseSpace *space,
+                             GullyError *error);
+void gully_noise_source_release(Source *source);
 /* The values of a node that has no octaves. */
-void gully_source_sample(const GullyNoise *noise, const Node *node, const double *const axes[3],
-                         int32_t count, float *values);
+void gully_noise_source_sample(const GullyNoise *noise, const Node *node,
+                               const double *const axes[3], int32_t count, float *values);
 
 bool gully_noise_grid_check(const GullyNoiseGrid *grid, GullyError *error);
 

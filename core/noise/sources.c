@@ -20,8 +20,9 @@ static bool read_image(Source *source, const char *path, const GullyNoiseSet *se
     return true;
 }
 
-bool gully_source_load(Source *source, const GullyNoiseSettings *settings, const GullyNoiseSet *set,
-                       const GullyNoiseSpace *space, GullyError *error) {
+bool gully_noise_source_load(Source *source, const GullyNoiseSettings *settings,
+                             const GullyNoiseSet *set, const GullyNoiseSpace *space,
+                             GullyError *error) {
     const bool parcels = settings->type == GULLY_NOISE_PARCELS;
     if (source->image || source->parcels || (!parcels && settings->type != GULLY_NOISE_IMAGE))
         return true;
@@ -37,7 +38,7 @@ bool gully_source_load(Source *source, const GullyNoiseSettings *settings, const
     return !parcels || source->parcels;
 }
 
-void gully_source_release(Source *source) {
+void gully_noise_source_release(Source *source) {
     gully_terrain_destroy(source->image);
     gully_free(source->parcels);
 }
@@ -95,8 +96,8 @@ static float latitude_value(const GullyNoiseSpace *space, GullyVec3 p) {
     return vf_clamp((float)north, -1, 1);
 }
 
-void gully_source_sample(const GullyNoise *noise, const Node *node, const double *const axes[3],
-                         int32_t count, float *values) {
+void gully_noise_source_sample(const GullyNoise *noise, const Node *node,
+                               const double *const axes[3], int32_t count, float *values) {
     const Source *source = &noise->sources[node->noise];
     for (int32_t k = 0; k < count; k++) {
         const GullyVec3 p = {axes[0][k], axes[1][k], axes[2][k]};

@@ -63,6 +63,7 @@ GullyRecipe gully_recipe_defaults(void) {
         .droplets = gully_droplet_defaults(),
         .erosion = gully_erosion_defaults(),
         .colours = gully_palette_defaults(),
+        .world = gully_world_defaults(),
     };
     add_noises(&recipe.noises);
     return recipe;

@@ -43,7 +43,11 @@ GullyRecipeSection gully_recipe_section(int32_t index) {
         {&gully_hydrology_schema, offsetof(GullyRecipe, erosion.hydrology)},
         {&gully_palette_schema, offsetof(GullyRecipe, colours)},
     };
-    return (size_t)index < GULLY_COUNT(own) ? own[index] : (GullyRecipeSection){NULL, 0};
+    const int32_t world = index - (int32_t)GULLY_COUNT(own);
+    if (index < 0 || world >= GULLY_WORLD_SECTIONS) return (GullyRecipeSection){NULL, 0};
+    if (world < 0) return own[index];
+    return (GullyRecipeSection){&gully_world_sections[world].schema,
+                                offsetof(GullyRecipe, world) + gully_world_sections[world].offset};
 }
 
 GullyRecipeSection gully_recipe_find_section(const char *name) {

@@ -7,6 +7,7 @@
 #include <gully/landscape.h>
 #include <gully/noise.h>
 #include <gully/picture.h>
+#include <gully/world_settings.h>
 
 GULLY_BEGIN_C
 
@@ -37,6 +38,7 @@ typedef struct GullyRecipe {
     GullyDropletSettings droplets;
     GullyErosionSettings erosion;
     GullyPalette colours;
+    GullyWorldSettings world;
 } GullyRecipe;
 
 /* A planet with continents, ridged mountains and an ocean. */

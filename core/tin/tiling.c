@@ -16,7 +16,8 @@ static uint32_t capacity_for(double width, double height) {
 }
 
 static bool cut_rectangle(GullyTiling *tiling, GullyError *error) {
-    const uint32_t columns = (uint32_t)ceil(tiling->width / tile_side), rows = (uint32_t)ceil(tiling->height / tile_side);
+    const uint32_t columns = 1 + (uint32_t)(tiling->width / tile_side),
+                   rows = 1 + (uint32_t)(tiling->height / tile_side);
     const double width = tiling->width / columns, height = tiling->height / rows;
     tiling->spread = 0.5 * sqrt(width * width + height * height);
     tiling->half = 0.5 * fmax(width, height) + margin;
@@ -40,32 +41,44 @@ static bool cut_rectangle(GullyTiling *tiling, GullyError *error) {
 }
 
 /* The directions d with dot(d, axis) >= level, in a tile's projection. */
-static GullyBound sphere_bound(const GullyPoissonTile *tile, double radius, GullyVec3 axis, double level) {
-    const double scale = 1 / sqrt(1 - level * level), ahead = gully_dot(axis, tile->middle) / radius;
-    return (GullyBound){(float)(scale * gully_dot(axis, tile->east)), (float)(scale * gully_dot(axis, tile->north)),
+static GullyBound sphere_bound(const GullyPoissonTile *tile, double radius, GullyVec3 axis,
+                               double level) {
+    const double scale = 1 / sqrt(1 - level * level),
+                 ahead = gully_dot(axis, tile->middle) / radius;
+    return (GullyBound){(float)(scale * gully_dot(axis, tile->east)),
+                        (float)(scale * gully_dot(axis, tile->north)),
                         (float)(-scale * (ahead + level) / (4 * radius)),
                         (float)(scale * (ahead - level) * radius + overlap)};
 }
 
 /* One at each pole, and an even number elsewhere, so that colours alternate all the way round. */
 static uint32_t sectors_in(uint32_t band, uint32_t last) {
-    return band == 0 || band == last ? 1 : 2 * (uint32_t)ceil(last * gully_unit_turn(0.5 * band / last).y - 0.2);
+    return band == 0 || band == last
+               ? 1
+               : 2 * (uint32_t)ceil(last * gully_unit_turn(0.5 * band / last).y - 0.2);
 }
 
-static GullyPoissonTile sphere_tile(double radius, uint32_t band, uint32_t last, uint32_t sector, uint32_t sectors) {
-    const GullyVec3 down = gully_unit_turn(0.5 * band / last), out = gully_unit_turn((sector + 0.5) / sectors);
+static GullyPoissonTile sphere_tile(double radius, uint32_t band, uint32_t last, uint32_t sector,
+                                    uint32_t sectors) {
+    const GullyVec3 down = gully_unit_turn(0.5 * band / last),
+                    out = gully_unit_turn((sector + 0.5) / sectors);
     const GullyVec3 up = {down.y * out.x, down.y * out.y, down.x};
-    GullyPoissonTile tile = {.middle = gully_scale(up, radius), .east = {-out.y, out.x, 0},
+    GullyPoissonTile tile = {.middle = gully_scale(up, radius),
+                             .east = {-out.y, out.x, 0},
                              .colour = (int32_t)(band % 2 * 2 + sector % 2)};
     tile.north = gully_cross(up, tile.east);
     for (int32_t k = 0; k < 4; k++) tile.bounds[k].constant = INFINITY;
     if (band > 0)
-        tile.bounds[0] = sphere_bound(&tile, radius, gully_vec3(0, 0, -1), -gully_unit_turn(0.5 * (band - 0.5) / last).x);
+        tile.bounds[0] = sphere_bound(&tile, radius, gully_vec3(0, 0, -1),
+                                      -gully_unit_turn(0.5 * (band - 0.5) / last).x);
     if (band < last)
-        tile.bounds[1] = sphere_bound(&tile, radius, gully_vec3(0, 0, 1), gully_unit_turn(0.5 * (band + 0.5) / last).x);
+        tile.bounds[1] = sphere_bound(&tile, radius, gully_vec3(0, 0, 1),
+                                      gully_unit_turn(0.5 * (band + 0.5) / last).x);
     if (sectors > 1) {
-        tile.bounds[2] = sphere_bound(&tile, radius, gully_unit_turn((double)sector / sectors + 0.25), 0);
-        tile.bounds[3] = sphere_bound(&tile, radius, gully_unit_turn((sector + 1.0) / sectors - 0.25), 0);
+        tile.bounds[2] =
+            sphere_bound(&tile, radius, gully_unit_turn((double)sector / sectors + 0.25), 0);
+        tile.bounds[3] =
+            sphere_bound(&tile, radius, gully_unit_turn((sector + 1.0) / sectors - 0.25), 0);
     }
     return tile;
 }

@@ -25,18 +25,21 @@ static bool cut_rectangle(GullyTiling *tiling, GullyError *error) {
     tiling->count = columns * rows;
     tiling->tiles = gully_allocate(tiling->count, sizeof *tiling->tiles, error);
     const float across = (float)(width / 2 + overlap), along = (float)(height / 2 + overlap);
-    for (uint32_t k = 0; tiling->tiles && k < tiling->count; k++) {
-        const uint32_t row = k / columns, column = k % columns;
-        const uint32_t beside = rows > 1 ? columns + 1 : 1;
-        tiling->tiles[k] = (GullyPoissonTile){
-            .middle = {(column + 0.5) * width, (row + 0.5) * height, 0},
-            .east = {1, 0, 0},
-            .north = {0, 1, 0},
-            .bounds = {{1, 0, 0, across}, {-1, 0, 0, across}, {0, 1, 0, along}, {0, -1, 0, along}},
-            .colour = (int32_t)(row % 2 * 2 + column % 2),
-            .nearby_first = k > beside ? k - beside : 0,
-            .nearby_end = k + beside < tiling->count ? k + beside + 1 : tiling->count};
-    }
+    for (uint32_t row = 0, k = 0; tiling->tiles && row < rows; row++)
+        for (uint32_t column = 0; column < columns; column++, k++) {
+            const uint32_t beside = rows > 1 ? columns + 1 : 1;
+            tiling->tiles[k] = (GullyPoissonTile){
+                .middle = {(column + 0.5) * width, (row + 0.5) * height, 0},
+                .east = {1, 0, 0},
+                .north = {0, 1, 0},
+                .bounds = {{1, 0, 0, across},
+                           {-1, 0, 0, across},
+                           {0, 1, 0, along},
+                           {0, -1, 0, along}},
+                .colour = (int32_t)(row % 2 * 2 + column % 2),
+                .nearby_first = k > beside ? k - beside : 0,
+                .nearby_end = k + beside < tiling->count ? k + beside + 1 : tiling->count};
+        }
     return tiling->tiles != NULL;
 }
 

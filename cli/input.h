@@ -13,6 +13,7 @@
 #define CLI_INPUT_H
 
 #include "cli/cli.h"
+#include <gully/hydrology.h>
 #include <gully/io.h>
 
 /* --shape, --level, --sea-level, --height-range and the rest. A command that erodes sets
@@ -23,6 +24,7 @@ GullyTerrain *cli_read(Cli *cli, const char *path, const GullyImport *import, Gu
 
 typedef struct CliOutput {
     GullyOutput raster;
+    GullyHydrologySettings hydrology; /* for derived layers and rivers */
 } CliOutput;
 
 /* Fills `output` with the defaults, and adds -o, --layer, --width, --for and the rest. */

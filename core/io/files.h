@@ -4,6 +4,7 @@
 #define GULLY_IO_FILES_H
 
 #include <gully/io.h>
+#include <gully/resample.h>
 #include <stdio.h>
 
 /* Files that appear together. Start from zeros, and always end with gully_files_finish:
@@ -39,6 +40,16 @@ const char *gully_extension(const char *path);
 /* Ignores letter case; `extension` starts with its dot. */
 bool gully_has_extension(const char *path, const char *extension);
 
+/* The layer, or an error that lists those that there are. */
+const float *gully_terrain_require_layer(const GullyTerrain *terrain, const char *name,
+                                         GullyError *error);
+/* The sea layer; a new one is filled from the sea's level. */
+float *gully_terrain_mark_sea(GullyTerrain *terrain, GullyError *error);
+
+/* Fails on what gully_terrain_write would refuse for any terrain. */
+bool gully_output_check(const char *path, const GullyOutput *output, GullyError *error);
+/* The map that it would write. A planet that was wrapped from a map takes that map's size. */
+GullyView gully_output_view(const GullyTerrain *terrain, const GullyOutput *output);
 /* gully_terrain_write, as part of a set. */
 bool gully_terrain_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
                          const GullyOutput *output, const GullyRun *run, GullyNotes *notes,

@@ -44,7 +44,13 @@ typedef enum GullyTransparent {
 } GullyTransparent;
 
 typedef enum GullyHollows { GULLY_HOLLOWS_SEA, GULLY_HOLLOWS_LAND } GullyHollows;
-typedef enum GullyTerraces { GULLY_TERRACES_KEEP, GULLY_TERRACES_SMOOTH } GullyTerraces;
+
+typedef enum GullyTerraces {
+    GULLY_TERRACES_AUTO, /* smoothed only before wrapping or resampling */
+    GULLY_TERRACES_KEEP,
+    GULLY_TERRACES_SMOOTH,
+} GullyTerraces;
+
 typedef enum GullyRowOrder { GULLY_ROWS_AUTO, GULLY_NORTH_FIRST, GULLY_SOUTH_FIRST } GullyRowOrder;
 typedef enum GullyByteOrder {
     GULLY_BYTES_AUTO,
@@ -71,6 +77,7 @@ typedef struct GullyImport {
     double planet_radius;
     double cell_size, cell_size_y; /* metres; the second only for oblong cells */
     double height_range[2];        /* the metres that black and white stand for */
+    double height_scale;           /* multiplies the heights */
     int32_t border;                /* a GullyBorder */
 
     double sea_level;

@@ -1,0 +1,86 @@
+#include "cli/input.h"
+#include <gully/quality.h>
+
+static void add_geometry(cJSON *result, const GullySurface *surface) {
+    if (surface->shape == GULLY_PLANE) {
+        cJSON_AddNumberToObject(result, "columns", surface->columns);
+        cJSON_AddNumberToObject(result, "rows", surface->rows);
+        cJSON_AddNumberToObject(result, "cell_x_m", surface->cell_x);
+        cJSON_AddNumberToObject(result, "cell_y_m", surface->cell_y);
+    } else {
+        cJSON_AddNumberToObject(result, "spacing_m", surface->spacing);
+    }
+    if (surface->radius > 0) {
+        cJSON_AddNumberToObject(result, "radius_m", surface->radius);
+    } else {
+        cJSON_AddNumberToObject(result, "width_m", surface->width);
+        cJSON_AddNumberToObject(result, "height_m", surface->height);
+        cJSON_AddStringToObject(result, "border", gully_border_names[surface->border]);
+    }
+    cJSON_AddNumberToObject(result, "area_m2", surface->area);
+}
+
+static void add_place(cJSON *result, const GullyTerrain *terrain) {
+    double x[] = {0, terrain->surface->width}, y[] = {0, terrain->surface->height};
+    if (!gully_terrain_to_map(terrain, x, y, GULLY_COUNT(x))) return;
+    if (gully_terrain_epsg(terrain))
+        cJSON_AddNumberToObject(result, "epsg", gully_terrain_epsg(terrain));
+    cJSON_AddItemToObject(result, "south_west", cJSON_CreateDoubleArray((double[]){x[0], y[0]}, 2));
+    cJSON_AddItemToObject(result, "north_east", cJSON_CreateDoubleArray((double[]){x[1], y[1]}, 2));
+}
+
+static void add_layers(cJSON *result, const GullyTerrain *terrain) {
+    cJSON *table = cJSON_AddArrayToObject(result, "layers");
+    for (const GullyLayer *layer = terrain->layers; layer < terrain->layers + terrain->layer_count;
+         layer++) {
+        const GullySummary summary = gully_summarise(terrain->surface, layer->values);
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddStringToObject(row, "name", layer->name);
+        cJSON_AddNumberToObject(row, "min", summary.min);
+        cJSON_AddNumberToObject(row, "max", summary.max);
+        cJSON_AddNumberToObject(row, "mean", summary.mean);
+        cJSON_AddNumberToObject(row, "voids", summary.voids);
+        cJSON_AddNumberToObject(row, "integral", summary.integral);
+        cli_add_hash(row, "hash", gully_hash(layer->values, terrain->surface->vertex_count));
+        cJSON_AddItemToArray(table, row);
+    }
+}
+
+static void describe(Cli *cli, const GullyTerrain *terrain) {
+    cJSON *result = cli_result(cli);
+    cli_describe(cli, terrain);
+    add_geometry(result, terrain->surface);
+    cJSON_AddNumberToObject(result, "sea_level",
+                            isfinite(terrain->sea_level) ? terrain->sea_level : (double)NAN);
+    cJSON_AddNumberToObject(result, "sea_share", gully_terrain_sea_share(terrain));
+    add_place(result, terrain);
+    add_layers(result, terrain);
+}
+
+static bool add_quality(Cli *cli, const GullyTerrain *terrain,
+                        const GullyHydrologySettings *hydrology, GullyError *error) {
+    GullyQuality quality;
+    if (!gully_quality(terrain, hydrology, cli_run(cli), &quality, error)) return false;
+    cli_add_settings(cJSON_AddObjectToObject(cli_result(cli), "quality"), &gully_quality_schema,
+                     &quality);
+    return true;
+}
+
+static bool info(Cli *cli, GullyError *error) {
+    GullyImport import = gully_import_defaults();
+    GullyHydrologySettings hydrology = gully_hydrology_defaults();
+    cli_option(cli, "quality", NULL, "measure how much it is like real land");
+    cli_input_options(cli, &import);
+    cli_options(cli, "Drainage, for --quality", &gully_hydrology_schema, &hydrology);
+    cli_run_options(cli);
+    if (!cli_parse(cli, 1, 1, error)) return false;
+    GullyTerrain *terrain = cli_read(cli, cli_operand(cli, 0), &import, error);
+    if (terrain) describe(cli, terrain);
+    const bool ok =
+        terrain && (!cli_given(cli, "quality") || add_quality(cli, terrain, &hydrology, error));
+    gully_terrain_destroy(terrain);
+    return ok;
+}
+
+const CliCommand cli_info_command = {
+    "info", "IN", "Describe a terrain: its surface, sea, layers and quality", info};

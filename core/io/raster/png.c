@@ -1,0 +1,265 @@
+/* PNG. Gamma and colour profiles are passed over: the stored numbers are the heights. */
+#include "core/io/raster/raster.h"
+#include <libdeflate.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFLATE_BEST_RATIO = 1032,
+    ROWS_PER_REPORT = 256,
+    CHUNK_BYTES = 1 << 20,
+    CHUNK_FRAME_BYTES = 12,
+    OTHER_BYTES = 256,
+    /* The low bytes of heights are noise, which a longer search cannot shrink. */
+    HEIGHTS_EFFORT = 1,
+    PICTURE_EFFORT = 5,
+};
+
+static const char label_keyword[] = "Gully";
+
+static void on_error(png_structp png, png_const_charp message) {
+    gully_set_error(png_get_error_ptr(png), GULLY_BAD_DATA, "damaged PNG: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp message) { (void)png, (void)message; }
+
+/* ---- Reading ---- */
+
+typedef struct Source {
+    const GullyInput *input;
+    size_t position;
+} Source;
+
+static void take_bytes(png_structp png, png_bytep to, size_t size) {
+    Source *source = png_get_io_ptr(png);
+    if (size > source->input->size - source->position) png_error(png, "the file is truncated");
+    memcpy(to, source->input->bytes + source->position, size);
+    source->position += size;
+}
+
+static bool read_header(png_structp png, png_infop info, const GullyInput *input,
+                        GullyRaster *raster, GullyError *error) {
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(png, info);
+    const int32_t depth = png_get_bit_depth(png, info);
+    const int64_t columns = png_get_image_width(png, info), rows = png_get_image_height(png, info);
+    const double packed_bytes = (double)png_get_rowbytes(png, info) * (double)rows;
+    const bool grey = png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY;
+    const GullySample sample = depth == 16 ? GULLY_UINT16 : GULLY_UINT8;
+    if (!gully_raster_describe(raster, columns, rows, 1, sample, error)) return false;
+    png_color_16p transparent = NULL;
+    if (grey) {
+        png_set_packing(png);
+        raster->white = (1 << depth) - 1;
+        if (png_get_tRNS(png, info, NULL, NULL, &transparent))
+            raster->label.nodata = transparent->gray;
+    } else {
+        png_set_expand(png);
+    }
+    png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    raster->bands = png_get_channels(png, info);
+    return gully_raster_allocate(raster, input, packed_bytes / DEFLATE_BEST_RATIO, error);
+}
+
+static bool read_rows(png_structp png, png_infop info, const GullyInput *input, GullyRaster *raster,
+                      GullyError *error) {
+    const size_t row_bytes = png_get_rowbytes(png, info);
+    const int32_t rows = raster->label.rows;
+    const int32_t passes = png_get_interlace_type(png, info) ? PNG_INTERLACE_ADAM7_PASSES : 1;
+    for (int32_t k = 0; k < passes * rows; k++) {
+        if (k % ROWS_PER_REPORT == 0 &&
+            !gully_run_report(input->run, "reading", (double)k / (passes * rows), error))
+            return false;
+        png_read_row(png, (png_bytep)raster->samples + (size_t)(k % rows) * row_bytes, NULL);
+    }
+    png_read_end(png, info);
+    gully_copy_samples(raster->samples, raster->samples,
+                       gully_raster_pixels(raster) * (size_t)raster->bands, raster->label.sample,
+                       GULLY_BIG_ENDIAN);
+    return true;
+}
+
+static bool read_label(png_structp png, png_infop info, GullyRaster *raster, GullyError *error) {
+    png_textp texts = NULL;
+    const int count = png_get_text(png, info, &texts, NULL);
+    for (int k = 0; k < count; k++)
+        if (strcmp(texts[k].key, label_keyword) == 0)
+            return gully_raster_keep_label(raster, texts[k].text, strlen(texts[k].text), error);
+    return true;
+}
+
+static bool read_guarded(png_structp png, png_infop info, const GullyInput *input,
+                         GullyRaster *raster, GullyError *error) {
+    if (setjmp(png_jmpbuf(png))) return false;
+    return read_header(png, info, input, raster, error) &&
+           read_rows(png, info, input, raster, error) && read_label(png, info, raster, error);
+}
+
+bool gully_read_png(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    Source source = {input, 0};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    if (info) png_set_read_fn(png, &source, take_bytes);
+    const bool ok = info ? read_guarded(png, info, input, raster, error)
+                         : GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory");
+    png_destroy_read_struct(&png, &info, NULL);
+    return ok;
+}
+
+/* ---- Writing. libpng frames the chunks; libdeflate, several times faster than zlib, packs the
+ * rows. ---- */
+
+typedef struct Image {
+    const uint8_t *pixels; /* in this machine's byte order */
+    int32_t columns, rows, channels;
+    GullySample sample;
+    double nodata;
+    const char *label;
+} Image;
+
+typedef struct Buffer {
+    uint8_t *bytes;
+    size_t size;
+} Buffer;
+
+static size_t pixel_bytes(const Image *image) {
+    return (size_t)image->channels * gully_sample_bytes(image->sample);
+}
+
+static inline uint8_t paeth(int16_t left, int16_t above, int16_t corner) {
+    const int16_t to_left = (int16_t)abs(above - corner), to_above = (int16_t)abs(left - corner);
+    const int16_t to_corner = (int16_t)abs(left + above - 2 * corner);
+    const int16_t other = to_above <= to_corner ? above : corner;
+    return (uint8_t)((to_left <= to_above) & (to_left <= to_corner) ? left : other);
+}
+
+static void filter_row(const Image *image, int32_t row, uint8_t *restrict out) {
+    const size_t step = pixel_bytes(image), size = step * (size_t)image->columns;
+    const uint8_t *here = image->pixels + (size_t)row * size, *above = row ? here - size : here;
+    *out++ = row ? PNG_FILTER_VALUE_PAETH : PNG_FILTER_VALUE_SUB;
+    for (size_t k = 0; k < step; k++) out[k] = (uint8_t)(here[k] - (row ? above[k] : 0));
+    if (row)
+        for (size_t k = step; k < size; k++)
+            out[k] = (uint8_t)(here[k] - paeth(here[k - step], above[k], above[k - step]));
+    else
+        for (size_t k = step; k < size; k++) out[k] = (uint8_t)(here[k] - here[k - step]);
+    /* A filter treats each byte of a sample apart, so their order can be put right afterwards. */
+    gully_copy_samples(out, out, size / gully_sample_bytes(image->sample), image->sample,
+                       GULLY_BIG_ENDIAN);
+}
+
+static Buffer pack_rows(const Image *image, const GullyRun *run, GullyError *error) {
+    const size_t stride = 1 + pixel_bytes(image) * (size_t)image->columns;
+    const size_t size = stride * (size_t)image->rows;
+    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(
+        image->sample == GULLY_UINT16 ? HEIGHTS_EFFORT : PICTURE_EFFORT);
+    if (!packer) gully_set_error(error, GULLY_NO_MEMORY, "out of memory");
+    const size_t room = packer ? libdeflate_zlib_compress_bound(packer, size) : 0;
+    uint8_t *filtered = packer ? gully_allocate(size, 1, error) : NULL;
+    Buffer packed = {filtered ? gully_allocate(room, 1, error) : NULL, 0};
+    if (packed.bytes) {
+#pragma omp parallel for num_threads(gully_run_threads(run)) if (size > CHUNK_BYTES)
+        for (int32_t row = 0; row < image->rows; row++)
+            filter_row(image, row, filtered + (size_t)row * stride);
+        packed.size = libdeflate_zlib_compress(packer, filtered, size, packed.bytes, room);
+    }
+    gully_free(filtered);
+    libdeflate_free_compressor(packer);
+    return packed;
+}
+
+static void append_bytes(png_structp png, png_bytep bytes, size_t size) {
+    Buffer *file = png_get_io_ptr(png);
+    memcpy(file->bytes + file->size, bytes, size);
+    file->size += size;
+}
+
+static void flush_nothing(png_structp png) { (void)png; }
+
+static void put_chunks(png_structp png, png_infop info, const Image *image, const Buffer *packed) {
+    static const int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
+                                       PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
+    png_set_user_limits(png, GULLY_MAX_SIDE, GULLY_MAX_SIDE);
+    png_set_IHDR(png, info, (uint32_t)image->columns, (uint32_t)image->rows,
+                 8 * (int)gully_sample_bytes(image->sample), colour_types[image->channels - 1],
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    if (!isnan(image->nodata))
+        png_set_tRNS(png, info, NULL, 0, &(png_color_16){.gray = (uint16_t)image->nodata});
+    if (image->label)
+        png_set_text(png, info,
+                     &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE,
+                                 .key = (char *)label_keyword,
+                                 .text = (char *)image->label},
+                     1);
+    png_write_info(png, info);
+    for (size_t done = 0; done < packed->size; done += CHUNK_BYTES)
+        png_write_chunk(png, (png_const_bytep) "IDAT", packed->bytes + done,
+                        packed->size - done < CHUNK_BYTES ? packed->size - done : CHUNK_BYTES);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+}
+
+static bool put_guarded(png_structp png, png_infop info, const Image *image, const Buffer *packed) {
+    if (setjmp(png_jmpbuf(png))) return false;
+    put_chunks(png, info, image, packed);
+    return true;
+}
+
+static bool frame(const Image *image, const Buffer *packed, Buffer *file, GullyError *error) {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    if (info) png_set_write_fn(png, file, append_bytes, flush_nothing);
+    const bool ok = info ? put_guarded(png, info, image, packed)
+                         : GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory");
+    png_destroy_write_struct(&png, &info);
+    return ok;
+}
+
+static Buffer encode(const Image *image, const GullyRun *run, GullyError *error) {
+    const Buffer packed = pack_rows(image, run, error);
+    const size_t room = packed.size + packed.size / CHUNK_BYTES * CHUNK_FRAME_BYTES + OTHER_BYTES +
+                        (image->label ? strlen(image->label) : 0);
+    Buffer file = {packed.bytes ? gully_allocate(room, 1, error) : NULL, 0};
+    if (file.bytes && !frame(image, &packed, &file, error)) {
+        gully_free(file.bytes);
+        file.bytes = NULL;
+    }
+    gully_free(packed.bytes);
+    return file;
+}
+
+bool gully_write_png(const GullyRasterOutput *output, GullyError *error) {
+    const GullyLabel *label = &output->raster->label;
+    const Image image = {
+        output->raster->samples,   label->columns, label->rows, 1, label->sample, label->nodata,
+        output->raster->label_text};
+    const Buffer file = encode(&image, output->run, error);
+    const bool ok =
+        file.bytes && gully_files_put(output->files, output->path, file.bytes, file.size, error);
+    gully_free(file.bytes);
+    return ok && gully_write_sidecars(output, error);
+}
+
+uint8_t *gully_png_encode(const uint8_t *pixels, int32_t width, int32_t height, int32_t channels,
+                          size_t *size, GullyError *error) {
+    if (width < 1 || height < 1 || channels < 1 || channels > 4) {
+        gully_set_error(error, GULLY_INVALID, "a PNG cannot be %d x %d with %d channels", width,
+                        height, channels);
+        return NULL;
+    }
+    const Image image = {pixels, width, height, channels, GULLY_UINT8, (double)NAN, NULL};
+    const Buffer file = encode(&image, &(GullyRun){.threads = 1}, error);
+    *size = file.size;
+    return file.bytes;
+}
+
+bool gully_png_write(const char *path, const uint8_t *pixels, int32_t width, int32_t height,
+                     int32_t channels, GullyError *error) {
+    size_t size;
+    uint8_t *bytes = gully_png_encode(pixels, width, height, channels, &size, error);
+    const bool ok = bytes && gully_file_write(path, bytes, size, error);
+    gully_free(bytes);
+    return ok;
+}

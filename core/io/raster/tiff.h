@@ -1,0 +1,21 @@
+/* What reading and writing TIFF share. */
+#ifndef GULLY_IO_RASTER_TIFF_H
+#define GULLY_IO_RASTER_TIFF_H
+
+#include "core/io/raster/raster.h"
+#include <xtiffio.h>
+
+/* A TIFF in memory to read, or a stream to write. */
+typedef struct GullyTiff {
+    TIFF *handle;
+    const GullyInput *input;
+    uint64_t position;
+    FILE *stream;
+    char problem[256]; /* libtiff's first error */
+} GullyTiff;
+
+/* Set `input` or `stream` first. The struct must not move until it is closed. */
+bool gully_tiff_open(GullyTiff *tiff, const char *mode);
+void gully_tiff_close(GullyTiff *tiff);
+
+#endif

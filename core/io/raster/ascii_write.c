@@ -20,10 +20,11 @@ static char *put_fixed(char *to, bool negative, uint64_t digits, int32_t decimal
 static char *put_number(char *to, float value) {
     const float size = fabsf(value);
     double scale = 1;
-    for (int32_t decimals = 0; decimals <= MOST_DECIMALS && size < 1e9F; decimals++, scale *= 10) {
+    for (int32_t decimals = 0; decimals <= MOST_DECIMALS && size < 1e9F; decimals++) {
         const int64_t digits = (int64_t)((double)size * scale + 0.5); // NOLINT: never negative
         if ((float)((double)digits / scale) == size)
             return put_fixed(to, value < 0, (uint64_t)digits, decimals);
+        scale *= 10;
     }
     const GullyNumberText number = gully_number_text((double)value);
     return stpcpy(to, number.text);

@@ -379,13 +379,18 @@ static bool read_share(const GullyInput *input, const Layout *layout, uint32_t *
     return ok;
 }
 
+static int32_t useful_threads(const GullyInput *input, const Layout *layout,
+                              const GullyRaster *raster) {
+    const double shares = 1 + (double)gully_raster_bytes(raster) / BYTES_PER_THREAD;
+    return (int32_t)fmin(gully_run_threads(input->run), fmin(layout->blocks_per_plane, shares));
+}
+
 static bool read_samples(const GullyInput *input, const Layout *layout, GullyRaster *raster,
                          GullyError *error) {
-    const double useful =
-        fmin(layout->blocks_per_plane, 1 + (double)gully_raster_bytes(raster) / BYTES_PER_THREAD);
+
     uint32_t next = 0;
     bool stop = false;
-#pragma omp parallel num_threads(gully_mini(gully_run_threads(input->run), (int32_t)useful))
+#pragma omp parallel num_threads(useful_threads(input, layout, raster))
     {
         GullyError own;
         if (!read_share(input, layout, &next, &stop, raster, &own)) {

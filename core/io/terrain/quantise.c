@@ -79,7 +79,8 @@ static void fill_shades(const float *values, const Scale *scale, GullyRaster *ra
                  nodata = isnan(raster->label.nodata) ? 0 : raster->label.nodata;
     const double most_sea = gully_clamp(last_sea, least, most),
                  least_land = gully_clamp(last_sea + 1, least, most);
-    uint8_t *bytes = raster->label.sample == GULLY_UINT8 ? raster->samples : NULL;
+    const bool narrow = raster->label.sample == GULLY_UINT8;
+    uint8_t *bytes = raster->samples;
     uint16_t *words = raster->samples;
 #pragma omp parallel for num_threads(gully_run_threads(run)) if (count > GULLY_WORTH_THREADS)
     for (size_t k = 0; k < count; k++) {
@@ -88,7 +89,7 @@ static void fill_shades(const float *values, const Scale *scale, GullyRaster *ra
                                          sea ? least : least_land, sea ? most_sea : most);
         const int32_t shade =
             (int32_t)((exact >= 0 ? exact : nodata) + 0.5); // NOLINT: never negative
-        if (bytes)
+        if (narrow)
             bytes[k] = (uint8_t)shade;
         else
             words[k] = (uint16_t)shade;

@@ -48,7 +48,8 @@ static GullySurface *flat_surface(const GullyInput *input, const GullySurface *f
     const GullyImport *import = input->import;
     const double width = from->radius > 0 ? 2 * GULLY_PI * from->radius : from->width;
     const double height = from->radius > 0 ? width / 2 : from->height;
-    if (target_shape(import, from) == GULLY_TIN) return (void)points, (void)height, NULL;
+    if (target_shape(import, from) == GULLY_TIN)
+        return gully_surface_tin(width, height, points, 1, input->run, error);
     GullyView view = gully_view(from, GULLY_PROJECTION_MAP, 0);
     if (import->level >= 0) view.width = view.height = (1 << import->level) + 1;
     double cells[2];
@@ -65,10 +66,7 @@ static GullySurface *target_surface(const GullyInput *input, const GullyTerrain 
         import->points
             ? (uint32_t)import->points
             : (uint32_t)gully_clamp(detail(from, shape), GULLY_MIN_POINTS, GULLY_MAX_POINTS);
-    if (is_mesh((int32_t)shape)) {
-        gully_set_error(error, GULLY_UNSUPPORTED, "cannot resample onto %u points", points);
-        return NULL;
-    }
+
     if (!is_sphere((int32_t)shape)) {
         GullySurface *flat = flat_surface(input, from, points, error);
         if (flat && (shape == GULLY_PLANE || from->border != GULLY_BORDER_WRAP))
@@ -79,6 +77,8 @@ static GullySurface *target_surface(const GullyInput *input, const GullyTerrain 
         from->radius > 0 && isnan(import->planet_radius)
             ? from->radius
             : gully_import_radius(import, terrain->origin ? &terrain->origin->source : NULL);
+    if (shape == GULLY_TIN_SPHERE)
+        return gully_surface_tin_sphere(radius, points, 1, input->run, error);
     return gully_surface_create(
         shape, import->level >= 0 ? import->level : matching_level(from, shape), radius, error);
 }

@@ -1,6 +1,7 @@
 /* Making a GullyLod within its budget, and filling its slots. */
 #include "core/lod/cache.h"
 #include "core/lod/grid.h"
+#include <string.h>
 
 GullyLodSettings gully_lod_defaults(void) {
     return (GullyLodSettings){.memory = 256,
@@ -75,6 +76,26 @@ static bool load_roots(GullyLod *lod, GullyError *error) {
     return true;
 }
 
+static bool lend(const GullySource *lender, const GullyChunkData *parent, GullyChunkData *data,
+                 void *scratch, GullyError *error) {
+    const GullyLod *lod = (const GullyLod *)lender;
+    int32_t node = data->chunk.face;
+    for (int32_t level = 1; level <= data->chunk.level; level++) {
+        const int32_t family = lod->nodes[node].family;
+        if (family == NO_FAMILY || !lod->families[family].ready)
+            return lod->source->load(lod->source, parent, data, scratch, error);
+        node =
+            first_member(family) + gully_chunk_quadrant(gully_chunk_ancestor(data->chunk, level));
+    }
+    float *heights = data->heights;
+    *data = lod->chunks[node];
+    data->heights =
+        memcpy(heights, data->heights, (GULLY_CHUNK_SAMPLES + lender->carry) * sizeof(float));
+    return true;
+}
+
+const GullySource *gully_lod_source(const GullyLod *lod) { return &lod->lender; }
+
 /* Sets how many families fit, with all that comes with each. */
 static bool divide_budget(GullyLod *lod, GullyError *error) {
     const GullyLodSettings *settings = &lod->settings;
@@ -137,6 +158,9 @@ GullyLod *gully_lod_create(const GullySource *source, const GullyLodSettings *se
     GullyLod *lod = gully_allocate(1, sizeof *lod, error);
     if (!lod) return NULL;
     lod->source = source;
+    lod->lender = *source;
+    lod->lender.load = lend;
+    lod->lender.destroy = NULL;
     lod->settings = settings ? *settings : gully_lod_defaults();
     if (lod->settings.loaders == 0) lod->settings.loaders = gully_maxi(gully_usable_cores() - 1, 1);
     if (divide_budget(lod, error) && allocate(lod, error) && load_roots(lod, error)) return lod;

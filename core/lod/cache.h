@@ -61,6 +61,7 @@ typedef struct Wish {
 } Wish;
 
 struct GullyLod {
+    GullySource lender; /* see gully_lod_source */
     const GullySource *source;
     GullyLodSettings settings;
     size_t bytes;

@@ -27,11 +27,11 @@ static inline GullyRange gully_range_union(GullyRange a, GullyRange b) {
 /* The heights of the square of `cells` cells whose top left corner is sample (a, b). */
 GullyRange gully_grid_range(const float *heights, int32_t a, int32_t b, int32_t cells);
 
-typedef struct GullyRelief {
+typedef struct GullyGridFacts {
     GullyRange range; /* without the apron */
     float bend;       /* the largest second difference along a row, column or diagonal */
     bool finite;      /* apron included */
-} GullyRelief;
+} GullyGridFacts;
 
 /* The side of a grid of `cells` cells with an apron. */
 static inline int32_t gully_grid_side(int32_t cells) { return cells + 1 + 2 * GULLY_CHUNK_APRON; }
@@ -42,7 +42,7 @@ typedef void GullyGridPoints(GullyChunk chunk, int32_t bits, double radius, doub
 /* Doubles the resolution of a square of `cells` cells, which with its apron begins at `coarse`, by
  * four-point subdivision (Deslauriers and Dubuc 1989). `fine` gets an apron too. */
 typedef void GullyGridDouble(const float *coarse, int32_t stride, int32_t cells, float *fine);
-typedef GullyRelief GullyGridSurvey(const float *heights);
+typedef GullyGridFacts GullyGridSurvey(const float *heights);
 
 typedef struct GullyGridKernels {
     GullyGridPoints *points;
@@ -68,9 +68,9 @@ static inline size_t gully_source_stride(const GullySource *source) {
 
 /* Surveys new heights, and fails if they make no planet. */
 bool gully_source_survey(const GullySource *source, const GullyGridKernels *kernels,
-                         const GullyChunkData *data, GullyRelief *relief, GullyError *error);
+                         const GullyChunkData *data, GullyGridFacts *facts, GullyError *error);
 /* Sets the chunk's bounds, given that finer levels stay within `margin` of its samples' range. */
-void gully_source_bound(const GullySource *source, GullyChunkData *data, GullyRelief relief,
+void gully_source_bound(const GullySource *source, GullyChunkData *data, GullyGridFacts facts,
                         double margin);
 /* The finest level for a spacing that a caller gave. */
 bool gully_source_depth(double radius, double spacing, int32_t *level, GullyError *error);

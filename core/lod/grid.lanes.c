@@ -90,7 +90,7 @@ static inline VFloat bend_along(const float *at, int32_t step, VFloat twice) {
     return vf_abs(vf_sub(vf_add(vf_load(at - step), vf_load(at + step)), twice));
 }
 
-static GullyRelief survey(const float *heights) {
+static GullyGridFacts survey(const float *heights) {
     VFloat low = vf_set(INFINITY), high = vf_set(-INFINITY), bend = vf_set(0), poison = vf_set(0);
     for (int32_t b = 0; b <= CELLS; b++)
         for (int32_t a = 0; a <= CELLS; a = next_step(a, CELLS + 1)) {
@@ -111,13 +111,13 @@ static GullyRelief survey(const float *heights) {
     vf_store(highs, high);
     vf_store(bends, bend);
     vf_store(poisons, poison);
-    GullyRelief relief = {{INFINITY, -INFINITY}, 0, true};
+    GullyGridFacts facts = {{INFINITY, -INFINITY}, 0, true};
     for (int32_t k = 0; k < LANES; k++) {
-        relief.range = gully_range_union(relief.range, (GullyRange){lows[k], highs[k]});
-        if (bends[k] > relief.bend) relief.bend = bends[k];
-        relief.finite = relief.finite && poisons[k] == 0;
+        facts.range = gully_range_union(facts.range, (GullyRange){lows[k], highs[k]});
+        if (bends[k] > facts.bend) facts.bend = bends[k];
+        facts.finite = facts.finite && poisons[k] == 0;
     }
-    return relief;
+    return facts;
 }
 
 const GullyGridKernels *GULLY_LANES_NAME(gully_grid_kernels)(void) {

@@ -180,7 +180,9 @@ static const GullyLodFrame *list_patches(GullyLod *lod) {
         *patch = (GullyPatch){.data = &lod->chunks[index],
                               .slot = index,
                               .parent_slot = parent,
-                              .views = node->views};
+                              .views = node->views,
+                              .centre = gully_scale(node->sector.axis, node->sector.ball_centre),
+                              .radius = node->sector.ball_radius};
         set_morph(lod, node, gully_chunk_quadrant(patch->data->chunk), patch->morph);
     }
     return frame;

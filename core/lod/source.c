@@ -23,20 +23,20 @@ bool gully_source_depth(double radius, double spacing, int32_t *level, GullyErro
 }
 
 bool gully_source_survey(const GullySource *source, const GullyGridKernels *kernels,
-                         const GullyChunkData *data, GullyRelief *relief, GullyError *error) {
-    *relief = kernels->survey(data->heights);
-    if (relief->finite && (double)relief->range.low > -source->radius) return true;
+                         const GullyChunkData *data, GullyGridFacts *facts, GullyError *error) {
+    *facts = kernels->survey(data->heights);
+    if (facts->finite && (double)facts->range.low > -source->radius) return true;
     const GullyChunk chunk = data->chunk;
     return GULLY_FAIL(error, GULLY_BAD_DATA, "chunk %d/%d/%d/%d has a height that is %s",
                       chunk.face, chunk.level, chunk.i, chunk.j,
-                      relief->finite ? "below the planet's centre" : "not a finite number");
+                      facts->finite ? "below the planet's centre" : "not a finite number");
 }
 
-void gully_source_bound(const GullySource *source, GullyChunkData *data, GullyRelief relief,
+void gully_source_bound(const GullySource *source, GullyChunkData *data, GullyGridFacts facts,
                         double margin) {
-    data->low = relief.range.low;
-    data->high = relief.range.high;
-    data->error = relief.bend * ERROR_PER_BEND;
+    data->low = facts.range.low;
+    data->high = facts.range.high;
+    data->error = facts.bend * ERROR_PER_BEND;
     if (data->chunk.level >= source->max_level) return;
     /* Each finer level rounds its heights again. */
     const double rounding = 2e-6 * fmax(fabs((double)data->low), fabs((double)data->high));

@@ -22,10 +22,10 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
                          &cause))
         return GULLY_FAIL(error, cause.status, "chunk %d/%d/%d/%d: %s", chunk.face, chunk.level,
                           chunk.i, chunk.j, cause.message);
-    GullyRelief relief;
-    if (!gully_source_survey(source, self->kernels, data, &relief, error)) return false;
+    GullyGridFacts facts;
+    if (!gully_source_survey(source, self->kernels, data, &facts, error)) return false;
     /* No point is further than the mean spacing from a sample. */
-    gully_source_bound(source, data, relief, planet->steepest * spacing);
+    gully_source_bound(source, data, facts, planet->steepest * spacing);
     return true;
 }
 

@@ -1,20 +1,27 @@
 /* One source's heights, with another's detail below its resolution.
  *
- * Below the base's finest level, a height is the detail plus a smooth surface through the
- * difference between base and detail at that level. So the base's samples keep their heights, and
- * only what the detail gains at finer levels is added.
+ * Below the base's finest level, a chunk is a smooth surface through its parent's samples, plus a
+ * share of what the detail gains over the same step. The share follows the parent's slope.
  *
  * A chunk holds its heights, the base's carry, then the detail's heights and carry. */
 #include "core/lod/grid.h"
 
-enum { CELLS = GULLY_CHUNK_CELLS, SIDE = GULLY_CHUNK_SIDE, SAMPLES = GULLY_CHUNK_SAMPLES };
+enum {
+    CELLS = GULLY_CHUNK_CELLS,
+    SIDE = GULLY_CHUNK_SIDE,
+    SAMPLES = GULLY_CHUNK_SAMPLES,
+    SHARES = CELLS / 2 + 3
+};
 
 /* Four-point subdivision overshoots its samples' range by at most this share of it. */
 static const double OVERSHOOT = 0.3;
+/* Even level ground gets this much of the detail. */
+static const float LEAST_SHARE = 0.03F;
 
 typedef struct RefinedSource {
     GullySource source;
     GullySource *base, *detail;
+    double full_slope;
     const GullyGridKernels *kernels;
 } RefinedSource;
 
@@ -36,23 +43,56 @@ static bool load_detail(const RefinedSource *self, const GullyChunkData *parent,
     return true;
 }
 
-static void subdivide(const RefinedSource *self, const GullyChunkData *parent,
-                      GullyChunkData *data) {
+/* The detail's share at the parent's samples from -1 to 33 of the child's quarter. Two faces see
+ * the same ground along their edge, but not across it, so there only that slope counts. */
+static void find_shares(const RefinedSource *self, const GullyChunkData *parent, GullyChunk child,
+                        float shares[SHARES][SHARES]) {
+    const int32_t last = (1 << child.level) - 1;
+    const float *heights = parent->heights + gully_grid_quarter(child, CELLS) + SIDE + 1;
+    const double run = 2 * gully_chunk_spacing(self->source.radius, parent->chunk.level);
+    const float gain = (float)(1 / (run * self->full_slope));
+    float across_gain[SHARES];
+    for (int32_t a = 0; a < SHARES; a++)
+        across_gain[a] =
+            (child.i == 0 && a == 1) || (child.i == last && a == SHARES - 2) ? 0 : gain;
+    for (int32_t b = 0; b < SHARES; b++, heights += SIDE) {
+        const bool on_edge = (child.j == 0 && b == 1) || (child.j == last && b == SHARES - 2);
+        const float down_gain = on_edge ? 0 : gain;
+        for (int32_t a = 0; a < SHARES; a++) {
+            const float across = (heights[a + 1] - heights[a - 1]) * across_gain[a];
+            const float down = (heights[a + SIDE] - heights[a - SIDE]) * down_gain;
+            shares[b][a] = gully_clampf(sqrtf(across * across + down * down), LEAST_SHARE, 1);
+        }
+    }
+}
+
+static void add_row(const float *restrict above, const float *restrict below,
+                    const float *restrict gained, float *restrict heights) {
+    float shares[SIDE + 1];
+    for (int32_t a = 0; a < SHARES - 1; a++) {
+        shares[2 * a] = (above[a] + below[a]) / 2;
+        shares[2 * a + 1] = ((above[a] + below[a]) + (above[a + 1] + below[a + 1])) / 4;
+    }
+    shares[SIDE - 1] = (above[SHARES - 1] + below[SHARES - 1]) / 2;
+    for (int32_t a = 0; a < SIDE; a++) heights[a] += shares[a] * gained[a];
+}
+
+static void subdivide(const RefinedSource *self, const GullyChunkData *parent, GullyChunkData *data,
+                      float *gained) {
     const int32_t quarter = gully_grid_quarter(data->chunk, CELLS);
-    if (!self->detail) {
-        self->kernels->subdivide(parent->heights + quarter, SIDE, CELLS / 2, data->heights);
+    self->kernels->subdivide(parent->heights + quarter, SIDE, CELLS / 2, data->heights);
+    if (!self->detail) return;
+    self->kernels->subdivide(detail_of(self, parent).heights + quarter, SIDE, CELLS / 2, gained);
+    const float *detail = detail_of(self, data).heights;
+    for (int32_t k = 0; k < SAMPLES; k++) gained[k] = detail[k] - gained[k];
+    if (self->full_slope == 0) {
+        for (int32_t k = 0; k < SAMPLES; k++) data->heights[k] += gained[k];
         return;
     }
-    enum { WINDOW = CELLS / 2 + 1 + 2 * GULLY_CHUNK_APRON };
-    float difference[WINDOW * WINDOW];
-    const float *whole = parent->heights + quarter,
-                *part = detail_of(self, parent).heights + quarter;
-    for (int32_t b = 0; b < WINDOW; b++)
-        for (int32_t a = 0; a < WINDOW; a++)
-            difference[b * WINDOW + a] = whole[b * SIDE + a] - part[b * SIDE + a];
-    self->kernels->subdivide(difference, WINDOW, CELLS / 2, data->heights);
-    const float *detail = detail_of(self, data).heights;
-    for (int32_t k = 0; k < SAMPLES; k++) data->heights[k] += detail[k];
+    float shares[SHARES][SHARES];
+    find_shares(self, parent, data->chunk, shares);
+    for (int32_t b = 0; b < SIDE; b++)
+        add_row(shares[b / 2], shares[(b + 1) / 2], gained + b * SIDE, data->heights + b * SIDE);
 }
 
 static bool load(const GullySource *source, const GullyChunkData *parent, GullyChunkData *data,
@@ -63,16 +103,16 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
     if (below_base <= 0 && !self->base->load(self->base, parent, data, scratch, error))
         return false;
     if (self->detail && !load_detail(self, parent, data, scratch, &margin, error)) return false;
-    if (below_base > 0 && parent) subdivide(self, parent, data);
+    if (below_base > 0 && parent) subdivide(self, parent, data, scratch);
 
-    GullyRelief relief;
-    if (!gully_source_survey(source, self->kernels, data, &relief, error)) return false;
-    margin += (double)relief.bend;
+    GullyGridFacts facts;
+    if (!gully_source_survey(source, self->kernels, data, &facts, error)) return false;
+    margin += (double)facts.bend;
     if (below_base < 0) {
-        relief.range = (GullyRange){data->low, data->high};
+        facts.range = (GullyRange){data->low, data->high};
         margin += OVERSHOOT * (double)(data->high - data->low);
     }
-    gully_source_bound(source, data, relief, margin);
+    gully_source_bound(source, data, facts, margin);
     return true;
 }
 
@@ -93,20 +133,27 @@ static bool describe(RefinedSource *self, double spacing, GullyError *error) {
     self->source.destroy = destroy;
     self->kernels = gully_grid_kernels(GULLY_ISA_BEST);
     if (!detail) return true;
+    if (!(self->full_slope == 0 || self->full_slope >= 1e-6))
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "the slope for full detail must be 0, or 1e-6 or more, not %g",
+                          self->full_slope);
     if (detail->max_level < self->source.max_level)
         return GULLY_FAIL(error, GULLY_INVALID, "the detail stops at level %d, short of level %d",
                           detail->max_level, self->source.max_level);
     self->source.carry += SAMPLES + detail->carry;
-    if (detail->scratch_size > base->scratch_size) self->source.scratch_size = detail->scratch_size;
+    const size_t sizes[] = {detail->scratch_size, SAMPLES * sizeof(float)};
+    for (size_t k = 0; k < GULLY_COUNT(sizes); k++)
+        if (sizes[k] > self->source.scratch_size) self->source.scratch_size = sizes[k];
     return true;
 }
 
-GullySource *gully_source_refine(GullySource *base, GullySource *detail, double spacing,
-                                 GullyError *error) {
+GullySource *gully_source_refine(GullySource *base, GullySource *detail, double full_slope,
+                                 double spacing, GullyError *error) {
     RefinedSource *self = base ? gully_allocate(1, sizeof *self, error) : NULL;
     if (self) {
         self->base = base;
         self->detail = detail;
+        self->full_slope = full_slope;
         if (describe(self, spacing, error)) return &self->source;
     }
     gully_source_destroy(base);

@@ -36,11 +36,11 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
     const TerrainSource *self = (const TerrainSource *)source;
     for (int32_t b = -APRON; b <= CELLS + APRON; b++)
         read_row(self, data->chunk, b, data->heights + gully_chunk_sample(0, b));
-    GullyRelief relief;
-    if (!gully_source_survey(source, self->kernels, data, &relief, error)) return false;
+    GullyGridFacts facts;
+    if (!gully_source_survey(source, self->kernels, data, &facts, error)) return false;
     /* Anything may lie between a coarse chunk's samples. */
-    if (data->chunk.level < source->max_level) relief.range = self->range;
-    gully_source_bound(source, data, relief, 0);
+    if (data->chunk.level < source->max_level) facts.range = self->range;
+    gully_source_bound(source, data, facts, 0);
     return true;
 }
 

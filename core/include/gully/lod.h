@@ -44,6 +44,8 @@ typedef struct GullyPatch {
      * them. At 0 a vertex lies on the parent's triangles, and at 1 on its own. Patches agree
      * wherever they meet, and change smoothly in time, so there are no cracks and no pops. */
     float morph[9];
+    GullyVec3 centre; /* of a ball that holds it, for sorting and for shadows */
+    double radius;
 } GullyPatch;
 
 /* Lasts, with all that it points to, until the next update. */
@@ -84,6 +86,9 @@ const GullyLodFrame *gully_lod_settle(GullyLod *lod, const GullyLodView *views, 
 
 /* The chunk that the last frame draws in a direction. */
 const GullyChunkData *gully_lod_chunk_at(const GullyLod *lod, GullyVec3 direction);
+/* The cache's own source, except that it copies the chunks that are resident, so that a collider
+ * near a viewpoint computes nothing. It lasts as long as the cache, and belongs to its thread. */
+const GullySource *gully_lod_source(const GullyLod *lod);
 
 GULLY_END_C
 #endif

@@ -60,9 +60,11 @@ GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *valu
                                   GullyError *error);
 /* `base` as far as it goes, then a smooth surface through its finest samples, down to cells of
  * `spacing` metres. To that is added whatever `detail`, which may be NULL, has below the base's
- * resolution. Takes over both, even on failure. A NULL base gives NULL and leaves the error. */
-GullySource *gully_source_refine(GullySource *base, GullySource *detail, double spacing,
-                                 GullyError *error);
+ * resolution: in full where the ground rises by `full_slope` per metre, and less on gentler ground,
+ * so that plains and valley floors stay flat. A `full_slope` of 0 adds it in full everywhere.
+ * Takes over both sources, even on failure. A NULL base gives NULL and leaves the error. */
+GullySource *gully_source_refine(GullySource *base, GullySource *detail, double full_slope,
+                                 double spacing, GullyError *error);
 void gully_source_destroy(GullySource *source);
 
 /* Loads chunks, and the ancestors that they are made from, on the calling thread. */

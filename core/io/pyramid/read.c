@@ -17,9 +17,9 @@ typedef struct PyramidSource {
 } PyramidSource;
 
 static bool is_sound(const PyramidSource *self, const PyramidTile *tile) {
-    const GullyRelief relief = self->kernels->survey(tile->heights);
-    return relief.finite && (double)tile->low > -self->source.radius && isfinite(tile->high) &&
-           tile->low <= relief.range.low && relief.range.high <= tile->high && tile->error >= 0 &&
+    const GullyGridFacts facts = self->kernels->survey(tile->heights);
+    return facts.finite && (double)tile->low > -self->source.radius && isfinite(tile->high) &&
+           tile->low <= facts.range.low && facts.range.high <= tile->high && tile->error >= 0 &&
            isfinite(tile->error);
 }
 

@@ -44,7 +44,10 @@ static double drawn_height(const GullyLod *lod, const GullyLodFrame *frame, Gull
     const double parent =
         gully_chunk_height(gully_lod_slot(lod, patch->parent_slot), above.a, above.b);
     double morph = 0;
-    for (int row = 0; row < 3; row++) for (int column = 0; column < 3; column++) morph += patch->morph[3 * row + column] * fmax(1 - fabs(at.a / 32 - column), 0) * fmax(1 - fabs(at.b / 32 - row), 0);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            morph += patch->morph[3 * row + column] * fmax(1 - fabs(at.a / 32 - column), 0) *
+                     fmax(1 - fabs(at.b / 32 - row), 0);
     return parent + (own - parent) * morph;
 }
 
@@ -157,7 +160,8 @@ Test(lod_cache, hysteresis_stops_a_swaying_camera_from_changing_anything) {
         settings.hysteresis = with ? 1.3 : 1;
         GullyLod *lod = gully_lod_create(source, &settings, NULL);
         int changes = 0;
-        for (int k = 0; k < 15; k++) { const double altitude = 1500 * pow(1.2, k);
+        for (int k = 0; k < 15; k++) {
+            const double altitude = 1500 * pow(1.2, k);
             const GullyLodView near = standing(&gentle, gully_vec3(1, 0.3, 0.2), altitude);
             const GullyLodView far = standing(&gentle, gully_vec3(1, 0.3, 0.2), altitude * 1.1);
             GullyLodView views[2] = {near, far};
@@ -188,7 +192,8 @@ Test(lod_cache, each_of_several_views_gets_its_detail_and_its_own_culling) {
         cr_assert_lt(seen, frame->patch_count / 3);
         const GullyVec3 right = gully_cross(views[v].forward, views[v].up);
         for (int k = 0; k < 120; k++) {
-            const int column = 128 * (k % 11 - 5), row = 72 * (k / 11 - 5); GullyVec3 ray = gully_scale(views[v].forward, 620);
+            const int column = 128 * (k % 11 - 5), row = 72 * (k / 11 - 5);
+            GullyVec3 ray = gully_scale(views[v].forward, 620);
             ray = gully_add_scaled(gully_add_scaled(ray, right, column), views[v].up, row);
             GullyHit hit;
             cr_assert(gully_collide_ray(collider, views[v].position, ray, INFINITY, &hit, NULL));
@@ -294,6 +299,18 @@ Test(lod_cache, frames_go_on_while_the_most_needed_chunk_is_stuck, .timeout = 60
     sem_post(&gated.gate);
     while (!gully_lod_update(lod, &view, 1, 0.1)->settled) sched_yield();
     cr_assert_gt(level_at(lod, view.position), 0);
+
+    /* A collider borrows what is resident, and loads the rest. */
+    GullyCollider *collider = gully_collider_create(gully_lod_source(lod), 0, NULL);
+    const int loaded = gated.count;
+    for (int far = 0; far < 2; far++) {
+        const GullyVec3 up = gully_scale(view.up, far ? -1 : 1);
+        GullyHit hit;
+        cr_assert(gully_collide_ground(collider, up, &hit, NULL));
+        cr_assert_float_eq(hit.distance, waves_height(&gentle, up), 10);
+        cr_assert_eq(gated.count - loaded, 3 * far);
+    }
+    gully_collider_destroy(collider);
     gully_lod_destroy(lod);
     gully_source_destroy(gated.inner);
 }

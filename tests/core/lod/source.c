@@ -8,12 +8,16 @@ static double cubic(double a, double b) {
 
 Test(lod_source, subdivision_reproduces_cubics_with_the_same_bits_on_every_instruction_set) {
     static float coarse[37 * 37], first[GULLY_CHUNK_SAMPLES], fine[GULLY_CHUNK_SAMPLES];
-    for (int b = 0; b < 37; b++) for (int a = 0; a < 37; a++) coarse[37 * b + a] = cubic(a - 2, b - 2);
+    for (int b = 0; b < 37; b++)
+        for (int a = 0; a < 37; a++) coarse[37 * b + a] = cubic(a - 2, b - 2);
     for (int cells = 16; cells <= 32; cells *= 2) {
         const int side = 2 * cells + 5;
         gully_grid_kernels(GULLY_ISA_SCALAR)->subdivide(coarse, 37, cells, first);
         double worst = 0;
-        for (int b = 0; b < side; b++) for (int a = 0; a < side; a++) worst = fmax(worst, fabs(first[side * b + a] - cubic((a - 2) / 2.0, (b - 2) / 2.0)));
+        for (int b = 0; b < side; b++)
+            for (int a = 0; a < side; a++)
+                worst =
+                    fmax(worst, fabs(first[side * b + a] - cubic((a - 2) / 2.0, (b - 2) / 2.0)));
         cr_assert_lt(worst, 1e-4);
         for (GullyIsa isa = GULLY_ISA_SSE2; isa < GULLY_ISA_COUNT; isa++) {
             if (!gully_isa_supported(isa)) continue;
@@ -90,10 +94,11 @@ Test(lod_source, any_sphere_is_a_source_and_a_plane_is_not) {
 Test(lod_source, refining_keeps_the_bases_samples_and_adds_only_finer_detail) {
     GullyTerrain *terrain = hilly_terrain(GULLY_CUBE, 7, 2);
     const Waves ripples = {.radius = 10000, .wavelength = 20};
-    GullySource *smooth =
-        gully_source_refine(gully_source_terrain(terrain, terrain->heights, NULL), NULL, 1, NULL);
-    GullySource *rippled = gully_source_refine(
-        gully_source_terrain(terrain, terrain->heights, NULL), waves_source(&ripples, 8), 1, NULL);
+    GullySource *smooth = gully_source_refine(gully_source_terrain(terrain, terrain->heights, NULL),
+                                              NULL, 0, 1, NULL);
+    GullySource *rippled =
+        gully_source_refine(gully_source_terrain(terrain, terrain->heights, NULL),
+                            waves_source(&ripples, 8), 0.3, 1, NULL);
     cr_assert(smooth->max_level == 8 && rippled->max_level == 8);
     assert_seamless_and_bounded(smooth, 12);
     assert_seamless_and_bounded(rippled, 6);

@@ -1,0 +1,44 @@
+/* A planet made ready to land on, and a flight from orbit to its ground. The viewer and the
+ * benchmark share both. */
+#ifndef GULLY_DESCENT_H
+#define GULLY_DESCENT_H
+
+#include <gully/lod.h>
+
+GULLY_BEGIN_C
+
+typedef struct GullyDescentSettings {
+    double spacing;   /* metres between the finest samples */
+    double roughness; /* of the detail that is invented below all that is given; 0 for none */
+    double site[2];   /* latitude and longitude in degrees; NaN finds a hilltop with a view */
+    double heading;   /* degrees clockwise from north; NaN faces the highest ground near by */
+} GullyDescentSettings;
+
+GullyDescentSettings gully_descent_defaults(void);
+extern const GullySchema gully_descent_schema;
+
+/* `base` as far as it goes, then the recipe's finer octaves, then invented roughness. Either may be
+ * NULL. Takes over `base`, even on failure. */
+GullySource *gully_descent_source(GullySource *base, const struct GullyRecipe *recipe,
+                                  const GullyDescentSettings *settings, const GullyRun *run,
+                                  GullyError *error);
+
+/* The flight starts 20,000 km above an Earth-sized planet, or in proportion, and ends 2 m above the
+ * ground or the sea. It loses the same share of its altitude in each moment. */
+typedef struct GullyDescent {
+    double radius;
+    GullyVec3 site;    /* on the ground */
+    GullyVec3 heading; /* level there */
+    double start, end; /* metres above the site */
+    double glide;      /* metres forwards for each metre down, near the ground */
+    double summit;     /* the greatest height near by */
+} GullyDescent;
+
+/* Chooses a path that the ground does not block. */
+bool gully_descent_plan(const GullySource *source, const GullyDescentSettings *settings,
+                        GullyDescent *descent, GullyError *error);
+/* Sets the view's position and axes, for a `progress` from 0 to 1. */
+void gully_descent_view(const GullyDescent *descent, double progress, GullyLodView *view);
+
+GULLY_END_C
+#endif

@@ -1,0 +1,236 @@
+/* Where a descent lands, and how it gets there. */
+#include <gully/collision.h>
+#include <gully/descent.h>
+
+enum { CELLS = GULLY_CHUNK_CELLS, BEAM = 6, WAYPOINTS = 48 };
+
+static const double START_IN_RADII = 20000.0 / 6371, END_ALTITUDE = 2, FLATTEST_GLIDE = 2.5;
+/* The scenery is a chunk at most this wide, in metres and in radii. */
+static const double SCENERY_WIDTH = 90e3, SCENERY_RADII = 0.5;
+
+typedef struct Scout {
+    const GullySource *source;
+    GullyChunkReader *reader;
+    int32_t level; /* of the scenery */
+} Scout;
+
+/* ---- The scenery: rugged land, best by the sea, and away from the poles ---- */
+
+typedef struct Candidate {
+    GullyChunk chunk;
+    double appeal;
+} Candidate;
+
+static double level_at(const Scout *scout, const GullyChunkData *data, int32_t a, int32_t b) {
+    return fmax((double)data->heights[gully_chunk_sample(a, b)], scout->source->sea_level);
+}
+
+static double appeal(const Scout *scout, const GullyChunkData *data) {
+    double rise = 0, wet = 0;
+    for (int32_t b = 0; b < CELLS; b++)
+        for (int32_t a = 0; a < CELLS; a++) {
+            const double here = level_at(scout, data, a, b);
+            rise += fabs(level_at(scout, data, a + 1, b) - here) +
+                    fabs(level_at(scout, data, a, b + 1) - here);
+            wet += here == scout->source->sea_level;
+        }
+    const double coast = fmin(wet / (0.05 * CELLS * CELLS), 1);
+    const double north = gully_chunk_direction(data->chunk, CELLS / 2.0, CELLS / 2.0).z;
+    return rise * (1 + 2 * coast) * (1 - 0.7 * north * north);
+}
+
+/* Keeps the best, best first. A chunk that will not load is no place to land. */
+static void consider(const Scout *scout, GullyChunk chunk, Candidate best[BEAM], int32_t *count) {
+    const GullyChunkData *data = gully_chunk_read(scout->reader, chunk, NULL);
+    if (!data) return;
+    const Candidate candidate = {chunk, appeal(scout, data)};
+    int32_t place = *count;
+    *count = gully_mini(*count + 1, BEAM);
+    for (; place > 0 && best[place - 1].appeal < candidate.appeal; place--)
+        if (place < BEAM) best[place] = best[place - 1];
+    if (place < BEAM) best[place] = candidate;
+}
+
+static GullyChunk find_scenery(const Scout *scout) {
+    Candidate best[2][BEAM] = {0};
+    int32_t count = 0, level = 0;
+    for (int32_t face = 0; face < GULLY_FACES; face++)
+        consider(scout, gully_chunk_root(face), best[0], &count);
+    for (; level < scout->level; level++) {
+        int32_t found = 0;
+        for (int32_t k = 0; k < 4 * count; k++)
+            consider(scout, gully_chunk_child(best[level % 2][k / 4].chunk, k % 4),
+                     best[1 - level % 2], &found);
+        if (found == 0) break;
+        count = found;
+    }
+    return best[level % 2][0].chunk;
+}
+
+/* ---- The site: a hilltop that looks over low ground to the summit ---- */
+
+typedef struct Spot {
+    int32_t a, b;
+} Spot;
+
+static Spot highest_near(const GullyChunkData *data, Spot middle, int32_t reach) {
+    Spot top = middle;
+    for (int32_t b = gully_maxi(middle.b - reach, 0); b <= gully_mini(middle.b + reach, CELLS); b++)
+        for (int32_t a = gully_maxi(middle.a - reach, 0); a <= gully_mini(middle.a + reach, CELLS);
+             a++)
+            if (data->heights[gully_chunk_sample(a, b)] >
+                data->heights[gully_chunk_sample(top.a, top.b)])
+                top = (Spot){a, b};
+    return top;
+}
+
+static double outlook(const Scout *scout, const GullyChunkData *data, Spot from, Spot summit) {
+    const int32_t steps = 12;
+    const double own = level_at(scout, data, from.a, from.b);
+    const double distance = hypot(summit.a - from.a, summit.b - from.b);
+    double drop = 0, wet = 0;
+    for (int32_t k = 1; k <= steps / 2; k++) {
+        const double level = level_at(scout, data, from.a + (summit.a - from.a) * k / steps,
+                                      from.b + (summit.b - from.b) * k / steps);
+        drop += own - level;
+        wet = fmax(wet, level == scout->source->sea_level);
+    }
+    return drop * (level_at(scout, data, summit.a, summit.b) - own) * (1 + 3 * wet) /
+           (distance + 8);
+}
+
+static Spot find_hilltop(const Scout *scout, const GullyChunkData *data, Spot summit) {
+    Spot best = summit;
+    double best_outlook = 0;
+    for (int32_t b = 1; b < CELLS; b++)
+        for (int32_t a = 1; a < CELLS; a++) {
+            const Spot top = highest_near(data, (Spot){a, b}, 1);
+            const double view = top.a == a && top.b == b ? outlook(scout, data, top, summit) : 0;
+            if (view <= best_outlook) continue;
+            best = top;
+            best_outlook = view;
+        }
+    return best;
+}
+
+/* Follows a hilltop down the levels, as finer detail moves it. */
+static GullyVec3 climb(const Scout *scout, GullyVec3 up) {
+    for (int32_t level = scout->level + 1; level <= scout->source->max_level; level++) {
+        const GullyChunkPoint place = gully_chunk_locate(up, level);
+        const GullyChunkData *data = gully_chunk_read(scout->reader, place.chunk, NULL);
+        if (!data) break;
+        const Spot top =
+            highest_near(data, (Spot){(int32_t)lround(place.a), (int32_t)lround(place.b)}, 3);
+        up = gully_chunk_direction(place.chunk, top.a, top.b);
+    }
+    return up;
+}
+
+/* The finest chunk in a direction that loads, down to `level`. */
+static const GullyChunkData *read_finest(const Scout *scout, GullyVec3 up, int32_t level,
+                                         GullyError *error) {
+    const GullyChunkData *data = NULL;
+    for (; !data && level >= 0; level--)
+        data = gully_chunk_read(scout->reader, gully_chunk_locate(up, level).chunk, error);
+    return data;
+}
+
+static GullyVec3 find_heading(GullyVec3 up, double degrees, GullyVec3 summit) {
+    const GullyVec3 aside = gully_cross(summit, up);
+    if (isnan(degrees) && gully_length(aside) > 1e-9) return gully_unit(gully_cross(up, aside));
+    const GullyVec3 east = gully_direction(0, gully_longitude(up) + 90);
+    const double angle = isnan(degrees) ? 0 : degrees * GULLY_PI / 180;
+    return gully_add_scaled(gully_scale(gully_cross(up, east), cos(angle)), east, sin(angle));
+}
+
+static bool choose_site(const Scout *scout, const GullyDescentSettings *settings,
+                        GullyDescent *descent, GullyError *error) {
+    const bool given = !isnan(settings->site[0]) && !isnan(settings->site[1]);
+    if (given && fabs(settings->site[0]) > 90)
+        return GULLY_FAIL(error, GULLY_INVALID, "site: a latitude is from -90 to 90, not %g",
+                          settings->site[0]);
+    const Spot middle = {CELLS / 2, CELLS / 2};
+    GullyVec3 up = given ? gully_direction(settings->site[0], settings->site[1])
+                         : gully_chunk_direction(find_scenery(scout), middle.a, middle.b);
+    const GullyChunkData *data = read_finest(scout, up, scout->level, error);
+    if (!data) return false;
+    const Spot summit = highest_near(data, middle, CELLS / 2);
+    const GullyVec3 towards = gully_chunk_direction(data->chunk, summit.a, summit.b);
+    descent->summit = level_at(scout, data, summit.a, summit.b);
+    if (!given) {
+        const Spot top = find_hilltop(scout, data, summit);
+        up = climb(scout, gully_chunk_direction(data->chunk, top.a, top.b));
+    }
+    descent->heading = find_heading(up, settings->heading, towards);
+
+    data = read_finest(scout, up, scout->source->max_level, error);
+    if (!data) return false;
+    const GullyChunkPoint place = gully_chunk_locate(up, data->chunk.level);
+    const double height = (double)gully_chunk_height(data, place.a, place.b);
+    descent->site = gully_scale(up, descent->radius + fmax(height, scout->source->sea_level));
+    return true;
+}
+
+/* ---- The path ---- */
+
+void gully_descent_view(const GullyDescent *descent, double progress, GullyLodView *view) {
+    const double altitude = descent->start * pow(descent->end / descent->start, progress);
+    const double ground = gully_length(descent->site);
+    const GullyVec3 above = gully_scale(descent->site, 1 / ground);
+    /* From orbit the site lies a little above the middle of the disc. */
+    const double behind = descent->glide * (altitude - descent->end) / (ground + 7 * altitude);
+    const GullyVec3 up =
+        gully_add_scaled(gully_scale(above, cos(behind)), descent->heading, -sin(behind));
+    const GullyVec3 ahead =
+        gully_add_scaled(gully_scale(descent->heading, cos(behind)), above, sin(behind));
+    view->position = gully_scale(up, ground + altitude);
+
+    /* The horizon stays in the top of the frame, and sinks towards its middle near the ground. */
+    const double dip = acos(ground / (ground + altitude));
+    const double margin = 0.05 + 0.20 * gully_clamp((1 - progress) * 1.8 - 0.3, 0, 1);
+    const double pitch = fmin(dip + margin, GULLY_PI / 2);
+    view->forward = gully_add_scaled(gully_scale(ahead, cos(pitch)), up, -sin(pitch));
+    view->up = gully_add_scaled(gully_scale(up, cos(pitch)), ahead, sin(pitch));
+}
+
+/* Tests a line at three quarters of the flight's altitude, for room to spare. */
+static bool is_clear(const GullyDescent *descent, GullyCollider *collider) {
+    const double ground = gully_length(descent->site);
+    GullyVec3 from = {0};
+    for (int32_t k = 0; k <= WAYPOINTS; k++) {
+        GullyLodView view;
+        gully_descent_view(descent, (double)k / WAYPOINTS, &view);
+        const double radius = gully_length(view.position);
+        const GullyVec3 to =
+            gully_scale(view.position, (ground + 0.75 * (radius - ground)) / radius);
+        const GullyVec3 leg = gully_sub(to, from);
+        GullyHit hit;
+        if (k > 0 && gully_collide_ray(collider, from, leg, gully_length(leg), &hit, NULL) &&
+            hit.found)
+            return false;
+        from = to;
+    }
+    return true;
+}
+
+bool gully_descent_plan(const GullySource *source, const GullyDescentSettings *settings,
+                        GullyDescent *descent, GullyError *error) {
+    if (!gully_schema_check(&gully_descent_schema, settings, error)) return false;
+    const double radius = source->radius, width = fmin(SCENERY_WIDTH, SCENERY_RADII * radius);
+    *descent = (GullyDescent){.radius = radius,
+                              .start = fmax(START_IN_RADII * radius, 2 * END_ALTITUDE),
+                              .end = END_ALTITUDE,
+                              .glide = FLATTEST_GLIDE};
+    const Scout scout = {
+        source, gully_chunk_reader_create(source, 0, error),
+        gully_mini(gully_chunk_level_for(radius, width / CELLS), source->max_level)};
+    const bool found = scout.reader && choose_site(&scout, settings, descent, error);
+    gully_chunk_reader_destroy(scout.reader);
+    GullyCollider *collider = found ? gully_collider_create(source, 1, error) : NULL;
+    if (!collider) return false;
+    /* Straight down is always clear. */
+    while (descent->glide > 0 && !is_clear(descent, collider))
+        descent->glide = descent->glide > 0.2 ? descent->glide / 2 : 0;
+    gully_collider_destroy(collider);
+    return true;
+}

@@ -1,0 +1,110 @@
+/* Stacks sources, each finer than the last, down to the ground under one's feet. */
+#include <gully/descent.h>
+#include <gully/recipe.h>
+
+GullyDescentSettings gully_descent_defaults(void) {
+    return (GullyDescentSettings){
+        .spacing = 0.1, .roughness = 1, .site = {NAN, NAN}, .heading = NAN};
+}
+
+#define AT(member) offsetof(GullyDescentSettings, member)
+static const GullyField fields[] = {
+    {"spacing", GULLY_FIELD_REAL, AT(spacing), 1e-3, 1e9, "metres between the finest heights",
+     NULL},
+    {"roughness", GULLY_FIELD_REAL, AT(roughness), 0, 4,
+     "of the detail invented below all that is given; 0 for none", NULL},
+    {"site", GULLY_FIELD_PAIR, AT(site), -360, 360,
+     "where to land, as latitude,longitude; by default a hilltop with a view", NULL},
+    {"heading", GULLY_FIELD_REAL, AT(heading), -360, 360,
+     "degrees clockwise from north; by default towards the highest ground", NULL},
+};
+const GullySchema gully_descent_schema = {"descent", fields, GULLY_COUNT(fields)};
+
+/* Rises per metre: the slope at which a recipe's detail, and invented detail, is at full strength;
+ * and an invented octave's height over its wavelength. */
+static const double RECIPE_FULL_SLOPE = 0.05, INVENTED_FULL_SLOPE = 0.7, INVENTED_STEEPNESS = 0.12;
+
+static GullyRecipe *copy_as_planet(const GullyRecipe *recipe, double radius, GullyError *error) {
+    GullyRecipe *copy = gully_allocate(1, sizeof *copy, error);
+    if (!copy) return NULL;
+    *copy = recipe ? *recipe : gully_recipe_defaults();
+    copy->terrain.shape = GULLY_CUBE;
+    copy->terrain.radius = radius;
+    return copy;
+}
+
+/* The spacing at which a recipe has shown all its octaves. */
+static bool find_last_spacing(const GullyRecipe *recipe, const GullyRun *run, double *spacing,
+                              GullyError *error) {
+    GullyNoise *noise =
+        gully_recipe_check(recipe, error) ? gully_recipe_heights(recipe, run, error) : NULL;
+    if (!noise) return false;
+    *spacing = fmax(*spacing, gully_noise_facts(noise).finest / 2);
+    gully_noise_destroy(noise);
+    return true;
+}
+
+static GullySource *add_detail(GullySource *base, const GullyRecipe *recipe, double full_slope,
+                               double spacing, const GullyRun *run, GullyError *error) {
+    if (gully_chunk_level_for(base->radius, spacing) <= base->max_level) return base;
+    GullySource *detail = gully_source_recipe(recipe, spacing, run, error);
+    if (detail) return gully_source_refine(base, detail, full_slope, spacing, error);
+    gully_source_destroy(base);
+    return NULL;
+}
+
+static GullySource *add_recipe(GullySource *base, const GullyRecipe *given,
+                               const GullyDescentSettings *settings, const GullyRun *run,
+                               GullyError *error) {
+    GullyRecipe *copy = base ? copy_as_planet(given, base->radius, error) : NULL;
+    const GullyRecipe *recipe = base ? copy : given;
+    double spacing = settings->spacing;
+    GullySource *source = NULL;
+    if (!recipe || (settings->roughness > 0 && !find_last_spacing(recipe, run, &spacing, error)))
+        gully_source_destroy(base);
+    else if (base)
+        source = add_detail(base, recipe, RECIPE_FULL_SLOPE, spacing, run, error);
+    else
+        source = gully_source_recipe(recipe, spacing, run, error);
+    gully_free(copy);
+    return source;
+}
+
+/* Its first octave is the first that the base cannot show. A longer one would only cost precision.
+ */
+static GullySource *add_roughness(GullySource *base, const GullyDescentSettings *settings,
+                                  const GullyRun *run, GullyError *error) {
+    GullyRecipe *recipe = copy_as_planet(NULL, base->radius, error);
+    if (!recipe) {
+        gully_source_destroy(base);
+        return NULL;
+    }
+    GullyNoiseSettings noise = gully_noise_defaults("roughness", GULLY_NOISE_SIMPLEX);
+    noise.scale = 1.5 * gully_chunk_spacing(base->radius, base->max_level);
+    noise.octaves = GULLY_CHUNK_MAX_LEVEL - base->max_level + 1;
+    noise.lacunarity = 2;
+    noise.persistence = 0.5;
+    recipe->noises.count = 1;
+    recipe->noises.items[0] = noise;
+    recipe->terrain.height[0] = '\0';
+    recipe->terrain.relief = settings->roughness * INVENTED_STEEPNESS * noise.scale;
+    GullySource *source =
+        add_detail(base, recipe, INVENTED_FULL_SLOPE, settings->spacing, run, error);
+    gully_free(recipe);
+    return source;
+}
+
+GullySource *gully_descent_source(GullySource *base, const GullyRecipe *recipe,
+                                  const GullyDescentSettings *settings, const GullyRun *run,
+                                  GullyError *error) {
+    if (!gully_schema_check(&gully_descent_schema, settings, error) ||
+        !(base || recipe ||
+          GULLY_FAIL(error, GULLY_INVALID, "a planet needs a base or a recipe"))) {
+        gully_source_destroy(base);
+        return NULL;
+    }
+    GullySource *source = recipe ? add_recipe(base, recipe, settings, run, error) : base;
+    if (source && settings->roughness > 0) return add_roughness(source, settings, run, error);
+    if (!base) return source;
+    return gully_source_refine(source, NULL, 0, settings->spacing, error);
+}

@@ -1,0 +1,35 @@
+enable_language(CXX)
+find_package(PkgConfig REQUIRED)
+# ImGui's static library holds its GLFW back end, so it comes first.
+pkg_check_modules(VIEWER_LIBRARIES REQUIRED IMPORTED_TARGET imgui glfw3)
+find_program(GLAD glad REQUIRED)
+find_file(GULLY_VIEWER_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF
+          DOC "The viewer's font; without one it uses ImGui's")
+
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.1 --extensions= --out-path ${glad} c
+  VERBATIM)
+add_library(gully_glad STATIC ${glad}/src/gl.c)
+target_include_directories(gully_glad SYSTEM PUBLIC ${glad}/include)
+
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.glsl)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
+add_custom_command(OUTPUT ${embedded} DEPENDS ${shaders} embed.cmake
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=${embedded}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  VERBATIM)
+
+gully_sources(sources .)
+add_executable(gully-view ${sources} ${embedded} ui/bridge.cpp ui/widgets.cpp)
+gully_configure(gully-view)
+gully_list_folder(gully-view ${CMAKE_CURRENT_SOURCE_DIR}/scenes viewer_scenes.h)
+gully_list_folder(gully-view ${CMAKE_CURRENT_SOURCE_DIR}/dressings viewer_dressings.h)
+set_target_properties(gully-view PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_compile_definitions(gully-view PRIVATE GLFW_INCLUDE_NONE)
+set_source_files_properties(ui/bridge.cpp PROPERTIES
+                            COMPILE_DEFINITIONS VIEWER_FONT="${GULLY_VIEWER_FONT}")
+target_link_libraries(gully-view PRIVATE gully_cli gully_io gully gully_glad
+                                         PkgConfig::VIEWER_LIBRARIES ${CMAKE_DL_LIBS})
+install(TARGETS gully-view COMPONENT viewer)

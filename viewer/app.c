@@ -1,0 +1,342 @@
+#include "viewer/app.h"
+#include "viewer/journal.h"
+#include "viewer/ui/bridge.h"
+#include "viewer/ui/panel.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define ENTRY(name) extern const Scene scene_##name;
+#include "viewer_scenes.h"
+#undef ENTRY
+#define ENTRY(name) extern const Dressing dressing_##name;
+#include "viewer_dressings.h"
+#undef ENTRY
+
+/* Widgets take a few frames to settle after an event. */
+enum { FRAMES_AFTER_EVENT = 3 };
+
+#define NOTE_SECONDS 8.0
+#define SCRIPTED_SECONDS (1.0 / 60)
+#define LONGEST_SECONDS 0.25  /* that things move by in a frame */
+#define BUSY_WAIT_SECONDS 0.1 /* between frames that only show progress */
+#define PANEL_EMS 22.0
+#define FOCAL_HEIGHTS 1.25 /* a field of view of 44° */
+#define SOFTWARE_TRIANGLE 10.0
+
+void viewer_note(Viewer *viewer, const char *format, ...) {
+    App *app = viewer->app;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(app->note, sizeof app->note, format, arguments);
+    va_end(arguments);
+    app->note_ends = gully_seconds() + NOTE_SECONDS;
+    app->note_is_error = false;
+    app->discarding = NULL;
+}
+
+void viewer_report(Viewer *viewer, const GullyError *error) {
+    App *app = viewer->app;
+    if (error->status == GULLY_CANCELLED) return;
+    /* An error that ends the run is printed on the way out. */
+    const bool fatal = app->options.frames > 0 || app->meter.frames == 0 ||
+                       (!app->scene->own_terrain && app->planet.framings == 0);
+    if (fatal && app->failure.status == GULLY_OK) app->failure = *error;
+    if (!fatal && strcmp(app->note, error->message) != 0) cli_note(app->cli, "%s", error->message);
+    viewer_note(viewer, "%s", error->message);
+    app->note_is_error = true;
+}
+
+void viewer_read_depth(const Viewer *viewer, float *depths) {
+    window_read_depth(&viewer->app->window, depths);
+}
+
+bool app_may_discard(App *app, const char *again) {
+    if (!app->planet.unsaved || (app->discarding == again && app->note[0])) return true;
+    viewer_note(&app->viewer, "The eroded terrain is not saved. %s", again);
+    app->discarding = again;
+    return false;
+}
+
+double app_panel_width(const App *app) {
+    return app->options.controls ? round(fmin(PANEL_EMS * ui_em(), 0.6 * app->window.width)) : 0;
+}
+
+bool app_list_parts(App *app, GullyError *error) {
+#define ENTRY(name) &scene_##name,
+    static const Scene *const scenes[] = {
+#include "viewer_scenes.h"
+        NULL};
+#undef ENTRY
+#define ENTRY(name) &dressing_##name,
+    static const Dressing *const dressings[] = {
+#include "viewer_dressings.h"
+        NULL};
+#undef ENTRY
+    _Static_assert(GULLY_COUNT(scenes) <= MAX_SCENES && GULLY_COUNT(dressings) <= MAX_DRESSINGS,
+                   "raise the limits in app.h");
+    int32_t count = 0;
+    for (int32_t place = 1; place < MAX_SCENES; place++)
+        for (const Scene *const *scene = scenes; *scene; scene++)
+            if ((*scene)->place == place) app->scenes[count++] = *scene;
+    for (size_t k = 0; k < GULLY_COUNT(dressings); k++) app->dressed[k].dressing = dressings[k];
+    for (int32_t k = 0; k < count; k++) {
+        if (!app->scenes[k]->declare_options) continue;
+        app->scene_options[k] = gully_allocate(1, app->scenes[k]->options_size, error);
+        if (!app->scene_options[k]) return false;
+        app->scenes[k]->declare_options(app->cli, app->scene_options[k]);
+    }
+    return true;
+}
+
+static bool choose(const char *option, const char *text, const char *const *names, int32_t *index,
+                   GullyError *error) {
+    const GullyField field = {option, GULLY_FIELD_CHOICE, 0, 0, 0, "", names};
+    return gully_field_parse(&field, index, text, error);
+}
+
+bool app_prepare(App *app, GullyError *error) {
+    const char *scenes[MAX_SCENES] = {0}, *dressings[MAX_DRESSINGS] = {0};
+    for (int32_t k = 0; app->scenes[k]; k++) scenes[k] = app->scenes[k]->name;
+    for (int32_t k = 0; app->dressed[k].dressing; k++)
+        dressings[k] = app->dressed[k].dressing->name;
+    int32_t scene = 0, dressing = 0;
+    if (!choose("scene", app->options.scene, scenes, &scene, error)) return false;
+    app->next_scene = app->scenes[scene];
+    return !app->options.show[0] || choose("show", app->options.show, dressings, &dressing, error);
+}
+
+void app_dress(App *app, Dressed *dressed, bool on) {
+    GullyError error;
+    if (on && !dressed->state) {
+        dressed->state = dressed->dressing->open(&app->viewer, &error);
+        if (!dressed->state) viewer_report(&app->viewer, &error);
+    } else if (!on && dressed->state) {
+        dressed->dressing->close(dressed->state);
+        dressed->state = NULL;
+    }
+}
+
+static void change_scene(App *app) {
+    const Scene *scene = app->next_scene;
+    app->next_scene = NULL;
+    if (!scene || scene == app->scene) return;
+    GullyError error;
+    for (int32_t k = 0; app->scenes[k]; k++)
+        if (app->scenes[k] == scene) app->viewer.options = app->scene_options[k];
+    void *state = scene->open(&app->viewer, &error);
+    if (!state) {
+        viewer_report(&app->viewer, &error);
+        return;
+    }
+    if (app->scene) app->scene->close(app->scene_state);
+    app->scene = scene;
+    app->scene_state = state;
+    Planet *planet = &app->planet;
+    if (scene->own_terrain || planet->model || planet_busy(planet)) return;
+    planet_wish(planet, JOB_BUILD);
+    if (app->options.erode) planet_wish(planet, JOB_ERODE);
+}
+
+static bool has_view(const App *app) { return app->scene->own_terrain || app->planet.model; }
+
+/* Returns whether any is still at work. */
+static bool update_dressings(App *app) {
+    bool busy = false;
+    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++)
+        if (dressed->state && !app->scene->own_terrain)
+            busy |= dressed->dressing->update(dressed->state, &app->viewer);
+    return busy;
+}
+
+static void reset_stage(App *app) {
+    Stage *stage = &app->viewer.stage;
+    const double left = app_panel_width(app), width = app->window.width,
+                 height = app->window.height;
+    stage->camera.width = app->window.width;
+    stage->camera.height = app->window.height;
+    stage->camera.axis = (left + width) / 2;
+    stage->camera.focal = FOCAL_HEIGHTS * fmin(height, width - left);
+    stage->palette = &app->viewer.recipe->colours;
+    stage->time += app->viewer.input.seconds;
+    stage->shadow_reach = 0;
+}
+
+static bool is_over(const App *app) {
+    return app->quitting || app->failure.status != GULLY_OK || cli_interrupted() ||
+           glfwWindowShouldClose(app->window.glfw);
+}
+
+static void advance_planet(App *app, FrameCost *cost) {
+    Tally tally = {0};
+    Traffic traffic = {0};
+    planet_advance(&app->planet, &app->viewer, &tally, &traffic);
+    cost->simulate = tally.simulate;
+    cost->prepare = tally.prepare + traffic.prepare;
+    cost->upload = traffic.upload;
+    cost->steps = tally.ledger.steps;
+    cost->tiles = traffic.tiles;
+}
+
+/* A scripted run's first frame has all that it asked for. */
+static void settle_planet(App *app) {
+    const Planet *planet = &app->planet;
+    do {
+        advance_planet(app, &(FrameCost){0});
+        if (planet_busy(planet))
+            glfwWaitEventsTimeout(planet->coming ? 1e-6 : BUSY_WAIT_SECONDS / 10);
+    } while (planet_busy(planet) && !is_over(app));
+}
+
+typedef enum Pace { PACE_STILL, PACE_BUSY, PACE_MOVING } Pace;
+
+static Pace update_view(App *app) {
+    if (!has_view(app)) return PACE_BUSY;
+    const bool moving = app->scene->update(app->scene_state, &app->viewer);
+    bool busy = update_dressings(app);
+    while (busy && app->options.frames > 0 && !is_over(app)) {
+        glfwWaitEventsTimeout(BUSY_WAIT_SECONDS / 100);
+        busy = update_dressings(app);
+    }
+    const Planet *planet = &app->planet;
+    if (moving || planet_raining(planet) || planet->coming || planet->uploading) return PACE_MOVING;
+    return busy || planet_busy(planet) || panel_busy(app->panel) ? PACE_BUSY : PACE_STILL;
+}
+
+static void draw_view(App *app, FrameCost *cost) {
+    const double start = gully_seconds();
+    window_begin(&app->window);
+    if (has_view(app)) {
+        stage_apply(&app->viewer.stage);
+        app->scene->draw(app->scene_state, &app->viewer);
+    }
+    ui_draw();
+    window_show(&app->window);
+    /* Otherwise a GPU's time would land in a later frame. */
+    if (app->options.frames > 0 || app->options.csv[0]) glFinish();
+    cost->draw = gully_seconds() - start;
+    cost->triangles = painter_take_triangles(app->planet.painter);
+}
+
+static Pace run_frame(App *app, double seconds) {
+    const double start = gully_seconds();
+    Window *window = &app->window;
+    Input *input = &app->viewer.input;
+    window_poll(window, input);
+    ui_begin_frame(window->width, window->height, input->held, window->captured);
+    if (ui_wants_keys() || app->options.frames > 0) *input = (Input){0};
+    input->seconds = seconds;
+    if (start > app->note_ends) app->note[0] = '\0';
+    panel_take_keys(app);
+    if (app->options.controls) panel_show(app);
+    change_scene(app);
+
+    FrameCost cost = {0};
+    advance_planet(app, &cost);
+    reset_stage(app);
+    const Pace pace = update_view(app);
+    window_capture(window, input->wants_capture && (input->clicked || window->captured) &&
+                               !input->pressed[GLFW_KEY_ESCAPE]);
+    panel_show_cards(app);
+    draw_view(app, &cost);
+    cost.whole = gully_seconds() - start;
+    meter_add(&app->meter, &cost);
+    return pace;
+}
+
+/* Cards stay hidden until they have been measured. */
+static void lay_out_widgets(App *app) {
+    ui_begin_frame(app->window.width, app->window.height, app->viewer.input.held, false);
+    panel_show_cards(app);
+    ui_skip();
+}
+
+static bool play_script(App *app, Journal *journal, GullyError *error) {
+    const int32_t frames = app->options.frames;
+    settle_planet(app);
+    lay_out_widgets(app);
+    for (int32_t frame = 0; frame < frames && !is_over(app); frame++) {
+        app->viewer.script = frames > 1 ? (double)frame / (frames - 1) : 1;
+        run_frame(app, SCRIPTED_SECONDS);
+        if (!journal_add(journal, app, error)) return false;
+    }
+    if (app->meter.frames < frames || app->failure.status != GULLY_OK)
+        return GULLY_FAIL(error, GULLY_CANCELLED, "stopped after %lld of %d frames",
+                          (long long)app->meter.frames, frames);
+    return !app->options.screenshot[0] || window_save(&app->window, app->options.screenshot, error);
+}
+
+/* Sleeps until there is reason for another frame. */
+static void rest(App *app) {
+    const Window *window = &app->window;
+    while (!window->stirred && !is_over(app) && !(app->note[0] && gully_seconds() > app->note_ends))
+        window_wait(&app->window, LONGEST_SECONDS);
+}
+
+static bool interact(App *app, Journal *journal, GullyError *error) {
+    double last = gully_seconds();
+    for (int32_t unsettled = FRAMES_AFTER_EVENT; !is_over(app);) {
+        const double now = gully_seconds();
+        const Pace pace = run_frame(app, fmin(now - last, LONGEST_SECONDS));
+        last = now;
+        if (!journal_add(journal, app, error)) return false;
+        if (app->window.stirred) unsettled = FRAMES_AFTER_EVENT;
+        app->window.stirred = false;
+        if (pace == PACE_MOVING || (unsettled > 0 && --unsettled > 0)) continue;
+        if (pace == PACE_BUSY) {
+            window_wait(&app->window, BUSY_WAIT_SECONDS);
+        } else {
+            rest(app);
+            last = gully_seconds() - SCRIPTED_SECONDS;
+        }
+    }
+    return true;
+}
+
+static bool open_parts(App *app, GullyError *error) {
+    const Options *options = &app->options;
+    const bool scripted = options->frames > 0;
+    if (!window_open(&app->window, (int32_t)options->size[0], (int32_t)options->size[1], scripted,
+                     error))
+        return false;
+    /* A script draws the same on any machine; a person would rather have the speed. */
+    if (app->window.software && !scripted) {
+        if (!cli_given(app->cli, "triangle")) app->viewer.look.triangle = SOFTWARE_TRIANGLE;
+        if (!cli_given(app->cli, "shadows")) app->viewer.look.shadows = false;
+    }
+    app->viewer.script = scripted ? 0 : -1;
+    app->panel = panel_create(error);
+    if (!app->panel || !stage_open(&app->viewer.stage, error) || !planet_open(&app->planet, error))
+        return false;
+    change_scene(app);
+    for (Dressed *dressed = app->dressed; dressed->dressing; dressed++)
+        app_dress(app, dressed, strcasecmp(dressed->dressing->name, options->show) == 0);
+    return app->failure.status == GULLY_OK;
+}
+
+bool app_run(App *app, GullyError *error) {
+    Journal journal = {0};
+    bool ran = open_parts(app, error) &&
+               (app->options.frames > 0 ? play_script : interact)(app, &journal, error);
+    if (app->failure.status != GULLY_OK) {
+        *error = app->failure;
+        ran = false;
+    }
+    ran = ran && journal_write(&journal, app, error);
+    journal_close(&journal);
+    return ran;
+}
+
+void app_close(App *app) {
+    if (app->window.glfw) {
+        glfwHideWindow(app->window.glfw);
+        for (Dressed *dressed = app->dressed; dressed->dressing; dressed++)
+            app_dress(app, dressed, false);
+        if (app->scene) app->scene->close(app->scene_state);
+        panel_destroy(app->panel);
+        planet_close(&app->planet);
+        stage_close(&app->viewer.stage);
+    }
+    window_close(&app->window);
+    for (int32_t k = 0; k < MAX_SCENES; k++) gully_free(app->scene_options[k]);
+}

@@ -1,0 +1,67 @@
+/* The whole of the viewer's state, for its own parts. Scenes and dressings need only viewer.h. */
+#ifndef VIEWER_APP_H
+#define VIEWER_APP_H
+
+#include "cli/cli.h"
+#include "viewer/planet.h"
+#include "viewer/viewer.h"
+#include "viewer/window.h"
+
+enum { MAX_SCENES = 8, MAX_DRESSINGS = 4, GRAPH_FRAMES = 120 };
+
+/* A frame's costs, in seconds. Simulation and part of the preparation run on another thread. */
+typedef struct FrameCost {
+    double whole, simulate, prepare, upload, draw;
+    uint64_t steps;
+    int64_t tiles, triangles;
+} FrameCost;
+
+typedef struct Meter {
+    float milliseconds[GRAPH_FRAMES]; /* a ring */
+    int64_t frames;
+    FrameCost last, total;
+    FrameCost recent; /* a sum that forgets */
+} Meter;
+
+typedef struct Dressed {
+    const Dressing *dressing;
+    void *state; /* NULL while it is off */
+} Dressed;
+
+typedef struct App {
+    Viewer viewer;
+    Cli *cli;
+    Options options;
+    Window window;
+    Planet planet;
+    Meter meter;
+    struct Panel *panel;
+
+    const Scene *scenes[MAX_SCENES]; /* by place, then NULL */
+    void *scene_options[MAX_SCENES];
+    const Scene *scene, *next_scene;
+    void *scene_state;
+    Dressed dressed[MAX_DRESSINGS]; /* ends with a NULL dressing */
+
+    char note[sizeof(GullyError)];
+    double note_ends;
+    bool note_is_error;
+    const char *discarding; /* what app_may_discard last warned of */
+    GullyError failure;     /* the first error */
+    bool quitting;
+} App;
+
+/* Lists the scenes and dressings, and declares their options. */
+bool app_list_parts(App *app, GullyError *error);
+/* Checks the options that name them. */
+bool app_prepare(App *app, GullyError *error);
+bool app_run(App *app, GullyError *error);
+void app_close(App *app);
+
+void app_dress(App *app, Dressed *dressed, bool on);
+/* False the first time that unsaved work would be lost, with a note to do it `again`. */
+bool app_may_discard(App *app, const char *again);
+/* Pixels that the panel takes from the left. */
+double app_panel_width(const App *app);
+
+#endif

@@ -1,0 +1,177 @@
+#include "viewer/gfx/model.h"
+#include <gully/mesh.h>
+
+/* Left to itself, relief is drawn at least this share of the radius, or of a plane's side. */
+#define LEAST_RELIEF 0.012
+/* A plane stands on a block this thick, as a share of its side. */
+#define PLINTH 0.025
+
+static GLuint create_table(GLuint buffer, GLenum format) {
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_BUFFER, texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+    return texture;
+}
+
+static bool upload_mesh(Model *model, const GullyMesh *mesh, GullyError *error) {
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limit);
+    if (3.0 * fmax(mesh->triangle_count, mesh->vertex_count) > limit)
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                          "the graphics driver takes meshes of up to %d triangles, and this has %u",
+                          limit / 3, mesh->triangle_count);
+    const float *const axes[] = {mesh->x, mesh->y, mesh->z};
+    const GLsizeiptr axis_bytes = (GLsizeiptr)(mesh->vertex_count * sizeof(float));
+    glGenBuffers(2, model->mesh_buffers);
+    glBindBuffer(GL_TEXTURE_BUFFER, model->mesh_buffers[0]);
+    glBufferData(GL_TEXTURE_BUFFER, 3 * axis_bytes, NULL, GL_STATIC_DRAW);
+    for (int32_t k = 0; k < 3; k++)
+        glBufferSubData(GL_TEXTURE_BUFFER, k * axis_bytes, axis_bytes, axes[k]);
+    glBindBuffer(GL_TEXTURE_BUFFER, model->mesh_buffers[1]);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(mesh->triangle_count * sizeof(uint32_t[3])),
+                 mesh->corners, GL_STATIC_DRAW);
+    model->mesh_tables[0] = create_table(model->mesh_buffers[0], GL_R32F);
+    model->mesh_tables[1] = create_table(model->mesh_buffers[1], GL_R32I);
+    return true;
+}
+
+static bool create_parts(Model *model, GullyError *error) {
+    const Snapshot *snapshot = model->snapshot;
+    const GullySurface *surface = model->terrain->surface;
+    if (snapshot->directions) {
+        model->directions = texture_create(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB32F, snapshot->direction_side,
+                     snapshot->direction_side, 0, GL_RGB, GL_FLOAT, snapshot->directions);
+    }
+    if (surface->chart_count == 0 && !upload_mesh(model, surface->mesh, error)) return false;
+    if (gully_terrain_layer(model->terrain, GULLY_LAYER_SEA)) {
+        model->sea = field_create(surface, GL_R8, error);
+        if (!model->sea) return false;
+    }
+    if (snapshot->lakes) {
+        model->lakes = field_create(surface, GL_R32F, error);
+        model->rivers = field_create(surface, GL_RGBA16F, error);
+        if (!model->lakes || !model->rivers) return false;
+    }
+    model->heights = field_create_relief(surface, error);
+    return model->heights != NULL;
+}
+
+Model *model_create(Snapshot *snapshot, GullyError *error) {
+    Model *model = gully_allocate(1, sizeof *model, error);
+    if (!model) {
+        snapshot_destroy(snapshot);
+        return NULL;
+    }
+    *model = (Model){.snapshot = snapshot, .terrain = snapshot->terrain, .lift = 1};
+    if (create_parts(model, error)) return model;
+    model_destroy(model);
+    return NULL;
+}
+
+void model_destroy(Model *model) {
+    if (!model) return;
+    Field *fields[] = {model->heights, model->sea,    model->lakes,
+                       model->rivers,  model->before, model->layer};
+    for (size_t k = 0; k < GULLY_COUNT(fields); k++) field_destroy(fields[k]);
+    glDeleteTextures(1, &model->directions);
+    glDeleteTextures(2, model->mesh_tables);
+    glDeleteBuffers(2, model->mesh_buffers);
+    snapshot_destroy(model->snapshot);
+    gully_free(model);
+}
+
+bool model_need_before(Model *model, GullyError *error) {
+    if (!model->before) model->before = field_create_relief(model->terrain->surface, error);
+    return model->before != NULL;
+}
+
+bool model_need_layer(Model *model, const float *values, GullyError *error) {
+    if (!model->layer) model->layer = field_create(model->terrain->surface, GL_R32F, error);
+    if (!model->layer) return false;
+    if (values != model->layer_values) field_touch(model->layer, NULL);
+    model->layer_values = values;
+    return true;
+}
+
+static bool upload(Field *field, const float *const *layers, int32_t count, Traffic *traffic) {
+    if (!field) return true;
+    const bool fresh = field_upload(field, layers, count);
+    field_take_traffic(field, traffic);
+    return fresh;
+}
+
+static bool upload_one(Field *field, const float *values, Traffic *traffic) {
+    return upload(field, &values, 1, traffic);
+}
+
+bool model_upload(Model *model, Traffic *traffic) {
+    const Snapshot *snapshot = model->snapshot;
+    return upload_one(model->before, snapshot->before, traffic) &&
+           upload_one(model->layer, model->layer_values, traffic) &&
+           upload_one(model->heights, model->terrain->heights, traffic) &&
+           upload_one(model->sea, gully_terrain_layer(model->terrain, GULLY_LAYER_SEA), traffic) &&
+           upload_one(model->lakes, snapshot->lakes, traffic) &&
+           upload(model->rivers, (const float *const *)snapshot->rivers, 4, traffic);
+}
+
+void model_set_stage(Model *model, const Look *look, Stage *stage) {
+    const GullySurface *surface = model->terrain->surface;
+    stage->radius = surface->radius;
+    stage->extent = fmax(surface->width, surface->height);
+    stage->tinting = model->snapshot->tinting;
+    stage->cell = surface->spacing;
+    stage->atmosphere = look->atmosphere;
+    const double size = surface->radius > 0 ? surface->radius : stage->extent;
+    const double fitting = gully_clamp(LEAST_RELIEF * size / stage->tinting.relief, 1, 100);
+    stage->lift = model->lift = look->exaggeration > 0 ? look->exaggeration : fitting;
+}
+
+static double drawn(const Model *model, double height) {
+    const Stage stage = {.tinting = model->snapshot->tinting, .lift = model->lift};
+    return stage_lifted(&stage, isnan(height) ? stage.tinting.shore : height);
+}
+
+double model_bottom(const Model *model) {
+    const GullySurface *surface = model->terrain->surface;
+    const double plinth = surface->radius > 0 ? 0 : PLINTH * fmax(surface->width, surface->height);
+    return drawn(model, model->snapshot->summaries[0].min) - plinth;
+}
+
+double model_top(const Model *model) {
+    return drawn(model, fmax(model->snapshot->summaries[0].max, model->snapshot->tinting.shore));
+}
+
+/* The height of the ground, or of the water over it. */
+static double wading_height(const Model *model, GullyVec3 point) {
+    const GullyTerrain *terrain = model->terrain;
+    const GullySea sea = gully_terrain_sea(terrain);
+    const GullyWeights weights = gully_surface_weights(terrain->surface, point);
+    double height = 0;
+    for (int32_t k = 0; k < 3; k++) {
+        const uint32_t v = weights.vertex[k];
+        double corner = (double)terrain->heights[v];
+        if (model->lakes) corner += fmax((double)model->snapshot->lakes[v], 0);
+        if (sea.mask && gully_is_sea(&sea, v)) corner = fmax(corner, terrain->sea_level);
+        height += weights.weight[k] * drawn(model, corner);
+    }
+    return sea.mask ? height : fmax(height, terrain->sea_level);
+}
+
+static Footing footing_at(void *user, GullyVec3 point) {
+    const Model *model = user;
+    const GullySurface *surface = model->terrain->surface;
+    const double height = wading_height(model, point);
+    const GullyVec3 up = gully_surface_up(surface, point);
+    if (height == model->terrain->sea_level) return (Footing){height, up};
+    const GullyVec3 rise = gully_surface_gradient(surface, model->terrain->heights,
+                                                  gully_surface_nearest(surface, point));
+    const GullyVec3 normal = gully_unit(gully_add_scaled(up, rise, -model->lift));
+    return (Footing){height, isnan(normal.x) ? up : normal};
+}
+
+Floor model_floor(Model *model) {
+    const GullySurface *surface = model->terrain->surface;
+    return (Floor){surface->radius, surface->width, surface->height, footing_at, model};
+}

@@ -1,0 +1,40 @@
+/* A snapshot on the GPU. */
+#ifndef VIEWER_GFX_MODEL_H
+#define VIEWER_GFX_MODEL_H
+
+#include "viewer/gfx/field.h"
+#include "viewer/gfx/stage.h"
+#include "viewer/sim/snapshot.h"
+#include "viewer/walker.h"
+
+typedef struct Model {
+    Snapshot *snapshot;
+    const GullyTerrain *terrain;
+    double lift; /* as of the last model_set_stage */
+
+    Field *heights, *sea, *lakes, *rivers; /* all but the heights may be NULL */
+    Field *before, *layer;                 /* made when first asked for */
+    const float *layer_values;
+    GLuint directions;                      /* regular spheres */
+    GLuint mesh_buffers[2], mesh_tables[2]; /* a mesh's positions and corners */
+} Model;
+
+/* Takes over `snapshot`, even on failure. Nothing is uploaded yet. */
+Model *model_create(Snapshot *snapshot, GullyError *error);
+void model_destroy(Model *model);
+
+/* These ask for a field that is not always needed. */
+bool model_need_before(Model *model, GullyError *error);
+bool model_need_layer(Model *model, const float *values, GullyError *error);
+/* Uploads as much as a frame has time for, adds to `traffic`, and returns whether that was all. */
+bool model_upload(Model *model, Traffic *traffic);
+
+/* Fills in the part of the stage that describes the planet. */
+void model_set_stage(Model *model, const Look *look, Stage *stage);
+/* The lowest and highest that it is drawn, above the sphere or plane. */
+double model_bottom(const Model *model);
+double model_top(const Model *model);
+/* The ground as it is drawn. */
+Floor model_floor(Model *model);
+
+#endif

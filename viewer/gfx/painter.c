@@ -1,0 +1,149 @@
+#include "viewer/gfx/painter.h"
+#include "viewer/gfx/patches.h"
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_VARIANTS = 32, PRELUDE_SIZE = 1024 };
+enum { UNIT_HEIGHTS = FIRST_FREE_UNIT, UNIT_SEA, UNIT_LAKES, UNIT_RIVERS, UNIT_TINT };
+
+/* What a pass does with vertices under the sea; as in viewer/shaders/water_level.glsl. */
+typedef enum Pass { PASS_RAISED, PASS_SEABED, PASS_SEA } Pass;
+
+/* Where a cell spans more pixels than this, raised vertices would show as water running uphill. */
+#define CLOSE_CELL_PIXELS 12.0
+
+/* The ground's shader is built for the features in use, which software renderers need. */
+typedef struct Variant {
+    char prelude[PRELUDE_SIZE];
+    GLuint program;
+} Variant;
+
+struct Painter {
+    Patches *patches;
+    GLuint no_vertices;
+    Variant variants[MAX_VARIANTS];
+    int32_t next_variant;
+    int64_t triangles;
+};
+
+Painter *painter_create(GullyError *error) {
+    Painter *painter = gully_allocate(1, sizeof *painter, error);
+    if (!painter) return NULL;
+    glGenVertexArrays(1, &painter->no_vertices);
+    painter->patches = patches_create(error);
+    if (painter->patches) return painter;
+    painter_destroy(painter);
+    return NULL;
+}
+
+void painter_destroy(Painter *painter) {
+    if (!painter) return;
+    for (int32_t k = 0; k < MAX_VARIANTS; k++) glDeleteProgram(painter->variants[k].program);
+    glDeleteVertexArrays(1, &painter->no_vertices);
+    patches_destroy(painter->patches);
+    gully_free(painter);
+}
+
+static GLuint find_variant(Painter *painter, const Model *model, const Paint *paint,
+                           bool for_shadows, GullyError *error) {
+    const GullySurface *surface = model->terrain->surface;
+    const bool shaded = !for_shadows, after = !paint->before;
+    char prelude[PRELUDE_SIZE];
+    snprintf(prelude, sizeof prelude,
+             "#define MESH %d\n#define FLAT %d\n#define SHADED %d\n#define SEA_MASK %d\n"
+             "#define WATERS %d\n#define LINES %d\n#define TINTED %d\n%s",
+             surface->chart_count == 0, surface->radius == 0, shaded, model->sea != NULL,
+             after && paint->waters && model->lakes, shaded && (paint->wireframe || paint->borders),
+             shaded && after && paint->tint.kind != TINT_NONE,
+             shaded && paint->cover ? paint->cover : "");
+    for (int32_t k = 0; k < MAX_VARIANTS; k++)
+        if (strcmp(painter->variants[k].prelude, prelude) == 0) {
+            if (!painter->variants[k].program)
+                gully_set_error(error, GULLY_CANCELLED, "the shader has failed before");
+            return painter->variants[k].program;
+        }
+    Variant *variant = &painter->variants[painter->next_variant];
+    painter->next_variant = (painter->next_variant + 1) % MAX_VARIANTS;
+    glDeleteProgram(variant->program);
+    memcpy(variant->prelude, prelude, sizeof prelude);
+    variant->program = program_create("ground.glsl", prelude, error);
+    return variant->program;
+}
+
+static void set_uniforms(GLuint program, const Model *model, const Paint *paint) {
+    const Tint *tint = &paint->tint;
+    glUseProgram(program);
+    field_bind(paint->before ? model->before : model->heights, program, "u_heights", UNIT_HEIGHTS);
+    field_bind(model->sea, program, "u_sea", UNIT_SEA);
+    field_bind(model->lakes, program, "u_lakes", UNIT_LAKES);
+    field_bind(model->rivers, program, "u_rivers", UNIT_RIVERS);
+    field_bind(tint->kind == TINT_CHANGE ? model->before : model->layer, program, "u_tint",
+               UNIT_TINT);
+    program_float(program, "u_sea_level", fmax(model->terrain->sea_level, -1e30));
+    program_vec2(program, "u_lines", paint->wireframe, paint->borders);
+    program_int(program, "u_tint_change", tint->kind == TINT_CHANGE);
+    program_int(program, "u_tint_scale", (int32_t)tint->scale);
+    program_vec2(program, "u_tint_range", tint->low, tint->high);
+    if (tint->ramp) glUniform3fv(glGetUniformLocation(program, "u_ramp"), RAMP_STOPS, *tint->ramp);
+}
+
+static void draw_pass(Painter *painter, GLuint program, Model *model, const Stage *stage,
+                      const Paint *paint, Pass pass, bool for_shadows) {
+    const GullySurface *surface = model->terrain->surface;
+    program_int(program, "u_pass", (int32_t)pass);
+    if (surface->chart_count > 0) {
+        painter->triangles +=
+            patches_draw(painter->patches, program, model, stage, paint->triangle, for_shadows);
+        return;
+    }
+    program_texture(program, "u_positions", UNIT_COUNT + 1, GL_TEXTURE_BUFFER,
+                    model->mesh_tables[0]);
+    program_texture(program, "u_corners", UNIT_COUNT + 2, GL_TEXTURE_BUFFER, model->mesh_tables[1]);
+    program_int(program, "u_vertex_count", (int32_t)surface->vertex_count);
+    glBindVertexArray(painter->no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(3 * surface->triangle_count));
+    painter->triangles += (int64_t)surface->triangle_count;
+}
+
+bool painter_cast_shadows(Painter *painter, Model *model, Stage *stage, const Paint *paint,
+                          GullyVec3 centre, double reach, GullyError *error) {
+    const GLuint program = find_variant(painter, model, paint, true, error);
+    if (!program) return false;
+    stage_begin_shadows(stage, centre, reach);
+    set_uniforms(program, model, paint);
+    /* It is the slopes turned from the sun that cast shadows. */
+    glDisable(GL_CULL_FACE);
+    draw_pass(painter, program, model, stage, paint, PASS_RAISED, true);
+    glEnable(GL_CULL_FACE);
+    stage_end_shadows(stage);
+    return true;
+}
+
+static bool needs_level_sea(Model *model, const Stage *stage) {
+    const Floor floor = model_floor(model);
+    const double altitude = floor_level(&floor, stage->camera.eye) - model->terrain->sea_level;
+    return !model->sea && model->snapshot->summaries[0].min < model->terrain->sea_level &&
+           stage->cell * stage->camera.focal > CLOSE_CELL_PIXELS * altitude &&
+           altitude < 0.25 * (stage->radius > 0 ? stage->radius : stage->extent);
+}
+
+bool painter_draw(Painter *painter, Model *model, const Stage *stage, const Paint *paint,
+                  GullyError *error) {
+    const GLuint program = find_variant(painter, model, paint, false, error);
+    if (!program) return false;
+    set_uniforms(program, model, paint);
+    if (paint->hook) paint->hook(paint->user, program);
+    if (needs_level_sea(model, stage)) {
+        draw_pass(painter, program, model, stage, paint, PASS_SEABED, false);
+        draw_pass(painter, program, model, stage, paint, PASS_SEA, false);
+    } else {
+        draw_pass(painter, program, model, stage, paint, PASS_RAISED, false);
+    }
+    return true;
+}
+
+int64_t painter_take_triangles(Painter *painter) {
+    const int64_t triangles = painter->triangles;
+    painter->triangles = 0;
+    return triangles;
+}

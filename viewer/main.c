@@ -1,0 +1,108 @@
+#include "cli/input.h"
+#include "cli/recipe.h"
+#include "core/io/files.h"
+#include "viewer/app.h"
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void declare_options(Cli *cli, App *app) {
+    Brief *brief = &app->planet.engine.brief;
+    cli_options(cli, NULL, &window_schema, &app->options);
+    cli_option(cli, "recipe", "FILE", "the recipe, when IN is a terrain");
+    cli_recipe_options(cli);
+    cli_options(cli, "Scripted runs", &script_schema, &app->options);
+    cli_options(cli, "Viewpoint", &viewpoint_schema, &app->options);
+    cli_options(cli, "Overlays", &overlay_schema, &app->planet.overlays);
+    cli_options(cli, "Appearance", &look_schema, &app->viewer.look);
+    cli_options(cli, "Generating", &gully_terrain_schema, &brief->recipe.terrain);
+    cli_options(cli, "Erosion", &gully_erosion_schema, &brief->recipe.erosion);
+    cli_options(cli, "Rivers and lakes", &gully_hydrology_schema, &brief->recipe.erosion.hydrology);
+    cli_options(cli, "Droplets", &gully_droplet_schema, &brief->recipe.droplets);
+    cli_rename(cli, "seed", "rain-seed");
+    cli_rename(cli, "relief", "rain-relief");
+    cli_rename(cli, "tile", "rain-tile");
+    cli_input_options(cli, &brief->import);
+    cli_run_options(cli);
+    cli_plugin_option(cli);
+}
+
+/* IN is a recipe if it ends in .ini, or is the bare name of one that ships. */
+static bool load_input(Cli *cli, App *app, GullyError *error) {
+    Brief *brief = &app->planet.engine.brief;
+    const char *input = cli_operand(cli, 0), *recipe = cli_value(cli, "recipe");
+    if (input &&
+        (gully_has_extension(input, ".ini") || (!strpbrk(input, "./") && access(input, F_OK)))) {
+        if (recipe)
+            return GULLY_FAIL(error, GULLY_INVALID, "%s and --recipe are both recipes", input);
+        recipe = input;
+    } else if (input) {
+        if (strlen(input) >= sizeof brief->path)
+            return GULLY_FAIL(error, GULLY_INVALID, "the input's path is too long");
+        snprintf(brief->path, sizeof brief->path, "%s", input);
+        app->viewer.path = brief->path;
+    }
+    app->viewer.recipe_given = recipe != NULL;
+    return cli_load_recipe(cli, recipe, &brief->recipe, error);
+}
+
+static bool plan_rain(App *app, GullyError *error) {
+    static const GullyField drops = {"drops", GULLY_FIELD_INT, 0, 1, GULLY_MAX_LIVE_DROPS, "",
+                                     NULL};
+    const char *text = app->options.drops;
+    Brief *brief = &app->planet.engine.brief;
+    brief->live_drops = USUAL_DROPS;
+    brief->full_speed = strcmp(text, "full") == 0;
+    brief->lock_step = app->options.frames > 0 && !app->options.free_run;
+    planet_set_rain(&app->planet, text[0]);
+    return !text[0] || brief->full_speed ||
+           gully_field_parse(&drops, &brief->live_drops, text, error);
+}
+
+static bool check_outputs(Options *options, GullyError *error) {
+    if (options->screenshot[0] && !gully_has_extension(options->screenshot, ".png"))
+        return GULLY_FAIL(error, GULLY_INVALID, "--screenshot writes PNG, so %s must end in .png",
+                          options->screenshot);
+    if (options->screenshot[0] && options->frames == 0) options->frames = 1;
+    const char *paths[] = {options->screenshot, options->csv, options->state};
+    for (size_t k = 0; k < GULLY_COUNT(paths); k++)
+        if (paths[k][0] && !gully_check_writable(paths[k], error)) return false;
+    return true;
+}
+
+static bool configure(Cli *cli, App *app, GullyError *error) {
+    Brief *brief = &app->planet.engine.brief;
+    app->cli = cli;
+    app->options = options_defaults();
+    app->planet.overlays = overlays_defaults();
+    app->viewer = (Viewer){.recipe = &brief->recipe, .look = look_defaults(), .app = app};
+    brief->recipe = gully_recipe_defaults();
+    brief->import = gully_import_defaults();
+    brief->import.terraces = GULLY_TERRACES_SMOOTH;
+    declare_options(cli, app);
+    if (!app_list_parts(app, error) || !cli_parse(cli, 0, 1, error) || !load_input(cli, app, error))
+        return false;
+
+    app->viewer.run = (GullyRun){.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa};
+    app->planet.rivers_chosen = cli_given(cli, "rivers") || cli_given(cli, "no-rivers");
+    brief->registry = cli_registry(cli);
+    return check_outputs(&app->options, error) && plan_rain(app, error) && app_prepare(app, error);
+}
+
+static bool view(Cli *cli, GullyError *error) {
+    App *app = gully_allocate(1, sizeof *app, error);
+    if (!app) return false;
+    const bool viewed = configure(cli, app, error) && app_run(app, error);
+    app_close(app);
+    gully_free(app);
+    return viewed;
+}
+
+int main(int argc, char **argv) {
+    static const CliCommand command = {
+        "view", "[IN]",
+        "Watch a planet erode, edit it, and walk on it\n"
+        "IN is a terrain in any format that Gully reads, a recipe, or the name of one that ships.",
+        view};
+    return cli_main(&command, "gully-view", argc, argv);
+}

@@ -1,0 +1,201 @@
+#include "viewer/app.h"
+#include "viewer/tint.h"
+#include <stdio.h>
+#include <string.h>
+
+/* A few drops are slowed down to where the eye can follow one. */
+#define SLOWEST_TICKS 8.0 /* a second */
+#define FASTEST_TICKS 60.0
+
+bool planet_open(Planet *planet, GullyError *error) {
+    planet->trails = gully_allocate(1, sizeof(Trails), error);
+    planet->painter = planet->trails ? painter_create(error) : NULL;
+    planet->drops = planet->painter ? drops_create(error) : NULL;
+    return planet->drops && engine_open(&planet->engine, error);
+}
+
+void planet_close(Planet *planet) {
+    engine_close(&planet->engine);
+    model_destroy(planet->model);
+    model_destroy(planet->coming);
+    painter_destroy(planet->painter);
+    drops_destroy(planet->drops);
+    gully_free(planet->trails);
+    gully_free(planet->changed_tiles);
+}
+
+static double size_of(const GullySurface *surface) {
+    return surface->radius > 0 ? surface->radius : fmax(surface->width, surface->height);
+}
+
+double planet_size(const Planet *planet) { return size_of(planet->model->terrain->surface); }
+
+bool planet_raining(const Planet *planet) { return planet->engine.wishes[JOB_RAIN]; }
+
+bool planet_busy(const Planet *planet) {
+    const Engine *engine = &planet->engine;
+    for (Job job = 0; job < JOB_RAIN; job++)
+        if (engine->wishes[job] || engine->job == job) return true;
+    return planet->coming || planet->uploading || (engine->shower && !planet_raining(planet));
+}
+
+void planet_wish(Planet *planet, Job job) {
+    planet->engine.wishes[job] = true;
+    if (job == JOB_BUILD || job == JOB_RESET) planet->engine.wishes[JOB_ERODE] = false;
+    if (job == JOB_ERODE && !planet->rivers_chosen) planet->overlays.rivers = true;
+}
+
+void planet_set_rain(Planet *planet, bool raining) { planet->engine.wishes[JOB_RAIN] = raining; }
+
+void planet_renew_rain(Planet *planet) {
+    if (planet->engine.job == JOB_RAIN) engine_interrupt(&planet->engine, true);
+}
+
+void planet_visit(Planet *planet, Viewer *viewer, const GullyRecipe *recipe, const char *path) {
+    Brief *brief = &planet->engine.brief;
+    if (recipe) brief->recipe = *recipe;
+    snprintf(brief->path, sizeof brief->path, "%s", path ? path : "");
+    viewer->path = path ? brief->path : NULL;
+    viewer->recipe_given |= recipe != NULL;
+    planet->reframe = true;
+    planet_set_rain(planet, false);
+    planet_wish(planet, JOB_BUILD);
+}
+
+static void frame_afresh(Planet *planet, const Model *model, const Options *options) {
+    const GullySurface *surface = model->terrain->surface;
+    const double *at = options->look_at;
+    const bool flat = surface->radius == 0, first = planet->framings++ == 0;
+    planet->focus =
+        flat ? gully_vec3(surface->width / 2, surface->height / 2, 0) : model->snapshot->sight;
+    if (first && !isnan(at[0]))
+        planet->focus = flat ? gully_vec3(at[0], at[1], 0)
+                             : gully_scale(gully_direction(at[0], at[1]), surface->radius);
+    const GullyVec3 up = gully_surface_up(surface, planet->focus);
+    const double heading = first && !isnan(options->heading) ? options->heading : flat ? -25 : 0;
+    planet->heading =
+        turn_about(level_with(gully_vec3(0, flat, !flat), up), up, -heading * GULLY_PI / 180);
+}
+
+static void drop_model(Planet *planet, Viewer *viewer) {
+    model_destroy(planet->model);
+    gully_free(planet->changed_tiles);
+    planet->model = NULL;
+    planet->changed_tiles = NULL;
+    viewer->terrain = NULL;
+    viewer->edition++;
+}
+
+static void show_coming(Planet *planet, Viewer *viewer) {
+    const GullySurface *surface = planet->coming->terrain->surface;
+    const GullySurface *old = planet->model ? planet->model->terrain->surface : NULL;
+    if (!old || (old->radius == 0) != (surface->radius == 0) || planet->reframe)
+        frame_afresh(planet, planet->coming, &viewer->app->options);
+    else
+        planet->focus = gully_scale(planet->focus, size_of(surface) / size_of(old));
+    planet->reframe &= planet->engine.wishes[JOB_BUILD];
+    drop_model(planet, viewer);
+    planet->model = planet->coming;
+    planet->coming = NULL;
+    planet->changed_tiles = gully_allocate((size_t)tiling_of(surface).count, 1, NULL);
+    viewer->terrain = planet->model->terrain;
+}
+
+static void tell_outcome(Planet *planet, Viewer *viewer, const Result *result) {
+    const Brief *brief = &planet->engine.brief;
+    for (int32_t k = 0; k < result->notes->count; k++)
+        cli_note(viewer->app->cli, "%s", result->notes->lines[k]);
+    if (!result->succeeded)
+        viewer_report(viewer, &result->error);
+    else if (result->job == JOB_SAVE)
+        viewer_note(viewer, "Saved %s", brief->save_path);
+    else if (result->job == JOB_ERODE)
+        viewer_note(viewer, "Ran %s in %.2f s", gully_process_names[brief->recipe.erosion.process],
+                    result->seconds);
+}
+
+static void finish_job(Planet *planet, Viewer *viewer) {
+    const Result result = engine_finish(&planet->engine);
+    tell_outcome(planet, viewer, &result);
+    if (result.job == JOB_ERODE) planet->unsaved = true;
+    if (result.succeeded && result.job < JOB_ERODE) planet->unsaved = false;
+    if (result.job == JOB_RAIN) {
+        planet->trails->ticks = planet->trails->drops = 0;
+        planet->rain_clock = 0;
+        if (planet->overlays.rivers && !planet_raining(planet))
+            planet_wish(planet, JOB_REFRESH);
+        else if (!planet_raining(planet))
+            viewer->edition++;
+    }
+    GullyError error;
+    if (result.snapshot) planet->coming = model_create(result.snapshot, &error);
+    if (result.snapshot && !planet->coming) viewer_report(viewer, &error);
+    if (result.changed && !planet->coming) drop_model(planet, viewer);
+}
+
+static void ask_for_ticks(Planet *planet, double seconds) {
+    const Brief *brief = &planet->engine.brief;
+    const double pace = gully_clamp(brief->live_drops / 5.0, SLOWEST_TICKS, FASTEST_TICKS);
+    const double before = planet->rain_clock;
+    planet->rain_clock += pace * seconds;
+    shower_ask(planet->engine.shower, (int32_t)(lround(planet->rain_clock) - lround(before)));
+    if (brief->lock_step) shower_wait(planet->engine.shower);
+}
+
+/* Returns whether the shower has nothing more for now. */
+static bool collect_rain(Planet *planet, Tally *tally) {
+    Tally fresh = {0};
+    Model *model = planet->model;
+    const bool drained = shower_collect(planet->engine.shower, model->terrain->heights,
+                                        planet->changed_tiles, planet->trails, &fresh);
+    field_touch(model->heights, planet->changed_tiles);
+    /* A shower that cannot keep up holds the drops back with it. */
+    planet->rain_clock = fmin(planet->rain_clock, (double)planet->trails->ticks + FALL_TICKS / 2.0);
+    planet->unsaved |= fresh.ledger.steps > 0;
+    ledger_add(&planet->engine.ledger, &fresh.ledger, 1);
+    tally_move(tally, &fresh);
+    return drained;
+}
+
+/* Returns whether the model, with the fields that the overlays need, is all on the GPU. */
+static bool upload(Planet *planet, Viewer *viewer, Model *model, Tint *tint, Traffic *traffic) {
+    GullyError error;
+    if (!tint_choose(tint, model, &planet->overlays, &error) ||
+        (planet->overlays.split && !model_need_before(model, &error))) {
+        viewer_report(viewer, &error);
+        planet->overlays.split = planet->overlays.change = false;
+        planet->overlays.layer[0] = '\0';
+    }
+    bool fresh = model_upload(model, traffic);
+    while (!fresh && planet->engine.brief.lock_step) fresh = model_upload(model, traffic);
+    return fresh;
+}
+
+void planet_advance(Planet *planet, Viewer *viewer, Tally *tally, Traffic *traffic) {
+    Engine *engine = &planet->engine;
+    const bool waters = planet->overlays.rivers || tint_needs_waters(&planet->overlays);
+    if (waters && !engine->brief.waters) planet_wish(planet, JOB_REFRESH);
+    engine->brief.waters = waters;
+    engine_interrupt(engine, false);
+
+    bool done = engine_job_done(engine);
+    if (engine->shower) {
+        if (viewer->input.seconds > 0) ask_for_ticks(planet, viewer->input.seconds);
+        bool drained = collect_rain(planet, tally);
+        while (!drained && engine->brief.lock_step) drained = collect_rain(planet, tally);
+        done &= drained;
+    }
+    if (done) finish_job(planet, viewer);
+
+    Tint coming_tint;
+    if (planet->coming && upload(planet, viewer, planet->coming, &coming_tint, traffic))
+        show_coming(planet, viewer);
+    planet->uploading =
+        planet->model && !upload(planet, viewer, planet->model, &planet->tint, traffic);
+
+    /* Rain falls only on the terrain that is on screen. */
+    if (!planet->changed_tiles && !planet_busy(planet)) planet_set_rain(planet, false);
+    GullyError error;
+    if (!planet->coming && !engine_start(engine, &viewer->run, &error))
+        viewer_report(viewer, &error);
+}

@@ -1,0 +1,59 @@
+/* The terrain that the orbit and walk scenes share: its jobs, its rain, and how it is drawn. */
+#ifndef VIEWER_PLANET_H
+#define VIEWER_PLANET_H
+
+#include "viewer/gfx/drops.h"
+#include "viewer/gfx/painter.h"
+#include "viewer/options.h"
+#include "viewer/sim/engine.h"
+#include "viewer/viewer.h"
+
+enum { USUAL_DROPS = 1000 };
+
+typedef struct Planet {
+    Engine engine;
+    Overlays overlays;
+    bool rivers_chosen; /* by the user, so that running a process leaves them as they are */
+    bool unsaved;       /* there is erosion that is in no file */
+
+    Model *model, *coming; /* on screen, and being uploaded to replace it */
+    bool uploading;
+    uint8_t *changed_tiles;
+    Tint tint;
+    Painter *painter;
+
+    Drops *drops;
+    Trails *trails;
+    double rain_clock; /* ticks */
+    DropCount drops_shown;
+
+    /* What the user is looking at, on the surface, and which way. */
+    GullyVec3 focus, heading;
+    bool reframe;      /* when the next terrain arrives */
+    uint64_t framings; /* grows when those start afresh, on a terrain of another kind */
+} Planet;
+
+bool planet_open(Planet *planet, GullyError *error);
+void planet_close(Planet *planet);
+
+/* Takes in what the jobs have done, starts the next, and adds to the tallies. Never waits, except
+ * for a shower that runs in lock-step. */
+void planet_advance(Planet *planet, Viewer *viewer, Tally *tally, Traffic *traffic);
+/* Whether work other than rain is still to show. */
+bool planet_busy(const Planet *planet);
+bool planet_raining(const Planet *planet);
+
+/* Asks for a job. */
+void planet_wish(Planet *planet, Job job);
+void planet_set_rain(Planet *planet, bool raining);
+/* Has any rain that is falling take up the latest settings. */
+void planet_renew_rain(Planet *planet);
+/* Generates the terrain from this recipe, or reads it from a file, and looks at it afresh. */
+void planet_visit(Planet *planet, Viewer *viewer, const GullyRecipe *recipe, const char *path);
+
+/* Draws ground, dressings, sky and rain, with shadows within `reach` of `centre`. */
+void planet_draw(Planet *planet, Viewer *viewer, GullyVec3 centre, double reach);
+/* The radius, or a plane's longer side. */
+double planet_size(const Planet *planet);
+
+#endif

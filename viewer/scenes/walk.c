@@ -1,0 +1,115 @@
+/* On foot, from the planet's focus. */
+#include "viewer/app.h"
+#include "viewer/ui/widgets.h"
+
+/* Where cells are far wider than a person, the walker is a giant, with something to see. */
+#define STATURE_CELLS 0.3
+#define LEAST_STATURE_CELLS 0.02
+#define SHADOW_CELLS 160.0
+#define WIDE_ANGLE 0.72 /* times the usual focal length */
+#define SCRIPTED_SECONDS 12.0
+#define FIRST_PITCH (-0.1)
+
+typedef struct Walk {
+    Planet *planet;
+    Walker walker;
+    GullyVec3 sunward; /* the heading that the sun is placed from; it does not turn with the head */
+    double cell;       /* of the terrain that the walker was placed on */
+    uint64_t framing;
+    double script;
+} Walk;
+
+static void *open_walk(Viewer *viewer, GullyError *error) {
+    Walk *walk = gully_allocate(1, sizeof *walk, error);
+    if (walk) walk->planet = &viewer->app->planet;
+    return walk;
+}
+
+static void place_walker(Walk *walk, const Floor *floor, const Viewer *viewer) {
+    const Planet *planet = walk->planet;
+    const double cell = viewer->stage.cell, asked = viewer->app->options.stature;
+    const double fitting =
+        fmin(fmax(STATURE_CELLS * cell, HUMAN_STATURE), planet_size(planet) / 15);
+    walk->walker =
+        walker_place(floor, planet->focus, planet->heading, isnan(asked) ? fitting : asked);
+    walk->walker.pitch = FIRST_PITCH;
+    walk->sunward = walk->walker.heading;
+    walk->cell = cell;
+    walk->framing = planet->framings;
+}
+
+/* Runs straight ahead, with a jump half way. */
+static void follow_script(Walk *walk, const Floor *floor, double script) {
+    enum { STEPS = 600 };
+    Input input = {.seconds = SCRIPTED_SECONDS / STEPS};
+    input.held[GLFW_KEY_W] = input.held[GLFW_KEY_LEFT_SHIFT] = true;
+    for (int64_t step = lround(walk->script * STEPS); step < lround(script * STEPS); step++) {
+        input.held[GLFW_KEY_SPACE] = step == STEPS / 2;
+        walker_step(&walk->walker, floor, &input);
+    }
+    walk->script = script;
+}
+
+static bool update_walk(void *state, Viewer *viewer) {
+    Walk *walk = state;
+    Planet *planet = walk->planet;
+    Stage *stage = &viewer->stage;
+    model_set_stage(planet->model, &viewer->look, stage);
+    const Floor floor = model_floor(planet->model);
+    if (walk->framing != planet->framings || walk->cell != stage->cell)
+        place_walker(walk, &floor, viewer);
+    if (viewer->script >= 0)
+        follow_script(walk, &floor, viewer->script);
+    else
+        walker_step(&walk->walker, &floor, &viewer->input);
+    viewer->input.wants_capture = true;
+
+    const GullyVec3 up = floor_up(&floor, walk->walker.feet);
+    planet->focus = floor_raise(&floor, walk->walker.feet, 0);
+    planet->heading = walk->walker.heading;
+    walk->sunward = level_with(walk->sunward, up);
+    walker_aim(&walk->walker, &floor, &stage->camera);
+    stage->camera.far = 2 * (planet_size(planet) + fabs(model_top(planet->model)));
+    stage->camera.focal *= WIDE_ANGLE;
+    stage->outdoors = 1;
+    stage_place_sun(stage, &viewer->look, up, walk->sunward);
+    return true;
+}
+
+static void draw_walk(void *state, Viewer *viewer) {
+    const Walk *walk = state;
+    Planet *planet = walk->planet;
+    planet_draw(planet, viewer, walk->walker.feet,
+                fmin(SHADOW_CELLS * walk->cell, planet_size(planet)));
+    if (!planet->engine.shower) return;
+    const Brief *brief = &planet->engine.brief;
+    const double drops = brief->full_speed ? GULLY_MAX_LIVE_DROPS : brief->live_drops;
+    drops_draw_nearby(planet->drops, (int32_t)(60 * pow(log10(1 + drops), 3)), walk->walker.stature,
+                      &viewer->stage);
+}
+
+static void show_walk_panel(void *state, Viewer *viewer) {
+    Walk *walk = state;
+    if (!viewer->terrain || walk->cell == 0) return;
+    Walker *walker = &walk->walker;
+    ui_slider("stature", &walker->stature, fmin(LEAST_STATURE_CELLS * walk->cell, HUMAN_STATURE),
+              fmax(planet_size(walk->planet) / 10, HUMAN_STATURE), true, "%.4g m");
+    ui_tip("The height of the walker's eyes. Pace and jump grow with it.");
+    ui_slider("gravity##walker", &walker->gravity, 0.5, 30, true, "%.3g m/s²");
+}
+
+static void describe_walk(void *state, cJSON *object) {
+    const Walk *walk = state;
+    const Floor floor = model_floor(walk->planet->model);
+    if (walk->framing) walker_describe(&walk->walker, &floor, object);
+}
+
+const Scene scene_walk = {.name = "walk",
+                          .place = 2,
+                          .controls = WALKER_CONTROLS,
+                          .open = open_walk,
+                          .close = gully_free,
+                          .update = update_walk,
+                          .draw = draw_walk,
+                          .panel = show_walk_panel,
+                          .describe = describe_walk};

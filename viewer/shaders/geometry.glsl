@@ -1,0 +1,8 @@
+// All that a dressing's cover may use: Ground, grain, field_at and field_nearest.
+#include "light.glsl"
+#include "water_level.glsl"
+#if MESH
+#include "mesh.glsl"
+#else
+#include "charts.glsl"
+#endif

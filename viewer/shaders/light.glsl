@@ -1,0 +1,159 @@
+// The look of land and water, for any fragment shader.
+#include "air.glsl"
+#ifdef FRAGMENT
+
+uniform sampler2D u_palette;
+uniform sampler3D u_grain;
+uniform sampler2DShadow u_shadow;
+
+const float PALETTE_STEEPEST = 2.0; // as in gully/picture.h
+
+struct Ground {
+    vec3 place, up, normal;
+    float height; // true metres
+    float slope; // as the palette counts it
+    float occlusion; // the share of the sky's light that arrives
+    float gloss;
+    vec3 albedo; // linear
+};
+
+float grain_period(int octave) { return exp2(float(2 * octave - 4)); }
+
+// Noise that stays put as the eye moves: a gradient and a value, each from -1 to 1.
+vec4 grain(vec3 place, int octave) {
+    int known = clamp(octave, 0, GRAIN_OCTAVES - 1);
+    vec3 at = u_grain_origin[known].xyz + place / grain_period(known);
+    return textureLod(u_grain, at, 0.0) * 2.0 - 1.0;
+}
+
+// The octave, with its fraction, whose smallest features span about two pixels.
+float finest_octave(vec3 place, vec3 normal) {
+    float range = length(place);
+    float footprint = range / u_focal * inversesqrt(max(abs(dot(place, normal)) / range, 0.04));
+    return max(0.5 * log2(footprint * 640.0), 0.0);
+}
+
+vec3 palette(float level, float slope) {
+    vec2 size = vec2(textureSize(u_palette, 0));
+    // Sea and land lie side by side in the table, and must not blend.
+    float column = (level * 0.5 + 0.5) * (size.x - 1.0) + 0.5, middle = size.x * 0.5;
+    column = level < 0.0 ? min(column, middle - 0.5) : max(column, middle + 0.5);
+    float row = slope / PALETTE_STEEPEST * (size.y - 1.0) + 0.5;
+    return to_linear(textureLod(u_palette, vec2(column, row) / size, 0.0).rgb);
+}
+
+// `gradient` is the true rise per metre, along the surface.
+Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
+    float finest = finest_octave(place, normalize(up - gradient * u_lift));
+    float fade = fract(finest), mottle = 0.0, invented = 0.0;
+    vec3 bumps = vec3(0.0), weights = vec3(1.0 - fade, 1.0, fade);
+    for (int k = 0; k < 3; k++) {
+        int octave = int(finest) + k + 1;
+        vec4 noise = grain(place, octave) * weights[k];
+        // Bumps larger than a cell would pass for the terrain's own.
+        float fine = falling(4.0, 20.0, grain_period(octave) / max(u_cell, 1e-6));
+        bumps += noise.xyz * fine;
+        invented += noise.w * fine;
+        mottle += noise.w;
+    }
+    bumps -= up * dot(bumps, up);
+
+    Ground ground;
+    ground.place = place;
+    ground.up = up;
+    ground.height = height;
+    float steepness = length(gradient) * u_slope_gain;
+    ground.slope = steepness * (1.0 + 0.35 * invented);
+    // From afar, slopes are shaded as steep as they are coloured, or a planet would look smooth.
+    float afar = smoothstep(0.02, 0.25, length(place) / u_focal / max(u_cell, 1e-6));
+    float gain = mix(u_lift, max(u_lift, u_slope_gain), afar);
+    float roughness = 0.14 + 0.40 * smoothstep(0.3, 1.1, steepness);
+    ground.normal = normalize(up - gradient * gain - bumps * roughness);
+    float level = max(height - u_shore, 0.0) / u_relief;
+    ground.albedo = palette(max(level * (1.0 + 0.10 * mottle), 0.0), ground.slope);
+    float dull = 1.0 - smoothstep(0.5, 0.8, ground.albedo.b); // snow stays clean
+    ground.albedo *= 1.0 + dull * (mottle * vec3(0.13, 0.09, 0.05) + invented * 0.16);
+    ground.occlusion = 1.0;
+    ground.gloss = 0.0;
+    return ground;
+}
+
+// 0 in shadow, 1 in the sun.
+float sunlit(vec3 place, vec3 normal) {
+    if (u_shadow_texel <= 0.0) return 1.0;
+    vec3 at = project_for_shadow(place + normal * u_shadow_texel * 1.5).xyz;
+    float edge = smoothstep(0.85, 1.0, length(at));
+    at = at * 0.5 + 0.5;
+    float lit = 0.0, texel = 1.0 / float(textureSize(u_shadow, 0).x);
+    for (int k = 0; k < 4; k++) {
+        vec2 nudge = (vec2(k & 1, k >> 1) - 0.5) * 1.5 * texel;
+        lit += 0.25 * textureLod(u_shadow, vec3(at.xy + nudge, at.z), 0.0);
+    }
+    return mix(lit, 1.0, edge);
+}
+
+vec3 sunlight_at(vec3 up, float height) {
+    float cosine = dot(up, u_sun);
+    return SUNLIGHT * daylight(lifted(height) - u_shore, cosine) * smoothstep(-0.14, 0.04, cosine);
+}
+
+vec3 skylight_at(vec3 up) {
+    float day = smoothstep(-0.25, 0.45, dot(up, u_sun));
+    float air = u_radius > 0.0 ? min(u_air, 1.0) : 1.0;
+    return vec3(0.010, 0.013, 0.022) + day * mix(vec3(0.05), vec3(0.15, 0.20, 0.29), air);
+}
+
+float glint(vec3 normal, vec3 ray, float roughness) {
+    // The GGX distribution (Walter and others 2007).
+    float aligned = max(dot(normal, normalize(u_sun - ray)), 0.0), square = roughness * roughness;
+    float spread = aligned * aligned * (square - 1.0) + 1.0;
+    return square / (spread * spread);
+}
+
+vec3 light_ground(Ground ground) {
+    float facing = max(dot(ground.normal, u_sun), 0.0);
+    vec3 sun = sunlight_at(ground.up, ground.height) * facing * sunlit(ground.place, ground.up);
+    vec3 sky = skylight_at(ground.up) * (0.6 + 0.4 * dot(ground.normal, ground.up));
+    vec3 shine = sun * ground.gloss * 0.02 * glint(ground.normal, normalize(ground.place), 0.25);
+    return ground.albedo * (sun * mix(1.0, ground.occlusion, 0.5) + sky * ground.occlusion) + shine;
+}
+
+// The surface of water `depth` metres deep.
+vec3 light_water(vec3 place, vec3 up, float depth) {
+    float finest = finest_octave(place, up), fade = fract(finest);
+    float ripples = falling(0.02, 0.25, length(place) / u_focal / max(u_cell, u_relief / 200.0));
+    vec4 waves = vec4(0.0);
+    if (ripples > 0.0) {
+        vec3 weights = vec3(1.0 - fade, 1.0, fade);
+        for (int k = 0; k < 3; k++) {
+            int octave = int(finest) + k + 1;
+            // Drifting through the noise along the vertical makes it heave in place.
+            vec3 drift = vec3(0.6, 0.5, 0.62) * u_time * grain_period(octave) / 30.0;
+            waves += grain(place + drift, octave) * weights[k] * ripples;
+        }
+    }
+    vec3 ray = normalize(place);
+    vec3 normal = normalize(up - 0.07 * (waves.xyz - up * dot(waves.xyz, up)));
+
+    float level = max(depth / u_depth, 1e-6);
+    vec3 albedo = mix(palette(-level, 0.0), palette(0.0, 0.0), 0.45 * exp(-level * 90.0));
+    float foam = falling(0.0, 0.0016, level + 0.0008 * waves.w) * ripples;
+    albedo = mix(albedo * 0.8, vec3(0.8), 0.5 * foam);
+
+    vec3 sun = sunlight_at(up, u_shore) * sunlit(place, up), sky = skylight_at(up);
+    float fresnel = 0.02 + 0.7 * pow(1.0 - clamp(-dot(ray, normal), 0.0, 1.0), 5.0);
+    vec3 body = albedo * (sun * max(dot(up, u_sun), 0.0) + sky);
+    float sparkle = glint(normal, ray, mix(0.20, 0.07, ripples));
+    return mix(body, sky * 2.2, fresnel) + sun * sparkle * (0.006 + 0.04 * fresnel);
+}
+
+// The colour of a pixel that shows `radiance` at a place.
+vec4 finish(vec3 radiance, vec3 place) {
+    float range = length(place);
+    Haze air = haze(place / range, range, 4);
+    // The ground is what people came to see, so thin haze is thinned further.
+    float keep = mix(0.3, 1.0, smoothstep(0.15, 0.85, 1.0 - air.clarity.b));
+    return vec4(to_screen(mix(radiance, radiance * air.clarity + air.glow, keep)) + dither(), 1.0);
+}
+
+#endif

@@ -1,0 +1,155 @@
+#include "viewer/sim/snapshot.h"
+#include <string.h>
+
+/* Finer charts interpolate their directions, to within a hundredth of a cell. */
+enum { MOST_DIRECTION_CELLS = 512, SIGHT_SAMPLES = 512 };
+
+/* Shares of the relief. */
+#define SHALLOWEST_LAKE 0.002
+#define HIGH_AND_DRY 0.05
+/* Cells. */
+#define NARROWEST_RIVER 0.16
+#define WIDEST_RIVER 0.9
+
+static bool find_directions(Snapshot *snapshot, GullyError *error) {
+    const GullySurface *surface = snapshot->terrain->surface;
+    if (surface->radius == 0 || surface->chart_count == 0) return true;
+    const int32_t cells = gully_mini(surface->columns, MOST_DIRECTION_CELLS), side = cells + 1;
+    const double step = (double)surface->columns / cells;
+    float *out = gully_allocate((size_t)side * (size_t)side, 3 * sizeof(float), error);
+    snapshot->directions = out;
+    snapshot->direction_side = side;
+    for (int32_t j = 0; out && j < side; j++)
+        for (int32_t i = 0; i < side; i++) {
+            const GullyVec3 direction =
+                gully_unit(gully_chart_position(surface, (GullyChartPoint){0, i * step, j * step}));
+            *out++ = (float)direction.x;
+            *out++ = (float)direction.y;
+            *out++ = (float)direction.z;
+        }
+    return out != NULL;
+}
+
+/* Of a sample of the vertices, the one with the most high ground about it. */
+static GullyVec3 find_sight(const GullyTerrain *terrain, double shore) {
+    const GullySurface *surface = terrain->surface;
+    GullyVec3 points[SIGHT_SAMPLES];
+    double rises[SIGHT_SAMPLES];
+    for (uint64_t k = 0; k < SIGHT_SAMPLES; k++) {
+        const uint32_t vertex = (uint32_t)(gully_random(1, k) % surface->vertex_count);
+        points[k] = gully_surface_position(surface, vertex);
+        rises[k] = sqrt(fmax((double)terrain->heights[vertex] - shore, 0));
+    }
+    const double reach = surface->radius > 0 ? surface->radius : sqrt(surface->area) / 5;
+    int32_t best = 0;
+    double best_score = -1;
+    for (int32_t k = 0; k < SIGHT_SAMPLES; k++) {
+        double score = 0;
+        for (int32_t other = 0; other < SIGHT_SAMPLES; other++)
+            score += rises[other] *
+                     fmax(1 - gully_length(gully_sub(points[k], points[other])) / reach, 0);
+        /* Poles make a poor first sight, as north is then nowhere. */
+        if (surface->radius > 0 && fabs(points[k].z) > 0.7 * surface->radius) score /= 4;
+        if (score > best_score) best = k, best_score = score;
+    }
+    return points[best];
+}
+
+/* A bank holds the lake's level less its own height, so the shore falls where the two cross. */
+static void find_lakes(Snapshot *snapshot, const GullyDrainage *drainage) {
+    const GullyTerrain *terrain = snapshot->terrain;
+    const GullySea sea = gully_terrain_sea(terrain);
+    const float shallowest = (float)(SHALLOWEST_LAKE * snapshot->tinting.relief);
+    const float dry = (float)(-HIGH_AND_DRY * snapshot->tinting.relief);
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) snapshot->lakes[v] = dry;
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
+        const float level = drainage->water[v] - shallowest;
+        if (!(level > terrain->heights[v]) || gully_is_sea(&sea, v)) continue;
+        snapshot->lakes[v] = level - terrain->heights[v];
+        uint32_t round[GULLY_MAX_NEIGHBOURS];
+        const int32_t count = gully_surface_neighbours(terrain->surface, v, round);
+        for (int32_t k = 0; k < count; k++)
+            if (terrain->heights[round[k]] >= level)
+                snapshot->lakes[round[k]] = level - terrain->heights[round[k]];
+    }
+}
+
+static void find_rivers(Snapshot *snapshot, const GullyDrainage *drainage) {
+    const GullySurface *surface = snapshot->terrain->surface;
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        const double size = (double)drainage->flow[v] / drainage->river_flow;
+        if (!(size >= 1) || drainage->receivers[v] == v) continue;
+        const GullyVec3 way = gully_scale(gully_surface_offset(surface, v, drainage->receivers[v]),
+                                          1 / surface->spacing);
+        snapshot->rivers[0][v] = (float)way.x;
+        snapshot->rivers[1][v] = (float)way.y;
+        snapshot->rivers[2][v] = (float)way.z;
+        /* Width grows as the root of discharge (Leopold and Maddock 1953). */
+        snapshot->rivers[3][v] = (float)fmin(NARROWEST_RIVER * sqrt(size), WIDEST_RIVER);
+    }
+}
+
+static bool find_waters(Snapshot *snapshot, const GullyHydrologySettings *settings,
+                        const GullyRun *run, GullyError *error) {
+    GullyTerrain *terrain = snapshot->terrain;
+    const size_t count = terrain->surface->vertex_count;
+    snapshot->lakes =
+        gully_allocate(count, (1 + GULLY_COUNT(snapshot->rivers)) * sizeof(float), error);
+    GullyDrainage *drainage =
+        snapshot->lakes ? gully_drainage_create(terrain, settings, run, error) : NULL;
+    if (!drainage) return false;
+    for (size_t c = 0; c < GULLY_COUNT(snapshot->rivers); c++)
+        snapshot->rivers[c] = snapshot->lakes + (c + 1) * count;
+    find_lakes(snapshot, drainage);
+    find_rivers(snapshot, drainage);
+    bool found = true;
+    for (const char *const *name = gully_hydrology_layer_names; *name && found; name++) {
+        float *layer = gully_terrain_add_layer(terrain, *name, error);
+        found = layer && gully_drainage_layer(drainage, terrain, *name, layer, error);
+    }
+    gully_drainage_destroy(drainage);
+    return found;
+}
+
+static bool fill(Snapshot *snapshot, const float *before, const GullyHydrologySettings *waters,
+                 const GullyRun *run, GullyError *error) {
+    const GullyTerrain *terrain = snapshot->terrain;
+    const size_t count = terrain->surface->vertex_count;
+    snapshot->before = gully_allocate(count, sizeof(float), error);
+    if (!snapshot->before) return false;
+    memcpy(snapshot->before, before ? before : terrain->heights, count * sizeof(float));
+
+    /* The colours come from the ground as it was, so that erosion alone changes the picture. */
+    GullyTerrain original = *terrain;
+    original.heights = original.layers[0].values = snapshot->before;
+    snapshot->tinting = gully_tinting(&original);
+    snapshot->sight = find_sight(&original, snapshot->tinting.shore);
+
+    if (waters && !find_waters(snapshot, waters, run, error)) return false;
+    for (int32_t k = 0; k < terrain->layer_count; k++)
+        snapshot->summaries[k] = gully_summarise(terrain->surface, terrain->layers[k].values);
+    return find_directions(snapshot, error);
+}
+
+Snapshot *snapshot_take(GullyTerrain *terrain, const float *before,
+                        const GullyHydrologySettings *waters, const GullyRun *run,
+                        GullyError *error) {
+    Snapshot *snapshot = terrain ? gully_allocate(1, sizeof *snapshot, error) : NULL;
+    if (!snapshot) {
+        gully_terrain_destroy(terrain);
+        return NULL;
+    }
+    snapshot->terrain = terrain;
+    if (fill(snapshot, before, waters, run, error)) return snapshot;
+    snapshot_destroy(snapshot);
+    return NULL;
+}
+
+void snapshot_destroy(Snapshot *snapshot) {
+    if (!snapshot) return;
+    gully_terrain_destroy(snapshot->terrain);
+    gully_free(snapshot->before);
+    gully_free(snapshot->directions);
+    gully_free(snapshot->lakes);
+    gully_free(snapshot);
+}

@@ -1,0 +1,31 @@
+/* A terrain with all that drawing it needs, made off the main thread and then handed over. */
+#ifndef VIEWER_SIM_SNAPSHOT_H
+#define VIEWER_SIM_SNAPSHOT_H
+
+#include <gully/hydrology.h>
+#include <gully/picture.h>
+
+typedef struct Snapshot {
+    GullyTerrain *terrain;
+    float *before; /* the heights before any erosion */
+    GullyTinting tinting;
+    GullySummary summaries[GULLY_MAX_LAYERS];
+    GullyVec3 sight; /* a point of the surface with hills round it */
+
+    /* Regular spheres: unit vectors on a grid over the first chart, which has the others' shape. */
+    float *directions;
+    int32_t direction_side;
+
+    /* By vertex, or NULL without waters. */
+    float *lakes;     /* metres under a lake; negative on its banks, and more so elsewhere */
+    float *rivers[4]; /* x, y and z to the next vertex downstream, and the width; all in cells */
+} Snapshot;
+
+/* Takes over `terrain`, even on failure; NULL gives NULL. A NULL `before` means its own heights,
+ * and a NULL `waters` no rivers or lakes. */
+Snapshot *snapshot_take(GullyTerrain *terrain, const float *before,
+                        const GullyHydrologySettings *waters, const GullyRun *run,
+                        GullyError *error);
+void snapshot_destroy(Snapshot *snapshot);
+
+#endif

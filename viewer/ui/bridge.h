@@ -1,0 +1,48 @@
+/* Dear ImGui's life cycle and windows. Lengths are pixels of the picture. */
+#ifndef VIEWER_UI_BRIDGE_H
+#define VIEWER_UI_BRIDGE_H
+
+#include <gully/base.h>
+
+GULLY_BEGIN_C
+
+struct GLFWwindow;
+
+/* Set the window's own callbacks first: ImGui passes events on to them. */
+void ui_open(struct GLFWwindow *window);
+void ui_close(void);
+
+/* `keys` has a flag for each GLFW key that was down at any time since the last frame. */
+void ui_begin_frame(int32_t width, int32_t height, const bool *keys, bool mouse_captured);
+void ui_draw(void);
+/* Ends a frame without drawing it. */
+void ui_skip(void);
+
+/* Whether a click there would go to a widget. */
+bool ui_covers(double column, double row);
+bool ui_wants_keys(void);
+/* Pixels in a line of text. */
+double ui_em(void);
+
+/* Down the whole left side. */
+void ui_begin_panel(double width);
+/* The rest of the panel, which scrolls. */
+void ui_begin_page(const char *name);
+void ui_end_page(void);
+/* A card that lets clicks through. The point of it at shares (across, down) of its size lies at the
+ * given pixel. A width of 0 fits its contents. */
+void ui_begin_card(const char *name, double column, double row, double across, double down,
+                   double width);
+void ui_end_window(void);
+
+/* Where each widget of this frame lies, for scripts that drive the window. */
+typedef struct WidgetPlace {
+    char label[64];
+    double box[4]; /* left, top, right and bottom */
+} WidgetPlace;
+
+const WidgetPlace *ui_places(size_t *count);
+void ui_note_place(const char *label);
+
+GULLY_END_C
+#endif

@@ -1,0 +1,130 @@
+#include "viewer/ui/panel.h"
+#include "viewer/ui/bridge.h"
+#include "viewer/ui/widgets.h"
+#include <ctype.h>
+#include <stdio.h>
+
+/* The rain slider counts powers of ten, and its last stretch stands for full speed. */
+#define MOST_DROPS_POWER 6.0
+#define FULL_SPEED_POWER 6.6
+
+static const struct {
+    const char *name;
+    void (*show)(App *app);
+} pages[] = {{"Land", page_terrain},
+             {"Noise", page_noise},
+             {"Erosion", page_erosion},
+             {"View", page_view},
+             {"Files", page_files}};
+
+Panel *panel_create(GullyError *error) {
+    Panel *panel = gully_allocate(1, sizeof *panel, error);
+    if (!panel) return NULL;
+    panel->defaults = gully_recipe_defaults();
+    panel->preview_colours = GULLY_PREVIEW_TERRAIN;
+    snprintf(panel->terrain_path, sizeof panel->terrain_path, "planet.gully");
+    snprintf(panel->recipe_path, sizeof panel->recipe_path, "planet.ini");
+    panel->preview = preview_create(error);
+    if (panel->preview) return panel;
+    gully_free(panel);
+    return NULL;
+}
+
+void panel_destroy(Panel *panel) {
+    if (panel) preview_destroy(panel->preview);
+    gully_free(panel);
+}
+
+bool panel_busy(Panel *panel) { return preview_busy(panel->preview); }
+
+static void take_planet_keys(Planet *planet, const bool *pressed) {
+    Overlays *overlays = &planet->overlays;
+    if (pressed[GLFW_KEY_R]) planet_set_rain(planet, !planet_raining(planet));
+    if (pressed[GLFW_KEY_E]) planet_wish(planet, JOB_ERODE);
+    if (pressed[GLFW_KEY_BACKSPACE]) planet_wish(planet, JOB_RESET);
+    overlays->split ^= pressed[GLFW_KEY_B];
+    overlays->change ^= pressed[GLFW_KEY_C];
+    overlays->wireframe ^= pressed[GLFW_KEY_F];
+    overlays->borders ^= pressed[GLFW_KEY_G];
+    overlays->rivers ^= pressed[GLFW_KEY_L];
+    planet->rivers_chosen |= pressed[GLFW_KEY_L];
+}
+
+void panel_take_keys(App *app) {
+    const bool *pressed = app->viewer.input.pressed;
+    for (const Scene *const *scene = app->scenes; *scene; scene++)
+        if (pressed[GLFW_KEY_0 + (*scene)->place]) app->next_scene = *scene;
+    app->options.controls ^= pressed[GLFW_KEY_H];
+    const bool control = app->viewer.input.held[GLFW_KEY_LEFT_CONTROL] ||
+                         app->viewer.input.held[GLFW_KEY_RIGHT_CONTROL];
+    if ((control && pressed[GLFW_KEY_Q]) || (pressed[GLFW_KEY_ESCAPE] && !app->window.captured))
+        app->quitting = app_may_discard(app, "Press it again to quit.");
+    if (!app->scene->own_terrain) take_planet_keys(&app->planet, pressed);
+}
+
+static void show_scene_tabs(App *app) {
+    int32_t count = 0;
+    while (app->scenes[count]) count++;
+    for (const Scene *const *scene = app->scenes; *scene; scene++) {
+        char title[GULLY_NAME_SIZE];
+        snprintf(title, sizeof title, "%c%s", toupper((*scene)->name[0]), (*scene)->name + 1);
+        if (ui_button(title, 1.0 / count, *scene == app->scene)) app->next_scene = *scene;
+    }
+}
+
+static void show_rain_slider(Planet *planet) {
+    Brief *brief = &planet->engine.brief;
+    char text[32] = "full speed";
+    if (!brief->full_speed) snprintf(text, sizeof text, "%d", brief->live_drops);
+    double power = brief->full_speed ? FULL_SPEED_POWER : log10(brief->live_drops);
+    const bool moved = ui_slider("live drops", &power, 0, FULL_SPEED_POWER, false, text);
+    ui_tip("From a few drops, slow enough to follow, to the batch kernel at its full speed.");
+    if (!moved) return;
+    const double unit = pow(10, fmax(floor(power) - 1, 0));
+    brief->full_speed = power > (MOST_DROPS_POWER + FULL_SPEED_POWER) / 2;
+    brief->live_drops =
+        brief->full_speed ? USUAL_DROPS
+                          : (int32_t)(unit * round(pow(10, fmin(power, MOST_DROPS_POWER)) / unit));
+    planet_renew_rain(planet);
+}
+
+static void show_actions(Planet *planet) {
+    Engine *engine = &planet->engine;
+    const bool eroding = engine->job == JOB_ERODE;
+    if (ui_button("Rain", 1.0 / 3, planet_raining(planet)))
+        planet_set_rain(planet, !planet_raining(planet));
+    ui_tip("Starts and stops the rain (R). What it erodes stays.");
+    if (ui_button("Erode", 1.0 / 3, eroding)) {
+        if (eroding)
+            engine_interrupt(engine, true);
+        else
+            planet_wish(planet, JOB_ERODE);
+    }
+    ui_tip(eroding ? "Stops the process." : "Runs the process on the Erosion page once (E).");
+    if (ui_button("Reset", 1.0 / 3, false)) planet_wish(planet, JOB_RESET);
+    ui_tip("Undoes all erosion (Backspace).");
+    show_rain_slider(planet);
+}
+
+void panel_show(App *app) {
+    const Scene *scene = app->scene;
+    ui_begin_panel(app_panel_width(app));
+    show_scene_tabs(app);
+    if (!scene->own_terrain) {
+        if (scene->panel) scene->panel(app->scene_state, &app->viewer);
+        ui_separator();
+        show_actions(&app->planet);
+        ui_separator();
+        const size_t count = GULLY_COUNT(pages);
+        for (int32_t k = 0; k < (int32_t)count; k++)
+            if (ui_button(pages[k].name, 1.0 / (double)count, k == app->panel->page))
+                app->panel->page = k;
+    }
+    ui_begin_page(scene->own_terrain ? scene->name : pages[app->panel->page].name);
+    if (!scene->own_terrain)
+        pages[app->panel->page].show(app);
+    else if (scene->panel)
+        scene->panel(app->scene_state, &app->viewer);
+    ui_end_page();
+    ui_end_window();
+}

@@ -1,0 +1,237 @@
+#include "viewer/ui/widgets.h"
+#include "viewer/ui/bridge.h"
+#include "viewer/ui/theme.hpp"
+#include <algorithm>
+#include <cmath>
+#include <cstdarg>
+#include <cstring>
+#include <imgui_internal.h>
+#include <string>
+
+namespace {
+
+constexpr float LABEL_SHARE = 0.42F;
+
+float row_width() {
+    return ImGui::GetWindowContentRegionMax().x - ImGui::GetWindowContentRegionMin().x;
+}
+
+ImU32 packed(const float rgb[3]) {
+    return ImGui::ColorConvertFloat4ToU32({rgb[0], rgb[1], rgb[2], 1});
+}
+
+// Writes the label on the left, and gives the name of a widget that fills the rest of the row.
+std::string after_label(const char *label) {
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled("%.*s", static_cast<int>(ImGui::FindRenderedTextEnd(label) - label), label);
+    ImGui::SameLine(ImGui::GetWindowContentRegionMin().x + std::round(LABEL_SHARE * row_width()));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    return std::string("##") + label;
+}
+
+bool placed(const char *label, bool result) {
+    ui_note_place(label);
+    return result;
+}
+
+ImGuiSliderFlags slider_flags(bool logarithmic) {
+    return ImGuiSliderFlags_AlwaysClamp | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+}
+
+} // namespace
+
+void ui_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ImGui::TextWrappedV(format, arguments);
+    va_end(arguments);
+}
+
+void ui_dim_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ImGui::PushTextWrapPos(0);
+    ImGui::TextDisabledV(format, arguments);
+    ImGui::PopTextWrapPos();
+    va_end(arguments);
+}
+
+void ui_value(const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    after_label(label);
+    ImGui::TextV(format, arguments);
+    va_end(arguments);
+}
+
+void ui_tip(const char *text) {
+    if (!text || !ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+bool ui_right_clicked(void) { return ImGui::IsItemClicked(ImGuiMouseButton_Right); }
+
+void ui_same_line(void) { ImGui::SameLine(); }
+
+void ui_separator(void) { ImGui::Separator(); }
+
+bool ui_section(const char *label, bool open_at_first) {
+    return placed(
+        label, ImGui::CollapsingHeader(label, open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0));
+}
+
+void ui_push(const char *name) { ImGui::PushID(name); }
+
+void ui_pop(void) { ImGui::PopID(); }
+
+bool ui_button(const char *label, double share, bool lit) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float width = (row_width() + gap) * static_cast<float>(share) - gap;
+    if (lit) {
+        ImGui::PushStyleColor(ImGuiCol_Button, theme::ACCENT);
+        ImGui::PushStyleColor(ImGuiCol_ButtonHovered, theme::ACCENT);
+    }
+    const bool pressed = ImGui::Button(label, {width, ImGui::GetFrameHeight() * 1.2F});
+    ImGui::PopStyleColor(lit ? 2 : 0);
+    if (ImGui::GetItemRectMax().x <
+        ImGui::GetWindowPos().x + ImGui::GetWindowContentRegionMax().x - gap)
+        ImGui::SameLine();
+    return placed(label, pressed);
+}
+
+bool ui_checkbox(const char *label, bool *value) {
+    return placed(label, ImGui::Checkbox(after_label(label).c_str(), value));
+}
+
+bool ui_slider(const char *label, double *value, double low, double high, bool logarithmic,
+               const char *format) {
+    return placed(label,
+                  ImGui::SliderScalar(after_label(label).c_str(), ImGuiDataType_Double, value, &low,
+                                      &high, format, slider_flags(logarithmic)));
+}
+
+bool ui_slider_int(const char *label, int32_t *value, int32_t low, int32_t high, bool logarithmic,
+                   const char *format) {
+    return placed(label, ImGui::SliderInt(after_label(label).c_str(), value, low, high, format,
+                                          slider_flags(logarithmic)));
+}
+
+bool ui_drag(const char *label, double *values, int32_t count, double step, double low,
+             double high) {
+    return placed(label, ImGui::DragScalarN(after_label(label).c_str(), ImGuiDataType_Double,
+                                            values, count, static_cast<float>(step), &low, &high,
+                                            "%.7g", slider_flags(false)));
+}
+
+bool ui_choice(const char *label, int32_t *index, const char *const *choices) {
+    int32_t count = 0;
+    while (choices[count]) count++;
+    const int32_t before = *index;
+    const std::string name = after_label(label);
+    const char *shown = before >= 0 && before < count ? choices[before] : "";
+    if (!ImGui::BeginCombo(name.c_str(), shown, ImGuiComboFlags_HeightLarge))
+        return placed(label, false);
+    for (int32_t k = 0; k < count; k++)
+        if (placed(choices[k], ImGui::Selectable(choices[k], k == before))) *index = k;
+    ImGui::EndCombo();
+    return *index != before;
+}
+
+bool ui_text_box(const char *label, char *text, size_t size) {
+    ImGui::InputText(after_label(label).c_str(), text, size, ImGuiInputTextFlags_AutoSelectAll);
+    return placed(label, ImGui::IsItemDeactivatedAfterEdit());
+}
+
+bool ui_colour(const char *label, double rgb[3]) {
+    float colour[3];
+    std::transform(rgb, rgb + 3, colour, [](double part) { return static_cast<float>(part); });
+    const bool changed = ImGui::ColorEdit3(after_label(label).c_str(), colour);
+    if (changed)
+        std::transform(colour, colour + 3, rgb,
+                       [](double part) { return std::round(part * 1000) / 1000; });
+    return placed(label, changed);
+}
+
+void ui_swatch(const char *label, const double rgb[3]) {
+    const float side = ImGui::GetFontSize();
+    const ImVec4 colour = {static_cast<float>(rgb[0]), static_cast<float>(rgb[1]),
+                           static_cast<float>(rgb[2]), 1};
+    ImGui::ColorButton(label, colour, ImGuiColorEditFlags_NoTooltip, {side, side});
+    ImGui::SameLine();
+    ImGui::TextUnformatted(label);
+}
+
+void ui_ramp(const float (*rgb)[3], int32_t count, const char *const names[3]) {
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float em = ImGui::GetFontSize(), step = row_width() / static_cast<float>(count - 1);
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    for (int32_t k = 0; k + 1 < count; k++) {
+        const float left = at.x + step * static_cast<float>(k);
+        list->AddRectFilledMultiColor({left, at.y}, {left + step, at.y + 0.8F * em}, packed(rgb[k]),
+                                      packed(rgb[k + 1]), packed(rgb[k + 1]), packed(rgb[k]));
+    }
+    for (int32_t k = 0; k < 3; k++) {
+        const float room = row_width() - ImGui::CalcTextSize(names[k]).x;
+        list->AddText({std::round(at.x + room * static_cast<float>(k) / 2), at.y + em},
+                      ImGui::GetColorU32(ImGuiCol_Text), names[k]);
+    }
+    ImGui::Dummy({row_width(), 2 * em});
+}
+
+void ui_keys(const char *list, double width) {
+    const float gap = ImGui::GetFontSize();
+    float used = 0;
+    for (const char *end = nullptr; *list; list = *end ? end + 1 : end) {
+        end = list + std::strcspn(list, "|");
+        const char *colon = std::find(list, end, ':');
+        const float needed = ImGui::CalcTextSize(list, end).x + gap;
+        if (used > 0 && used + needed < static_cast<float>(width))
+            ImGui::SameLine(0, gap);
+        else
+            used = 0;
+        used += needed;
+        ImGui::TextColored(theme::BRIGHT, "%.*s", static_cast<int>(colon - list), list);
+        ImGui::SameLine(0, 0);
+        ImGui::TextUnformatted(std::min(colon + 1, end), end);
+    }
+}
+
+void ui_progress(double share, const char *text) {
+    ImGui::ProgressBar(static_cast<float>(share), {-FLT_MIN, 0}, text);
+}
+
+void ui_graph(const char *caption, const float *values, int32_t count, int32_t first, double high) {
+    ImGui::PlotLines("##graph", values, count, first, caption, 0, static_cast<float>(high),
+                     {row_width(), 3.4F * ImGui::GetFontSize()});
+}
+
+void ui_image(uint32_t texture, double aspect) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui keeps a texture's name in a pointer
+    ImGui::Image(reinterpret_cast<ImTextureID>(static_cast<uintptr_t>(texture)),
+                 {row_width(), row_width() / static_cast<float>(aspect)});
+    ui_note_place("image");
+}
+
+void ui_mark_text(double column, double row, const char *text, bool bright) {
+    const ImVec2 size = ImGui::CalcTextSize(text), middle = theme::point(column, row);
+    const ImVec2 at = {std::round(middle.x - size.x / 2), std::round(middle.y - size.y / 2)};
+    ImDrawList *list = ImGui::GetBackgroundDrawList();
+    list->AddRectFilled({at.x - 7, at.y - 3}, {at.x + size.x + 7, at.y + size.y + 3},
+                        bright ? ImGui::GetColorU32(theme::ACCENT) : IM_COL32(16, 20, 27, 170), 5);
+    list->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), text);
+}
+
+void ui_mark_ring(double column, double row, double radius) {
+    ImGui::GetBackgroundDrawList()->AddCircle(theme::point(column, row), static_cast<float>(radius),
+                                              ImGui::GetColorU32(theme::BRIGHT), 96, 1.5F);
+}
+
+void ui_mark_line(double column, double row, double end_column, double end_row) {
+    ImGui::GetBackgroundDrawList()->AddLine(theme::point(column, row),
+                                            theme::point(end_column, end_row),
+                                            IM_COL32(255, 255, 255, 200), 1.5F);
+}

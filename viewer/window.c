@@ -1,0 +1,241 @@
+#include "viewer/window.h"
+#include "viewer/ui/bridge.h"
+#include <gully/io.h>
+#include <math.h>
+#include <string.h>
+
+enum { HARDWARE_SAMPLES = 4, SMALLEST_WIDTH = 320, SMALLEST_HEIGHT = 240 };
+enum { DRAWN, RESOLVED };
+
+#define CLICK_PIXELS 4.0 /* a button that moves further is dragging */
+
+static Window *stir(GLFWwindow *glfw) {
+    Window *window = glfwGetWindowUserPointer(glfw);
+    window->stirred = true;
+    return window;
+}
+
+/* Pixels in a unit of the cursor's coordinates: 2 on a Retina display. */
+static double pixel_ratio(const Window *window) {
+    int width = 0;
+    glfwGetWindowSize(window->glfw, &width, NULL);
+    return width > 0 ? (double)window->width / width : 1;
+}
+
+static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modifiers) {
+    (void)scancode, (void)modifiers;
+    Window *window = stir(glfw);
+    if (key < 0) return;
+    window->down[key] = action != GLFW_RELEASE;
+    if (action == GLFW_PRESS) window->pending.pressed[key] = true;
+}
+
+static void on_cursor(GLFWwindow *glfw, double x, double y) {
+    Window *window = stir(glfw);
+    Input *input = &window->pending;
+    const double ratio = pixel_ratio(window), cursor[2] = {x * ratio, y * ratio};
+    for (int32_t k = 0; k < 2; k++) {
+        const double moved = cursor[k] - input->cursor[k];
+        input->cursor[k] = cursor[k];
+        window->dragged += fabs(moved);
+        if (window->captured || window->dragging == GLFW_MOUSE_BUTTON_LEFT)
+            input->drag[k] += moved;
+        else if (window->dragging >= 0)
+            input->slide[k] += moved;
+    }
+}
+
+static bool over_scene(const Window *window) {
+    return window->captured || !ui_covers(window->pending.cursor[0], window->pending.cursor[1]);
+}
+
+static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
+    (void)modifiers;
+    Window *window = stir(glfw);
+    if (action == GLFW_PRESS && over_scene(window)) {
+        window->dragging = button;
+        window->dragged = 0;
+    } else if (action == GLFW_RELEASE && button == window->dragging) {
+        window->pending.clicked |=
+            button == GLFW_MOUSE_BUTTON_LEFT && window->dragged < CLICK_PIXELS;
+        window->dragging = -1;
+    }
+}
+
+static void on_scroll(GLFWwindow *glfw, double sideways, double notches) {
+    (void)sideways;
+    Window *window = stir(glfw);
+    if (over_scene(window)) window->pending.scroll += notches;
+}
+
+static void on_resize(GLFWwindow *glfw, int width, int height) {
+    (void)width, (void)height;
+    stir(glfw);
+}
+
+static void on_other(GLFWwindow *glfw) { stir(glfw); }
+
+static void size_picture(Window *window, int32_t width, int32_t height) {
+    window->width = width;
+    window->height = height;
+    static const GLenum formats[] = {GL_RGBA8, GL_DEPTH_COMPONENT24};
+    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    for (int32_t frame = DRAWN; frame <= (window->samples ? RESOLVED : DRAWN); frame++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, window->frames[frame]);
+        for (int32_t k = 0; k < 2; k++) {
+            glBindRenderbuffer(GL_RENDERBUFFER, window->buffers[frame][k]);
+            glRenderbufferStorageMultisample(GL_RENDERBUFFER, frame == DRAWN ? window->samples : 0,
+                                             formats[k], width, height);
+            glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachments[k], GL_RENDERBUFFER,
+                                      window->buffers[frame][k]);
+        }
+    }
+}
+
+static const char *glfw_trouble(void) {
+    const char *description = NULL;
+    glfwGetError(&description);
+    return description ? description : "no reason given";
+}
+
+static bool create_window(Window *window, int32_t width, int32_t height, GullyError *error) {
+    if (!glfwInit())
+        return GULLY_FAIL(error, GULLY_SYSTEM,
+                          "there is no display (%s); to run without one, use Xvfb: xvfb-run -a "
+                          "gully-view --frames 60 --screenshot planet.png",
+                          glfw_trouble());
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    window->glfw = glfwCreateWindow(width, height, "Gully", NULL, NULL);
+    if (!window->glfw)
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED, "cannot open a window with OpenGL 4.1 (%s)",
+                          glfw_trouble());
+    glfwMakeContextCurrent(window->glfw);
+    if (gladLoadGL(glfwGetProcAddress)) return true;
+    glfwDestroyWindow(window->glfw);
+    window->glfw = NULL;
+    return GULLY_FAIL(error, GULLY_UNSUPPORTED, "cannot load OpenGL's functions");
+}
+
+bool window_open(Window *window, int32_t width, int32_t height, bool scripted, GullyError *error) {
+    *window = (Window){.fixed_size = scripted, .dragging = -1};
+    if (!create_window(window, width, height, error)) return false;
+    GLFWwindow *glfw = window->glfw;
+    glfwSwapInterval(!scripted);
+    if (!scripted)
+        glfwSetWindowSizeLimits(glfw, SMALLEST_WIDTH, SMALLEST_HEIGHT, GLFW_DONT_CARE,
+                                GLFW_DONT_CARE);
+    glfwSetWindowUserPointer(glfw, window);
+    glfwSetKeyCallback(glfw, on_key);
+    glfwSetCursorPosCallback(glfw, on_cursor);
+    glfwSetMouseButtonCallback(glfw, on_button);
+    glfwSetScrollCallback(glfw, on_scroll);
+    glfwSetFramebufferSizeCallback(glfw, on_resize);
+    glfwSetWindowRefreshCallback(glfw, on_other);
+    glfwSetWindowCloseCallback(glfw, on_other);
+    glfwGetCursorPos(glfw, &window->pending.cursor[0], &window->pending.cursor[1]);
+
+    window->renderer = (const char *)glGetString(GL_RENDERER);
+    window->software = strstr(window->renderer, "llvmpipe") || strstr(window->renderer, "softpipe");
+    window->samples = window->software ? 0 : HARDWARE_SAMPLES;
+    glGenFramebuffers(2, window->frames);
+    glGenRenderbuffers(2, window->buffers[DRAWN]);
+    glGenRenderbuffers(2, window->buffers[RESOLVED]);
+    size_picture(window, width, height);
+    ui_open(glfw);
+    glBindFramebuffer(GL_FRAMEBUFFER, window->frames[DRAWN]);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+           GULLY_FAIL(error, GULLY_UNSUPPORTED, "the graphics driver cannot draw %d x %d pixels",
+                      width, height);
+}
+
+void window_close(Window *window) {
+    if (window->glfw) ui_close();
+    glfwTerminate();
+    window->glfw = NULL;
+}
+
+void window_wait(Window *window, double seconds) {
+    if (!window->stirred) glfwWaitEventsTimeout(seconds);
+}
+
+void window_poll(Window *window, Input *input) {
+    glfwPollEvents();
+    *input = window->pending;
+    for (int32_t key = 0; key <= GLFW_KEY_LAST; key++)
+        input->held[key] = window->down[key] || input->pressed[key];
+    window->pending = (Input){.cursor = {input->cursor[0], input->cursor[1]}};
+
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(window->glfw, &width, &height);
+    const bool resized = width != window->width || height != window->height;
+    if (resized && !window->fixed_size && width > 0 && height > 0)
+        size_picture(window, width, height);
+}
+
+void window_capture(Window *window, bool captured) {
+    if (captured == window->captured) return;
+    window->captured = captured;
+    glfwSetInputMode(window->glfw, GLFW_CURSOR,
+                     captured ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    double *cursor = window->pending.cursor;
+    glfwGetCursorPos(window->glfw, &cursor[0], &cursor[1]);
+    for (int32_t k = 0; k < 2; k++) cursor[k] *= pixel_ratio(window);
+}
+
+void window_begin(Window *window) {
+    glBindFramebuffer(GL_FRAMEBUFFER, window->frames[DRAWN]);
+    glViewport(0, 0, window->width, window->height);
+    glClearColor(0.01F, 0.015F, 0.03F, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+}
+
+static void copy_picture(const Window *window, GLbitfield part, GLuint from, GLuint to, int width,
+                         int height) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, window->width, window->height, 0, 0, width, height, part, GL_NEAREST);
+}
+
+static GLuint finished_frame(const Window *window) { return window->frames[window->samples > 0]; }
+
+static void resolve(const Window *window, GLbitfield part) {
+    if (window->samples)
+        copy_picture(window, part, window->frames[DRAWN], window->frames[RESOLVED], window->width,
+                     window->height);
+}
+
+void window_read_depth(const Window *window, float *depths) {
+    resolve(window, GL_DEPTH_BUFFER_BIT);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, finished_frame(window));
+    glReadPixels(0, 0, window->width, window->height, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    glBindFramebuffer(GL_FRAMEBUFFER, window->frames[DRAWN]);
+}
+
+void window_show(Window *window) {
+    resolve(window, GL_COLOR_BUFFER_BIT);
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(window->glfw, &width, &height);
+    copy_picture(window, GL_COLOR_BUFFER_BIT, finished_frame(window), 0, width, height);
+    glfwSwapBuffers(window->glfw);
+}
+
+bool window_save(const Window *window, const char *path, GullyError *error) {
+    const size_t row_bytes = 3 * (size_t)window->width;
+    uint8_t *pixels = gully_allocate((size_t)window->height, row_bytes, error);
+    if (!pixels) return false;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, finished_frame(window));
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    for (int32_t row = 0; row < window->height; row++)
+        glReadPixels(0, window->height - 1 - row, window->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                     pixels + (size_t)row * row_bytes);
+    const bool saved = gully_png_write(path, pixels, window->width, window->height, 3, error);
+    gully_free(pixels);
+    return saved;
+}

@@ -5,6 +5,7 @@
  * adds the one octave that has become long enough. So a chunk costs the same at any depth. */
 #include "core/lod/grid.h"
 #include <gully/recipe.h>
+#include <string.h>
 
 enum {
     SAMPLES = GULLY_CHUNK_SAMPLES,
@@ -14,8 +15,9 @@ enum {
     PADDED = (SAMPLES + 15) / 16 * 16,
 };
 
-/* Wavelengths, in cells: the shortest octave that is carried, and the shortest that is shown. */
-static const double CARRIED = 16, SHOWN = 2;
+/* The shortest wavelengths, in cells, that are carried; that are computed on the carry's grid, but
+ * too roughly to pass on; and that are shown at all. */
+static const double CARRIED = 16, HALVED = 8, SHOWN = 2;
 
 typedef struct RecipeSource {
     GullySource source;
@@ -27,17 +29,19 @@ typedef struct RecipeSource {
 
 typedef struct Scratch {
     double x[PADDED], y[PADDED], z[PADDED];
-    float *planes[]; /* one for each carry, followed by PADDED floats for each */
+    float *planes[]; /* one for each carry, followed by room for each at both resolutions */
 } Scratch;
 
 static float *carry_plane(const GullyChunkData *data, int32_t plane) {
     return data->heights + SAMPLES + plane * CARRY_SAMPLES;
 }
 
-static void inherit_carry(const RecipeSource *self, const GullyChunkData *parent,
-                          const GullyChunkData *data, double shortest, Scratch *scratch) {
+/* Leaves the scratch's planes holding the sums down to HALVED, at every sample. */
+static void sum_long_octaves(const RecipeSource *self, const GullyChunkData *parent,
+                             const GullyChunkData *data, double spacing, Scratch *scratch) {
+    const int32_t carries = self->facts.carries;
     const int32_t quarter = gully_grid_quarter(data->chunk, CARRY_CELLS);
-    for (int32_t k = 0; k < self->facts.carries; k++) {
+    for (int32_t k = 0; k < carries; k++) {
         scratch->planes[k] = carry_plane(data, k);
         if (parent)
             self->kernels->subdivide(carry_plane(parent, k) + quarter, CARRY_SIDE, CARRY_CELLS / 2,
@@ -46,8 +50,17 @@ static void inherit_carry(const RecipeSource *self, const GullyChunkData *parent
     self->kernels->points(data->chunk, GULLY_CHUNK_BITS - 1, self->source.radius, scratch->x,
                           scratch->y, scratch->z);
     const GullyNoisePoints points = {CARRY_SAMPLES, scratch->x, scratch->y, scratch->z};
-    gully_noise_advance(self->noise, &points, parent ? 2 * shortest : (double)INFINITY, shortest,
-                        scratch->planes);
+    gully_noise_advance(self->noise, &points, parent ? 2 * CARRIED * spacing : (double)INFINITY,
+                        CARRIED * spacing, scratch->planes);
+
+    float *full = (float *)(scratch->planes + carries), *halved = full + carries * PADDED;
+    memcpy(halved, carry_plane(data, 0), self->source.carry * sizeof(float));
+    for (int32_t k = 0; k < carries; k++) scratch->planes[k] = halved + k * CARRY_SAMPLES;
+    gully_noise_advance(self->noise, &points, CARRIED * spacing, HALVED * spacing, scratch->planes);
+    for (int32_t k = 0; k < carries; k++) {
+        self->kernels->subdivide(scratch->planes[k], CARRY_SIDE, CARRY_CELLS, full + k * PADDED);
+        scratch->planes[k] = full + k * PADDED;
+    }
 }
 
 static bool load(const GullySource *source, const GullyChunkData *parent, GullyChunkData *data,
@@ -55,17 +68,11 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
     const RecipeSource *self = (const RecipeSource *)source;
     Scratch *scratch = memory;
     const double spacing = gully_chunk_spacing(source->radius, data->chunk.level);
-    inherit_carry(self, parent, data, CARRIED * spacing, scratch);
-
-    float *sums = (float *)(scratch->planes + self->facts.carries);
-    for (int32_t k = 0; k < self->facts.carries; k++) {
-        scratch->planes[k] = sums + k * PADDED;
-        self->kernels->subdivide(carry_plane(data, k), CARRY_SIDE, CARRY_CELLS, scratch->planes[k]);
-    }
+    sum_long_octaves(self, parent, data, spacing, scratch);
     self->kernels->points(data->chunk, GULLY_CHUNK_BITS, source->radius, scratch->x, scratch->y,
                           scratch->z);
     const GullyNoisePoints points = {SAMPLES, scratch->x, scratch->y, scratch->z};
-    gully_noise_resume(self->noise, &points, CARRIED * spacing, SHOWN * spacing,
+    gully_noise_resume(self->noise, &points, HALVED * spacing, SHOWN * spacing,
                        (const float *const *)scratch->planes, data->heights);
 
     GullyGridFacts survey;
@@ -109,7 +116,8 @@ GullySource *gully_source_recipe(const GullyRecipe *recipe, double spacing, cons
         .sea_level = recipe->terrain.sea ? recipe->terrain.sea_level : -(double)INFINITY,
         .max_level = max_level,
         .carry = carries * CARRY_SAMPLES,
-        .scratch_size = sizeof(Scratch) + carries * (sizeof(float *) + PADDED * sizeof(float)),
+        .scratch_size = sizeof(Scratch) +
+                        carries * (sizeof(float *) + (PADDED + CARRY_SAMPLES) * sizeof(float)),
         .load = load,
         .destroy = destroy};
     return &self->source;

@@ -137,10 +137,9 @@ static bool check_crop(const GullySurface *from, int32_t column, int32_t row, in
     if (from->shape != GULLY_PLANE)
         return GULLY_FAIL(error, GULLY_INVALID, "only a plane can be cropped, and this is a %s",
                           gully_shape_names[from->shape]);
-    /* A plane that wraps may be cut once more at its first column and row. */
-    const int32_t beyond = from->border == GULLY_BORDER_WRAP;
+    
     if (column < 0 || row < 0 || columns < 2 || rows < 2 ||
-        columns > from->columns + beyond - column || rows > from->rows + beyond - row)
+        columns > from->columns - column || rows > from->rows - row)
         return GULLY_FAIL(
             error, GULLY_INVALID,
             "a crop of %dx%d at column %d, row %d must be 2x2 or more and lie inside the %dx%d map",
@@ -148,10 +147,10 @@ static bool check_crop(const GullySurface *from, int32_t column, int32_t row, in
     return true;
 }
 
-GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, int32_t row,
+static GullyTerrain *cut(const GullyTerrain *terrain, int32_t column, int32_t row,
                                  int32_t columns, int32_t rows, GullyError *error) {
     const GullySurface *from = terrain->surface;
-    if (!check_crop(from, column, row, columns, rows, error)) return NULL;
+    
     GullySurface *plane = gully_surface_plane(columns, rows, from->cell_x, from->cell_y, error);
     GullyTerrain *result = terrain_like(terrain, plane, error);
     if (!result) return NULL;
@@ -160,4 +159,15 @@ GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, in
         gully_chart_read(from, terrain->layers[k].values, 0, column, row, columns, rows,
                          result->layers[k].values, (size_t)columns);
     return result;
+}
+
+GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, int32_t row,
+                                 int32_t columns, int32_t rows, GullyError *error) {
+    return check_crop(terrain->surface, column, row, columns, rows, error) ? cut(terrain, column, row, columns, rows, error) : NULL;
+}
+
+GullyTerrain *gully_terrain_extend(const GullyTerrain *terrain, int32_t columns, int32_t rows, GullyError *error) {
+    if (terrain->surface->shape == GULLY_PLANE) return cut(terrain, 0, 0, columns, rows, error);
+    gully_set_error(error, GULLY_INVALID, "only a plane can be extended");
+    return NULL;
 }

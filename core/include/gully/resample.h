@@ -33,6 +33,12 @@ GullyTerrain *gully_terrain_resample(const GullyTerrain *terrain, GullySurface *
 GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, int32_t row,
                                  int32_t columns, int32_t rows, GullyError *error);
 
+/* A plane grown to this size on its east and south: by its rim, or if it wraps, by its far side. */
+GullyTerrain *gully_terrain_extend(const GullyTerrain *terrain, int32_t columns, int32_t rows,
+                                   GullyError *error);
+/* Fills a layer's voids inwards from their edges. A layer that is all void becomes 0. */
+bool gully_fill_voids(const GullySurface *surface, float *values, GullyError *error);
+
 /* ---- Rasters: rows of floats, top first ---- */
 
 typedef enum GullyProjection {

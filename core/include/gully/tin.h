@@ -28,5 +28,20 @@ GullyMesh *gully_poisson_sphere(double radius, uint32_t count, uint64_t seed, do
  * points are safe. Of equal points, only one is used. Collinear points give no triangles. */
 bool gully_delaunay(GullyMesh *mesh, double radius, const GullyRun *run, GullyError *error);
 
+/* A coarser mesh through some of a terrain's own vertices. */
+typedef struct GullySelection {
+    GullySurface *surface;
+    uint32_t *vertices; /* for each of its vertices, the terrain's */
+} GullySelection;
+
+enum { GULLY_MIN_TRIANGLES = 100 };
+
+/* Picks the vertices that best keep the terrain's shape within `triangles`, with four to spare on a
+ * sphere. With a `rim_step`, a plane's rim has just every such vertex from its north-west, and its
+ * corners, so that tiles join. */
+bool gully_simplify(const GullyTerrain *terrain, uint32_t triangles, int32_t rim_step,
+                    GullySelection *selection, const GullyRun *run, GullyError *error);
+void gully_selection_release(GullySelection *selection);
+
 GULLY_END_C
 #endif

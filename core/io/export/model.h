@@ -33,10 +33,10 @@ typedef struct GullyModel {
 /* One binary glTF scene with a node for each model; there may be none. */
 bool gully_glb_stage(GullyFiles *files, const char *path, const GullyModel *models, size_t count,
                      GullyError *error);
-/* With a material and its textures beside it. */
+/* Needs normals and uvs. A material and its textures go beside it. */
 bool gully_obj_stage(GullyFiles *files, const char *path, const GullyModel *model,
                      GullyError *error);
-/* Binary, with a colour at each vertex. */
+/* Needs normals, uvs and colours. */
 bool gully_ply_stage(GullyFiles *files, const char *path, const GullyModel *model,
                      GullyError *error);
 

@@ -121,8 +121,9 @@ static GullySurface *coarse_surface(const GullySurface *surface, double spacing,
     }
     const int32_t across = 1 + (int32_t)(surface->width / spacing),
                   down = 1 + (int32_t)(surface->height / spacing);
-    GullySurface *plane = gully_surface_plane(across + 1, down + 1, surface->width / across,
-                                              surface->height / down, error);
+    GullySurface *plane =
+        gully_surface_plane(across + 1, down + 1, fmax(surface->width, surface->cell_x) / across,
+                            fmax(surface->height, surface->cell_y) / down, error);
     if (plane) plane->border = surface->border;
     return plane;
 }

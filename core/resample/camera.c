@@ -63,10 +63,12 @@ GullyCamera gully_camera(const GullySurface *surface, const GullyView *view, boo
     GullyCamera camera = {.view = *view, .radius = surface->radius, .periodic = periodic};
     if (surface->radius == 0) {
         camera.top = surface->height;
-        camera.step_x = periodic ? surface->cell_x * surface->columns / view->width
-                                 : surface->width / gully_maxi(view->width - 1, 1);
-        camera.step_y = periodic ? surface->cell_y * surface->rows / view->height
-                                 : surface->height / gully_maxi(view->height - 1, 1);
+        camera.step_x =
+            periodic ? surface->cell_x * surface->columns / view->width
+                     : fmax(surface->width, surface->cell_x) / gully_maxi(view->width - 1, 1);
+        camera.step_y =
+            periodic ? surface->cell_y * surface->rows / view->height
+                     : fmax(surface->height, surface->cell_y) / gully_maxi(view->height - 1, 1);
     } else if (view->projection == GULLY_PROJECTION_MAP) {
         camera.step_x = 360.0 / view->width;
         camera.step_y = 180.0 / view->height;

@@ -133,9 +133,9 @@ static GullyChartPoint locate(const Target *target, Block block, double x, doubl
                           : gully_source_locate(target->source, point);
 }
 
-static bool fit_block(const Target *target, Block block, double slack, Fit *fit) {
-    const double reach_x = fmax(0.5 * (block.columns - 1), 0.5),
-                 reach_y = fmax(0.5 * (block.rows - 1), 0.5);
+static bool fit_block(const Target *target, Block block, Taps s, Taps t, double slack, Fit *fit) {
+    const double reach_x = fmax(0.5 * (block.columns - 1) - s.first, 0.25);
+    const double reach_y = fmax(0.5 * (block.rows - 1) - t.first, 0.25);
     const GullyChartPoint middle = locate(target, block, 0, 0);
     if (middle.chart < 0) return false;
     *fit = (Fit){.chart = middle.chart, .i = (int32_t)middle.i, .j = (int32_t)middle.j};
@@ -240,7 +240,7 @@ static void fill_block(const Target *target, Block block) {
     if (source->surface->mesh || work <= EXACT_PIXELS) {
         fill_exactly(target, block, s.count * t.count == 1 && !isnan(wide + tall));
     } else if (!split_i && !split_j &&
-               fit_block(target, block, tolerance * fmax(1, fmin(wide, tall)), &fit)) {
+               fit_block(target, block, s, t, tolerance * fmax(1, fmin(wide, tall)), &fit)) {
         fill_fitted(target, block, &fit, s, t);
     } else if (block.columns * block.rows == 1) {
         fill_exactly(target, block, false);

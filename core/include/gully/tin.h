@@ -4,6 +4,7 @@
 #define GULLY_TIN_H
 
 #include <gully/mesh.h>
+#include <gully/terrain.h>
 
 GULLY_BEGIN_C
 

@@ -1,5 +1,6 @@
 /* The steps that change a terrain on its way out. */
 #include "core/io/export/job.h"
+#include "core/io/terrain/import.h"
 #include <stdlib.h>
 
 static bool replace(GullyExportJob *job, GullyTerrain *terrain) {
@@ -9,32 +10,28 @@ static bool replace(GullyExportJob *job, GullyTerrain *terrain) {
     return true;
 }
 
-static bool own(GullyExportJob *job) { return job->owned || replace(job, gully_terrain_clone(job->terrain, job->error)); }
-
-static bool resample(GullyExportJob *job, GullySurface *plane) {
-    if (plane) plane->border = job->terrain->surface->border;
-    return replace(job, gully_terrain_resample(job->terrain, plane, job->run, job->error));
+static bool own(GullyExportJob *job) {
+    return job->owned || replace(job, gully_terrain_clone(job->terrain, job->error));
 }
 
 bool gully_export_resize(GullyExportJob *job, int32_t columns, int32_t rows) {
     const GullySurface *from = job->terrain->surface;
-    if (from->columns == columns && from->rows == rows) return true;
-    if (gully_mini(columns, rows) < 2)
-        return GULLY_FAIL(job->error, GULLY_INVALID, "a resized map needs 2x2 pixels or more, not %dx%d", columns, rows);
-    const bool wraps = from->border == GULLY_BORDER_WRAP;
-    const double cell_x = wraps ? from->cell_x * from->columns / columns : from->width / (columns - 1);
-    const double cell_y = wraps ? from->cell_y * from->rows / rows : from->height / (rows - 1);
-    return resample(job, gully_surface_plane(columns, rows, cell_x, cell_y, job->error));
+    if (from->shape == GULLY_PLANE && from->columns == columns && from->rows == rows) return true;
+    double cells[2];
+    gully_view_cells(from, &(GullyView){.width = columns, .height = rows}, cells);
+    GullySurface *plane = gully_surface_plane(columns, rows, cells[0], cells[1], job->error);
+    if (plane) plane->border = from->border;
+    return replace(job, gully_terrain_resample(job->terrain, plane, job->run, job->error));
 }
 
 bool gully_export_flatten(GullyExportJob *job, int32_t width) {
-    const GullySurface *from = job->terrain->surface;
-    if (from->shape == GULLY_PLANE) return true;
-    const GullyView view = gully_view(from, GULLY_PROJECTION_MAP, width);
-    if (from->radius == 0) return gully_export_resize(job, view.width, view.height);
-    const double cell = 2 * GULLY_PI * from->radius / view.width;
-    gully_note(job->notes, "the planet was unwrapped to a %dx%d equirectangular map", view.width, view.height);
-    if (!resample(job, gully_surface_plane(view.width, view.height, cell, cell, job->error))) return false;
+    if (job->terrain->surface->shape == GULLY_PLANE) return true;
+    const bool round = job->terrain->surface->radius > 0;
+    const GullyView view = gully_output_view(job->terrain, &(GullyOutput){.width = width});
+    if (!gully_export_resize(job, view.width, view.height)) return false;
+    if (!round) return true;
+    gully_note(job->notes, "the planet was unwrapped to a %dx%d equirectangular map", view.width,
+               view.height);
     gully_free(job->owned->origin);
     job->owned->origin = NULL, job->owned->origin_size = 0;
     return true;
@@ -46,8 +43,11 @@ bool gully_parse_crop(const char *text, GullyWindow *window, GullyError *error) 
     for (size_t k = 0; k < GULLY_COUNT(parts); k++) {
         char *end;
         const long value = strtol(cursor, &end, 10);
-        if (end == cursor || value < 0 || value > GULLY_MAX_SIDE || *end != (k + 1 < GULLY_COUNT(parts) ? ',' : '\0'))
-            return GULLY_FAIL(error, GULLY_INVALID, "--crop takes COLUMN,ROW,WIDTH,HEIGHT in pixels from the top left, not '%s'", text);
+        if (end == cursor || value < 0 || value > GULLY_MAX_SIDE ||
+            *end != (k + 1 < GULLY_COUNT(parts) ? ',' : '\0'))
+            return GULLY_FAIL(
+                error, GULLY_INVALID,
+                "--crop takes COLUMN,ROW,WIDTH,HEIGHT in pixels from the top left, not '%s'", text);
         *parts[k] = (int32_t)value;
         cursor = end + 1;
     }
@@ -56,9 +56,11 @@ bool gully_parse_crop(const char *text, GullyWindow *window, GullyError *error) 
 
 GullyTerrain *gully_export_cut(const GullyTerrain *terrain, GullyWindow window, GullyError *error) {
     const GullySurface *plane = terrain->surface;
-    GullyTerrain *part = gully_terrain_crop(terrain, window.column, window.row, window.columns, window.rows, error);
+    GullyTerrain *part =
+        gully_terrain_crop(terrain, window.column, window.row, window.columns, window.rows, error);
     if (part)
-        gully_terrain_move_origin(part, window.column * plane->cell_x, (plane->rows - window.row - window.rows) * plane->cell_y);
+        gully_terrain_move_origin(part, window.column * plane->cell_x,
+                                  (plane->rows - window.row - window.rows) * plane->cell_y);
     return part;
 }
 
@@ -67,7 +69,8 @@ bool gully_export_set_cells(GullyExportJob *job, double cell_x, double cell_y) {
     if (from->cell_x == cell_x && from->cell_y == cell_y) return true;
     if (!own(job)) return false;
     from = job->terrain->surface;
-    GullySurface *plane = gully_surface_plane(from->columns, from->rows, cell_x, cell_y, job->error);
+    GullySurface *plane =
+        gully_surface_plane(from->columns, from->rows, cell_x, cell_y, job->error);
     if (!plane) return false;
     plane->border = from->border;
     gully_terrain_scale_origin(job->owned, cell_x / from->cell_x, cell_y / from->cell_y);
@@ -79,11 +82,14 @@ bool gully_export_set_cells(GullyExportJob *job, double cell_x, double cell_y) {
 bool gully_export_crop(GullyExportJob *job) {
     const bool round = job->terrain->surface->radius > 0;
     GullyWindow window;
-    if (!gully_parse_crop(job->settings.crop, &window, job->error) || !gully_export_flatten(job, 0)) return false;
-    const double latitude = 90 - 180 * (window.row + 0.5 * window.rows) / job->terrain->surface->rows;
+    if (!gully_parse_crop(job->settings.crop, &window, job->error) || !gully_export_flatten(job, 0))
+        return false;
+    const double latitude =
+        90 - 180 * (window.row + 0.5 * window.rows) / job->terrain->surface->rows;
     const double cell = job->terrain->surface->cell_y;
-/* A piece of a planet gets its cells' true width at its middle latitude. */
-return replace(job, gully_export_cut(job->terrain, window, job->error)) && (!round || gully_export_set_cells(job, cell * gully_direction(latitude, 0).x, cell));
+    /* A piece of a planet gets its cells' true width at its middle latitude. */
+    return replace(job, gully_export_cut(job->terrain, window, job->error)) &&
+           (!round || gully_export_set_cells(job, cell * gully_direction(latitude, 0).x, cell));
 }
 
 bool gully_export_extend(GullyExportJob *job, int32_t columns, int32_t rows) {
@@ -99,6 +105,8 @@ bool gully_export_fill_voids(GullyExportJob *job) {
     const uint32_t voids = gully_summarise(job->terrain->surface, job->terrain->heights).voids;
     if (voids == 0) return true;
     if (!own(job)) return false;
-    gully_note(job->notes, "%u voids were filled from the ground round them, as a heightmap has no holes", voids);
+    gully_note(job->notes,
+               "%u voids were filled from the ground round them, as a heightmap has no holes",
+               voids);
     return gully_fill_voids(job->owned->surface, job->owned->heights, job->error);
 }

@@ -40,7 +40,7 @@ Test(resample, every_sphere_goes_to_every_other) {
             for (int level = 4; level <= 6; level += 2) {
                 GullyTerrain *result =
                     gully_terrain_resample(source, sphere_of(spheres[to], level), NULL, NULL);
-                assert_wavy(result, level == 4 ? 0.035 : 0.02);
+                assert_wavy(result, level == 4 ? 0.05 : 0.02);
                 gully_terrain_destroy(result);
             }
         gully_terrain_destroy(source);

@@ -6,9 +6,10 @@ static double worst_miss(const GullyTerrain *terrain, const GullySurface *coarse
                          const float *heights) {
     double worst = 0;
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
-        worst = fmax(worst, fabs(gully_surface_sample(coarse, heights,
-                                                      gully_surface_position(terrain->surface, v)) -
-                                 terrain->heights[v]));
+        worst =
+            fmax(worst, fabsf(gully_surface_sample(coarse, heights,
+                                                   gully_surface_position(terrain->surface, v)) -
+                              terrain->heights[v]));
     return worst;
 }
 

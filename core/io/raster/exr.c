@@ -88,15 +88,20 @@ static bool read_header(Exr *exr, exr_attr_box2i_t *window, GullyRaster *raster,
         !check(exr, exr_get_compression(exr->context, 0, &compression), error))
         return false;
     const int32_t bands = choose_bands(exr, channels);
-    bool subsampled = false;
-    for (int k = 0; k < channels->num_channels; k++)
+    bool subsampled = false, all_halves = true;
+    for (int k = 0; k < channels->num_channels; k++) {
         subsampled |= channels->entries[k].x_sampling != 1 || channels->entries[k].y_sampling != 1;
+        all_halves &= channels->entries[k].pixel_type == EXR_PIXEL_HALF;
+    }
     if (!bands || subsampled || (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED))
         return GULLY_FAIL(error, GULLY_BAD_DATA,
                           "it is not a flat EXR with one channel, Y, or R, G and B");
-    if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB)
+    /* OpenEXRCore 3.1 has no DWA, and misreads floats under B44. */
+    const bool b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
+    if (compression >= EXR_COMPRESSION_DWAA || (b44 && !all_halves))
         return GULLY_FAIL(error, GULLY_UNSUPPORTED,
-                          "its lossy DWA compression cannot be read; save it with ZIP or PIZ");
+                          "its %s compression cannot be read; save it with ZIP or PIZ",
+                          b44 ? "B44" : "DWA");
     const char *label = NULL;
     int32_t label_size = 0;
     exr_attr_get_string(exr->context, 0, label_attribute, &label_size, &label);

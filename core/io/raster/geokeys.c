@@ -96,7 +96,11 @@ static void read_definition(GullyPlace *place) {
     if (directory) proj_log_level(GTIFGetPROJContext(directory, true, NULL), PJ_LOG_NONE);
     if (directory && GTIFGetDefn(directory, &definition)) {
         char *parameters = GTIFGetProj4Defn(&definition), text[GULLY_CRS_SIZE];
-        snprintf(text, sizeof text, "%s +type=crs", parameters);
+        /* libgeotiff gives even degrees a length, and names no datum. */
+        const char *length = place->degrees ? strstr(parameters, "+to_meter") : NULL;
+        snprintf(text, sizeof text, "%.*s %s +type=crs",
+                 (int)(length ? (size_t)(length - parameters) : strlen(parameters)), parameters,
+                 definition.Datum == Datum_WGS84 ? "+datum=WGS84" : "");
         GTIFFreeMemory(parameters);
         gully_place_set_crs(place, text);
     }

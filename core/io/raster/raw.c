@@ -7,6 +7,7 @@
 enum { MOST_PROBES = 20000, FEWEST_ROWS_TO_JUDGE = 16 };
 /* How many times smoother one reading must be than another, to be the clear choice. */
 #define CLEARLY 2.0
+#define SOMEWHAT 1.25
 /* Roughness that no ground has, and that the wrong byte order or width gives. */
 #define NOISE 0.8
 
@@ -93,11 +94,12 @@ static size_t square_side(size_t count) {
  * rows of a half or double that side line up better. */
 static bool rows_line_up(const Reading *reading, size_t side) {
     if (side < FEWEST_ROWS_TO_JUDGE) return true;
-    const double down = roughness(reading, side);
-    if (down > NOISE / CLEARLY && down > 2 * CLEARLY * roughness(reading, 1)) return false;
+    const double down = roughness(reading, side), alike = 2 * CLEARLY * roughness(reading, 1);
+    if (down > NOISE / CLEARLY && down > alike) return false;
     for (size_t factor = 2; factor <= 4; factor++)
-        if ((side % factor == 0 && 1.25 * roughness(reading, side / factor) < down) ||
-            CLEARLY * roughness(reading, side * factor) < down)
+        if ((side % factor == 0 &&
+             roughness(reading, side / factor) < fmin(down / SOMEWHAT, alike)) ||
+            roughness(reading, side * factor) < down / CLEARLY)
             return false;
     return true;
 }

@@ -44,17 +44,12 @@ static void cells_from_place(const GullyInput *input, GullyLabel *label) {
     label->cell_x = cells[0];
     label->cell_y = cells[1];
     if (shown && place->degrees)
-        gully_note(input->notes, "%s: cells %s in degrees, and %.4g x %.4g m at its centre%s",
+        gully_note(input->notes, "%s: cells %s in degrees, and %.5g x %.5g m at its centre%s",
                    input->path, unstated ? "seem to be" : "are", cells[0], cells[1],
                    unstated ? "; --cell-size changes that" : "");
     else if (shown && unstated && cells[0] < 1)
         gully_note(input->notes, "%s: cells of %g are taken as metres; --cell-size changes that",
                    input->path, cells[0]);
-    else if (place->unit > 0 && place->unit != 1 && input->import->height_scale == 1)
-        gully_note(input->notes,
-                   "%s: its map is not in metres; if its heights are feet and it does not say so, "
-                   "give --height-scale 0.3048",
-                   input->path);
 }
 
 static void find_cells(const GullyInput *input, GullyLabel *label) {
@@ -111,6 +106,12 @@ static Scale choose_scale(const GullyInput *input, const GullyRaster *raster,
     if (ranged)
         gully_note(input->notes,
                    "%s is in metres, so --height-range is not used; --height-scale multiplies them",
+                   input->path);
+    if (label->place.unit > 0 && label->place.unit != 1 && !has_scale && !raster->ours &&
+        import->height_scale == 1)
+        gully_note(input->notes,
+                   "%s: its map is not in metres, but its heights are taken to be; for feet, give "
+                   "--height-scale 0.3048",
                    input->path);
     return (Scale){raster->offset, raster->scale, is_shades && has_scale && !encoded};
 }

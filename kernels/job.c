@@ -10,8 +10,8 @@ double gully_cell_length(const GullySurface *surface) {
  * life and a smaller brush each deepen what they dig there together. */
 double gully_job_round(const GullyJob *job) {
     const GullyDropletSettings *settings = &job->physics.settings;
-    const double usual = 0.25;
-    if (!job->rule->brushed) return usual;
+    const double usual = 1.0 / 12; /* 1/8 leaves faint ripples across steep slopes, and 1/4 plain ones */
+ if (!job->rule->brushed) return usual;
     return usual * fmin(1, 4 / fmax(settings->capacity, 1)) * fmin(1, 30.0 / settings->lifetime) *
            fmin(1, settings->brush / 3);
 }

@@ -134,18 +134,17 @@ static void change(GullyPool *pool, uint32_t vertex, float volume) {
 }
 
 /* Returns the amount that the ground took. */
-static float touch_cell(GullyPool *pool, const GullyContact *contact, float amount, bool trimmed) {
-    float corners[4], shares[4], taken = 0;
+static float touch_cell(GullyPool *pool, const GullyContact *contact, float amount, bool levels) {
+    float corners[4], shares[4];
     for (int32_t k = 0; k < 4; k++) {
         corners[k] = pool->guard.heights[contact->vertices[k]];
         shares[k] = amount * contact->weights[k];
     }
-    if (trimmed) keep_within_cell(corners, shares);
-    for (int32_t k = 0; k < 4; k++) {
+    if (levels)
+        amount = level_cell(corners, contact->vertices[3] == contact->vertices[0] ? 3 : 4, amount, shares);
+    for (int32_t k = 0; k < 4; k++)
         if (shares[k] != 0) change(pool, contact->vertices[k], shares[k]);
-        taken += shares[k];
-    }
-    return taken;
+    return amount;
 }
 
 static void exchange(GullyPool *pool, GullySlot *slot) {
@@ -241,8 +240,7 @@ void gully_pool_book(const GullyPool *pool, GullyLedger *ledger) {
 static bool run_dry(GullyPool *pool, GullyError *error) {
     const GullyJob *job = &pool->job;
     const uint64_t total = pool->to_fall = pool->guard.droplets;
-    /* Half the tiles' round: here a drop may outlive the flush that its own cuts are part of. */
-    const double round = gully_job_round(job) / 2 * job->terrain->surface->vertex_count;
+    const double round = gully_job_round(job) * job->terrain->surface->vertex_count;
     uint64_t flushed_at = total;
     bool going = true;
     pool->counts_sea = true;

@@ -19,10 +19,11 @@ GULLY_LANES_INLINE simde__m128 load_pair(const float *from) {
     return simde_mm_castsi128_ps(simde_mm_cvtsi64_si128(pair));
 }
 
-GULLY_LANES_INLINE void add_pair(float *to, const float *pair) {
-    const int64_t sum = simde_mm_cvtsi128_si64(
-        simde_mm_castps_si128(simde_mm_add_ps(load_pair(to), load_pair(pair))));
-    memcpy(to, &sum, sizeof sum);
+/* Adds a cell's four shares: two to its upper corners and two to its lower. */
+GULLY_LANES_INLINE void add_cell(float *upper, float *lower, simde__m128 shares) {
+    const simde__m128 sum = simde_mm_add_ps(simde_mm_loadh_pi(load_pair(upper), (const simde__m64 *)(void *)lower), shares);
+    simde_mm_storel_pi((simde__m64 *)(void *)upper, sum);
+    simde_mm_storeh_pi((simde__m64 *)(void *)lower, sum);
 }
 
 #if LANES == 4
@@ -33,10 +34,8 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     *first = simde_mm_shuffle_ps(low, high, 0x88), *second = simde_mm_shuffle_ps(low, high, 0xdd);
 }
 
-GULLY_LANES_INLINE void store_pairs(float *to, VFloat first, VFloat second) {
-    vf_store(to, simde_mm_unpacklo_ps(first, second));
-    vf_store(to + LANES, simde_mm_unpackhi_ps(first, second));
-}
+#define TRANSPOSE(name) simde_mm_##name
+#define QUARTER(cells, k) (cells)
 #else
 /* A broadcast needs only a load port, and a blend any other. */
 GULLY_LANES_INLINE simde__m256d spread_pair(const float *from) {
@@ -62,12 +61,8 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     *second = simde_mm256_shuffle_ps(low, high, 0xdd);
 }
 
-GULLY_LANES_INLINE void store_pairs(float *to, VFloat first, VFloat second) {
-    const VFloat low = simde_mm256_unpacklo_ps(first, second);
-    const VFloat high = simde_mm256_unpackhi_ps(first, second);
-    vf_store(to, simde_mm256_permute2f128_ps(low, high, 0x20));
-    vf_store(to + LANES, simde_mm256_permute2f128_ps(low, high, 0x31));
-}
+#define TRANSPOSE(name) simde_mm256_##name
+#define QUARTER(cells, k) simde_mm256_extractf128_ps(cells, (k) % 2)
 #else
 GULLY_LANES_INLINE VFloat load_eight_pairs(const float *base, const int32_t *at) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(load_four_pairs(base, at)),
@@ -80,19 +75,25 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     *first = _mm512_shuffle_ps(low, high, 0x88), *second = _mm512_shuffle_ps(low, high, 0xdd);
 }
 
-GULLY_LANES_INLINE void store_pairs(float *to, VFloat first, VFloat second) {
-    const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    vf_store(to, _mm512_permutex2var_ps(first, low, second));
-    vf_store(to + LANES, _mm512_permutex2var_ps(first, vi_add(low, vi_set(8)), second));
+#define TRANSPOSE(name) _mm512_##name
+#define QUARTER(cells, k) _mm512_extractf32x4_ps(cells, k)
+#endif
+#endif
+
+/* Adds each lane's four shares to its cell, in the order of the lanes. */
+GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at, const VFloat shares[4]) {
+    const VFloat low_top = TRANSPOSE(unpacklo_ps)(shares[0], shares[1]);
+    const VFloat high_top = TRANSPOSE(unpackhi_ps)(shares[0], shares[1]);
+    const VFloat low_bottom = TRANSPOSE(unpacklo_ps)(shares[2], shares[3]);
+    const VFloat high_bottom = TRANSPOSE(unpackhi_ps)(shares[2], shares[3]);
+    const VFloat cells[4] = {TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0x44), TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0xee),
+                             TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0x44), TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0xee)};
+#define ADD_QUARTER(quarter) \
+    for (int32_t k = 0; 4 * (quarter) < LANES && k < 4; k++) { const ptrdiff_t cell = at[4 * (quarter) + k]; add_cell(upper + cell, lower + cell, QUARTER(cells[k], quarter)); }
+    ADD_QUARTER(0) ADD_QUARTER(1) ADD_QUARTER(2) ADD_QUARTER(3)
 }
-#endif
-#endif
 
 #else
-GULLY_LANES_INLINE void add_pair(float *to, const float *pair) {
-    to[0] += pair[0], to[1] += pair[1];
-}
-
 GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat *first,
                                    VFloat *second) {
     float firsts[LANES], seconds[LANES];
@@ -100,10 +101,13 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     *first = vf_load(firsts), *second = vf_load(seconds);
 }
 
-GULLY_LANES_INLINE void store_pairs(float *to, VFloat first, VFloat second) {
-    float firsts[LANES], seconds[LANES];
-    vf_store(firsts, first), vf_store(seconds, second);
-    for (int32_t k = 0; k < LANES; k++) to[2 * k] = firsts[k], to[2 * k + 1] = seconds[k];
+GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at, const VFloat shares[4]) {
+    float lanes[4][LANES];
+    for (int32_t corner = 0; corner < 4; corner++) vf_store(lanes[corner], shares[corner]);
+    for (int32_t k = 0; k < LANES; k++) {
+        upper[at[k]] += lanes[0][k], upper[at[k] + 1] += lanes[1][k];
+        lower[at[k]] += lanes[2][k], lower[at[k] + 1] += lanes[3][k];
+    }
 }
 #endif
 

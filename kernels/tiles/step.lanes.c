@@ -110,77 +110,84 @@ GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool sq
     }
 }
 
-/* Shares each amount among the corners of the cell where the last move began. */
-GULLY_LANES_INLINE void share_out(GullyVisit *restrict visit, int32_t count, bool brushed) {
+/* With no brush, what a cell can take depends on its corners. All are read before any is written,
+ * so that the SIMD width makes no difference. */
+static void level_cells(GullyVisit *restrict visit, int32_t count) {
     GullyPacket *p = &visit->packet;
     const GullyFooting *last = &visit->footings[visit->last];
+    const int32_t stride = visit->tile->stride;
+    for (int32_t k = 0; k < count; k += LANES) {
+        VFloat corners[4], shares[4];
+        load_corners(visit->heights, stride, last->cell + k, corners);
+        const VFloat wanted = vf_load(p->amount + k), amount = level_cell(corners, 4, wanted, shares);
+        vf_store(p->load + k, vf_add(vf_load(p->load + k), vf_sub(wanted, amount)));
+        vf_store(p->amount + k, amount);
+        for (int32_t corner = 0; corner < 4; corner++) vf_store(visit->shares[corner] + k, shares[corner]);
+    }
+    for (int32_t k = 0; k < count; k += LANES) {
+        const VFloat shares[4] = {vf_load(visit->shares[0] + k), vf_load(visit->shares[1] + k),
+                                  vf_load(visit->shares[2] + k), vf_load(visit->shares[3] + k)};
+        add_cells(visit->heights, visit->heights + stride, last->cell + k, shares);
+    }
+}
+
+/* Shares each amount among the corners of the cell where the last move began. A cut goes to the
+ * same cell of the other plane, so there is no branch. */
+static void share_out(GullyVisit *restrict visit, int32_t count) {
+    const GullyFooting *last = &visit->footings[visit->last];
+    float *const upper = visit->heights, *const lower = upper + visit->tile->stride;
+    for (int32_t k = 0; k < count; k += LANES) {
+        const VFloat amount = vf_load(visit->packet.amount + k), u = vf_load(last->u + k);
+        const VFloat bottom = vf_mul(amount, vf_load(last->v + k)), top = vf_sub(amount, bottom);
+        const VFloat top_right = vf_mul(top, u), bottom_right = vf_mul(bottom, u);
+        const VFloat shares[4] = {vf_sub(top, top_right), top_right, vf_sub(bottom, bottom_right), bottom_right};
+        add_cells(upper, lower, visit->target + k, shares);
+    }
+}
+
+typedef struct Box {
+    VFloat left, right, top, bottom;
+} Box;
+
+GULLY_LANES_INLINE Box box_of(GullyRect rect, GullyRect window) {
+    return (Box){vf_set((float)(rect.left - window.left)), vf_set((float)(rect.right - window.left)),
+                 vf_set((float)(rect.top - window.top)), vf_set((float)(rect.bottom - window.top))};
+}
+
+GULLY_LANES_INLINE VMask between(VFloat value, VFloat low, VFloat high) {
+    return vm_and(vf_ge(value, low), vf_lt(value, high));
+}
+
+/* Books each amount, moves each droplet, and notes those that end or leave. Diagonally past a
+ * sphere's corner the grid overlaps itself, so that counts as leaving. */
+GULLY_LANES_INLINE void move(GullyVisit *restrict visit, int32_t count, bool square, bool corner) {
+    GullyPacket *p = &visit->packet;
+    const GullyFooting *last = &visit->footings[visit->last];
+    const int32_t side = visit->tiling->job->terrain->surface->columns;
+    const Box walk = box_of(visit->walk, visit->tile->window);
+    const Box chart = box_of((GullyRect){0, 0, side, side}, visit->tile->window);
     const VInt to_cuts = vi_set((int32_t)(visit->cuts - visit->heights));
     const VFloat zero = vf_set(0);
+    uint64_t going = 0;
     for (int32_t k = 0; k < count; k += LANES) {
-        VFloat amount = vf_load(p->amount + k), shares[4];
-        const VFloat u = vf_load(last->u + k), bottom = vf_mul(amount, vf_load(last->v + k));
-        const VFloat top = vf_sub(amount, bottom);
-        shares[1] = vf_mul(top, u), shares[0] = vf_sub(top, shares[1]);
-        shares[3] = vf_mul(bottom, u), shares[2] = vf_sub(bottom, shares[3]);
-        VInt target = vi_load(last->cell + k);
-        if (brushed) {
-            target = vi_add(target, vi_and(vi_from_mask(vf_lt(amount, zero)), to_cuts));
-        } else {
-            VFloat corners[4];
-            load_corners(visit->heights, visit->tile->stride, last->cell + k, corners);
-            keep_within_cell(corners, shares);
-            const VFloat kept = vf_add(vf_add(shares[0], shares[1]), vf_add(shares[2], shares[3]));
-            vf_store(p->load + k, vf_add(vf_load(p->load + k), vf_sub(amount, kept)));
-            amount = kept;
-        }
-        vi_store(visit->target + k, target);
-        store_pairs(visit->top + 2 * k, shares[0], shares[1]);
-        store_pairs(visit->bottom + 2 * k, shares[2], shares[3]);
+        const VFloat amount = vf_load(p->amount + k);
         vf_store(visit->eroded + k, vf_sub(vf_load(visit->eroded + k), vf_min(amount, zero)));
         vf_store(visit->deposited + k, vf_add(vf_load(visit->deposited + k), vf_max(amount, zero)));
-    }
-}
+        vi_store(visit->target + k, vi_add(vi_load(last->cell + k), vi_and(vi_from_mask(vf_lt(amount, zero)), to_cuts)));
 
-static void write_ground(GullyVisit *restrict visit, int32_t count) {
-    float *const upper = visit->heights, *const lower = upper + visit->tile->stride;
-#pragma GCC unroll 4
-    for (ptrdiff_t k = 0; k < count; k++) {
-        const ptrdiff_t target = visit->target[k];
-        add_pair(upper + target, visit->top + 2 * k);
-        add_pair(lower + target, visit->bottom + 2 * k);
+        const VFloat move_x = vf_load(p->move_x + k), move_y = vf_load(p->move_y + k);
+        const VFloat along_i = square ? move_x : vf_mul_add(move_x, vf_load(visit->ix + k), vf_mul(move_y, vf_load(visit->iy + k)));
+        const VFloat along_j = square ? move_y : vf_mul_add(move_x, vf_load(visit->jx + k), vf_mul(move_y, vf_load(visit->jy + k)));
+        const VFloat x = vf_add(vf_load(visit->x + k), along_i), y = vf_add(vf_load(visit->y + k), along_j);
+        vf_store(visit->x + k, x), vf_store(visit->y + k, y);
+        vi_store(p->age + k, vi_add(vi_load(p->age + k), vi_set(1)));
+        VMask inside = vm_and(between(x, walk.left, walk.right), between(y, walk.top, walk.bottom));
+        if (corner) inside = vm_and(inside, vm_or(between(x, chart.left, chart.right), between(y, chart.top, chart.bottom)));
+        const VMask still = vf_eq(vf_from_bits(vi_or(vf_bits(move_x), vf_bits(move_y))), zero);
+        const VMask ended = vm_or(still, vm_from_int(vi_load(p->landed + k)));
+        going |= (uint64_t)vm_bits(vm_andnot(inside, ended)) << k;
     }
-}
-
-GULLY_LANES_INLINE void move(GullyVisit *restrict visit, int32_t count, bool square) {
-    GullyPacket *p = &visit->packet;
-    const GullyRect walk = visit->tile->walk, window = visit->tile->window;
-    const VFloat left = vf_set((float)(walk.left - window.left));
-    const VFloat right = vf_set((float)(walk.right - window.left));
-    const VFloat top = vf_set((float)(walk.top - window.top));
-    const VFloat bottom = vf_set((float)(walk.bottom - window.top));
-    for (int32_t word = 0; 64 * word < count; word++) {
-        const int32_t first = 64 * word, lanes = gully_mini(count - first, 64);
-        uint64_t going = 0;
-        for (int32_t k = first; k < first + lanes; k += LANES) {
-            const VFloat move_x = vf_load(p->move_x + k), move_y = vf_load(p->move_y + k);
-            const VFloat along_i = square ? move_x
-                                          : vf_mul_add(move_x, vf_load(visit->ix + k),
-                                                       vf_mul(move_y, vf_load(visit->iy + k)));
-            const VFloat along_j = square ? move_y
-                                          : vf_mul_add(move_x, vf_load(visit->jx + k),
-                                                       vf_mul(move_y, vf_load(visit->jy + k)));
-            const VFloat x = vf_add(vf_load(visit->x + k), along_i);
-            const VFloat y = vf_add(vf_load(visit->y + k), along_j);
-            vf_store(visit->x + k, x), vf_store(visit->y + k, y);
-            vi_store(p->age + k, vi_add(vi_load(p->age + k), vi_set(1)));
-            const VMask inside = vm_and(vm_and(vf_ge(x, left), vf_lt(x, right)),
-                                        vm_and(vf_ge(y, top), vf_lt(y, bottom)));
-            const VMask still = vf_eq(vf_from_bits(vi_or(vf_bits(move_x), vf_bits(move_y))), vf_set(0));
-            const VMask ended = vm_or(still, vm_from_int(vi_load(p->landed + k)));
-            going |= (uint64_t)vm_bits(vm_andnot(inside, ended)) << (k - first);
-        }
-        visit->stopped[word] = ~going & UINT64_MAX >> (64 - lanes);
-    }
+    visit->stopped = ~going & UINT64_MAX >> (64 - count);
 }
 
 void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
@@ -189,7 +196,7 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     const int32_t count = visit->count;
     const bool square = visit->tiling->metrics.square;
     find_footing(visit, count);
-    if (!square && visit->metric_age++ % METRIC_LIFE == 0) find_metrics(visit, count);
+    if (visit->metric_age++ % METRIC_LIFE == 0 && !square) find_metrics(visit, count);
     if (visit->softness) sense(visit, count, square, true);
     else if (square) sense(visit, count, true, false);
     else sense(visit, count, false, false);
@@ -199,10 +206,10 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     /* The lanes that only fill out the last vector must stay where they are, and count nothing. */
     for (int32_t k = count; k % LANES != 0; k++) p->amount[k] = p->move_x[k] = p->move_y[k] = 0;
 
-    if (job->rule->brushed) share_out(visit, count, true);
-    else share_out(visit, count, false);
-    write_ground(visit, count);
-    if (square) move(visit, count, true);
-    else move(visit, count, false);
+    if (!job->rule->brushed) level_cells(visit, count);
+    if (square) move(visit, count, true, false);
+    else if (visit->tile->has_corner) move(visit, count, false, true);
+    else move(visit, count, false, false);
+    if (job->rule->brushed) share_out(visit, count);
     visit->last = !visit->last;
 }

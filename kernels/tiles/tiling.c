@@ -4,10 +4,11 @@
 #include <string.h>
 
 enum {
-    USUAL_TILE = 128, /* its window's two planes stay in a 512 KB cache */
-    WALK_MARGIN = 12, /* wider means fewer hand-overs, but more to copy */
-    CORNER_MARGIN = 2, /* past a sphere's corner the grid overlaps itself */
-    LONGEST_MOVE = 2,  /* in the most skewed chart's cells, rounded up */
+    USUAL_TILE = 128,   /* its window's two planes stay in a 512 KB cache */
+    
+    WIDEST_MARGIN = 30, /* wider means fewer hand-overs, but more to copy and brush */
+    LONGEST_MOVE = 2,   /* in the most skewed chart's cells, rounded up */
+    SHOWERS = 3,
     ROW_ALIGNMENT = 16,
 };
 
@@ -32,24 +33,15 @@ static bool divide(int32_t cells, int32_t tile, int32_t *block_count, int32_t **
     return true;
 }
 
-static GullyRect grown(GullyRect rect, int32_t by) {
-    return (GullyRect){rect.left - by, rect.top - by, rect.right + by, rect.bottom + by};
-}
-
-static GullyRect overlap(GullyRect a, GullyRect b) {
-    return (GullyRect){gully_maxi(a.left, b.left), gully_maxi(a.top, b.top),
-                       gully_mini(a.right, b.right), gully_mini(a.bottom, b.bottom)};
-}
-
-static GullyRect walkable(const GullySurface *surface, GullyRect core) {
+static void find_walk(const GullyTiling *tiling, GullyTile *tile) {
+    const GullySurface *surface = tiling->job->terrain->surface;
     const GullyRect chart = {0, 0, gully_chart_cells(surface, surface->columns),
                              gully_chart_cells(surface, surface->rows)};
-    const int32_t quarter = gully_mini(chart.right, chart.bottom) / 4;
-    const GullyRect walk = grown(core, gully_mini(WALK_MARGIN, quarter));
-    if (!surface->atlas) return surface->border == GULLY_BORDER_WRAP ? walk : overlap(walk, chart);
-    const bool corner = (walk.left < 0 || walk.right > chart.right) &&
-                        (walk.top < 0 || walk.bottom > chart.bottom);
-    return corner ? overlap(walk, grown(chart, CORNER_MARGIN)) : walk;
+    const GullyRect walk = gully_grown(tile->core, tiling->margin);
+    const bool has_rim = !surface->atlas && surface->border != GULLY_BORDER_WRAP;
+    tile->walk = has_rim ? gully_overlap(walk, chart) : walk;
+    tile->has_corner = surface->atlas && (walk.left < 0 || walk.right > chart.right) &&
+                       (walk.top < 0 || walk.bottom > chart.bottom);
 }
 
 static void lay_out(const GullyTiling *tiling, GullyTile *tile, int32_t index) {
@@ -64,63 +56,100 @@ static void lay_out(const GullyTiling *tiling, GullyTile *tile, int32_t index) {
             (tile->chart * tiling->blocks_down + 2 * row + k / 2) * tiling->blocks_across +
             2 * column + k % 2;
     tile->brush = gully_brush_for(&tiling->metrics, tile->core, gully_job_spread(tiling->job));
-    tile->walk = walkable(surface, tile->core);
-    /* A droplet's first exchange here is where it came from, and its last move ends outside. */
-    tile->window = grown(tile->walk, tile->brush.reach + LONGEST_MOVE);
+    
+    find_walk(tiling, tile);
+/* A droplet's first exchange here is where it came from, and its last move ends outside. */
+    tile->window = gully_grown(tile->walk, tile->brush.reach + LONGEST_MOVE);
     tile->window.right++, tile->window.bottom++;
-    tile->own = overlap(tile->window, (GullyRect){0, 0, surface->columns, surface->rows});
+    tile->own = gully_overlap(tile->window, (GullyRect){0, 0, surface->columns, surface->rows});
     /* An odd number of cache lines a row spreads the rows over the cache's sets. */
     const int32_t width = tile->window.right - tile->window.left;
     tile->stride = ((width + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT | 1) * ROW_ALIGNMENT;
 }
 
-static int64_t cells_in(GullyRect rect) {
-    return (int64_t)(rect.right - rect.left) * (rect.bottom - rect.top);
+/* How many of the `most` vertices from (i, j) along a row lie in a straight line in one chart. */
+static GullyGhosts ghosts_from(const GullySurface *surface, int32_t chart, int32_t i, int32_t j,
+                               int32_t most) {
+    const uint32_t first = gully_chart_vertex(surface, chart, i, j);
+    if (first == GULLY_NO_VERTEX) return (GullyGhosts){.length = most, .vertex = first};
+    const GullyChartPoint start = gully_chart_point(surface, first);
+    const GullyChartPoint next = gully_chart_point(surface, gully_chart_vertex(surface, chart, i + 1, j));
+    const int32_t step_i = (int32_t)(next.i - start.i), step_j = (int32_t)(next.j - start.j);
+    GullyGhosts line = {.length = 1, .vertex = first};
+    if (abs(step_i) > 1 || abs(step_j) > 1 || fmax(start.i - surface->columns, start.j - surface->rows) >= 0)
+        return line;
+    line.step = step_j * surface->columns + step_i;
+    /* Charts are convex, so a line that is still in one at its end never left it. */
+    for (int32_t beyond = most + 1, trial = most; line.length + 1 < beyond; trial = (line.length + beyond) / 2) {
+        const int32_t end_i = (int32_t)start.i + (trial - 1) * step_i;
+        const int32_t end_j = (int32_t)start.j + (trial - 1) * step_j;
+        const bool holds = end_i >= 0 && end_j >= 0 && end_i < surface->columns && end_j < surface->rows &&
+                           gully_chart_vertex(surface, chart, i + trial - 1, j) ==
+                               first + (uint32_t)((trial - 1) * line.step);
+        *(holds ? &line.length : &beyond) = trial;
+    }
+    return line;
+}
+
+static bool add_ghosts(const GullySurface *surface, GullyTile *tile, int32_t j, int32_t from, int32_t to) {
+    for (int32_t i = from; i < to;) {
+        const size_t count = (size_t)tile->ghost_count;
+        if ((count & (count - 1)) == 0) {
+            GullyGhosts *more = realloc(tile->ghosts, (2 * count + 1) * sizeof *more);
+            if (!more) return false;
+            tile->ghosts = more;
+        }
+        GullyGhosts line = ghosts_from(surface, tile->chart, i, j, to - i);
+        line.offset = (j - tile->window.top) * tile->stride + i - tile->window.left;
+        tile->ghosts[tile->ghost_count++] = line;
+        i += line.length;
+    }
+    return true;
 }
 
 static bool find_ghosts(const GullySurface *surface, GullyTile *tile) {
     const GullyRect window = tile->window, own = tile->own;
-    const size_t count = (size_t)(cells_in(window) - cells_in(own));
-    if (count == 0) return true;
-    if (!(tile->ghosts = gully_allocate(count, sizeof *tile->ghosts, NULL))) return false;
-    for (int32_t j = window.top; j < window.bottom; j++)
-        for (int32_t i = window.left; i < window.right; i++) {
-            if (i == own.left && j >= own.top && j < own.bottom) {
-                i = own.right - 1;
-                continue;
-            }
-            const uint32_t vertex = gully_chart_vertex(surface, tile->chart, i, j);
-            tile->ghosts[tile->ghost_count++] = (GullyGhost){
-                (j - window.top) * tile->stride + i - window.left, vertex,
-                vertex == GULLY_NO_VERTEX ? 0 : (float)gully_surface_area(surface, vertex)};
+    for (int32_t j = window.top; j < window.bottom; j++) {
+        const bool beside = j >= own.top && j < own.bottom;
+        if (!add_ghosts(surface, tile, j, window.left, beside ? own.left : window.right) ||
+            (beside && !add_ghosts(surface, tile, j, own.right, window.right)))
+            return false;
+    }
+    return true;
+}
+
+/* Claims every block in the rectangle between two vertices of one chart. */
+static bool claim_between(const GullyTiling *tiling, GullyTile *tile, GullyChartPoint a, GullyChartPoint b) {
+    const int32_t *columns = tiling->block_columns, *rows = tiling->block_rows;
+    const int32_t left = columns[(int32_t)fmin(a.i, b.i)], right = columns[(int32_t)fmax(a.i, b.i)];
+    for (int32_t row = rows[(int32_t)fmin(a.j, b.j)]; row <= rows[(int32_t)fmax(a.j, b.j)]; row++)
+        for (int32_t column = left; column <= right; column++) {
+            const int32_t block = (a.chart * tiling->blocks_down + row) * tiling->blocks_across + column;
+            int32_t k = tile->claim_count;
+            while (k > 0 && tile->claims[k - 1].block != block) k--;
+            if (k > 0) continue;
+            GullyClaim *more = realloc(tile->claims, (size_t)(tile->claim_count + 1) * sizeof *more);
+            if (!more) return false;
+            tile->claims = more;
+            tile->claims[tile->claim_count++] = (GullyClaim){.block = block};
         }
     return true;
 }
 
-static void claim(GullyTile *tile, int32_t block) {
-    for (int32_t k = tile->claim_count; k-- > 0;)
-        if (tile->claims[k].block == block) return;
-    tile->claims[tile->claim_count++].block = block;
-}
-
 static bool find_claims(const GullyTiling *tiling, GullyTile *tile) {
+    const GullySurface *surface = tiling->job->terrain->surface;
     const GullyRect own = tile->own;
-    const int32_t *columns = tiling->block_columns, *rows = tiling->block_rows;
-    const GullyRect blocks = {columns[own.left], rows[own.top], columns[own.right - 1] + 1,
-                              rows[own.bottom - 1] + 1};
-    const size_t most = (size_t)cells_in(blocks) + (size_t)tile->ghost_count + 4;
-    if (!(tile->claims = gully_allocate(most, sizeof *tile->claims, NULL))) return false;
-    for (int32_t k = 0; k < 4; k++) claim(tile, tile->blocks[k]);
-    for (int32_t row = blocks.top; row < blocks.bottom; row++)
-        for (int32_t column = blocks.left; column < blocks.right; column++)
-            claim(tile, (tile->chart * tiling->blocks_down + row) * tiling->blocks_across + column);
-    for (int32_t k = 0; k < tile->ghost_count; k++) {
-        if (tile->ghosts[k].vertex == GULLY_NO_VERTEX) continue;
-        const GullyChartPoint at =
-            gully_chart_point(tiling->job->terrain->surface, tile->ghosts[k].vertex);
-        claim(tile, block_at(tiling, at.chart, (int32_t)at.i, (int32_t)at.j));
+    /* Its own four blocks too, though a chart of one cell has no vertex in some. */
+    bool claimed = claim_between(tiling, tile, (GullyChartPoint){tile->chart, own.left, own.top},
+                                 (GullyChartPoint){tile->chart, gully_maxi(own.right - 1, tile->core.right),
+                                                   gully_maxi(own.bottom - 1, tile->core.bottom)});
+    for (int32_t k = 0; claimed && k < tile->ghost_count; k++) {
+        const GullyGhosts line = tile->ghosts[k];
+        if (line.vertex == GULLY_NO_VERTEX) continue;
+        const uint32_t end = line.vertex + (uint32_t)((line.length - 1) * line.step);
+        claimed = claim_between(tiling, tile, gully_chart_point(surface, line.vertex), gully_chart_point(surface, end));
     }
-    return true;
+    return claimed;
 }
 
 static bool has_land(const GullyTiling *tiling, const GullyTile *tile) {
@@ -135,7 +164,7 @@ static bool has_land(const GullyTiling *tiling, const GullyTile *tile) {
 /* Areas change slowly, so a few of them stand for the tile. */
 static void weigh(const GullySurface *surface, GullyTile *tile) {
     const GullyRect core = tile->core;
-    tile->share = (double)cells_in(core);
+    tile->share = (double)gully_cells_in(core);
     if (!surface->atlas) return;
     enum { SAMPLES = 16 };
     double sum = 0;
@@ -190,7 +219,8 @@ static void measure_needs(GullyTiling *tiling) {
             shift += 2 * (size_t)gully_pass_offset(&tile->brush.passes[k], tile->stride);
         if (size > tiling->window_size) tiling->window_size = size;
         if (shift > tiling->brush_shift) tiling->brush_shift = shift;
-        tiling->ghost_count = gully_maxi(tiling->ghost_count, tile->ghost_count);
+        const size_t ghosts = (size_t)(gully_cells_in(tile->window) - gully_cells_in(tile->own));
+ if (ghosts > tiling->ghost_size) tiling->ghost_size = ghosts;
         tiling->stride = gully_maxi(tiling->stride, tile->stride);
     }
 }
@@ -222,31 +252,49 @@ static int32_t tile_side(const GullyDropletSettings *settings, int32_t columns, 
     return gully_clampi(gully_maxi(columns, rows) / 2, USUAL_TILE / 2, USUAL_TILE);
 }
 
+/* Where it can, the margin lasts a droplet's life. Otherwise droplets are handed over, and a margin
+ * that ended in the same place each time would leave a line in the ground. */
+static void choose_margin(GullyTiling *tiling, int32_t cells) {
+    const GullySurface *surface = tiling->job->terrain->surface;
+    const int32_t lifetime = tiling->job->physics.settings.lifetime;
+    /* No vertex may be walked on twice in one window, or a hollow there would be filled twice. */
+    const int32_t room = surface->atlas                          ? gully_maxi(cells / 8, gully_mini(cells / 4, 4))
+                         : surface->border == GULLY_BORDER_WRAP ? gully_maxi(cells - 2, 0) / 4
+                                                                 : WIDEST_MARGIN;
+    tiling->margin = gully_mini(gully_mini(lifetime, WIDEST_MARGIN), room);
+    tiling->dither = tiling->margin < lifetime ? tiling->margin * 3 / 4 : 0;
+}
+
 bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
     const GullyDropletSettings *settings = &job->physics.settings;
     const int32_t columns = gully_chart_cells(surface, surface->columns);
     const int32_t rows = gully_chart_cells(surface, surface->rows);
     const int32_t side = tile_side(settings, columns, rows);
-    *tiling = (GullyTiling){.job = job};
+    /* On a wrapping plane, one tile's margin must not come round to meet it. */
+    const bool wraps = !surface->atlas && surface->border == GULLY_BORDER_WRAP;
+    const int32_t width = wraps ? gully_mini(side, (columns + 1) / 2) : side;
+    const int32_t height = wraps ? gully_mini(side, (rows + 1) / 2) : side;
+    *tiling = (GullyTiling){.job = job, .showers = SHOWERS};
+ choose_margin(tiling, gully_mini(columns, rows));
     if (!gully_guard_init(&tiling->guard, job, error) ||
-        !gully_metrics_init(&tiling->metrics, job, WALK_MARGIN, error) ||
-        !divide(columns, side, &tiling->blocks_across, &tiling->block_columns, &tiling->tile_lefts,
+        !gully_metrics_init(&tiling->metrics, job, tiling->margin, error) ||
+        !divide(columns, width, &tiling->blocks_across, &tiling->block_columns, &tiling->tile_lefts,
                 error) ||
-        !divide(rows, side, &tiling->blocks_down, &tiling->block_rows, &tiling->tile_tops, error) ||
+        !divide(rows, height, &tiling->blocks_down, &tiling->block_rows, &tiling->tile_tops, error) ||
         !make_tiles(tiling, error))
         return false;
-    const int32_t thinly = gully_lock_step_limit(cells_in(tiling->tiles->core));
+    const int32_t thinly = gully_lock_step_limit(gully_cells_in(tiling->tiles->core));
     tiling->packet = gully_mini(settings->packet > 0 ? settings->packet : GULLY_PACKET_LANES, thinly);
     tiling->rounds = (uint64_t)ceil((double)tiling->guard.droplets /
-                                    (gully_job_round(job) * (surface->vertex_count + 4.0)));
+                                    (SHOWERS * gully_job_round(job) * (surface->vertex_count + 4.0)));
     return true;
 }
 
 void gully_tiling_release(GullyTiling *tiling) {
     for (int32_t k = 0; k < tiling->tile_count; k++) {
-        gully_free(tiling->tiles[k].ghosts);
-        gully_free(tiling->tiles[k].claims);
+        free(tiling->tiles[k].ghosts);
+ free(tiling->tiles[k].claims);
     }
     for (int32_t k = 0; k < 4 * tiling->tile_count; k++) free(tiling->blocks[k].inbox);
     gully_free(tiling->tiles), gully_free(tiling->blocks);

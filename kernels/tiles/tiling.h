@@ -11,6 +11,19 @@ typedef struct GullyRect {
     int32_t left, top, right, bottom; /* right and bottom lie just outside */
 } GullyRect;
 
+static inline GullyRect gully_grown(GullyRect rect, int32_t by) {
+    return (GullyRect){rect.left - by, rect.top - by, rect.right + by, rect.bottom + by};
+}
+
+static inline GullyRect gully_overlap(GullyRect a, GullyRect b) {
+    return (GullyRect){gully_maxi(a.left, b.left), gully_maxi(a.top, b.top),
+                       gully_mini(a.right, b.right), gully_mini(a.bottom, b.bottom)};
+}
+
+static inline int64_t gully_cells_in(GullyRect rect) {
+    return (int64_t)(rect.right - rect.left) * (rect.bottom - rect.top);
+}
+
 /* One blur along a line of the grid, with weights outer, inner, centre, inner, outer. */
 typedef struct GullyBrushPass {
     int32_t step_i, step_j;
@@ -48,27 +61,28 @@ typedef struct GullyClaim {
     int32_t block, turn; /* the turn within each round */
 } GullyClaim;
 
-/* A place in a window that is not in the chart's own rows. */
-typedef struct GullyGhost {
-    int32_t offset;
-    uint32_t vertex; /* GULLY_NO_VERTEX off a plane */
-    float area;
-} GullyGhost;
+/* Part of a window's row that lies outside the chart: a straight line of another chart's vertices. */
+typedef struct GullyGhosts {
+    int32_t offset, length;
+    uint32_t vertex; /* the first; GULLY_NO_VERTEX off a plane */
+    int32_t step;    /* from one vertex to the next */
+} GullyGhosts;
 
 typedef struct GullyTile {
     int32_t chart, colour;
     GullyRect core;   /* the cells where its rain falls */
-    GullyRect walk;   /* the cells that its droplets may cross */
+    GullyRect walk; /* the cells that its droplets may cross */
     GullyRect window; /* the vertices that they may change */
     GullyRect own;    /* the part of the window that the chart owns */
     int32_t stride;   /* floats from one row of the window to the next */
     int32_t blocks[4];
     GullyBrush brush;
-    GullyGhost *ghosts;
+    GullyGhosts *ghosts;
     GullyClaim *claims;
     int32_t ghost_count, claim_count;
 
-    bool has_land;
+    bool has_corner; /* its walk reaches past a corner of a sphere's chart */
+ bool has_land;
     float largest_area;
     double share_before, share; /* of the rain: that of the tiles before it, and its own */
     GullyLedger ledger;         /* in metres over a mean cell */
@@ -79,6 +93,9 @@ typedef struct GullyTiling {
     GullyGuard guard;
     GullyMetrics metrics;
     int32_t packet;
+    int32_t margin; /* the most cells that a droplet walks beyond its tile */
+    int32_t dither; /* how much of that margin each packet gives up, at most */
+    int32_t showers; /* in a visit; the cuts are brushed into the window after each */
     uint64_t rounds;
 
     int32_t tile_count, block_count;
@@ -89,8 +106,8 @@ typedef struct GullyTiling {
     int32_t *tile_lefts, *tile_tops;     /* by a tile's column and row */
 
     /* The most that any visit needs, in floats. */
-    size_t window_size, brush_shift;
-    int32_t ghost_count, stride;
+    size_t window_size, brush_shift, ghost_size;
+ int32_t stride;
 } GullyTiling;
 
 /* Release it whether or not this succeeds. */

@@ -1,5 +1,6 @@
 /* A visit's droplets: where they come from, and where they go. */
 #include "kernels/tiles/visit.h"
+#include "kernels/job.h"
 #include <string.h>
 
 GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
@@ -8,8 +9,7 @@ GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
     const size_t line = 16, plane = tiling->window_size + line;
     const size_t shift = (tiling->brush_shift + line - 1) / line * line;
     const size_t softness = tiling->guard.softness ? plane : 0;
-    const size_t floats = 2 * plane + 3 * shift + softness + 2 * (size_t)tiling->stride +
-                          (size_t)tiling->ghost_count;
+    const size_t floats = 2 * plane + 3 * shift + softness + 6 * (size_t)tiling->stride + tiling->ghost_size;
     GullyVisit *visit = gully_allocate(1, sizeof *visit + floats * sizeof(float), error);
     if (!visit) return NULL;
     visit->tiling = tiling;
@@ -18,17 +18,16 @@ GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
     float *rest = visit->cuts + plane + 2 * shift;
     visit->softness = softness ? rest : NULL;
     visit->column_sums = rest + softness;
-    visit->ghost_heights = visit->column_sums + 2 * tiling->stride;
+    visit->line = visit->column_sums + 2 * tiling->stride;
+ visit->ghost_heights = visit->line + 4 * tiling->stride;
     for (int32_t k = 0; k < GULLY_PACKET_LANES; k++) visit->packet.softness[k] = 1;
     return visit;
 }
 
-/* What is still to come in this visit. */
-typedef struct Supply {
-    int32_t block;
-    size_t next_arrival, arrival_counts[4];
-    uint64_t to_fall, seed, draws;
-} Supply;
+/* How far into each of the tile's inboxes this visit has come, and how far it may go. */
+typedef struct Arrivals {
+    size_t next[4], end[4];
+} Arrivals;
 
 /* Keeps a coordinate within the cells from `low` to `high`, whatever the rounding. */
 static float within(float place, int32_t low, int32_t high) {
@@ -39,10 +38,10 @@ static float within(float place, int32_t low, int32_t high) {
 static void admit(GullyVisit *visit, const GullyArrival *arrival) {
     GullyTile *tile = visit->tile;
     const GullyRect window = tile->window;
-    const int32_t left = tile->walk.left - window.left, right = tile->walk.right - window.left;
-    const int32_t top = tile->walk.top - window.top, bottom = tile->walk.bottom - window.top;
-    const float x = within(arrival->place.x + (float)(tile->core.left - window.left), left, right);
-    const float y = within(arrival->place.y + (float)(tile->core.top - window.top), top, bottom);
+    const int32_t left = tile->core.left - window.left, right = tile->core.right - window.left;
+    const int32_t top = tile->core.top - window.top, bottom = tile->core.bottom - window.top;
+    const float x = within(arrival->place.x + (float)left, left, right);
+    const float y = within(arrival->place.y + (float)top, top, bottom);
     const float from_x = within(x - arrival->move.x, left - 2, right + 2);
     const float from_y = within(y - arrival->move.y, top - 2, bottom + 2);
     const int32_t column = (int32_t)from_x, row = (int32_t)from_y, cell = row * tile->stride + column;
@@ -63,70 +62,28 @@ static void admit(GullyVisit *visit, const GullyArrival *arrival) {
     last->cell[lane] = cell, last->u[lane] = u, last->v[lane] = v;
 }
 
-static void admit_arrivals(GullyVisit *visit, Supply *supply) {
-    for (; supply->block < 4; supply->block++, supply->next_arrival = 0) {
-        const GullyBlock *block = &visit->tiling->blocks[visit->tile->blocks[supply->block]];
-        while (supply->next_arrival < supply->arrival_counts[supply->block]) {
-            if (visit->count == visit->tiling->packet) return;
-            admit(visit, &block->inbox[supply->next_arrival++]);
+/* Arrivals come in down the same few valleys, and in lock-step they would all fill the same hollow.
+ * So only one is admitted to each patch of 8 x 8 cells at a time. Returns whether more wait. */
+static bool admit_arrivals(GullyVisit *visit, Arrivals *arrivals) {
+    enum { PATCH = 8, PATCHES = 32, LOOK_AHEAD = 2 * GULLY_PACKET_LANES };
+    uint32_t taken[PATCHES] = {0};
+    bool more = false;
+    for (int32_t k = 0; k < 4; k++) {
+        GullyArrival *inbox = visit->tiling->blocks[visit->tile->blocks[k]].inbox;
+        size_t *next = &arrivals->next[k];
+        const size_t end = arrivals->end[k] < *next + LOOK_AHEAD ? arrivals->end[k] : *next + LOOK_AHEAD;
+        for (size_t n = *next; n < end && visit->count < visit->tiling->packet; n++) {
+            const GullyArrival arrival = inbox[n];
+            uint32_t *row = &taken[(uint32_t)arrival.place.y / PATCH % PATCHES];
+            const uint32_t patch = 1U << (uint32_t)arrival.place.x / PATCH % PATCHES;
+            if (*row & patch) continue;
+            *row |= patch;
+            inbox[n] = inbox[(*next)++];
+            admit(visit, &arrival);
         }
+        more |= *next < arrivals->end[k];
     }
-}
-
-static float fraction(uint64_t bits, int32_t first, int32_t count) {
-    return (float)(int32_t)(bits >> first & ((1U << count) - 1)) / (float)(1 << count);
-}
-
-static bool rains_on(const GullyVisit *visit, int32_t column, int32_t row, uint64_t bits) {
-    const GullyGuard *guard = &visit->tiling->guard;
-    const GullyTile *tile = visit->tile;
-    const uint32_t vertex = gully_chart_vertex(visit->tiling->job->terrain->surface, tile->chart,
-                                               tile->window.left + column, tile->window.top + row);
-    return fraction(gully_random(bits, 0), 0, 24) * guard->wettest < guard->rain[vertex];
-}
-
-/* Draws places until the packet is full of droplets on land. A place on a small cell is more
- * likely to be drawn again, which spreads the rain by area. */
-static void rain(GullyVisit *visit, Supply *supply) {
-    const GullyTiling *tiling = visit->tiling;
-    const GullySurface *surface = tiling->job->terrain->surface;
-    GullyTile *tile = visit->tile;
-    const GullyRect core = tile->core, window = tile->window;
-    const float left = (float)(core.left - window.left), top = (float)(core.top - window.top);
-    const float width = (float)(core.right - core.left) - 1.0F / 512;
-    const float height = (float)(core.bottom - core.top) - 1.0F / 512;
-    const float shore = tiling->guard.shore - tiling->job->lowest;
-    const int32_t first = visit->count, packet = tiling->packet;
-    int32_t count = first;
-    uint64_t to_fall = supply->to_fall, draws = supply->draws, fallen = 0;
-    while (count < packet && to_fall > 0) {
-        const uint64_t bits = gully_random(supply->seed, draws++);
-        const float x = left + width * fraction(bits, 40, 24);
-        const float y = top + height * fraction(bits, 16, 24);
-        const int32_t column = (int32_t)(x + 0.5F), row = (int32_t)(y + 0.5F);
-        bool falls = true;
-        if (surface->atlas) {
-            const size_t place = (size_t)((int32_t)y + window.top) * (size_t)surface->columns +
-                                 (size_t)((int32_t)x + window.left);
-            falls = fraction(bits, 0, 16) * tile->largest_area < surface->chart_areas[place];
-        }
-        to_fall -= falls;
-        if (tiling->guard.rain) falls = falls && rains_on(visit, column, row, bits);
-        fallen += falls;
-        const int32_t nearest = row * tile->stride + column;
-        const bool masked = visit->softness && visit->softness[nearest] < 0;
-        visit->x[count] = x, visit->y[count] = y;
-        visit->packet.chance[count] = (int32_t)(bits & INT32_MAX);
-        count += falls & (visit->heights[nearest] > shore) & !masked;
-    }
-    supply->to_fall = to_fall, supply->draws = draws;
-    tile->ledger.droplets += fallen;
-    visit->count = count;
-    GullyFooting *last = &visit->footings[visit->last];
-    for (int32_t k = first; k < count; k++) {
-        gully_packet_set(&visit->packet, k, gully_new_droplet(visit->packet.chance[k]));
-        last->cell[k] = 0, last->u[k] = last->v[k] = 0;
-    }
+    return more;
 }
 
 static void settle(GullyVisit *visit, int32_t lane) {
@@ -188,72 +145,93 @@ static int32_t highest_bit(uint64_t bits) {
 static bool retire_stopped(GullyVisit *visit) {
     const GullyPacket *p = &visit->packet;
     const GullyDropletSettings *settings = &visit->tiling->job->physics.settings;
-    GullyLedger *ledger = &visit->tile->ledger;
     bool enough_memory = true;
-    for (int32_t word = (visit->count - 1) / 64; word >= 0; word--)
-        for (uint64_t bits = visit->stopped[word]; bits;) {
-            const int32_t bit = highest_bit(bits), lane = 64 * word + bit;
-            bits ^= (uint64_t)1 << bit;
-            const bool ended = p->landed[lane] || (p->move_x[lane] == 0 && p->move_y[lane] == 0);
-            const Fate fate = ended ? ENDED : hand_over(visit, lane);
-            if (settings->settle && ended && (!p->landed[lane] || p->age[lane] > settings->lifetime))
-                settle(visit, lane);
-            if (fate != HANDED_OVER) {
-                ledger->carried += (double)p->load[lane];
-                ledger->steps += (uint64_t)p->age[lane] - 1;
-            }
-            enough_memory &= fate != NO_MEMORY;
-            vacate(visit, lane);
-        }
+    double carried = 0;
+    int32_t steps = 0;
+    for (uint64_t bits = visit->stopped; bits;) {
+        const int32_t lane = highest_bit(bits);
+        bits ^= (uint64_t)1 << lane;
+        const bool ended = p->landed[lane] || (p->move_x[lane] == 0 && p->move_y[lane] == 0);
+        const Fate fate = ended ? ENDED : hand_over(visit, lane);
+        if (settings->settle && ended && (!p->landed[lane] || p->age[lane] > settings->lifetime))
+            settle(visit, lane);
+        if (fate != HANDED_OVER) carried += (double)p->load[lane], steps += p->age[lane] - 1;
+        enough_memory &= fate != NO_MEMORY;
+        vacate(visit, lane);
+    }
+    visit->tile->ledger.carried += carried;
+    visit->tile->ledger.steps += (uint64_t)steps;
     return enough_memory;
 }
 
-/* Droplets that came back to this tile during the visit wait for the next. */
-static void empty_inboxes(const GullyVisit *visit, const Supply *supply) {
-    for (int32_t k = 0; k < 4; k++) {
-        GullyBlock *block = &visit->tiling->blocks[visit->tile->blocks[k]];
-        const size_t taken = supply->arrival_counts[k];
-        if (taken == 0) continue;
-        block->inbox_count -= taken;
-        memmove(block->inbox, block->inbox + taken, block->inbox_count * sizeof *block->inbox);
+static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrivals) {
+    enum { STEPS_BETWEEN_ARRIVALS = 8 };
+    static GullyVisitPhase *const step[] = GULLY_LANES_TABLE(gully_window_step);
+    static GullyRainfall *const rain[] = GULLY_LANES_TABLE(gully_window_rain);
+    const GullyTiling *tiling = visit->tiling;
+    const GullyIsa isa = tiling->job->run.isa;
+    bool enough_memory = true, waiting = true;
+    for (int32_t pause = 0; visit->count > 0 || waiting || shower->to_fall > 0; pause--) {
+        /* Refilling in bulk keeps most droplets the same age, so that they end together. */
+        const bool arrive = waiting && (pause <= 0 || visit->count == 0);
+        if (2 * visit->count <= tiling->packet && (arrive || shower->to_fall > 0)) {
+            if (arrive) waiting = admit_arrivals(visit, arrivals), pause = STEPS_BETWEEN_ARRIVALS;
+            rain[isa](visit, shower);
+            visit->metric_age = 0;
+        }
+        if (visit->count == 0) continue;
+        if (tiling->dither > 0 && visit->metric_age == 0) {
+            const uint64_t less = gully_random(~shower->seed, shower->draws++) % ((uint64_t)tiling->dither + 1);
+            visit->walk = gully_overlap(visit->tile->walk, gully_grown(visit->tile->core, tiling->margin - (int32_t)less));
+        }
+        step[isa](visit);
+        if (visit->stopped) enough_memory &= retire_stopped(visit);
     }
+    return enough_memory;
 }
 
 bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t seed) {
     static GullyVisitPhase *const open[] = GULLY_LANES_TABLE(gully_window_open);
-    static GullyVisitPhase *const step[] = GULLY_LANES_TABLE(gully_window_step);
+    static GullyVisitPhase *const brush[] = GULLY_LANES_TABLE(gully_window_brush);
     static GullyVisitPhase *const close[] = GULLY_LANES_TABLE(gully_window_close);
     const GullyTiling *tiling = visit->tiling;
     const GullyIsa isa = tiling->job->run.isa;
-    Supply supply = {.to_fall = tile->has_land ? droplets : 0, .seed = seed};
-    if (!tile->has_land && !tiling->guard.rain) tile->ledger.droplets += droplets;
-    size_t arrivals = 0;
-    for (int32_t k = 0; k < 4; k++)
-        arrivals += supply.arrival_counts[k] = tiling->blocks[tile->blocks[k]].inbox_count;
-    if (arrivals + supply.to_fall == 0) return true;
+    if (!tile->has_land) {
+        if (!tiling->guard.rain) tile->ledger.droplets += droplets;
+        droplets = 0;
+    }
+    /* Droplets that come back to this tile during the visit wait for the next. */
+    size_t waiting[4], work = droplets;
+    for (int32_t k = 0; k < 4; k++) work += waiting[k] = tiling->blocks[tile->blocks[k]].inbox_count;
+    if (work == 0) return true;
 
     visit->tile = tile;
+    visit->walk = tile->walk;
     open[isa](visit);
     memset(visit->x, 0, sizeof visit->x), memset(visit->y, 0, sizeof visit->y);
     memset(visit->footings, 0, sizeof visit->footings);
     bool enough_memory = true;
-    for (;;) {
-        /* Refilling in bulk keeps most droplets the same age, so that they end together. */
-        if (2 * visit->count <= tiling->packet && (supply.block < 4 || supply.to_fall > 0)) {
-            admit_arrivals(visit, &supply);
-            rain(visit, &supply);
-            visit->metric_age = 0;
-        }
-        if (visit->count == 0) break;
-        step[isa](visit);
-        enough_memory &= retire_stopped(visit);
+    Arrivals arrivals = {0};
+    const bool slight = (double)work < gully_job_round(tiling->job) * (double)gully_cells_in(tile->core) / 4;
+    const uint64_t showers = tiling->job->rule->brushed && !slight ? (uint64_t)tiling->showers : 1;
+    for (uint64_t n = 0; n < showers; n++) {
+        GullyShower shower = {droplets * (n + 1) / showers - droplets * n / showers, gully_random(seed, n), 0};
+        for (int32_t k = 0; k < 4; k++) arrivals.end[k] = waiting[k] * (n + 1) / showers;
+        enough_memory &= run_shower(visit, &shower, &arrivals);
+        if (tiling->job->rule->brushed) brush[isa](visit);
     }
+    close[isa](visit);
+
     for (int32_t k = 0; k < tiling->packet; k++) {
         tile->ledger.eroded += (double)visit->eroded[k];
         tile->ledger.deposited += (double)visit->deposited[k];
         visit->eroded[k] = visit->deposited[k] = 0;
     }
-    empty_inboxes(visit, &supply);
-    close[isa](visit);
+    for (int32_t k = 0; k < 4; k++) {
+        GullyBlock *block = &tiling->blocks[tile->blocks[k]];
+        if (waiting[k] == 0) continue;
+        block->inbox_count -= waiting[k];
+        memmove(block->inbox, block->inbox + waiting[k], block->inbox_count * sizeof *block->inbox);
+    }
     return enough_memory;
 }

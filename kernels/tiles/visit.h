@@ -11,7 +11,7 @@ typedef struct GullyFooting {
     float u[GULLY_PACKET_LANES], v[GULLY_PACKET_LANES];
 } GullyFooting;
 
-enum { GULLY_LANE_WORDS = GULLY_PACKET_LANES / 64 };
+
 
 typedef struct GullyVisit {
     GullyPacket packet;
@@ -21,22 +21,22 @@ typedef struct GullyVisit {
     float jx[GULLY_PACKET_LANES], jy[GULLY_PACKET_LANES];
     /* Sums by lane, so that they come out the same at every SIMD width. */
     float eroded[GULLY_PACKET_LANES], deposited[GULLY_PACKET_LANES];
-    /* What to add, and where: a pair for the cell's top corners and one for its bottom. */
-    int32_t target[GULLY_PACKET_LANES];
-    float top[2 * GULLY_PACKET_LANES], bottom[2 * GULLY_PACKET_LANES];
+    int32_t target[GULLY_PACKET_LANES]; /* where each droplet reads its metric, or adds its amount */
+    float shares[4][GULLY_PACKET_LANES];
 
-    uint64_t stopped[GULLY_LANE_WORDS]; /* a bit for each droplet that ended or left in a step */
+    uint64_t stopped; /* a bit for each droplet that ended or left in the last step */
     int32_t count;
     int32_t last;         /* which footing the droplets' last moves began from */
     int32_t metric_age;   /* steps since the metrics were looked up; 0 asks for them */
     const GullyTiling *tiling;
     GullyTile *tile;
+    GullyRect walk; /* the tile's, less this packet's dither */
 
     /* The window's planes, in one block. Heights are above the lowest land, to keep their digits.
-     * Brushed cuts gather in `cuts`, and reach the ground when the visit ends. */
+     * Brushed cuts gather in `cuts`, and reach the ground after each shower. */
     float *heights, *cuts, *softness;
     float *ghost_heights; /* as they were read */
-    float *column_sums;
+    float *column_sums, *line; /* room for a few rows */
 } GullyVisit;
 
 typedef void GullyVisitPhase(GullyVisit *visit);
@@ -44,11 +44,21 @@ typedef void GullyVisitPhase(GullyVisit *visit);
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_open);
 /* Moves every droplet once, and fills `stopped`. */
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_step);
+GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_brush);
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_close);
+
+/* Droplets that are still to fall, from the stream `seed`. */
+typedef struct GullyShower {
+    uint64_t to_fall, seed, draws;
+} GullyShower;
+
+/* Fills the packet with new droplets on land, while the shower lasts. */
+typedef void GullyRainfall(GullyVisit *visit, GullyShower *shower);
+GULLY_LANES_DECLARE(GullyRainfall, gully_window_rain);
 
 GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error);
 /* Runs the tile's arrivals, and lets `droplets` more fall from the stream `seed`. False if memory
  * runs out; the terrain and the ledger still agree. */
-bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t seed);
+bool gully_visit(GullyVisit *visit, GullyTile *tile,  uint64_t droplets, uint64_t seed);
 
 #endif

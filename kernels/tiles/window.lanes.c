@@ -41,8 +41,13 @@ static void copy_in(const GullyVisit *visit, const float *layer, float datum, fl
             vf_store(to + i, vf_sub(vf_load(from + i), vf_set(datum)));
         for (; i < width; i++) to[i] = from[i] - datum;
     }
-    for (const GullyGhost *g = tile->ghosts; g != tile->ghosts + tile->ghost_count; g++)
-        plane[g->offset] = g->vertex == GULLY_NO_VERTEX ? 0 : layer[g->vertex] - datum;
+    for (int32_t k = 0; k < tile->ghost_count; k++) {
+        const GullyGhosts line = tile->ghosts[k];
+        float *to = plane + line.offset;
+        if (line.vertex == GULLY_NO_VERTEX) memset(to, 0, (size_t)line.length * sizeof *to);
+        else
+            for (ptrdiff_t i = 0; i < line.length; i++) to[i] = (layer + line.vertex)[i * line.step] - datum;
+    }
 }
 
 void GULLY_LANES_NAME(gully_window_open)(GullyVisit *visit) {
@@ -50,111 +55,156 @@ void GULLY_LANES_NAME(gully_window_open)(GullyVisit *visit) {
     const GullyTile *tile = visit->tile;
     copy_in(visit, tiling->guard.heights, tiling->job->lowest, visit->heights);
     if (visit->softness) copy_in(visit, tiling->guard.softness, 0, visit->softness);
-    for (int32_t k = 0; k < tile->ghost_count; k++)
-        visit->ghost_heights[k] = visit->heights[tile->ghosts[k].offset];
-    memset(visit->cuts - tiling->brush_shift, 0,
-           (window_floats(tile) + 3 * tiling->brush_shift) * sizeof(float));
+    float *kept = visit->ghost_heights;
+    for (int32_t k = 0; k < tile->ghost_count; kept += tile->ghosts[k++].length)
+        memcpy(kept, visit->heights + tile->ghosts[k].offset, (size_t)tile->ghosts[k].length * sizeof *kept);
+}
+
+typedef struct Blur {
+    ptrdiff_t step;
+    VFloat outer, inner, centre;
+} Blur;
+
+GULLY_LANES_INLINE Blur blur_of(const GullyBrushPass *pass, int32_t stride) {
+    return (Blur){gully_pass_offset(pass, stride), vf_set(pass->outer), vf_set(pass->inner), vf_set(pass->centre)};
+}
+
+GULLY_LANES_INLINE VFloat blurred(const Blur *blur, const float *first) {
+    const ptrdiff_t step = blur->step;
+    const VFloat far = vf_mul(vf_add(vf_load(first), vf_load(first + 4 * step)), blur->outer);
+    const VFloat near = vf_mul(vf_add(vf_load(first + step), vf_load(first + 3 * step)), blur->inner);
+    return vf_add(vf_add(far, near), vf_mul(vf_load(first + 2 * step), blur->centre));
+}
+
+/* The last pass adds to the heights, and leaves the cuts empty. A void takes nothing. */
+GULLY_LANES_INLINE void blur_into_heights(GullyVisit *visit, Blur blur, float *cuts, ptrdiff_t count, bool voids) {
+    enum { WAYS = 16 };
+    float *heights = visit->heights, lost[WAYS] = {0};
+    for (ptrdiff_t k = 0; k < count; k += LANES) {
+        const VFloat cut = blurred(&blur, cuts + k), height = vf_load(heights + k);
+        vf_store(heights + k, vf_add(height, cut));
+        vf_store(cuts + k, vf_set(0));
+        if (voids) vf_store(lost + k % WAYS, vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
+    }
+    for (int32_t k = 0; voids && k < WAYS; k++) book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
 }
 
 /* Each pass reads only ahead of where it writes, so it works in place, and slides the whole plane
- * back. Returns where the plane ends up. The window's empty margin keeps the rows apart. */
-static const float *brush_cuts(const GullyVisit *visit) {
+ * back. The window's empty margin keeps the rows apart. */
+void GULLY_LANES_NAME(gully_window_brush)(GullyVisit *visit) {
     const GullyTile *tile = visit->tile;
     const ptrdiff_t count = (ptrdiff_t)window_floats(tile);
     float *cuts = visit->cuts;
     for (int32_t k = 0; k < tile->brush.pass_count; k++) {
-        const GullyBrushPass *pass = &tile->brush.passes[k];
-        const ptrdiff_t step = gully_pass_offset(pass, tile->stride);
-        const VFloat outer = vf_set(pass->outer), inner = vf_set(pass->inner);
-        const VFloat centre = vf_set(pass->centre);
-        cuts -= 2 * step;
-        for (float *p = cuts; p < cuts + count; p += LANES) {
-            const VFloat far = vf_mul(vf_add(vf_load(p), vf_load(p + 4 * step)), outer);
-            const VFloat near = vf_mul(vf_add(vf_load(p + step), vf_load(p + 3 * step)), inner);
-            vf_store(p, vf_add(vf_add(far, near), vf_mul(vf_load(p + 2 * step), centre)));
-        }
-        memset(cuts + count, 0, 2 * (size_t)step * sizeof *cuts);
+        const Blur blur = blur_of(&tile->brush.passes[k], tile->stride);
+        cuts -= 2 * blur.step;
+        if (k + 1 < tile->brush.pass_count)
+            for (float *p = cuts; p < cuts + count; p += LANES) vf_store(p, blurred(&blur, p));
+        else if (visit->tiling->job->voids) blur_into_heights(visit, blur, cuts, count, true);
+        else blur_into_heights(visit, blur, cuts, count, false);
+        memset(cuts + count, 0, 2 * (size_t)blur.step * sizeof *cuts);
     }
-    return cuts;
 }
 
-/* One row of the chart's own part. The layers that a job lacks are NULL. */
+/* A row of vertices and what became of them in the window. The layers that a job lacks are NULL. */
 typedef struct Row {
     float *heights;
-    const float *eroded, *cuts, *areas, *floors, *protect;
-    float *cut_sums, *deposit_sums;
+    const float *after, *before; /* `before` is NULL if the heights are still as they were read */
+    const float *areas, *floors, *protect;
 } Row;
 
-/* Returns the new heights from column i on; the sums of columns past the row's end mean nothing. */
-GULLY_LANES_INLINE VFloat changed_heights(const Row *row, int32_t i, VFloat old,
-                                          const GullyGuard *guard, float datum) {
-    const VFloat zero = vf_set(0);
-    const VMask solid = vf_eq(old, old);
-    const VFloat added = vf_sub(vf_load(row->eroded + i), vf_sub(old, vf_set(datum)));
-    const VFloat volume = vf_add(vf_keep(solid, added), vf_load(row->cuts + i));
-    const VFloat cells =
-        row->areas ? vf_mul(vf_load(row->areas + i), vf_set(1 / guard->mean_area)) : vf_set(1);
+/* What every row shares. The sums are by column, so that the SIMD width makes no difference. */
+typedef struct Closing {
+    float datum, base, coast, per_area;
+    float *cut_sums, *deposit_sums;
+} Closing;
+
+GULLY_LANES_INLINE VFloat changed_heights(const Row *row, const Closing *closing, int32_t i, VFloat old, VMask counts) {
+    const VFloat before = row->before ? vf_load(row->before + i) : vf_sub(old, vf_set(closing->datum));
+    const VFloat volume = vf_sub(vf_load(row->after + i), before);
+    const VFloat cells = row->areas ? vf_mul(vf_load(row->areas + i), vf_set(closing->per_area)) : vf_set(1);
     VFloat change = row->areas ? vf_div(volume, cells) : volume;
     if (row->protect) change = vf_mul(change, unprotected(vf_load(row->protect + i)));
-    const VFloat floor = row->floors ? vf_load(row->floors + i) : vf_set(guard->base);
-    const VFloat height = limited_height(old, change, floor, vf_set(guard->coast));
-    const VFloat shortfall = vf_sub(vf_keep(solid, vf_mul(vf_sub(height, old), cells)), volume);
-    const VFloat of_cut = vf_keep(vf_lt(volume, zero), shortfall);
-    vf_store(row->cut_sums + i, vf_add(vf_load(row->cut_sums + i), of_cut));
-    vf_store(row->deposit_sums + i, vf_add(vf_load(row->deposit_sums + i), vf_sub(shortfall, of_cut)));
-    return vf_select(solid, height, old);
+    const VFloat floor = row->floors ? vf_load(row->floors + i) : vf_set(closing->base);
+    const VFloat height = limited_height(old, change, floor, vf_set(closing->coast));
+    const VFloat shortfall = vf_keep(counts, vf_sub(vf_mul(vf_sub(height, old), cells), volume));
+    const VFloat of_cut = vf_keep(vf_lt(volume, vf_set(0)), shortfall);
+    vf_store(closing->cut_sums + i, vf_add(vf_load(closing->cut_sums + i), of_cut));
+    vf_store(closing->deposit_sums + i, vf_add(vf_load(closing->deposit_sums + i), vf_sub(shortfall, of_cut)));
+    return vf_select(counts, height, old);
 }
 
-static void change_row(Row row, int32_t width, GullyGuard guard, float datum) {
+static void change_row(Row row, Closing closing, int32_t width) {
     int32_t i = 0;
-    for (; i + LANES <= width; i += LANES)
-        vf_store(row.heights + i, changed_heights(&row, i, vf_load(row.heights + i), &guard, datum));
+    for (; i + LANES <= width; i += LANES) {
+        const VFloat old = vf_load(row.heights + i);
+        vf_store(row.heights + i, changed_heights(&row, &closing, i, old, vf_eq(old, old)));
+    }
     if (i == width) return;
     /* The heights after the row may belong to another thread. */
-    float tail[LANES] = {0};
-    for (int32_t k = 0; i + k < width; k++) tail[k] = row.heights[i + k];
-    vf_store(tail, changed_heights(&row, i, vf_load(tail), &guard, datum));
+    float tail[LANES];
+    for (int32_t k = 0; k < LANES; k++) tail[k] = i + k < width ? row.heights[i + k] : NAN;
+    const VFloat old = vf_load(tail);
+    vf_store(tail, changed_heights(&row, &closing, i, old, vf_eq(old, old)));
     for (int32_t k = 0; i + k < width; k++) row.heights[i + k] = tail[k];
 }
 
-static void change_own_part(GullyVisit *visit, const float *cuts) {
+static void change_own_part(const GullyVisit *visit, Closing closing) {
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyGuard *guard = &visit->tiling->guard;
-    GullyTile *tile = visit->tile;
+    const GullyTile *tile = visit->tile;
     const GullyRect own = tile->own;
-    const int32_t width = own.right - own.left, padded = tile->stride;
-    const bool rim = own.left == 0 || own.top == 0 || own.right == surface->columns ||
-                     own.bottom == surface->rows;
+    const bool rim = own.left == 0 || own.top == 0 || own.right == surface->columns || own.bottom == surface->rows;
     const bool floors = guard->floors && (rim || !guard->rim_floors_only);
-    float *sums = memset(visit->column_sums, 0, 2 * (size_t)padded * sizeof *sums);
     for (int32_t j = own.top; j < own.bottom; j++) {
-        const size_t vertex = layer_row(surface, tile->chart, tile, j), place = window_row(tile, j);
-        const Row row = {guard->heights + vertex,
-                         visit->heights + place,
-                         cuts + place,
-                         surface->atlas ? surface->chart_areas + layer_row(surface, 0, tile, j) : NULL,
-                         floors ? guard->floors + vertex : NULL,
-                         guard->protect ? guard->protect + vertex : NULL,
-                         sums,
-                         sums + padded};
-        change_row(row, width, *guard, visit->tiling->job->lowest);
+        const size_t vertex = layer_row(surface, tile->chart, tile, j);
+        const Row row = {.heights = guard->heights + vertex,
+                         .after = visit->heights + window_row(tile, j),
+                         .areas = surface->atlas ? surface->chart_areas + layer_row(surface, 0, tile, j) : NULL,
+                         .floors = floors ? guard->floors + vertex : NULL,
+                         .protect = guard->protect ? guard->protect + vertex : NULL};
+        change_row(row, closing, own.right - own.left);
     }
-    double of_cuts = 0, of_deposits = 0;
-    for (int32_t i = 0; i < width; i++)
-        of_cuts += (double)sums[i], of_deposits += (double)sums[padded + i];
-    book_shortfall(&tile->ledger, of_cuts, of_deposits);
+}
+
+static float *gather(const float *layer, uint32_t first, const GullyGhosts *line, float *to) {
+    if (!layer) return NULL;
+    for (ptrdiff_t i = 0; i < line->length; i++) to[i] = (layer + first)[i * line->step];
+    return to;
+}
+
+/* A vertex may appear in the window twice, so ghosts add their change, never their height. */
+static void change_ghosts(const GullyVisit *visit, Closing closing, const GullyGhosts *line, const float *before) {
+    const GullySurface *surface = visit->tiling->job->terrain->surface;
+    const GullyGuard *guard = &visit->tiling->guard;
+    const float *after = visit->heights + line->offset;
+    if (memcmp(after, before, (size_t)line->length * sizeof *after) == 0) return;
+    if (line->vertex == GULLY_NO_VERTEX) {
+        for (int32_t i = 0; i < line->length; i++) gully_guard_add(guard, GULLY_NO_VERTEX, 0, after[i], &visit->tile->ledger);
+        return;
+    }
+    const uint32_t chart_size = (uint32_t)surface->columns * (uint32_t)surface->rows;
+    const uint32_t in_chart = line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
+    const int32_t stride = visit->tile->stride;
+    const Row row = {.heights = gather(guard->heights, line->vertex, line, visit->line),
+                     .after = after,
+                     .before = before,
+                     .areas = gather(surface->chart_areas, in_chart, line, visit->line + stride),
+                     .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
+                     .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
+    change_row(row, closing, line->length);
+    for (ptrdiff_t i = 0; i < line->length; i++) (guard->heights + line->vertex)[i * line->step] = visit->line[i];
 }
 
 void GULLY_LANES_NAME(gully_window_close)(GullyVisit *visit) {
+    const GullyGuard *guard = &visit->tiling->guard;
     GullyTile *tile = visit->tile;
-    const float *cuts = brush_cuts(visit);
-    change_own_part(visit, cuts);
-    /* A vertex may appear in the window twice, so ghosts add their change, never their height. */
-    for (int32_t k = 0; k < tile->ghost_count; k++) {
-        const GullyGhost *ghost = &tile->ghosts[k];
-        const float added = visit->heights[ghost->offset] - visit->ghost_heights[k];
-        const float volume = (isnan(added) ? 0 : added) + cuts[ghost->offset];
-        if (volume != 0)
-            gully_guard_add(&visit->tiling->guard, ghost->vertex, ghost->area, volume, &tile->ledger);
-    }
+    float *sums = memset(visit->column_sums, 0, 2 * (size_t)tile->stride * sizeof *sums);
+    const Closing closing = {visit->tiling->job->lowest, guard->base, guard->coast, 1 / guard->mean_area, sums, sums + tile->stride};
+    change_own_part(visit, closing);
+    const float *before = visit->ghost_heights;
+    for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length)
+        change_ghosts(visit, closing, &tile->ghosts[k], before);
+    for (int32_t i = 0; i < tile->stride; i++)
+        book_shortfall(&tile->ledger, (double)closing.cut_sums[i], (double)closing.deposit_sums[i]);
 }

@@ -7,7 +7,7 @@
 
 GULLY_BEGIN_C
 
-enum { GULLY_PACKET_LANES = 128 };
+enum { GULLY_PACKET_LANES = 64 };
 
 /* Droplets in lock-step. Vectors are in a right-angled frame along the ground, in cells. Heights
  * are metres, and volumes are metres over a mean cell. */

@@ -72,7 +72,7 @@ const GullyKernel *gully_job_prepare(GullyJob *job, GullyTerrain *terrain,
     const GullySurface *surface = terrain->surface;
     const GullyKernel *kernel = choose(surface, settings, registry, run, job, error);
     if (!kernel) return NULL;
-    const GullyLand land = gully_terrain_land(terrain, &job->run);
+    const GullyLandRange land = gully_terrain_land(terrain, &job->run);
     /* Far beyond any planet, and short of where the square of a slope would overflow. */
     const float limit = 1e12F;
     if (land.lowest < -limit || land.highest > limit) {

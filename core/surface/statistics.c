@@ -17,7 +17,7 @@ double gully_terrain_sea_share(const GullyTerrain *terrain) {
 }
 
 /* The range of the values, passing over voids and whatever `mask` marks as sea. */
-static GullyLand range_of(const float *values, const float *mask, uint32_t count, int32_t threads) {
+static GullyLandRange range_of(const float *values, const float *mask, uint32_t count, int32_t threads) {
     /* A running range for each place in a block lets the compiler use SIMD. */
     enum { BLOCK = 256, WORTH_THREADS = 1 << 18 };
     float low = INFINITY, high = -INFINITY;
@@ -39,12 +39,12 @@ static GullyLand range_of(const float *values, const float *mask, uint32_t count
         }
         for (size_t k = 0; k < BLOCK; k++) low = fminf(low, lows[k]), high = fmaxf(high, highs[k]);
     }
-    return (GullyLand){low, high, voids != 0};
+    return (GullyLandRange){low, high, voids != 0};
 }
 
-GullyLand gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run) {
+GullyLandRange gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run) {
     const GullySea sea = gully_terrain_sea(terrain);
-    GullyLand land = range_of(terrain->heights, sea.mask, terrain->surface->vertex_count,
+    GullyLandRange land = range_of(terrain->heights, sea.mask, terrain->surface->vertex_count,
                               gully_run_threads(run));
     if (!sea.mask) land.lowest = fmaxf(land.lowest, sea.level);
     if (land.highest < land.lowest) land.lowest = land.highest = 0;
@@ -52,7 +52,7 @@ GullyLand gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run) {
 }
 
 double gully_terrain_relief(const GullyTerrain *terrain) {
-    const GullyLand land = gully_terrain_land(terrain, &(GullyRun){.threads = 1});
+    const GullyLandRange land = gully_terrain_land(terrain, &(GullyRun){.threads = 1});
     return (double)land.highest - (double)land.lowest;
 }
 
@@ -69,7 +69,7 @@ GullySummary gully_summarise(const GullySurface *surface, const float *values) {
         total += area;
     }
     if (total == 0) return summary;
-    const GullyLand range = range_of(values, NULL, surface->vertex_count, 1);
+    const GullyLandRange range = range_of(values, NULL, surface->vertex_count, 1);
     summary.min = (double)range.lowest, summary.max = (double)range.highest;
     summary.mean = summary.integral / total;
     return summary;

@@ -11,6 +11,8 @@ GULLY_LANES_DECLARE(GullyRuleStep, gully_dropoff_cap);
 static const float steep_run = 0.1F;
 /* Cells per step², for each unit of the gravity setting. */
 static const float pull_per_gravity = 0.1F;
+/* A drop that took all of each descent would leave pillars between its channels. */
+static const float bite_per_descent = 0.12F;
 static const float stall_speed = 0.05F;
 enum { STALL_AGE = 4 };
 
@@ -21,6 +23,13 @@ static VFloat gravity_at(VFloat height, float radius) {
     if (radius == 0) return vf_set(1);
     const VFloat ratio = vf_div(vf_set(radius), vf_add(vf_set(radius), vf_max(height, vf_set(0))));
     return vf_mul(ratio, ratio);
+}
+
+/* From -1 to 1, by a linear congruential generator with Numerical Recipes' constants. */
+GULLY_LANES_INLINE VFloat draw(int32_t *chance) {
+    const VInt next = vi_add(vi_mul(vi_load(chance), vi_set(1664525)), vi_set(1013904223));
+    vi_store(chance, next);
+    return vf_mul(vf_from_int(next), vf_set(0x1p-31F));
 }
 
 /* The heading is the velocity, in cells per step. Returns the new speed. */
@@ -36,17 +45,13 @@ GULLY_LANES_INLINE VFloat roll(GullyPacket *p, int32_t k, const GullyPhysics *ph
     const VFloat kept = vf_set(1 - (float)physics->settings.friction);
     const VFloat x = vf_sub(vf_mul(vf_load(p->heading_x + k), kept), vf_mul(slope_x, pull));
     const VFloat y = vf_sub(vf_mul(vf_load(p->heading_y + k), kept), vf_mul(slope_y, pull));
-    const VFloat speed = length(x, y), to_one_cell = vf_div(one, vf_max(speed, one));
-    vf_store(p->heading_x + k, vf_mul(x, to_one_cell));
-    vf_store(p->heading_y + k, vf_mul(y, to_one_cell));
+    const VFloat speed = length(x, y);
+    /* Rough ground turns a drop by up to 45 degrees either way, so it wears its banks too. */
+    const VFloat turn = draw(p->chance + k);
+    const VFloat scale = vf_div(one, vf_mul(vf_max(speed, one), length(one, turn)));
+    vf_store(p->heading_x + k, vf_mul(vf_sub(x, vf_mul(turn, y)), scale));
+    vf_store(p->heading_y + k, vf_mul(vf_add(y, vf_mul(turn, x)), scale));
     return vf_min(speed, one);
-}
-
-/* The sign bit of a linear congruential generator (Numerical Recipes' constants). */
-GULLY_LANES_INLINE VMask toss_coin(int32_t *chance) {
-    const VInt next = vi_add(vi_mul(vi_load(chance), vi_set(1664525)), vi_set(1013904223));
-    vi_store(chance, next);
-    return vi_gt(next, vi_set(0));
 }
 
 GULLY_LANES_INLINE void step(GullyPacket *restrict p, int32_t count, const GullyPhysics *physics,
@@ -59,12 +64,12 @@ GULLY_LANES_INLINE void step(GullyPacket *restrict p, int32_t count, const Gully
                                      vi_gt(vi_load(p->age + k), vi_set(STALL_AGE - 1)));
         const VFloat load = vf_load(p->load + k);
         const VFloat room = vf_min(deepest, vf_sub(vf_set(full_load), load));
-        const VFloat bite = vf_max(vf_min(vf_neg(vf_load(p->rise + k)), room), zero);
+        const VFloat bite = vf_max(vf_min(vf_mul(vf_load(p->rise + k), vf_set(-bite_per_descent)), room), zero);
         VFloat amount = vf_neg(vf_mul(bite, vf_load(p->softness + k)));
         if (drops_off) {
             const VFloat slowing = vf_div(vf_max(vf_sub(old_speed, speed), zero),
                                           vf_max(old_speed, vf_set(stall_speed)));
-            amount = vf_add(vf_keep(toss_coin(p->chance + k), amount), vf_mul(load, slowing));
+            amount = vf_add(vf_keep(vf_gt(draw(p->chance + k), zero), amount), vf_mul(load, slowing));
             amount = vf_select(vm_or(stalled, vm_from_int(vi_load(p->landed + k))), load, amount);
         }
         vf_store(p->amount + k, amount);

@@ -58,12 +58,12 @@ static inline bool gully_is_sea(const GullySea *sea, uint32_t vertex) {
 /* The share of the area outside voids that is sea. */
 double gully_terrain_sea_share(const GullyTerrain *terrain);
 
-typedef struct GullyLand {
+typedef struct GullyLandRange {
     float lowest, highest; /* from the sea's surface, if there is no lower land; 0 without land */
     bool voids;
-} GullyLand;
+} GullyLandRange;
 
-GullyLand gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run);
+GullyLandRange gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run);
 /* Metres from the lowest land, or the sea's surface, to the highest; 0 without land. */
 double gully_terrain_relief(const GullyTerrain *terrain);
 

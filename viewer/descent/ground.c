@@ -1,0 +1,230 @@
+#include "viewer/descent/ground.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { CELLS = GULLY_CHUNK_CELLS, SIDE = GULLY_CHUNK_SIDE, STRIDES = 4, SHADOW_STRIDE = 4 };
+
+/* Cells wider than the relief over this have averaged away some of the ground's steepness. */
+static const double LANDFORMS_PER_RELIEF = 8;
+
+/* The attributes of descent_ground.glsl. */
+typedef struct Instance {
+    float origin[3], height;
+    float middle[3], level;
+    float right[3], fifth_right;
+    float down[3], fifth_down;
+    float along_right[4], along_down[4];
+    float tile[2], parent_tile[2];
+    float morph[9];
+    float nearest, furthest; /* metres ahead of the eye; not an attribute */
+} Instance;
+
+struct ChunkGround {
+    const GullyLod *lod;
+    int32_t columns; /* slots across the texture */
+    GLuint shaded, shadow, texture, array, instance_buffer, index_buffer;
+    size_t first_index[STRIDES + 1]; /* by the stride's logarithm */
+    Instance *instances;
+};
+
+int32_t chunk_ground_capacity(void) {
+    GLint side;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+    return side / SIDE * (side / SIDE);
+}
+
+/* One grid for each stride, with a ring of cells round it for the flange. */
+static bool create_meshes(ChunkGround *ground, GullyError *error) {
+    uint16_t *indices =
+        gully_allocate((size_t)2 * 6 * (CELLS + 2) * (CELLS + 2), sizeof *indices, error);
+    if (!indices) return false;
+    size_t count = 0;
+    for (int32_t mesh = 0; mesh < STRIDES; mesh++) {
+        const int32_t side = (CELLS >> mesh) + 3, steps[6] = {0, side + 1, 1, 0, side, side + 1};
+        for (int32_t b = 0; b < side - 1; b++)
+            for (int32_t a = 0; a < side - 1; a++)
+                for (int k = 0; k < 6; k++) indices[count++] = (uint16_t)(b * side + a + steps[k]);
+        ground->first_index[mesh + 1] = count;
+    }
+    glGenBuffers(1, &ground->index_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, ground->index_buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
+                 GL_STATIC_DRAW);
+    gully_free(indices);
+    return true;
+}
+
+static const void *buffer_offset(size_t bytes) {
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL's convention
+}
+
+static void describe_instances(ChunkGround *ground) {
+    enum { VECTORS = 7, MORPH_ROWS = 3 };
+    glGenBuffers(1, &ground->instance_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
+    size_t offset = 0;
+    for (GLuint k = 0; k < VECTORS + MORPH_ROWS; k++) {
+        const GLint size = k < VECTORS ? 4 : 3;
+        glEnableVertexAttribArray(k);
+        glVertexAttribPointer(k, size, GL_FLOAT, GL_FALSE, sizeof(Instance), buffer_offset(offset));
+        glVertexAttribDivisor(k, 1);
+        offset += (size_t)size * sizeof(float);
+    }
+}
+
+static bool create_texture(ChunkGround *ground, GullyError *error) {
+    const int32_t slots = gully_lod_slot_count(ground->lod);
+    ground->columns = (int32_t)ceil(sqrt(slots));
+    const int32_t rows = (slots + ground->columns - 1) / ground->columns;
+    ground->texture = texture_create(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, ground->columns * SIDE, rows * SIDE, 0, GL_RED,
+                 GL_FLOAT, NULL);
+    return glGetError() != GL_OUT_OF_MEMORY ||
+           GULLY_FAIL(error, GULLY_NO_MEMORY, "the GPU has no room for %d chunks: lower --memory",
+                      slots);
+}
+
+ChunkGround *chunk_ground_create(const GullyLod *lod, GullyError *error) {
+    ChunkGround *ground = gully_allocate(1, sizeof *ground, error);
+    if (!ground) return NULL;
+    ground->lod = lod;
+    glGenVertexArrays(1, &ground->array);
+    glBindVertexArray(ground->array);
+    describe_instances(ground);
+    ground->instances = gully_allocate((size_t)gully_lod_slot_count(lod), sizeof(Instance), error);
+    if (ground->instances && create_meshes(ground, error) && create_texture(ground, error))
+        ground->shaded = program_create("descent_ground.glsl", "#define SHADED 1\n", error);
+    if (ground->shaded)
+        ground->shadow = program_create("descent_ground.glsl", "#define SHADED 0\n", error);
+    if (ground->shadow) return ground;
+    chunk_ground_destroy(ground);
+    return NULL;
+}
+
+void chunk_ground_destroy(ChunkGround *ground) {
+    if (!ground) return;
+    glDeleteProgram(ground->shaded);
+    glDeleteProgram(ground->shadow);
+    glDeleteTextures(1, &ground->texture);
+    glDeleteBuffers(1, &ground->instance_buffer);
+    glDeleteBuffers(1, &ground->index_buffer);
+    glDeleteVertexArrays(1, &ground->array);
+    gully_free(ground->instances);
+    gully_free(ground);
+}
+
+void chunk_ground_upload(const ChunkGround *ground, const GullyLodFrame *frame) {
+    glBindTexture(GL_TEXTURE_2D, ground->texture);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, sizeof(float));
+    for (int32_t k = 0; k < frame->arrival_count; k++) {
+        const int32_t slot = frame->arrivals[k];
+        glTexSubImage2D(GL_TEXTURE_2D, 0, slot % ground->columns * SIDE,
+                        slot / ground->columns * SIDE, SIDE, SIDE, GL_RED, GL_FLOAT,
+                        gully_lod_slot(ground->lod, slot)->heights);
+    }
+}
+
+static void find_tile(const ChunkGround *ground, int32_t slot, int32_t a, int32_t b,
+                      float tile[2]) {
+    const int32_t column = slot % ground->columns, row = slot / ground->columns;
+    tile[0] = (float)(column * SIDE + GULLY_CHUNK_APRON + a);
+    tile[1] = (float)(row * SIDE + GULLY_CHUNK_APRON + b);
+}
+
+static Instance instance_of(const ChunkGround *ground, const GullyPatch *patch,
+                            const Stage *stage) {
+    const GullyChunk chunk = patch->data->chunk;
+    const float height = fmaxf(patch->data->heights[gully_chunk_sample(CELLS / 2, CELLS / 2)],
+                               (float)gully_lod_source(ground->lod)->sea_level);
+    const GullyChunkTransform transform =
+        gully_chunk_transform(chunk, stage->radius, height, stage->camera.eye);
+    const double ahead =
+        gully_dot(gully_sub(patch->centre, stage->camera.eye), stage->camera.forward);
+    Instance instance = {.height = height,
+                         .level = (float)chunk.level,
+                         .fifth_right = transform.along_right[4],
+                         .fifth_down = transform.along_down[4],
+                         .nearest = (float)(ahead - patch->radius),
+                         .furthest = (float)(ahead + patch->radius)};
+    memcpy(instance.origin, transform.origin, sizeof instance.origin);
+    memcpy(instance.middle, transform.middle, sizeof instance.middle);
+    memcpy(instance.right, transform.right, sizeof instance.right);
+    memcpy(instance.down, transform.down, sizeof instance.down);
+    memcpy(instance.along_right, transform.along_right, sizeof instance.along_right);
+    memcpy(instance.along_down, transform.along_down, sizeof instance.along_down);
+    memcpy(instance.morph, patch->morph, sizeof instance.morph);
+    find_tile(ground, patch->slot, 0, 0, instance.tile);
+    if (patch->parent_slot != GULLY_NO_SLOT)
+        find_tile(ground, patch->parent_slot, chunk.i % 2 * CELLS / 2, chunk.j % 2 * CELLS / 2,
+                  instance.parent_tile);
+    return instance;
+}
+
+static void draw_instances(const ChunkGround *ground, GLuint program, int32_t stride, int32_t first,
+                           int32_t count) {
+    /* A dry planet's sea lies at its centre: shaders do not promise to keep infinities. */
+    const GullySource *source = gully_lod_source(ground->lod);
+    program_float(program, "u_sea_level", fmax(source->sea_level, -source->radius));
+    program_int(program, "u_stride", stride);
+    program_texture(program, "u_chunks", FIRST_FREE_UNIT, GL_TEXTURE_2D, ground->texture);
+    glUseProgram(program);
+    glBindVertexArray(ground->array);
+    glBindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
+    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(Instance), ground->instances + first,
+                 GL_STREAM_DRAW);
+    const size_t *indices = &ground->first_index[ilogb(stride)];
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)(indices[1] - indices[0]), GL_UNSIGNED_SHORT,
+                            buffer_offset(indices[0] * sizeof(uint16_t)), count);
+}
+
+void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame,
+                               const Stage *stage) {
+    const double smallest = stage->shadow_reach / 500; /* a few texels */
+    int32_t count = 0;
+    for (const GullyPatch *patch = frame->patches; patch < frame->patches + frame->patch_count;
+         patch++)
+        if (patch->radius > smallest && stage_shadow_holds(stage, patch->centre, patch->radius))
+            ground->instances[count++] = instance_of(ground, patch, stage);
+    draw_instances(ground, ground->shadow, SHADOW_STRIDE, 0, count);
+}
+
+static int nearest_first(const void *a, const void *b) {
+    const float first = ((const Instance *)a)->nearest, second = ((const Instance *)b)->nearest;
+    return (first > second) - (first < second);
+}
+
+/* Draws what lies between two distances into a part of the depth buffer's range. */
+static void draw_slice(const ChunkGround *ground, const Stage *stage, int32_t stride, int32_t count,
+                       const double distances[2], const double depths[2]) {
+    /* Slices overlap a little, so that rounding cannot open a line between them. */
+    Stage slice = *stage;
+    slice.camera.near = distances[0] * 0.98;
+    slice.camera.far = distances[1] * 1.1;
+    int32_t first = 0;
+    while (count > 0 && (double)ground->instances[count - 1].nearest > slice.camera.far) count--;
+    while (first < count && (double)ground->instances[first].furthest < slice.camera.near) first++;
+    stage_apply(&slice);
+    glDepthRange(depths[0], depths[1]);
+    draw_instances(ground, ground->shaded, stride, first, count - first);
+}
+
+int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage,
+                          ChunkStyle style) {
+    int32_t count = 0;
+    for (int32_t k = 0; k < frame->patch_count; k++)
+        if (frame->patches[k].views & 1)
+            ground->instances[count++] = instance_of(ground, &frame->patches[k], stage);
+    qsort(ground->instances, (size_t)count, sizeof(Instance), nearest_first);
+    program_int(ground->shaded, "u_show_chunks", style.show_chunks);
+    program_float(ground->shaded, "u_landform", stage->tinting.relief / LANDFORMS_PER_RELIEF);
+
+    /* One 24-bit range cannot hold both a boot and a mountain 300 km away. Two can, and unlike a
+     * depth written by the shader, they keep the early depth test. */
+    const double near = stage->camera.near, far = stage->camera.far;
+    const double distances[3] = {near, sqrt(near * far), far}, depths[3] = {0, 0.5, 0.999};
+    for (int k = 0; k < 2; k++)
+        draw_slice(ground, stage, style.stride, count, distances + k, depths + k);
+    glDepthRange(0, 1);
+    stage_apply(stage);
+    return count;
+}

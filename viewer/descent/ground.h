@@ -1,0 +1,27 @@
+/* Draws a chunk cache's patches. The GPU holds one texture of heights and no vertices. */
+#ifndef VIEWER_DESCENT_GROUND_H
+#define VIEWER_DESCENT_GROUND_H
+
+#include "viewer/gfx/stage.h"
+#include <gully/lod.h>
+
+typedef struct ChunkGround ChunkGround;
+
+typedef struct ChunkStyle {
+    int32_t stride; /* cells from one vertex to the next: 1, 2, 4 or 8 */
+    bool show_chunks;
+} ChunkStyle;
+
+/* The most slots that one texture can hold. */
+int32_t chunk_ground_capacity(void);
+ChunkGround *chunk_ground_create(const GullyLod *lod, GullyError *error);
+void chunk_ground_destroy(ChunkGround *ground);
+
+/* Call it for every frame of the cache, drawn or not. */
+void chunk_ground_upload(const ChunkGround *ground, const GullyLodFrame *frame);
+void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage);
+/* Draws the patches of view 0, and returns how many. */
+int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage,
+                          ChunkStyle style);
+
+#endif

@@ -1,0 +1,87 @@
+#include "viewer/descent/pilot.h"
+
+static const double TAKE_OFF = 3;        /* metres */
+static const double HIGHEST_FLIGHT = 20; /* radii */
+static const double LONGEST_FRAME = 0.5; /* seconds */
+
+Pilot pilot_create(const GullyDescent *path) {
+    Pilot pilot = {
+        .path = *path, .throttle = 1, .body = {.stature = HUMAN_STATURE, .gravity = 9.81}};
+    pilot_follow_path(&pilot, 0);
+    return pilot;
+}
+
+void pilot_follow_path(Pilot *pilot, double progress) {
+    GullyLodView view;
+    gully_descent_view(&pilot->path, progress, &view);
+    const GullyVec3 up = gully_unit(view.position);
+    pilot->mode = progress < 1 ? PILOT_DESCENDING : PILOT_WALKING;
+    pilot->progress = progress;
+    pilot->body.feet = gully_add_scaled(view.position, up, -pilot->body.stature);
+    pilot->body.heading = level_with(gully_add(view.forward, view.up), up);
+    pilot->body.pitch = fmax(asin(fmax(gully_dot(view.forward, up), -1)), -WALKER_STEEPEST_PITCH);
+    pilot->body.grounded = false;
+    pilot->body.climb = 0;
+}
+
+double pilot_clearance(const Pilot *pilot, const Floor *floor) {
+    const Walker *body = &pilot->body;
+    return floor_level(floor, body->feet) + body->stature -
+           floor->at(floor->user, body->feet).height;
+}
+
+static GullyVec3 wished_way(const Walker *body, const Input *input) {
+    const GullyVec3 up = gully_unit(body->feet);
+    const GullyVec3 forward =
+        gully_add_scaled(gully_scale(body->heading, cos(body->pitch)), up, sin(body->pitch));
+    GullyVec3 way = gully_scale(forward, input_axis(input, GLFW_KEY_W, GLFW_KEY_S));
+    way = gully_add_scaled(way, gully_cross(body->heading, up),
+                           input_axis(input, GLFW_KEY_D, GLFW_KEY_A));
+    way = gully_add_scaled(way, up, input_axis(input, GLFW_KEY_E, GLFW_KEY_Q));
+    return gully_scale(way, 1 / fmax(gully_length(way), 1));
+}
+
+/* Speed follows altitude, so the ground passes at the same pace from any height. */
+static void fly(Pilot *pilot, const Floor *seen, const Input *input) {
+    Walker *body = &pilot->body;
+    walker_look(body, gully_unit(body->feet), input);
+    pilot->throttle = gully_clamp(pilot->throttle * pow(1.25, input->scroll), 0.1, 10);
+    const double boost =
+        input->held[GLFW_KEY_LEFT_SHIFT] || input->held[GLFW_KEY_RIGHT_SHIFT] ? 4 : 1;
+    const double altitudes = fmin(pilot->throttle * boost * input->seconds, LONGEST_FRAME);
+    const double clearance = fmax(pilot_clearance(pilot, seen), body->stature);
+    const GullyVec3 feet =
+        gully_add_scaled(body->feet, wished_way(body, input), altitudes * (clearance + TAKE_OFF));
+    body->feet =
+        floor_raise(seen, feet, fmin(floor_level(seen, feet), HIGHEST_FLIGHT * seen->radius + 100));
+    body->heading = level_with(body->heading, gully_unit(feet));
+    if (pilot_clearance(pilot, seen) < body->stature) pilot->mode = PILOT_WALKING;
+}
+
+static bool takes_the_controls(const Pilot *pilot, const Input *input) {
+    return gully_length(wished_way(&pilot->body, input)) > 0 || input->drag[0] != 0 ||
+           input->drag[1] != 0;
+}
+
+bool pilot_step(Pilot *pilot, const Floor *seen, const Floor *solid, const Input *input) {
+    Walker *body = &pilot->body;
+    const GullyVec3 before = body->feet;
+    if (pilot->mode == PILOT_DESCENDING && takes_the_controls(pilot, input))
+        pilot->mode = PILOT_FLYING;
+    if (pilot->mode == PILOT_WALKING && input->held[GLFW_KEY_E]) {
+        pilot->mode = PILOT_FLYING;
+        body->feet = gully_add_scaled(body->feet, gully_unit(body->feet), TAKE_OFF);
+        body->grounded = false;
+        body->climb = 0;
+    }
+    if (pilot->mode == PILOT_DESCENDING) {
+        pilot_follow_path(pilot, fmin(pilot->progress + input->seconds / PILOT_DESCENT_SECONDS, 1));
+    } else if (pilot->mode == PILOT_FLYING) {
+        fly(pilot, seen, input);
+    } else {
+        walker_step(body, solid, input);
+    }
+    if (input->seconds > 0)
+        pilot->speed = gully_length(gully_sub(body->feet, before)) / input->seconds;
+    return pilot->mode == PILOT_DESCENDING || (pilot->mode == PILOT_WALKING && !body->grounded);
+}

@@ -1,0 +1,260 @@
+/* A planet at true scale, from orbit to the ground. */
+#include "viewer/app.h"
+#include "viewer/descent/globe.h"
+#include "viewer/descent/ground.h"
+#include "viewer/descent/options.h"
+#include "viewer/descent/outline.h"
+#include "viewer/descent/pilot.h"
+#include "viewer/ui/widgets.h"
+#include <gully/collision.h>
+
+enum { SOFTWARE_MESH = 2, COLLIDER_SLOTS = 1 /* as few as it can: it borrows from the cache */ };
+
+static const double WIDE_ANGLE = 0.85; /* times the usual focal length */
+static const double SHADOW_RELIEFS = 7, SHADOW_ALTITUDES = 4, SHADOWLESS_RELIEFS = 30;
+static const double SLACK = 0.5; /* metres that the ground may be drawn above the walker's feet */
+
+typedef struct Descent {
+    DescentOptions options;
+    Globe globe;
+    GullyLod *lod;
+    GullyCollider *collider;
+    ChunkGround *ground;
+    Pilot pilot;
+    Floor seen, solid;
+
+    const GullyLodFrame *frame;
+    double altitude;
+    double select_seconds;
+    int32_t drawn;
+    OutlineCount outline;
+} Descent;
+
+/* The highest that the ground may be drawn at a point, however far it has morphed. */
+static Footing seen_at(void *user, GullyVec3 point) {
+    const Descent *descent = user;
+    const GullyChunkData *data = gully_lod_chunk_at(descent->lod, point);
+    const GullyChunkPoint place = gully_chunk_locate(point, data->chunk.level);
+    const double margin = ldexp(4 * (double)data->error, descent->options.mesh);
+    const double height = (double)gully_chunk_height(data, place.a, place.b) + margin;
+    return (Footing){fmax(height, descent->globe.source->sea_level), gully_unit(point)};
+}
+
+/* Where a tile is damaged, or the budget leaves the ground coarse, one stands on what is drawn. */
+static Footing solid_at(void *user, GullyVec3 point) {
+    const Descent *descent = user;
+    const Footing seen = seen_at(user, point);
+    GullyHit ground;
+    if (!gully_collide_ground(descent->collider, point, &ground, NULL) ||
+        ground.distance < descent->globe.source->sea_level)
+        return seen;
+    return (Footing){fmax(ground.distance, seen.height - SLACK), ground.normal};
+}
+
+static void close_descent(void *state) {
+    Descent *descent = state;
+    chunk_ground_destroy(descent->ground);
+    gully_collider_destroy(descent->collider);
+    gully_lod_destroy(descent->lod);
+    globe_close(&descent->globe);
+    gully_free(descent);
+}
+
+static bool open_parts(Descent *descent, Viewer *viewer, GullyError *error) {
+    DescentOptions *options = &descent->options;
+    if (viewer->app->window.software && !cli_given(viewer->app->cli, "mesh"))
+        options->mesh = SOFTWARE_MESH;
+    const int32_t capacity = chunk_ground_capacity();
+    options->detail.slots =
+        options->detail.slots ? gully_mini(options->detail.slots, capacity) : capacity;
+    if (!globe_open(&descent->globe, viewer, &options->landing, error)) return false;
+    descent->lod = gully_lod_create(descent->globe.source, &options->detail, error);
+    if (!descent->lod) return false;
+    descent->collider =
+        gully_collider_create(gully_lod_source(descent->lod), COLLIDER_SLOTS, error);
+    descent->ground = descent->collider ? chunk_ground_create(descent->lod, error) : NULL;
+    return descent->ground != NULL;
+}
+
+static void *open_descent(Viewer *viewer, GullyError *error) {
+    Descent *descent = gully_allocate(1, sizeof *descent, error);
+    if (!descent) return NULL;
+    descent->options = *(const DescentOptions *)viewer->options;
+    if (!open_parts(descent, viewer, error)) {
+        close_descent(descent);
+        return NULL;
+    }
+    descent->seen =
+        (Floor){.radius = descent->globe.source->radius, .at = seen_at, .user = descent};
+    descent->solid = descent->seen;
+    descent->solid.at = solid_at;
+    descent->pilot = pilot_create(&descent->globe.path);
+    pilot_follow_path(&descent->pilot, descent->options.leg[0]);
+    return descent;
+}
+
+static bool steer(Descent *descent, Viewer *viewer) {
+    Pilot *pilot = &descent->pilot;
+    Input *input = &viewer->input;
+    if (viewer->script >= 0) {
+        const double *leg = descent->options.leg;
+        pilot_follow_path(pilot, leg[0] * (1 - viewer->script) + leg[1] * viewer->script);
+        return true;
+    }
+    input->wants_capture = true;
+    if (input->pressed[GLFW_KEY_R]) pilot_follow_path(pilot, 0);
+    if (input->pressed[GLFW_KEY_G]) descent->options.show_chunks = !descent->options.show_chunks;
+    return pilot_step(pilot, &descent->seen, &descent->solid, input);
+}
+
+/* A script's first and last frames are stills: they alone wait for their chunks. */
+static void select_chunks(Descent *descent, Viewer *viewer) {
+    const Camera *camera = &viewer->stage.camera;
+    const double half_width = fmax(camera->axis, camera->width - camera->axis);
+    const GullyLodView view = {camera->eye,   camera->forward, camera->up,
+                               camera->focal, 2 * half_width,  camera->height};
+    const double *leg = descent->options.leg;
+    const int32_t frames = viewer->app->options.frames;
+    const double seconds = frames > 0 ? fabs(leg[1] - leg[0]) * PILOT_DESCENT_SECONDS / frames : 0;
+    const double start = gully_seconds();
+    descent->frame =
+        viewer->script == 0 || viewer->script == 1
+            ? gully_lod_settle(descent->lod, &view, 1)
+            : gully_lod_update(descent->lod, &view, 1, fmax(seconds, viewer->input.seconds));
+    descent->select_seconds = gully_seconds() - start;
+    chunk_ground_upload(descent->ground, descent->frame);
+    for (int32_t k = 0; k < descent->frame->error_count; k++)
+        viewer_report(viewer, &descent->frame->errors[k]);
+}
+
+/* Ground that is still coarse may lie above the eye, which then rides over it. */
+static void clear_the_ground(Descent *descent, Camera *camera) {
+    const Floor *seen = &descent->seen;
+    const double ground = seen_at(descent, camera->eye).height;
+    const double level = fmax(floor_level(seen, camera->eye), ground + HUMAN_STATURE / 2);
+    camera->eye = floor_raise(seen, camera->eye, level);
+    descent->altitude = pilot_clearance(
+        &descent->pilot, descent->pilot.mode == PILOT_WALKING ? &descent->solid : seen);
+
+    const Globe *globe = &descent->globe;
+    const double inner = 0.999 * fmax(seen->radius + globe->lowest, 0);
+    const double eye = seen->radius + level, outer = seen->radius + globe->highest;
+    camera->near = fmax(0.01 * (level - ground), 0.5 * (eye - outer));
+    camera->far = sqrt(eye * eye - inner * inner) + sqrt(outer * outer - inner * inner);
+}
+
+static bool update_descent(void *state, Viewer *viewer) {
+    Descent *descent = state;
+    const Globe *globe = &descent->globe;
+    Stage *stage = &viewer->stage;
+    const bool moving = steer(descent, viewer);
+    walker_aim(&descent->pilot.body, &descent->seen, &stage->camera);
+    stage->camera.focal *= WIDE_ANGLE;
+    select_chunks(descent, viewer);
+    clear_the_ground(descent, &stage->camera);
+
+    stage->radius = globe->source->radius;
+    stage->tinting = globe->tinting;
+    stage->cell = globe->tinting.relief / 100;
+    stage->lift = 1;
+    stage->atmosphere = viewer->look.atmosphere;
+    stage_place_sun(stage, &viewer->look, gully_unit(globe->path.site), globe->path.heading);
+    return moving || !descent->frame->settled;
+}
+
+static void cast_shadows(const Descent *descent, Stage *stage) {
+    const double relief = stage->tinting.relief;
+    if (descent->altitude > SHADOWLESS_RELIEFS * relief) return;
+    /* The reach goes in steps, so that the shadows' texels hold still between them. */
+    const double wanted = fmax(SHADOW_RELIEFS * relief, SHADOW_ALTITUDES * descent->altitude);
+    const double reach = fmin(exp2(ceil(2 * log2(wanted)) / 2), 2 * stage->radius);
+    const GullyVec3 ahead =
+        gully_add_scaled(stage->camera.eye, descent->pilot.body.heading, 0.6 * reach);
+    stage_begin_shadows(
+        stage, floor_raise(&descent->seen, ahead, stage->tinting.shore + relief / 2), reach);
+    chunk_ground_cast_shadows(descent->ground, descent->frame, stage);
+    stage_end_shadows(stage);
+}
+
+static void draw_descent(void *state, Viewer *viewer) {
+    Descent *descent = state;
+    Stage *stage = &viewer->stage;
+    const ChunkStyle style = {1 << descent->options.mesh, descent->options.show_chunks};
+    if (viewer->look.shadows) cast_shadows(descent, stage);
+    descent->drawn = chunk_ground_draw(descent->ground, descent->frame, stage, style);
+    if (descent->options.outline_check) {
+        /* The coarsest triangles cut this far into the ball. */
+        const double half_diagonal = 1.5 * style.stride / GULLY_CHUNK_CELLS;
+        const double solid = (stage->radius + descent->globe.lowest) * cos(half_diagonal);
+        GullyError error;
+        if (!outline_check(viewer, solid, &descent->outline, &error)) viewer_report(viewer, &error);
+    }
+    stage_draw_sky(stage);
+}
+
+static void show_length(const char *label, double metres, const char *per) {
+    const bool far = metres >= 1e4;
+    ui_value(label, metres >= 100 ? "%.0f %s%s" : "%.3g %s%s", far ? metres / 1e3 : metres,
+             far ? "km" : "m", per);
+}
+
+static void show_descent_panel(void *state, Viewer *viewer) {
+    Descent *descent = state;
+    Pilot *pilot = &descent->pilot;
+    const GullyLodFrame *frame = descent->frame;
+    if (!frame) return;
+    const GullyVec3 eye = viewer->stage.camera.eye;
+    const int32_t level = gully_lod_chunk_at(descent->lod, eye)->chunk.level;
+    if (ui_button("Descend from orbit", 1, pilot->mode == PILOT_DESCENDING))
+        pilot_follow_path(pilot, 0);
+    double progress = pilot->progress;
+    if (ui_slider("flight", &progress, 0, 1, false, "%.2f")) pilot_follow_path(pilot, progress);
+    show_length("altitude", descent->altitude, "");
+    show_length("speed", pilot->speed, "/s");
+    ui_value("place", "%.4f, %.4f", gully_latitude(eye), gully_longitude(eye));
+    show_length("cells below", gully_chunk_spacing(descent->seen.radius, level), "");
+    ui_value("chunks", "%d drawn, %d loading", descent->drawn, frame->pending);
+    ui_value("slots", "%d of %d", frame->resident, gully_lod_slot_count(descent->lod));
+    ui_value("selection", "%.2f ms", 1e3 * descent->select_seconds);
+    if (frame->coarsening > 1)
+        ui_dim_text("%.1f times coarser, to fit --memory", frame->coarsening);
+    ui_fields(&descent_scene_schema, &descent->options, NULL, "mesh chunks");
+}
+
+static void describe_descent(void *state, cJSON *object) {
+    static const char *const modes[] = {"descending", "flying", "walking"};
+    const Descent *descent = state;
+    if (!descent->frame) return;
+    const Walker *body = &descent->pilot.body;
+    cJSON_AddStringToObject(object, "mode", modes[descent->pilot.mode]);
+    walker_describe(body, descent->pilot.mode == PILOT_WALKING ? &descent->solid : &descent->seen,
+                    object);
+    const struct {
+        const char *name;
+        double value;
+    } numbers[] = {{"altitude", descent->altitude},
+                   {"speed", descent->pilot.speed},
+                   {"chunk_level", gully_lod_chunk_at(descent->lod, body->feet)->chunk.level},
+                   {"patches_drawn", descent->drawn},
+                   {"patches", descent->frame->patch_count},
+                   {"slots", gully_lod_slot_count(descent->lod)},
+                   {"failed_tiles", (double)descent->frame->failures},
+                   {"ground_pixels", (double)descent->outline.ground},
+                   {"hole_pixels", (double)descent->outline.holes}};
+    for (size_t k = 0; k < GULLY_COUNT(numbers); k++)
+        cJSON_AddNumberToObject(object, numbers[k].name, numbers[k].value);
+}
+
+const Scene scene_descent = {.name = "descent",
+                             .place = 4,
+                             .controls = "Click: mouse look|W A S D: move|E Q: up, down|Shift: "
+                                         "faster|Space: jump|R: from orbit|G: chunks",
+                             .own_terrain = true,
+                             .open = open_descent,
+                             .close = close_descent,
+                             .update = update_descent,
+                             .draw = draw_descent,
+                             .declare_options = descent_declare_options,
+                             .options_size = sizeof(DescentOptions),
+                             .panel = show_descent_panel,
+                             .describe = describe_descent};

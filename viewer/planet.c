@@ -71,6 +71,7 @@ static void frame_afresh(Planet *planet, const Model *model, const Options *opti
     if (first && !isnan(at[0]))
         planet->focus = flat ? gully_vec3(at[0], at[1], 0)
                              : gully_scale(gully_direction(at[0], at[1]), surface->radius);
+    planet->slack = first && !isnan(at[0]) ? 0 : (flat ? 0.4 : 0.6) * size_of(surface);
     const GullyVec3 up = gully_surface_up(surface, planet->focus);
     const double heading = first && !isnan(options->heading) ? options->heading : flat ? -25 : 0;
     planet->heading =

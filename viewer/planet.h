@@ -29,6 +29,7 @@ typedef struct Planet {
 
     /* What the user is looking at, on the surface, and which way. */
     GullyVec3 focus, heading;
+    double slack;      /* metres round the focus that are just as much what the user means */
     bool reframe;      /* when the next terrain arrives */
     uint64_t framings; /* grows when those start afresh, on a terrain of another kind */
 } Planet;

@@ -3,9 +3,9 @@
 /* A few drops get long trails that bend; many get one short streak each. */
 enum { FEW_DROPS = 200, LONG_TRAIL = 12, SHORT_TRAIL = 3, MAX_STREAKS = 2 * TRAIL_DROPS };
 
-#define FALL_PIXELS 90.0 /* how far a drop falls, as seen from the side */
-#define NEARBY_BOX 14.0  /* statures; as in viewer/shaders/drops.glsl */
-#define NEARBY_SPEED 5.0 /* statures a second */
+#define FALL_RADIANS 0.05 /* how far a drop falls, as seen from the side */
+#define NEARBY_BOX 14.0   /* statures; as in viewer/shaders/drops.glsl */
+#define NEARBY_SPEED 5.0  /* statures a second */
 
 typedef struct Streak {
     float tail[4], head[4]; /* a place and an opacity */
@@ -112,8 +112,7 @@ static bool add_fall(Drops *drops, const Trail *trail, double time) {
         if (mark_at(trail, tick)->age < 0 || flows_on(trail, tick - 1)) continue;
         const GullyVec3 spot = place_at(trail, tick);
         const GullyVec3 fall =
-            gully_scale(up_of(trail, mark_at(trail, tick)),
-                        FALL_PIXELS * gully_length(spot) / trail->stage->camera.focal);
+            gully_scale(up_of(trail, mark_at(trail, tick)), FALL_RADIANS * gully_length(spot));
         const double gone = 1 - ((double)tick - time) / FALL_TICKS, left = 1 - gone * gone;
         return add_streak(drops, trail, gully_add_scaled(spot, fall, left + 0.05 + 0.2 * gone), 0,
                           gully_add_scaled(spot, fall, left), fmin(3 * gone, 0.9), true);

@@ -28,7 +28,7 @@ GLuint grain_create(GullyError *error) {
     uint8_t *texels = (uint8_t *)(b + TEXELS);
 
     /* Each blur is an octave; the gains make up for what blurring takes. */
-    static const float gains[] = {0.9F, 4.5F, 16};
+    static const float gains[] = {1.5F, 5, 13};
     for (int32_t t = 0; t < TEXELS; t++) a[t] = (float)gully_random_unit(1, (uint64_t)t) - 0.5F;
     for (int32_t octave = 0; octave < (int32_t)GULLY_COUNT(gains); octave++) {
         float *from = octave % 2 ? b : a, *to = octave % 2 ? a : b;
@@ -38,7 +38,7 @@ GLuint grain_create(GullyError *error) {
     for (int32_t t = 0; t < TEXELS; t++) {
         for (int32_t axis = 0; axis < 3; axis++)
             texels[4 * t + axis] =
-                to_byte(1.5F * (noise[beside(t, axis, 1)] - noise[beside(t, axis, -1)]));
+                to_byte(1.2F * (noise[beside(t, axis, 1)] - noise[beside(t, axis, -1)]));
         texels[4 * t + 3] = to_byte(noise[t]);
     }
     const GLuint texture = texture_create(GL_TEXTURE_3D, GL_LINEAR, GL_REPEAT);

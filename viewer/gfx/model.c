@@ -52,7 +52,8 @@ static bool create_parts(Model *model, GullyError *error) {
     if (snapshot->lakes) {
         model->lakes = field_create(surface, GL_R32F, error);
         model->rivers = field_create(surface, GL_RGBA16F, error);
-        if (!model->lakes || !model->rivers) return false;
+        model->reaches = field_create(surface, GL_RGBA16F, error);
+        if (!model->lakes || !model->rivers || !model->reaches) return false;
     }
     model->heights = field_create_relief(surface, error);
     return model->heights != NULL;
@@ -72,8 +73,8 @@ Model *model_create(Snapshot *snapshot, GullyError *error) {
 
 void model_destroy(Model *model) {
     if (!model) return;
-    Field *fields[] = {model->heights, model->sea,    model->lakes,
-                       model->rivers,  model->before, model->layer};
+    Field *fields[] = {model->heights, model->sea,    model->lakes, model->rivers,
+                       model->reaches, model->before, model->layer};
     for (size_t k = 0; k < GULLY_COUNT(fields); k++) field_destroy(fields[k]);
     glDeleteTextures(1, &model->directions);
     glDeleteTextures(2, model->mesh_tables);
@@ -113,7 +114,8 @@ bool model_upload(Model *model, Traffic *traffic) {
            upload_one(model->heights, model->terrain->heights, traffic) &&
            upload_one(model->sea, gully_terrain_layer(model->terrain, GULLY_LAYER_SEA), traffic) &&
            upload_one(model->lakes, snapshot->lakes, traffic) &&
-           upload(model->rivers, (const float *const *)snapshot->rivers, 4, traffic);
+           upload(model->rivers, (const float *const *)snapshot->rivers, 4, traffic) &&
+           upload(model->reaches, (const float *const *)snapshot->rivers + 4, 3, traffic);
 }
 
 void model_set_stage(Model *model, const Look *look, Stage *stage) {

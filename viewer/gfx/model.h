@@ -12,8 +12,8 @@ typedef struct Model {
     const GullyTerrain *terrain;
     double lift; /* as of the last model_set_stage */
 
-    Field *heights, *sea, *lakes, *rivers; /* all but the heights may be NULL */
-    Field *before, *layer;                 /* made when first asked for */
+    Field *heights, *sea, *lakes, *rivers, *reaches; /* all but the heights may be NULL */
+    Field *before, *layer;                           /* made when first asked for */
     const float *layer_values;
     GLuint directions;                      /* regular spheres */
     GLuint mesh_buffers[2], mesh_tables[2]; /* a mesh's positions and corners */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { MAX_VARIANTS = 32, PRELUDE_SIZE = 1024 };
-enum { UNIT_HEIGHTS = FIRST_FREE_UNIT, UNIT_SEA, UNIT_LAKES, UNIT_RIVERS, UNIT_TINT };
+enum { UNIT_HEIGHTS = FIRST_FREE_UNIT, UNIT_SEA, UNIT_LAKES, UNIT_RIVERS, UNIT_REACHES, UNIT_TINT };
 
 /* What a pass does with vertices under the sea; as in viewer/shaders/water_level.glsl. */
 typedef enum Pass { PASS_RAISED, PASS_SEABED, PASS_SEA } Pass;
@@ -77,6 +77,7 @@ static void set_uniforms(GLuint program, const Model *model, const Paint *paint)
     field_bind(model->sea, program, "u_sea", UNIT_SEA);
     field_bind(model->lakes, program, "u_lakes", UNIT_LAKES);
     field_bind(model->rivers, program, "u_rivers", UNIT_RIVERS);
+    field_bind(model->reaches, program, "u_reaches", UNIT_REACHES);
     field_bind(tint->kind == TINT_CHANGE ? model->before : model->layer, program, "u_tint",
                UNIT_TINT);
     program_float(program, "u_sea_level", fmax(model->terrain->sea_level, -1e30));

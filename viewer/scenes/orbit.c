@@ -2,8 +2,8 @@
 #include "viewer/app.h"
 
 /* Distances are in radii, or in a plane's longer sides. */
-#define GLOBE_DISTANCE 2.25
-#define PLANE_DISTANCE 1.75
+#define GLOBE_DISTANCE 2.15
+#define PLANE_DISTANCE 1.5
 #define FURTHEST 20.0
 #define ZOOM_PER_NOTCH 0.85
 #define ZOOM_RATE 14.0 /* a second, towards where the wheel has asked for */
@@ -118,7 +118,10 @@ static void place_camera(Orbit *orbit, const Floor *floor, Stage *stage) {
     const double clearance = floor_level(floor, eye) - floor->at(floor->user, eye).height;
     if (clearance < range / 10)
         eye = gully_add_scaled(eye, floor_up(floor, eye), range / 10 - clearance);
-    camera_aim(&stage->camera, eye, gully_sub(orbit->target, eye), gully_add(planet->heading, up));
+    /* A plane's near side looms, so the eye aims under its middle to keep it in the frame. */
+    const double dip = floor->radius > 0 ? 0 : 0.07 * range;
+    camera_aim(&stage->camera, eye, gully_sub(gully_add_scaled(orbit->target, up, -dip), eye),
+               gully_add(planet->heading, up));
     stage->camera.near = fmax(range / 50, (floor_level(floor, eye) - model_top(planet->model)) / 2);
     stage->camera.far = range + 3 * size + 2 * fabs(model_top(planet->model));
 }
@@ -133,6 +136,7 @@ static bool update_orbit(void *state, Viewer *viewer) {
     if (viewer->script >= 0) follow_script(orbit, &floor, viewer->script);
     const bool moving = steer(orbit, &floor, viewer);
     place_camera(orbit, &floor, stage);
+    planet->slack = fmin(0.15 * orbit->distance, 0.4) * planet_size(planet);
     stage->outdoors = 0;
     stage_place_sun(stage, &viewer->look, floor_up(&floor, planet->focus), planet->heading);
     return moving;

@@ -12,7 +12,7 @@ enum { MAX_BODIES = 8, BODY_LEVEL = 7, BODY_POINTS = 20000 };
 
 /* The system's own units: the sun is at the origin, and the orbits lie in z = 0. */
 #define FIRST_ORBIT 5.0
-#define ORBIT_GAP 2.1
+#define ORBIT_GAP 1.7
 #define SPIN 0.12 /* radians a second */
 
 typedef struct Body {
@@ -72,14 +72,14 @@ static bool make_bodies(void *user, const GullyRun *run, GullyError *error) {
     return true;
 }
 
-/* The planets fan out beyond the sun, so that their days face the eye. */
+/* The planets fan out to the right of the sun, in three rows. */
 static void arrange(System *system) {
-    static const double bearings[MAX_BODIES] = {-30, 42, 12, -24, 27, -8, 44, 14}; /* degrees */
+    static const double bearings[MAX_BODIES] = {90, 36, 133, 86, 57, 115, 92, 67}; /* degrees */
     for (int32_t k = 0; k < system->count; k++) {
         Body *body = &system->bodies[k];
         const double bearing = bearings[k] * GULLY_PI / 180, orbit = FIRST_ORBIT + ORBIT_GAP * k;
         body->centre = gully_vec3(orbit * sin(bearing), orbit * cos(bearing), 0);
-        body->size = (0.95 + 0.11 * k) * (0.8 + 0.05 * log10(body->recipe.terrain.radius));
+        body->size = 1.0 + 0.1 * log10(fmax(body->recipe.terrain.radius, 1));
     }
 }
 
@@ -138,12 +138,13 @@ static void visit(System *system, int32_t index) {
 }
 
 static void place_camera(const System *system, Stage *stage, double script) {
-    const double span = FIRST_ORBIT + ORBIT_GAP * (system->count - 1);
+    const double span = FIRST_ORBIT + ORBIT_GAP * gully_maxi(system->count - 1, 5);
+    const double free_width = 2 * (stage->camera.width - stage->camera.axis);
     const double swing = script >= 0 ? 0.3 * (script - 1) : 0;
-    const GullyVec3 up = gully_vec3(0, 0, 1), target = gully_vec3(0.07 * span, 0.42 * span, 0);
-    const GullyVec3 back = turn_about(gully_vec3(0, -2.3 * span, 1.75 * span), up, swing);
+    const GullyVec3 up = gully_vec3(0, 0, 1), target = gully_vec3(0.47 * span, -0.03 * span, 0);
+    const GullyVec3 back = turn_about(gully_vec3(0, -1.9 * span, 2.7 * span), up, swing);
     camera_aim(&stage->camera, gully_add(target, back), gully_scale(back, -1), up);
-    stage->camera.focal *= 2.5;
+    stage->camera.focal = fmin(3.3 * stage->camera.height, 2.65 * free_width);
     stage->camera.near = span / 2;
     stage->camera.far = 6 * span;
 }
@@ -184,9 +185,9 @@ static Stage stage_for(Body *body, const Viewer *viewer) {
     camera->eye = gully_scale(gully_sub(camera->eye, body->centre), metres);
     camera->near *= metres;
     camera->far *= metres;
-    /* The light leans towards the eye, or those near it would be dark. */
+    /* The light leans towards the eye, or half of each would be dark. */
     stage.sun = gully_unit(
-        gully_add_scaled(gully_unit(gully_scale(body->centre, -1)), camera->forward, -0.25));
+        gully_add_scaled(gully_unit(gully_scale(body->centre, -1)), camera->forward, -0.8));
     const double spin = gully_longitude(body->model->snapshot->sight) * GULLY_PI / 180 +
                         GULLY_PI / 2 - SPIN * stage.time;
     GullyVec3 *vectors[] = {&camera->eye, &camera->forward, &camera->right, &camera->up,
@@ -214,7 +215,8 @@ static void draw_body(System *system, int32_t index, Viewer *viewer) {
     stage_draw_halo(&stage);
     glDisable(GL_SCISSOR_TEST);
     if (index == system->hovered) ui_mark_ring(disc[0], disc[1], 1.2 * disc[2]);
-    ui_mark_text(disc[0], disc[1] + 1.15 * disc[2] + ui_em(), body->name, index == system->hovered);
+    ui_mark_text(disc[0], disc[1] + 1.1 * disc[2] + 0.8 * ui_em(), body->name,
+                 index == system->hovered);
 }
 
 static void draw_system(void *state, Viewer *viewer) {

@@ -1,13 +1,15 @@
 /* On foot, from the planet's focus. */
 #include "viewer/app.h"
 #include "viewer/ui/widgets.h"
+#include "viewer/vantage.h"
 
 /* Where cells are far wider than a person, the walker is a giant, with something to see. */
-#define STATURE_CELLS 0.3
+#define STATURE_CELLS 0.5
+#define SIGHT_RELIEFS 7.0
 #define LEAST_STATURE_CELLS 0.02
 #define SHADOW_CELLS 160.0
 #define WIDE_ANGLE 0.72 /* times the usual focal length */
-#define SCRIPTED_SECONDS 12.0
+#define SCRIPTED_SECONDS 6.0
 #define FIRST_PITCH (-0.1)
 
 typedef struct Walk {
@@ -25,6 +27,17 @@ static void *open_walk(Viewer *viewer, GullyError *error) {
     return walk;
 }
 
+/* Plays a part of the script: a run with one key held, and a jump half way. */
+static void stride(Walk *walk, const Floor *floor, int key, double from, double to) {
+    enum { STEPS = 600 };
+    Input input = {.seconds = SCRIPTED_SECONDS / STEPS};
+    input.held[key] = input.held[GLFW_KEY_LEFT_SHIFT] = true;
+    for (int64_t step = lround(from * STEPS); step < lround(to * STEPS); step++) {
+        input.held[GLFW_KEY_SPACE] = step == STEPS / 2;
+        walker_step(&walk->walker, floor, &input);
+    }
+}
+
 static void place_walker(Walk *walk, const Floor *floor, const Viewer *viewer) {
     const Planet *planet = walk->planet;
     const double cell = viewer->stage.cell, asked = viewer->app->options.stature;
@@ -32,22 +45,17 @@ static void place_walker(Walk *walk, const Floor *floor, const Viewer *viewer) {
         fmin(fmax(STATURE_CELLS * cell, HUMAN_STATURE), planet_size(planet) / 15);
     walk->walker =
         walker_place(floor, planet->focus, planet->heading, isnan(asked) ? fitting : asked);
+    const double sight = fmin(SIGHT_RELIEFS * viewer->stage.tinting.relief * viewer->stage.lift,
+                              planet_size(planet) / 2);
+    if (planet->slack > 0)
+        walker_find_vantage(&walk->walker, floor, planet->slack, sight, viewer->terrain->sea_level);
+    /* A scripted walk ends at the vantage, unless its start was given. */
+    if (planet->slack > 0 && viewer->script >= 0) stride(walk, floor, GLFW_KEY_S, 0, 1);
+    walk->walker.travelled = 0;
     walk->walker.pitch = FIRST_PITCH;
     walk->sunward = walk->walker.heading;
     walk->cell = cell;
     walk->framing = planet->framings;
-}
-
-/* Runs straight ahead, with a jump half way. */
-static void follow_script(Walk *walk, const Floor *floor, double script) {
-    enum { STEPS = 600 };
-    Input input = {.seconds = SCRIPTED_SECONDS / STEPS};
-    input.held[GLFW_KEY_W] = input.held[GLFW_KEY_LEFT_SHIFT] = true;
-    for (int64_t step = lround(walk->script * STEPS); step < lround(script * STEPS); step++) {
-        input.held[GLFW_KEY_SPACE] = step == STEPS / 2;
-        walker_step(&walk->walker, floor, &input);
-    }
-    walk->script = script;
 }
 
 static bool update_walk(void *state, Viewer *viewer) {
@@ -59,14 +67,16 @@ static bool update_walk(void *state, Viewer *viewer) {
     if (walk->framing != planet->framings || walk->cell != stage->cell)
         place_walker(walk, &floor, viewer);
     if (viewer->script >= 0)
-        follow_script(walk, &floor, viewer->script);
+        stride(walk, &floor, GLFW_KEY_W, walk->script, viewer->script);
     else
         walker_step(&walk->walker, &floor, &viewer->input);
+    walk->script = viewer->script;
     viewer->input.wants_capture = true;
 
     const GullyVec3 up = floor_up(&floor, walk->walker.feet);
     planet->focus = floor_raise(&floor, walk->walker.feet, 0);
     planet->heading = walk->walker.heading;
+    planet->slack = 0;
     walk->sunward = level_with(walk->sunward, up);
     walker_aim(&walk->walker, &floor, &stage->camera);
     stage->camera.far = 2 * (planet_size(planet) + fabs(model_top(planet->model)));

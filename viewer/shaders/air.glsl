@@ -52,9 +52,11 @@ Haze haze(vec3 ray, float range, int steps) {
     float radius = length(point), cosine = dot(point, u_sun) / radius;
     // Light scattered more than once whitens the haze, and lingers past the terminator.
     vec3 light = mix(daylight((radius - 1.0) * u_air_radius + u_air_height, cosine),
-                     vec3(0.75, 0.9, 1.0) * smoothstep(-0.25, 0.4, cosine), 0.35);
+                     vec3(0.75, 0.9, 1.0) * smoothstep(-0.35, 0.4, cosine), 0.55);
     float towards = dot(ray, u_sun);
-    float phase = 0.50 + 0.16 * towards * towards + 0.012 / (1.03 - towards);
+    // From inside, the sky is as bright as an eye that is used to the ground finds it.
+    float inside = falling(1.0, 6.0, u_altitude / u_air_height);
+    float phase = 0.50 + 0.35 * inside + 0.16 * towards * towards + 0.012 / (1.03 - towards);
     vec3 clarity = exp(-AIR_DEPTH * u_air * mass);
     return Haze((1.0 - clarity) * light * SUNLIGHT * phase, clarity);
 }

@@ -61,7 +61,7 @@ void main() {
 #if WATERS
     float lake = field_exactly(u_lakes), in_lake = wetness(lake);
     float pixel = length(v_place) / u_focal / u_cell;
-    vec3 wander = grain(v_place, int(0.5 * log2(u_cell * 16.0 * 12.0) + 0.5)).xyz * 0.22;
+    vec3 wander = grain(v_place, int(0.5 * log2(u_cell * 16.0 * 12.0) + 1.0)).xyz * 0.12;
     float river = river_cover(wander - up * dot(wander, up), pixel);
     if (wet < 0.5) depth = (0.03 + 0.5 * max(lake, 0.0) / u_relief) * u_depth;
     wet = max(wet, max(in_lake, river));

@@ -29,8 +29,8 @@ vec4 grain(vec3 place, int octave) {
 // The octave, with its fraction, whose smallest features span about two pixels.
 float finest_octave(vec3 place, vec3 normal) {
     float range = length(place);
-    float footprint = range / u_focal * inversesqrt(max(abs(dot(place, normal)) / range, 0.04));
-    return max(0.5 * log2(footprint * 640.0), 0.0);
+    float footprint = range / u_focal * inversesqrt(max(abs(dot(place, normal)) / range, 0.12));
+    return max(0.5 * log2(footprint * 260.0), 0.0);
 }
 
 vec3 palette(float level, float slope) {
@@ -46,12 +46,13 @@ vec3 palette(float level, float slope) {
 Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
     float finest = finest_octave(place, normalize(up - gradient * u_lift));
     float fade = fract(finest), mottle = 0.0, invented = 0.0;
-    vec3 bumps = vec3(0.0), weights = vec3(1.0 - fade, 1.0, fade);
-    for (int k = 0; k < 3; k++) {
+    vec3 bumps = vec3(0.0);
+    vec4 weights = vec4(1.0 - fade, 1.0, 1.0, fade);
+    for (int k = 0; k < 4; k++) {
         int octave = int(finest) + k + 1;
         vec4 noise = grain(place, octave) * weights[k];
         // Bumps larger than a cell would pass for the terrain's own.
-        float fine = falling(4.0, 20.0, grain_period(octave) / max(u_cell, 1e-6));
+        float fine = falling(6.0, 30.0, grain_period(octave) / max(u_cell, 1e-6));
         bumps += noise.xyz * fine;
         invented += noise.w * fine;
         mottle += noise.w;
@@ -63,16 +64,19 @@ Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
     ground.up = up;
     ground.height = height;
     float steepness = length(gradient) * u_slope_gain;
-    ground.slope = steepness * (1.0 + 0.35 * invented);
+    // Close to, a slope that is part rock shows as outcrops and turf, not as a blend of the two.
+    float outcrop = clamp(invented * 7.0 + (steepness - 0.75) * 4.0 * abs(invented), -1.0, 1.0);
+    ground.slope = steepness * (1.0 + 0.55 * outcrop);
     // From afar, slopes are shaded as steep as they are coloured, or a planet would look smooth.
     float afar = smoothstep(0.02, 0.25, length(place) / u_focal / max(u_cell, 1e-6));
     float gain = mix(u_lift, max(u_lift, u_slope_gain), afar);
-    float roughness = 0.14 + 0.40 * smoothstep(0.3, 1.1, steepness);
+    float roughness = 0.17 + 0.36 * smoothstep(0.4, 1.2, ground.slope);
     ground.normal = normalize(up - gradient * gain - bumps * roughness);
     float level = max(height - u_shore, 0.0) / u_relief;
     ground.albedo = palette(max(level * (1.0 + 0.10 * mottle), 0.0), ground.slope);
     float dull = 1.0 - smoothstep(0.5, 0.8, ground.albedo.b); // snow stays clean
-    ground.albedo *= 1.0 + dull * (mottle * vec3(0.13, 0.09, 0.05) + invented * 0.16);
+    ground.albedo *= 1.0 + dull * (mottle * vec3(0.11, 0.07, 0.04) + invented * vec3(0.30, 0.22, 0.20));
+    ground.albedo *= mix(1.0, 0.8, dull * (1.0 - afar)); // map colours are paler than real ground
     ground.occlusion = 1.0;
     ground.gloss = 0.0;
     return ground;

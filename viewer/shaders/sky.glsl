@@ -39,6 +39,21 @@ vec3 sun(vec3 ray) {
     return SUNLIGHT * (20.0 * falling(0.009, 0.012, away) + 0.0004 / (0.0002 + away * away) * exp(-4.0 * away));
 }
 
+// A deck of fair-weather cloud, for an eye beneath it: its light, and how much it hides.
+vec4 clouds(vec3 ray) {
+    float deck = 2.5 * u_air_height, below = falling(0.5, 0.9, u_altitude / deck) * smoothstep(0.4, 1.0, u_air);
+    if (below <= 0.0) return vec4(0.0);
+    float eye = 1.0 + u_altitude / u_air_radius, top = 1.0 + deck / u_air_radius;
+    float rise = dot(ray, u_zenith) * eye;
+    float range = (sqrt(rise * rise + top * top - eye * eye) - rise) * u_air_radius;
+    vec3 at = (u_eye + ray * range) / (deck * 14.0) + u_time * 0.0006;
+    vec4 billows = textureLod(u_grain, at * 0.4, 0.0) + 0.5 * textureLod(u_grain, at * 1.3, 0.0) +
+                   0.2 * textureLod(u_grain, at * 4.1, 0.0) - 0.85;
+    float cover = smoothstep(0.03, 0.3, billows.a) * below * falling(3.0, 14.0, range / deck);
+    float lit = 0.85 - 0.9 * dot(billows.xyz, u_sun) * 0.5 - 0.5 * smoothstep(0.2, 0.6, billows.a);
+    return vec4(SUNLIGHT * daylight(deck, dot(u_zenith, u_sun)) * lit * 0.75, 0.9 * cover);
+}
+
 void main() {
     vec3 ray = pixel_ray();
     // Rays that go under the horizon pass through the ground, or off a flat terrain's edge.
@@ -55,6 +70,9 @@ void main() {
     vec3 beyond = under ? vec3(0.0) : sun(ray);
     if (!under && night > 0.0) beyond += space(ray) * night;
     vec3 radiance = beyond * air.clarity + air.glow;
+
+    vec4 cloud = under ? vec4(0.0) : clouds(ray);
+    radiance = mix(radiance, cloud.rgb, cloud.a);
 
     float from_middle = distance(gl_FragCoord.xy, u_axis) / u_axis.y;
     vec3 backdrop = mix(vec3(0.040, 0.052, 0.075), vec3(0.006, 0.008, 0.014), smoothstep(0.0, 2.0, from_middle));

@@ -1,7 +1,7 @@
 // The ground's heights, and where its vertices are drawn once water is counted.
 #include "stage.glsl"
 
-uniform sampler2DArray u_heights, u_sea, u_lakes, u_rivers;
+uniform sampler2DArray u_heights, u_sea, u_lakes, u_rivers, u_reaches;
 uniform float u_sea_level;
 uniform int u_pass;
 
@@ -48,7 +48,10 @@ float line(float away, float per_pixel, float pixels) {
 // How much of a pixel a river covers, `from` cells away from a vertex that it leaves.
 float reach_cover(ivec3 texel, vec3 from, float pixel) {
     vec4 river = texelFetch(u_rivers, texel, 0);
-    float along = clamp(dot(from, river.xyz) / max(dot(river.xyz, river.xyz), 1e-6), 0.0, 1.0);
-    return line(length(from - river.xyz * along), pixel, river.w / pixel);
+    if (river.w == 0.0) return 0.0;
+    vec3 reach = texelFetch(u_reaches, texel, 0).xyz - river.xyz;
+    from -= river.xyz;
+    float along = clamp(dot(from, reach) / max(dot(reach, reach), 1e-6), 0.0, 1.0);
+    return line(length(from - reach * along), pixel, river.w / pixel + 0.25);
 }
 #endif

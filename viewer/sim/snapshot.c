@@ -9,7 +9,7 @@ enum { MOST_DIRECTION_CELLS = 512, SIGHT_SAMPLES = 512 };
 #define HIGH_AND_DRY 0.05
 /* Cells. */
 #define NARROWEST_RIVER 0.16
-#define WIDEST_RIVER 0.9
+#define WIDEST_RIVER 0.8
 
 static bool find_directions(Snapshot *snapshot, GullyError *error) {
     const GullySurface *surface = snapshot->terrain->surface;
@@ -30,7 +30,7 @@ static bool find_directions(Snapshot *snapshot, GullyError *error) {
     return out != NULL;
 }
 
-/* Of a sample of the vertices, the one with the most high ground about it. */
+/* Of a sample of the vertices, the one with the most rugged land about it. */
 static GullyVec3 find_sight(const GullyTerrain *terrain, double shore) {
     const GullySurface *surface = terrain->surface;
     GullyVec3 points[SIGHT_SAMPLES];
@@ -38,7 +38,9 @@ static GullyVec3 find_sight(const GullyTerrain *terrain, double shore) {
     for (uint64_t k = 0; k < SIGHT_SAMPLES; k++) {
         const uint32_t vertex = (uint32_t)(gully_random(1, k) % surface->vertex_count);
         points[k] = gully_surface_position(surface, vertex);
-        rises[k] = sqrt(fmax((double)terrain->heights[vertex] - shore, 0));
+        const double slope =
+            gully_length(gully_surface_gradient(surface, terrain->heights, vertex));
+        rises[k] = (double)terrain->heights[vertex] > shore ? slope : 0;
     }
     const double reach = surface->radius > 0 ? surface->radius : sqrt(surface->area) / 5;
     int32_t best = 0;
@@ -74,16 +76,42 @@ static void find_lakes(Snapshot *snapshot, const GullyDrainage *drainage) {
     }
 }
 
+static bool is_river(const GullyDrainage *drainage, uint32_t v) {
+    return (double)drainage->flow[v] >= drainage->river_flow && drainage->receivers[v] != v;
+}
+
+/* Cells from a vertex to where its river is drawn: part of the way to its neighbours up and down
+ * the main stream, which takes the stairs out of a course that follows the grid. */
+static GullyVec3 river_shift(const GullySurface *surface, const GullyDrainage *drainage,
+                             uint32_t v) {
+    uint32_t round[GULLY_MAX_NEIGHBOURS], donor = v;
+    const int32_t count = gully_surface_neighbours(surface, v, round);
+    for (int32_t k = 0; k < count; k++)
+        if (drainage->receivers[round[k]] == v &&
+            (donor == v || drainage->flow[round[k]] > drainage->flow[donor]))
+            donor = round[k];
+    if (donor == v || drainage->receivers[v] == v) return gully_vec3(0, 0, 0);
+    return gully_scale(gully_add(gully_surface_offset(surface, v, donor),
+                                 gully_surface_offset(surface, v, drainage->receivers[v])),
+                       0.27 / surface->spacing);
+}
+
+static void store_vector(float *const *channels, uint32_t v, GullyVec3 vector) {
+    channels[0][v] = (float)vector.x;
+    channels[1][v] = (float)vector.y;
+    channels[2][v] = (float)vector.z;
+}
+
 static void find_rivers(Snapshot *snapshot, const GullyDrainage *drainage) {
     const GullySurface *surface = snapshot->terrain->surface;
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         const double size = (double)drainage->flow[v] / drainage->river_flow;
-        if (!(size >= 1) || drainage->receivers[v] == v) continue;
+        if (!is_river(drainage, v)) continue;
         const GullyVec3 way = gully_scale(gully_surface_offset(surface, v, drainage->receivers[v]),
                                           1 / surface->spacing);
-        snapshot->rivers[0][v] = (float)way.x;
-        snapshot->rivers[1][v] = (float)way.y;
-        snapshot->rivers[2][v] = (float)way.z;
+        store_vector(snapshot->rivers, v, river_shift(surface, drainage, v));
+        store_vector(snapshot->rivers + 4, v,
+                     gully_add(way, river_shift(surface, drainage, drainage->receivers[v])));
         /* Width grows as the root of discharge (Leopold and Maddock 1953). */
         snapshot->rivers[3][v] = (float)fmin(NARROWEST_RIVER * sqrt(size), WIDEST_RIVER);
     }

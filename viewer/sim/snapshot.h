@@ -18,7 +18,8 @@ typedef struct Snapshot {
 
     /* By vertex, or NULL without waters. */
     float *lakes;     /* metres under a lake; negative on its banks, and more so elsewhere */
-    float *rivers[4]; /* x, y and z to the next vertex downstream, and the width; all in cells */
+    float *rivers[7]; /* x, y and z to the start of its reach, the width, and x, y and z to its end;
+                         in cells */
 } Snapshot;
 
 /* Takes over `terrain`, even on failure; NULL gives NULL. A NULL `before` means its own heights,

@@ -21,18 +21,26 @@ GullyTerrain *cli_read(Cli *cli, const char *path, const GullyImport *import, Gu
 }
 
 void cli_write_options(Cli *cli, CliOutput *output) {
-    *output =
-        (CliOutput){.raster = gully_output_defaults(), .hydrology = gully_hydrology_defaults()};
+    *output = (CliOutput){.raster = gully_output_defaults(),
+                          .extras = gully_export_defaults(),
+                          .hydrology = gully_hydrology_defaults()};
     cli_output_option(cli, "the file to write; its extension picks the format");
     cli_options(cli, "Writing the output", &gully_output_schema, &output->raster);
+    cli_options(cli, "Engines, tiles, meshes and pictures", &gully_export_schema, &output->extras);
     cli_options(cli, "Drainage", &gully_hydrology_schema, &output->hydrology);
 }
 
 bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error) {
     const char *path = cli_output(cli);
-    if (gully_has_extension(path, GULLY_PYRAMID_EXTENSION))
-        return gully_check_writable(path, error);
-    return gully_output_check(path, &output->raster, error);
+    if (!gully_has_extension(path, GULLY_PYRAMID_EXTENSION))
+        return gully_export_check(path, &output->raster, &output->extras, error);
+    static const char *const unused[] = {"crop", "for", "tile", "width", "height"};
+    for (size_t k = 0; k < GULLY_COUNT(unused); k++)
+        if (cli_given(cli, unused[k]))
+            return GULLY_FAIL(error, GULLY_INVALID,
+                              "a %s file holds the whole terrain, and takes no --%s",
+                              gully_extension(path), unused[k]);
+    return gully_check_writable(path, error);
 }
 
 static bool add_derived_layer(Cli *cli, GullyTerrain *terrain, const CliOutput *output,
@@ -62,7 +70,7 @@ bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyEr
         return write_pyramid(cli, terrain, output->raster.layer, error);
     GullyNotes notes = {0};
     const bool ok =
-        gully_terrain_write(terrain, path, &output->raster, cli_run(cli), &notes, error);
+        gully_export(terrain, path, &output->raster, &output->extras, cli_run(cli), &notes, error);
     if (ok) cli_show_notes(cli, &notes);
     return ok;
 }

@@ -13,8 +13,8 @@
 #define CLI_INPUT_H
 
 #include "cli/cli.h"
+#include <gully/export.h>
 #include <gully/hydrology.h>
-#include <gully/io.h>
 
 /* --shape, --level, --sea-level, --height-range and the rest. A command that erodes sets
  * import->terraces to GULLY_TERRACES_SMOOTH first. */
@@ -24,6 +24,7 @@ GullyTerrain *cli_read(Cli *cli, const char *path, const GullyImport *import, Gu
 
 typedef struct CliOutput {
     GullyOutput raster;
+    GullyExport extras;               /* a command with a recipe sets its palette */
     GullyHydrologySettings hydrology; /* for derived layers and rivers */
 } CliOutput;
 

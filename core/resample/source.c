@@ -1,8 +1,7 @@
-/* Interpolates a layer: Catmull-Rom on charts (Keys 1981), and a quadratic blend on meshes. */
+/* Interpolates a layer: across the edges of charts, round voids, and on meshes. */
 #include "core/resample/source.h"
 #include "core/resample/camera.h"
 #include <gully/mesh.h>
-#include <simde/x86/sse.h>
 
 /* ---- Values outside a chart ---- */
 
@@ -97,103 +96,42 @@ static float blend_cell(const float *corner, size_t stride, float s, float t) {
     return total >= 0.5F ? base + sum / total : NAN;
 }
 
-static inline float blend_linear(const float *corner, size_t stride, float s, float t) {
-    const float top = corner[0] + s * (corner[1] - corner[0]);
-    const float bottom = corner[stride] + s * (corner[stride + 1] - corner[stride]);
-    const float value = top + t * (bottom - top);
-    return isnan(value) ? blend_cell(corner, stride, s, t) : value;
-}
-
-/* Four floats here are a row of one point's neighbourhood, not four points, so lanes do not fit. */
-typedef simde__m128 Row;
-
-static inline Row cubic_weights(float t) {
-    const Row cubes = simde_mm_setr_ps(-0.5F, 1.5F, -1.5F, 0.5F);
-    const Row squares = simde_mm_setr_ps(1, -2.5F, 2, -0.5F);
-    const Row lines = simde_mm_setr_ps(-0.5F, 0, 0.5F, 0), ones = simde_mm_setr_ps(0, 1, 0, 0);
-    const Row x = simde_mm_set1_ps(t);
-    Row sum = simde_mm_add_ps(simde_mm_mul_ps(cubes, x), squares);
-    sum = simde_mm_add_ps(simde_mm_mul_ps(sum, x), lines);
-    return simde_mm_add_ps(simde_mm_mul_ps(sum, x), ones);
-}
-
-#define SPREAD(row, k) simde_mm_shuffle_ps(row, row, SIMDE_MM_SHUFFLE(k, k, k, k))
-
-static inline Row fold(Row row, Row (*combine)(Row, Row)) {
-    row = combine(row, simde_mm_movehl_ps(row, row));
-    return combine(row, SPREAD(row, 1));
-}
-static inline Row add(Row a, Row b) { return simde_mm_add_ps(a, b); }
-static inline Row least(Row a, Row b) { return simde_mm_min_ps(a, b); }
-static inline Row most(Row a, Row b) { return simde_mm_max_ps(a, b); }
-
-/* Held to the range of its 16 values, so that a cliff digs no ditch in the plain below it. */
-static inline float blend_cubic(const float *corner, size_t stride, float s, float t) {
-    const float *first = corner - stride - 1;
-    const Row a = simde_mm_loadu_ps(first), b = simde_mm_loadu_ps(first + stride);
-    const Row c = simde_mm_loadu_ps(first + 2 * stride), d = simde_mm_loadu_ps(first + 3 * stride);
-    const Row down = cubic_weights(t);
-    const Row upper = add(simde_mm_mul_ps(a, SPREAD(down, 0)), simde_mm_mul_ps(b, SPREAD(down, 1)));
-    const Row lower = add(simde_mm_mul_ps(c, SPREAD(down, 2)), simde_mm_mul_ps(d, SPREAD(down, 3)));
-    const Row value = fold(simde_mm_mul_ps(add(upper, lower), cubic_weights(s)), add);
-    if (isnan(simde_mm_cvtss_f32(value))) return blend_cell(corner, stride, s, t);
-    const Row low = fold(least(least(a, b), least(c, d)), least);
-    const Row high = fold(most(most(a, b), most(c, d)), most);
-    return simde_mm_cvtss_f32(least(most(value, low), high));
-}
-
-static float blend_at_edge(const GullySource *source, int32_t chart, int32_t i, int32_t j, float s,
-                           float t) {
-    if (source->blend == GULLY_BLEND_NEAREST)
-        return grid_value(source, chart, i + (s >= 0.5F), j + (t >= 0.5F));
+/* One point at a chart's edge or beside a void, from a copy of the values round it. */
+static float blend_with_care(const GullySource *source, const GullySpan *span, int32_t k) {
     const GullySurface *surface = source->surface;
+    const float whole_i = floorf(span->di[k]), whole_j = floorf(span->dj[k]);
+    const float s = span->di[k] - whole_i, t = span->dj[k] - whole_j;
+    const int32_t i = span->i + (int32_t)whole_i, j = span->j + (int32_t)whole_j;
+    if (source->blend == GULLY_BLEND_NEAREST)
+        return grid_value(source, span->chart, i + (s >= 0.5F), j + (t >= 0.5F));
     const bool has_rim =
         !source->fringe && !source->equirectangular && surface->border != GULLY_BORDER_WRAP;
-    float patch[4][4], low = INFINITY, high = -INFINITY;
-    for (int32_t row = 0; row < 4; row++)
-        for (int32_t column = 0; column < 4; column++) {
-            const int32_t at_i = i + column - 1, at_j = j + row - 1;
-            const float value = patch[row][column] = grid_value(source, chart, at_i, at_j);
-            if (has_rim &&
-                (at_i < 0 || at_i >= surface->columns || at_j < 0 || at_j >= surface->rows))
-                continue;
-            if (value < low) low = value;
-            if (value > high) high = value;
-        }
-    const float *corner = (const float *)patch + 5;
-    const float value = source->blend == GULLY_BLEND_CUBIC ? blend_cubic(corner, 4, s, t)
-                                                           : blend_linear(corner, 4, s, t);
+    float patch[16], low = INFINITY, high = -INFINITY, value;
+    for (int32_t place = 0; place < 16; place++) {
+        const int32_t at_i = i + place % 4 - 1, at_j = j + place / 4 - 1;
+        value = patch[place] = grid_value(source, span->chart, at_i, at_j);
+        if (has_rim && (at_i < 0 || at_i >= surface->columns || at_j < 0 || at_j >= surface->rows))
+            continue;
+        low = value < low ? value : low, high = value > high ? value : high;
+    }
+    GullySpan middle;
+    middle.i = middle.j = middle.count = 1, middle.di[0] = s, middle.dj[0] = t;
+    if (gully_blend_span_scalar(patch, 4, 4, source->blend, &middle, &value))
+        return blend_cell(patch + 5, 4, s, t);
     return gully_clampf(value, low, high);
 }
 
-void gully_source_span(const GullySource *source, const GullySpan *span, float *out) {
+static void blend_span(const GullySource *source, GullyBlendSpan *blend, const GullySpan *span,
+                       float *out) {
     const int32_t columns = source->surface->columns, rows = source->surface->rows;
-    const size_t stride = (size_t)columns;
-    const float *chart = source->values + (size_t)span->chart * (size_t)rows * stride;
-    int32_t is[GULLY_SPAN], js[GULLY_SPAN];
-    float ss[GULLY_SPAN], ts[GULLY_SPAN];
-    for (int32_t k = 0; k < span->count; k++) {
-        const float di = span->di[k], dj = span->dj[k];
-        const int32_t i = (int32_t)di - (di < (float)(int32_t)di);
-        const int32_t j = (int32_t)dj - (dj < (float)(int32_t)dj);
-        is[k] = span->i + i, ss[k] = di - (float)i;
-        js[k] = span->j + j, ts[k] = dj - (float)j;
-    }
-    const GullyBlend blend = source->blend;
-    for (int32_t k = 0; k < span->count; k++) {
-        const int32_t i = is[k], j = js[k];
-        if (i < 1 || i >= columns - 2 || j < 1 || j >= rows - 2) {
-            out[k] = blend_at_edge(source, span->chart, i, j, ss[k], ts[k]);
-            continue;
-        }
-        const float *corner = chart + (size_t)j * stride + (size_t)i;
-        if (blend == GULLY_BLEND_CUBIC)
-            out[k] = blend_cubic(corner, stride, ss[k], ts[k]);
-        else if (blend == GULLY_BLEND_LINEAR)
-            out[k] = blend_linear(corner, stride, ss[k], ts[k]);
-        else
-            out[k] = corner[(ts[k] >= 0.5F ? stride : 0) + (ss[k] >= 0.5F)];
-    }
+    const float *chart = source->values + (size_t)span->chart * (size_t)rows * (size_t)columns;
+    uint32_t undone = blend(chart, columns, rows, source->blend, span, out);
+    for (int32_t k = 0; undone; k++, undone >>= 1)
+        if (undone & 1) out[k] = blend_with_care(source, span, k);
+}
+
+void gully_source_span(const GullySource *source, const GullySpan *span, float out[GULLY_SPAN]) {
+    blend_span(source, source->blend_span, span, out);
 }
 
 GullyChartPoint gully_source_locate(const GullySource *source, GullyVec3 point) {
@@ -235,7 +173,7 @@ static bool prepare_knots(GullySource *source, const GullyRun *run, GullyError *
     return true;
 }
 
-/* Half of each corner's tangent plane reproduces any quadratic (Xuli 2003). */
+/* Half of each corner's tangent plane reproduces any quadratic . */
 static float blend_triangle(const GullySource *source, GullyVec3 point) {
     const GullyMesh *mesh = source->surface->mesh;
     const GullyWeights under = gully_mesh_weights(mesh, point);
@@ -273,6 +211,8 @@ static float mesh_value(const GullySource *source, GullyVec3 point) {
 /* ---- Any surface ---- */
 
 bool gully_source_prepare(GullySource *source, const GullyRun *run, GullyError *error) {
+    static GullyBlendSpan *const blenders[] = GULLY_LANES_TABLE(gully_blend_span);
+    source->blend_span = blenders[gully_run_isa(run)];
     if (source->surface->mesh)
         return source->blend != GULLY_BLEND_CUBIC || prepare_knots(source, run, error);
     return source->surface->radius == 0 || prepare_fringe(source, run, error);
@@ -291,7 +231,7 @@ float gully_source_at(const GullySource *source, GullyVec3 point) {
     span.chart = at.chart, span.i = (int32_t)at.i, span.j = (int32_t)at.j, span.count = 1;
     span.di[0] = (float)(at.i - span.i), span.dj[0] = (float)(at.j - span.j);
     float value;
-    gully_source_span(source, &span, &value);
+    blend_span(source, gully_blend_span_scalar, &span, &value);
     return value;
 }
 

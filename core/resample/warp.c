@@ -2,6 +2,7 @@
  * takes nine exact points and interpolates between them; where that misses, as across a seam, the
  * block is split, down to exact pixels. */
 #include "core/resample/warp.h"
+#include <string.h>
 
 enum {
     BLOCK = GULLY_SPAN,
@@ -32,7 +33,7 @@ typedef struct Taps {
 
 /* Interpolation covers one cell already, so the taps span one cell less than the pixel does. */
 static Taps spread_taps(const GullySource *source, double cells, int32_t most) {
-    const double worth_two = 1.3;
+    const double worth_two = 1.55;
     if (!(cells > worth_two) || source->blend == GULLY_BLEND_NEAREST) return (Taps){1, 0, 0};
     const double wanted = ceil(cells + 1 - worth_two), count = fmin(wanted, most);
     const double span = wanted > most ? 1 - 1 / count : 1 - 1 / cells;
@@ -211,11 +212,13 @@ static void average_row(const Target *target, Block block, const Fit *fit, int32
 
 static void fill_fitted(const Target *target, Block block, const Fit *fit, Taps s, Taps t) {
     for (int32_t row = 0; row < block.rows; row++) {
-        float *out = target_row(target, block.chart, block.j + row) + block.i;
+        float values[BLOCK];
         if (s.count * t.count == 1)
-            sample_row(target, block, fit, 0, row, out);
+            sample_row(target, block, fit, 0, row, values);
         else
-            average_row(target, block, fit, row, s, t, out);
+            average_row(target, block, fit, row, s, t, values);
+        memcpy(target_row(target, block.chart, block.j + row) + block.i, values,
+               (size_t)block.columns * sizeof *values);
     }
 }
 

@@ -1,0 +1,23 @@
+/* Interpolates inside one row-major grid, many points at a time. */
+#ifndef GULLY_RESAMPLE_BLEND_H
+#define GULLY_RESAMPLE_BLEND_H
+
+#include <gully/dispatch.h>
+
+typedef enum GullyBlend { GULLY_BLEND_NEAREST, GULLY_BLEND_LINEAR, GULLY_BLEND_CUBIC } GullyBlend;
+
+enum { GULLY_SPAN = 32 };
+
+/* Points of one chart, at (i + di[k], j + dj[k]): whole cells apart keep the floats precise. */
+typedef struct GullySpan {
+    int32_t chart, i, j, count;
+    float di[GULLY_SPAN], dj[GULLY_SPAN];
+} GullySpan;
+
+/* Returns a bit for each point that it left undone, as its 4x4 values hold a void or are not all
+ * in the grid. Reads and writes whole vectors, up to GULLY_SPAN points. */
+typedef uint32_t GullyBlendSpan(const float *grid, int32_t columns, int32_t rows, GullyBlend blend,
+                                const GullySpan *span, float *out);
+GULLY_LANES_DECLARE(GullyBlendSpan, gully_blend_span);
+
+#endif

@@ -9,6 +9,7 @@ bool cli_load_recipe(Cli *cli, const char *name, GullyRecipe *recipe, GullyError
     if (name && !(cli_find_data(cli, "recipes", name, ".ini", path, error) &&
                   gully_recipe_load(path, recipe, error)))
         return false;
+    recipe->noises.read_image = gully_recipe_read_image;
     const char *assignment = NULL;
     for (int32_t k = 0; (assignment = cli_value_at(cli, "set", k)); k++)
         if (!gully_recipe_set(recipe, assignment, error)) return false;

@@ -14,6 +14,10 @@ typedef struct Loader {
     int32_t noise_count;
 } Loader;
 
+GullyTerrain *gully_recipe_read_image(const char *path, GullyError *error) {
+    return gully_map_read(path, GULLY_MAP_AMOUNT, NULL, error);
+}
+
 static int32_t line_of(const GullyIniSection *section, const char *key) {
     const GullyIniEntry *entry = section ? gully_ini_find(section, key) : NULL;
     return entry ? entry->line : section ? section->line : 1;
@@ -120,6 +124,7 @@ static bool read_recipe(const GullyIni *ini, GullyRecipe *recipe, GullyError *er
     if (!check(&loader, error) ||
         !gully_recipe_change_paths(&loader.recipe, gully_path_from_file, ini->path, error))
         return false;
+    loader.recipe.noises.read_image = gully_recipe_read_image;
     *recipe = loader.recipe;
     return true;
 }

@@ -19,12 +19,17 @@ static bool require_room(const GullyRecipe *recipe, GullyError *error) {
 
 GullySurface *gully_recipe_surface(const GullyRecipe *recipe, const GullyRun *run,
                                    GullyError *error) {
-    if (!gully_run_check(run, error) || !gully_recipe_check(recipe, error)) return NULL;
+    if (!gully_recipe_check(recipe, error)) return NULL;
     const GullyTerrainSettings *terrain = &recipe->terrain;
     const GullyNoiseSpace space = gully_recipe_space(recipe);
     const GullyNoiseGrid grid = gully_recipe_grid(recipe);
+    const uint32_t points = (uint32_t)terrain->points;
     GullySurface *surface = NULL;
-    if (require_room(recipe, error))
+    if (terrain->shape == GULLY_TIN)
+        surface = gully_surface_tin(space.width, space.height, points, terrain->seed, run, error);
+    else if (terrain->shape == GULLY_TIN_SPHERE)
+        surface = gully_surface_tin_sphere(space.radius, points, terrain->seed, run, error);
+    else if (require_room(recipe, error))
         surface =
             terrain->shape == GULLY_PLANE
                 ? gully_surface_plane(grid.columns, grid.rows, grid.cell_x, grid.cell_y, error)

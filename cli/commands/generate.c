@@ -1,0 +1,118 @@
+/* gully generate: a terrain, or a picture of one noise, from a recipe. */
+#include "cli/input.h"
+#include "cli/recipe.h"
+#include "core/io/files.h"
+#include <string.h>
+
+enum { SPHERE_PREVIEW_WIDTH = 1024 };
+
+typedef struct Choices {
+    GullyPreviewColours preview;
+    char save_recipe[GULLY_PATH_SIZE];
+} Choices;
+
+static const char *const colour_names[] = {"grey", "terrain", NULL};
+static const GullyField choice_fields[] = {
+    {"preview", GULLY_FIELD_CHOICE, offsetof(Choices, preview), 0, 0,
+     "write a PNG of the noise itself, in these colours", colour_names},
+    {"save-recipe", GULLY_FIELD_PATH, offsetof(Choices, save_recipe), 0, 0,
+     "also write the recipe, with the options applied", NULL},
+};
+static const GullySchema choice_schema = {"generate", choice_fields, GULLY_COUNT(choice_fields)};
+
+/* An option that sizes the terrain wins over the recipe's other ways to size it, and one that the
+ * shape would ignore is a mistake. */
+static bool settle_size(Cli *cli, GullyTerrainSettings *terrain, GullyError *error) {
+    const bool mesh = terrain->shape == GULLY_TIN || terrain->shape == GULLY_TIN_SPHERE;
+    const bool flat = terrain->shape == GULLY_TIN || terrain->shape == GULLY_PLANE;
+    const struct {
+        const char *option;
+        bool applies;
+    } uses[] = {{"points", mesh}, {"level", !mesh}, {"columns", flat}, {"rows", flat},
+                {"extent", flat}, {"border", flat}, {"radius", !flat}};
+    for (size_t k = 0; k < GULLY_COUNT(uses); k++)
+        if (cli_given(cli, uses[k].option) && !uses[k].applies)
+            cli_note(cli, "--%s has no effect on --shape %s", uses[k].option,
+                     gully_shape_names[terrain->shape]);
+    const bool sides = cli_given(cli, "columns") || cli_given(cli, "rows");
+    if (!cli_given(cli, "level") || terrain->shape != GULLY_PLANE) return true;
+    if (sides)
+        return GULLY_FAIL(error, GULLY_INVALID, "give --level or --columns and --rows, not both");
+    terrain->columns = terrain->rows = 0;
+    return true;
+}
+
+static void describe_recipe(Cli *cli, const GullyRecipe *recipe) {
+    cJSON *result = cli_result(cli);
+    const bool sphere = gully_recipe_space(recipe).radius > 0;
+    const char *size = sphere ? "radius" : "extent";
+    cli_add_seed(result, "seed", recipe->terrain.seed);
+    if (!cJSON_HasObjectItem(result, size))
+        cJSON_AddNumberToObject(result, size,
+                                sphere ? recipe->terrain.radius : recipe->terrain.extent);
+    cJSON_AddNumberToObject(result, "relief", gully_recipe_relief(recipe));
+}
+
+static bool write_terrain(Cli *cli, const GullyRecipe *recipe, const CliOutput *output,
+                          GullyError *error) {
+    const double start = gully_seconds();
+    GullyTerrain *terrain = gully_generate(recipe, cli_run(cli), error);
+    if (!terrain) return false;
+    const double seconds = gully_seconds() - start;
+    cli_describe(cli, terrain);
+    describe_recipe(cli, recipe);
+    cJSON_AddNumberToObject(cli_result(cli), "seconds", seconds);
+    const bool ok = cli_write(cli, terrain, output, error);
+    gully_terrain_destroy(terrain);
+    return ok;
+}
+
+static bool write_preview(Cli *cli, const GullyRecipe *recipe, GullyPreviewColours colours,
+                          const GullyOutput *size, GullyError *error) {
+    if (!gully_has_extension(cli_output(cli), ".png"))
+        return GULLY_FAIL(error, GULLY_INVALID, "--preview writes a .png, not %s", cli_output(cli));
+    const bool sphere = gully_recipe_space(recipe).radius > 0;
+    const GullyNoiseGrid grid = gully_recipe_grid(recipe);
+    const double aspect = sphere ? 2 : (double)grid.columns / grid.rows;
+    int32_t width = size->width, height = size->height;
+    if (!width && !height) width = sphere ? SPHERE_PREVIEW_WIDTH : grid.columns;
+    if (!width) width = (int32_t)gully_clamp(round(height * aspect), 1, GULLY_MAX_SIDE);
+    if (!height) height = (int32_t)gully_clamp(round(width / aspect), 1, GULLY_MAX_SIDE);
+    GullyPicture *picture = gully_picture_create(width, height, error);
+    const bool ok = picture &&
+                    gully_recipe_preview(recipe, "", colours, width, height, picture->rgb,
+                                         cli_run(cli), error) &&
+                    gully_png_write(cli_output(cli), picture->rgb, width, height, 3, error);
+    gully_picture_destroy(picture);
+    cJSON_AddNumberToObject(cli_result(cli), "width", width);
+    cJSON_AddNumberToObject(cli_result(cli), "height", height);
+    return ok;
+}
+
+static bool generate(Cli *cli, GullyError *error) {
+    GullyRecipe recipe = gully_recipe_defaults();
+    Choices choices = {0};
+    CliOutput output;
+    cli_options(cli, "Terrain", &gully_terrain_schema, &recipe.terrain);
+    cli_rename(cli, "height", "noise");
+    cli_options(cli, NULL, &choice_schema, &choices);
+    cli_recipe_options(cli);
+    cli_write_options(cli, &output);
+    cli_run_options(cli);
+    if (!cli_parse(cli, 0, 1, error) ||
+        !cli_load_recipe(cli, cli_operand(cli, 0), &recipe, error) ||
+        !cli_check_output(cli, &output, error) || !settle_size(cli, &recipe.terrain, error) ||
+        (*choices.save_recipe && !gully_check_writable(choices.save_recipe, error)))
+        return false;
+    const bool written = cli_given(cli, "preview")
+                             ? write_preview(cli, &recipe, choices.preview, &output.raster, error)
+                             : write_terrain(cli, &recipe, &output, error);
+    return written &&
+           (!*choices.save_recipe || gully_recipe_save(choices.save_recipe, &recipe, error));
+}
+
+const CliCommand cli_generate_command = {
+    "generate", "[RECIPE] -o OUT",
+    "Make a planet or a map from noise\n"
+    "RECIPE is an INI file, or the name of one that ships, such as moon. Options override it.",
+    generate};

@@ -104,6 +104,7 @@ static bool generate(Cli *cli, GullyError *error) {
         !cli_check_output(cli, &output, error) || !settle_size(cli, &recipe.terrain, error) ||
         (*choices.save_recipe && !gully_check_writable(choices.save_recipe, error)))
         return false;
+    output.extras.palette = recipe.colours;
     const bool written = cli_given(cli, "preview")
                              ? write_preview(cli, &recipe, choices.preview, &output.raster, error)
                              : write_terrain(cli, &recipe, &output, error);

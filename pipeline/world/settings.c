@@ -15,7 +15,7 @@ GullyWorldSettings gully_world_defaults(void) {
         .exemplar = {.strength = 1},
         .island = {.roughness = 0.5},
         .climate = {.equator = 27,
-                    .pole = -20,
+                    .pole = -18,
                     .lapse = 5.5,
                     .latitudes = {NAN, NAN},
                     .tilt = 23.4,
@@ -27,7 +27,7 @@ GullyWorldSettings gully_world_defaults(void) {
         .roads = {.links = 100000, .grade = 0.1, .width = 6, .bank = 0.8, .detour = 1.7},
         .canals = {.links = 2, .grade = 0.005, .width = 10, .depth = 2, .bank = 0.6, .detour = 3},
         .sunlight = {.steps = 12, .diffuse = 0.2, .shadows = true},
-        .cover = {.blend = 1, .snow = -9, .trees = 1, .detail = 1},
+        .cover = {.blend = 1, .snow = -13, .trees = 1, .detail = 1},
         .paint = {.temperature_range = {-30, 30}, .rain_range = {0, 3000}},
         .atlas = {.width = 2400,
                   .font = FONTS "LiberationSerif-Regular.ttf",
@@ -171,11 +171,25 @@ const GullyWorldSection gully_world_sections[GULLY_WORLD_SECTIONS] = {
     SECTION(atlas, atlas_fields),
 };
 
+static bool is_missing(const GullyField *field, size_t offset, const GullyWorldSettings *settings) {
+    if (field->type != GULLY_FIELD_REAL && field->type != GULLY_FIELD_PAIR) return false;
+    const double *values = (const void *)((const char *)settings + offset + field->offset);
+    return isnan(values[0]) || (field->type == GULLY_FIELD_PAIR && isnan(values[1]));
+}
+
 bool gully_world_check(const GullyWorldSettings *settings, GullyError *error) {
+    const GullyWorldSettings usual = gully_world_defaults();
     for (int32_t k = 0; k < GULLY_WORLD_SECTIONS; k++) {
         const GullyWorldSection *section = &gully_world_sections[k];
         if (!gully_schema_check(&section->schema, (const char *)settings + section->offset, error))
             return false;
+        for (size_t f = 0; f < section->schema.count; f++) {
+            const GullyField *field = &section->schema.fields[f];
+            if (is_missing(field, section->offset, settings) &&
+                !is_missing(field, section->offset, &usual))
+                return GULLY_FAIL(error, GULLY_INVALID, "[%s] %s needs a value",
+                                  section->schema.name, field->name);
+        }
     }
     return true;
 }

@@ -99,6 +99,7 @@ typedef struct GullyWorld {
     float *biomes[GULLY_MAX_BIOMES], *splats[GULLY_GROUND_COUNT], *pigments[3];
     float *densities[GULLY_MAX_SPECIES];
 
+    double biome_shares[GULLY_MAX_BIOMES]; /* of the land */
     double seconds[GULLY_PASS_COUNT];
 } GullyWorld;
 
@@ -109,6 +110,12 @@ GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *
                                const GullyWorldTables *tables, const GullyWorldMaps *maps,
                                const GullyRun *run, GullyError *error);
 void gully_world_destroy(GullyWorld *world);
+
+/* The share of a vertex's ground that the crowns of trees hide from above. `colour`, which may be
+ * NULL, takes their mean sRGB. */
+float gully_world_canopy(const GullyWorld *world, uint32_t vertex, float colour[3]);
+/* Of every layer, settlement and route. */
+uint64_t gully_world_hash(const GullyWorld *world);
 
 GULLY_END_C
 #endif

@@ -6,7 +6,7 @@
 GullyLodSettings gully_lod_defaults(void) {
     return (GullyLodSettings){.memory = 256,
                               .pixel_error = 2,
-                              .cell_pixels = 6,
+                              .cell_pixels = 4,
                               .hysteresis = 1.3,
                               .hidden_detail = 0.4,
                               .morph_seconds = 0.5};

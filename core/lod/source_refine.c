@@ -16,7 +16,7 @@ enum {
 /* Four-point subdivision overshoots its samples' range by at most this share of it. */
 static const double OVERSHOOT = 0.3;
 /* Even level ground gets this much of the detail. */
-static const float LEAST_SHARE = 0.03F;
+static const float LEAST_SHARE = 0.15F;
 
 typedef struct RefinedSource {
     GullySource source;

@@ -5,6 +5,7 @@
 enum { CELLS = GULLY_CHUNK_CELLS, BEAM = 6, WAYPOINTS = 48 };
 
 static const double START_IN_RADII = 20000.0 / 6371, END_ALTITUDE = 2, FLATTEST_GLIDE = 2.5;
+static const double BROW_SLOPE = 0.2;
 /* The scenery is a chunk at most this wide, in metres and in radii. */
 static const double SCENERY_WIDTH = 90e3, SCENERY_RADII = 0.5;
 
@@ -34,9 +35,9 @@ static double appeal(const Scout *scout, const GullyChunkData *data) {
                     fabs(level_at(scout, data, a, b + 1) - here);
             wet += here == scout->source->sea_level;
         }
-    const double coast = fmin(wet / (0.05 * CELLS * CELLS), 1);
+    const double coast = fmin(wet / (0.25 * CELLS * CELLS), 1);
     const double north = gully_chunk_direction(data->chunk, CELLS / 2.0, CELLS / 2.0).z;
-    return rise * (1 + 2 * coast) * (1 - 0.7 * north * north);
+    return rise * (1 + 3 * coast) * (1 - 0.7 * north * north);
 }
 
 /* Keeps the best, best first. A chunk that will not load is no place to land. */
@@ -73,14 +74,23 @@ typedef struct Spot {
     int32_t a, b;
 } Spot;
 
-static Spot highest_near(const GullyChunkData *data, Spot middle, int32_t reach) {
+/* Metres of height that a step along a or b is worth. */
+typedef struct Lean {
+    double a, b;
+} Lean;
+
+static Spot highest_near(const GullyChunkData *data, Spot middle, int32_t reach, Lean lean) {
     Spot top = middle;
+    double best = (double)data->heights[gully_chunk_sample(middle.a, middle.b)];
     for (int32_t b = gully_maxi(middle.b - reach, 0); b <= gully_mini(middle.b + reach, CELLS); b++)
         for (int32_t a = gully_maxi(middle.a - reach, 0); a <= gully_mini(middle.a + reach, CELLS);
-             a++)
-            if (data->heights[gully_chunk_sample(a, b)] >
-                data->heights[gully_chunk_sample(top.a, top.b)])
-                top = (Spot){a, b};
+             a++) {
+            const double height = (double)data->heights[gully_chunk_sample(a, b)] +
+                                  lean.a * (a - middle.a) + lean.b * (b - middle.b);
+            if (height <= best) continue;
+            top = (Spot){a, b};
+            best = height;
+        }
     return top;
 }
 
@@ -95,8 +105,8 @@ static double outlook(const Scout *scout, const GullyChunkData *data, Spot from,
         drop += own - level;
         wet = fmax(wet, level == scout->source->sea_level);
     }
-    return drop * (level_at(scout, data, summit.a, summit.b) - own) * (1 + 3 * wet) /
-           (distance + 8);
+    const double rise = (level_at(scout, data, summit.a, summit.b) - own) / (distance + 6);
+    return sqrt(fmax(drop, 0)) * rise * rise * (1 + 9 * wet);
 }
 
 static Spot find_hilltop(const Scout *scout, const GullyChunkData *data, Spot summit) {
@@ -104,7 +114,7 @@ static Spot find_hilltop(const Scout *scout, const GullyChunkData *data, Spot su
     double best_outlook = 0;
     for (int32_t b = 1; b < CELLS; b++)
         for (int32_t a = 1; a < CELLS; a++) {
-            const Spot top = highest_near(data, (Spot){a, b}, 1);
+            const Spot top = highest_near(data, (Spot){a, b}, 1, (Lean){0});
             const double view = top.a == a && top.b == b ? outlook(scout, data, top, summit) : 0;
             if (view <= best_outlook) continue;
             best = top;
@@ -113,15 +123,21 @@ static Spot find_hilltop(const Scout *scout, const GullyChunkData *data, Spot su
     return best;
 }
 
-/* Follows a hilltop down the levels, as finer detail moves it. */
-static GullyVec3 climb(const Scout *scout, GullyVec3 up) {
+/* Follows a hilltop down the levels, as finer detail moves it, to the brow from which the ground
+ * falls away towards `view`. */
+static GullyVec3 find_brow(const Scout *scout, GullyVec3 up, GullyVec3 view) {
+    const GullyVec3 ahead = gully_scale(view, BROW_SLOPE * scout->source->radius);
     for (int32_t level = scout->level + 1; level <= scout->source->max_level; level++) {
-        const GullyChunkPoint place = gully_chunk_locate(up, level);
-        const GullyChunkData *data = gully_chunk_read(scout->reader, place.chunk, NULL);
+        const GullyChunkPoint at = gully_chunk_locate(up, level);
+        const GullyChunkData *data = gully_chunk_read(scout->reader, at.chunk, NULL);
         if (!data) break;
-        const Spot top =
-            highest_near(data, (Spot){(int32_t)lround(place.a), (int32_t)lround(place.b)}, 3);
-        up = gully_chunk_direction(place.chunk, top.a, top.b);
+        const Lean lean = {
+            gully_dot(gully_sub(gully_chunk_direction(at.chunk, at.a + 1, at.b), up), ahead),
+            gully_dot(gully_sub(gully_chunk_direction(at.chunk, at.a, at.b + 1), up), ahead)};
+        const Spot near = {(int32_t)lround(at.a), (int32_t)lround(at.b)};
+        const Spot top = highest_near(data, near, 2, lean);
+        if ((double)data->heights[gully_chunk_sample(top.a, top.b)] > scout->source->sea_level)
+            up = gully_chunk_direction(at.chunk, top.a, top.b);
     }
     return up;
 }
@@ -154,12 +170,13 @@ static bool choose_site(const Scout *scout, const GullyDescentSettings *settings
                          : gully_chunk_direction(find_scenery(scout), middle.a, middle.b);
     const GullyChunkData *data = read_finest(scout, up, scout->level, error);
     if (!data) return false;
-    const Spot summit = highest_near(data, middle, CELLS / 2);
+    const Spot summit = highest_near(data, middle, CELLS / 2, (Lean){0});
     const GullyVec3 towards = gully_chunk_direction(data->chunk, summit.a, summit.b);
     descent->summit = level_at(scout, data, summit.a, summit.b);
     if (!given) {
         const Spot top = find_hilltop(scout, data, summit);
-        up = climb(scout, gully_chunk_direction(data->chunk, top.a, top.b));
+        up = gully_chunk_direction(data->chunk, top.a, top.b);
+        up = find_brow(scout, up, find_heading(up, settings->heading, towards));
     }
     descent->heading = find_heading(up, settings->heading, towards);
 

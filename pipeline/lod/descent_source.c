@@ -1,6 +1,7 @@
 /* Stacks sources, each finer than the last, down to the ground under one's feet. */
 #include <gully/descent.h>
 #include <gully/recipe.h>
+#include <string.h>
 
 GullyDescentSettings gully_descent_defaults(void) {
     return (GullyDescentSettings){
@@ -22,7 +23,8 @@ const GullySchema gully_descent_schema = {"descent", fields, GULLY_COUNT(fields)
 
 /* Rises per metre: the slope at which a recipe's detail, and invented detail, is at full strength;
  * and an invented octave's height over its wavelength. */
-static const double RECIPE_FULL_SLOPE = 0.05, INVENTED_FULL_SLOPE = 0.7, INVENTED_STEEPNESS = 0.12;
+static const double RECIPE_FULL_SLOPE = 0.05, INVENTED_FULL_SLOPE = 0.9, INVENTED_STEEPNESS = 0.1;
+static const double BOULDER_WAVELENGTH = 4; /* metres */
 
 static GullyRecipe *copy_as_planet(const GullyRecipe *recipe, double radius, GullyError *error) {
     GullyRecipe *copy = gully_allocate(1, sizeof *copy, error);
@@ -70,8 +72,31 @@ static GullySource *add_recipe(GullySource *base, const GullyRecipe *given,
     return source;
 }
 
-/* Its first octave is the first that the base cannot show. A longer one would only cost precision.
- */
+/* Bumps from the first octave that the base cannot show, since a longer one would only cost
+ * precision; and here and there, a boulder. Values are metres. */
+static void describe_roughness(const GullySource *base, GullyNoiseSet *set) {
+    GullyNoiseSettings bumps = gully_noise_defaults("bumps", GULLY_NOISE_SIMPLEX);
+    bumps.scale = 1.5 * gully_chunk_spacing(base->radius, base->max_level);
+    bumps.octaves = GULLY_CHUNK_MAX_LEVEL - base->max_level + 1;
+    bumps.persistence = 0.48;
+    bumps.multiply = INVENTED_STEEPNESS * bumps.scale;
+
+    GullyNoiseSettings boulders = gully_noise_defaults("boulders", GULLY_NOISE_SIMPLEX);
+    boulders.scale = fmin(BOULDER_WAVELENGTH, bumps.scale);
+    boulders.octaves = 4;
+    boulders.persistence = 0.4;
+    boulders.seed = 1;
+    boulders.floor = 0.72;
+    boulders.multiply = 0.7 * boulders.scale;
+
+    GullyNoiseSettings sum = gully_noise_defaults("sum", GULLY_NOISE_COMPOSITE);
+    strcpy(sum.steps, "set bumps, add boulders");
+    set->items[0] = bumps;
+    set->items[1] = boulders;
+    set->items[2] = sum;
+    set->count = 3;
+}
+
 static GullySource *add_roughness(GullySource *base, const GullyDescentSettings *settings,
                                   const GullyRun *run, GullyError *error) {
     GullyRecipe *recipe = copy_as_planet(NULL, base->radius, error);
@@ -79,15 +104,9 @@ static GullySource *add_roughness(GullySource *base, const GullyDescentSettings 
         gully_source_destroy(base);
         return NULL;
     }
-    GullyNoiseSettings noise = gully_noise_defaults("roughness", GULLY_NOISE_SIMPLEX);
-    noise.scale = 1.5 * gully_chunk_spacing(base->radius, base->max_level);
-    noise.octaves = GULLY_CHUNK_MAX_LEVEL - base->max_level + 1;
-    noise.lacunarity = 2;
-    noise.persistence = 0.5;
-    recipe->noises.count = 1;
-    recipe->noises.items[0] = noise;
+    describe_roughness(base, &recipe->noises);
     recipe->terrain.height[0] = '\0';
-    recipe->terrain.relief = settings->roughness * INVENTED_STEEPNESS * noise.scale;
+    recipe->terrain.relief = settings->roughness;
     GullySource *source =
         add_detail(base, recipe, INVENTED_FULL_SLOPE, settings->spacing, run, error);
     gully_free(recipe);

@@ -127,14 +127,17 @@ vec3 mark_chunk(vec3 shown) {
 
 void main() {
     // One sampling serves height, normal and colour. All three morph as the vertices do.
-    vec4 relief = relief_at(v_tiles.xy + v_cell.xy);
-    float morph = min(v_cell.z, 1.0);
+    vec3 within = clamp(v_cell, vec3(-1.0, -1.0, 0.0), vec3(vec2(CELLS + 1), 1.0));
+    vec4 relief = relief_at(v_tiles.xy + within.xy);
+    float morph = within.z;
     if (morph < 0.999)
-        relief = mix(relief_at(v_tiles.zw + 0.5 * v_cell.xy) * vec4(1.0, 0.5, 0.5, 0.5), relief, morph);
+        relief = mix(relief_at(v_tiles.zw + 0.5 * within.xy) * vec4(1.0, 0.5, 0.5, 0.5), relief, morph);
 
     vec3 up = up_at(v_place);
     float depth = u_sea_level - relief.x;
-    float wet = clamp(0.5 + max(depth, -u_relief) / max(fwidth(relief.x), 1e-6), 0.0, 1.0);
+    // On a sliver of a triangle, the change over a pixel means nothing; that over a cell does.
+    float shore = max(min(fwidth(relief.x), length(relief.yz)), 1e-6);
+    float wet = clamp(0.5 + depth / shore, 0.0, 1.0);
     vec3 radiance = vec3(0.0);
     if (wet < 1.0) {
         float cell = 4.0 * length(v_place) / u_focal;

@@ -1,8 +1,9 @@
 #include "viewer/descent/pilot.h"
 
-static const double TAKE_OFF = 3;        /* metres */
-static const double HIGHEST_FLIGHT = 20; /* radii */
-static const double LONGEST_FRAME = 0.5; /* seconds */
+static const double WIDE_ANGLE = 0.85, ORBIT_ZOOM = 0.4; /* times the usual focal length */
+static const double TAKE_OFF = 3;                        /* metres */
+static const double HIGHEST_FLIGHT = 20;                 /* radii */
+static const double LONGEST_FRAME = 0.5;                 /* seconds */
 
 Pilot pilot_create(const GullyDescent *path) {
     Pilot pilot = {
@@ -22,6 +23,17 @@ void pilot_follow_path(Pilot *pilot, double progress) {
     pilot->body.pitch = fmax(asin(fmax(gully_dot(view.forward, up), -1)), -WALKER_STEEPEST_PITCH);
     pilot->body.grounded = false;
     pilot->body.climb = 0;
+}
+
+/* The path looks straight down from orbit, which a head cannot. */
+void pilot_aim(const Pilot *pilot, const Floor *floor, Camera *camera) {
+    walker_aim(&pilot->body, floor, camera);
+    const double radii = floor_level(floor, pilot->body.feet) / floor->radius;
+    camera->focal *= WIDE_ANGLE + ORBIT_ZOOM * gully_clamp(radii / 3, 0, 1);
+    if (pilot->mode != PILOT_DESCENDING) return;
+    GullyLodView view;
+    gully_descent_view(&pilot->path, pilot->progress, &view);
+    camera_aim(camera, view.position, view.forward, view.up);
 }
 
 double pilot_clearance(const Pilot *pilot, const Floor *floor) {

@@ -23,6 +23,7 @@ void pilot_follow_path(Pilot *pilot, double progress);
 /* `seen` is the ground as drawn, which is quick to ask anywhere; `solid` is the one to stand on.
  * Returns whether the pilot will move without further input. */
 bool pilot_step(Pilot *pilot, const Floor *seen, const Floor *solid, const Input *input);
+void pilot_aim(const Pilot *pilot, const Floor *floor, Camera *camera);
 /* The eye's height above a floor. */
 double pilot_clearance(const Pilot *pilot, const Floor *floor);
 

@@ -10,7 +10,6 @@
 
 enum { SOFTWARE_MESH = 2, COLLIDER_SLOTS = 1 /* as few as it can: it borrows from the cache */ };
 
-static const double WIDE_ANGLE = 0.85; /* times the usual focal length */
 static const double SHADOW_RELIEFS = 7, SHADOW_ALTITUDES = 4, SHADOWLESS_RELIEFS = 30;
 static const double SLACK = 0.5; /* metres that the ground may be drawn above the walker's feet */
 
@@ -148,14 +147,13 @@ static bool update_descent(void *state, Viewer *viewer) {
     const Globe *globe = &descent->globe;
     Stage *stage = &viewer->stage;
     const bool moving = steer(descent, viewer);
-    walker_aim(&descent->pilot.body, &descent->seen, &stage->camera);
-    stage->camera.focal *= WIDE_ANGLE;
+    pilot_aim(&descent->pilot, &descent->seen, &stage->camera);
     select_chunks(descent, viewer);
     clear_the_ground(descent, &stage->camera);
 
     stage->radius = globe->source->radius;
     stage->tinting = globe->tinting;
-    stage->cell = globe->tinting.relief / 100;
+    stage->cell = globe->tinting.relief / 20;
     stage->lift = 1;
     stage->atmosphere = viewer->look.atmosphere;
     stage_place_sun(stage, &viewer->look, gully_unit(globe->path.site), globe->path.heading);

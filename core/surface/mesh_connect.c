@@ -2,13 +2,8 @@
 #include "core/surface/mesh_parts.h"
 
 /* The edges that leave vertex v are entries starts[v] to starts[v + 1] - 1. */
-typedef struct Spoke {
-    uint32_t edge, to;
-} Spoke;
-
 typedef struct Stars {
-    uint32_t *starts;
-    Spoke *spokes;
+    uint32_t *starts, *edges;
 } Stars;
 
 static bool check_data(const GullyMesh *mesh, GullyError *error) {
@@ -42,62 +37,68 @@ static bool gather_stars(const GullyMesh *mesh, Stars stars, GullyError *error) 
         cursors[v] = total;
         total += count;
     }
-    for (uint32_t e = 0; e < edges; e += 3) {
-        const uint32_t *c = mesh->corners + e;
-        stars.spokes[cursors[c[0]]++] = (Spoke){e, c[1]};
-        stars.spokes[cursors[c[1]]++] = (Spoke){e + 1, c[2]};
-        stars.spokes[cursors[c[2]]++] = (Spoke){e + 2, c[0]};
-    }
+    for (uint32_t e = 0; e < edges; e++) stars.edges[cursors[mesh->corners[e]]++] = e;
     return true;
 }
 
-static uint32_t find_edge(Stars stars, uint32_t from, uint32_t to) {
-    uint32_t edge = GULLY_NO_EDGE;
-    for (uint32_t k = stars.starts[from]; k < stars.starts[from + 1]; k++)
-        edge = stars.spokes[k].to == to ? stars.spokes[k].edge : edge;
-    return edge;
+enum { NONE = GULLY_MAX_NEIGHBOURS, GROUP = 8 };
+
+/* On a manifold, one path or loop through the links meets all of a vertex's triangles. */
+static bool is_one_fan(const uint32_t *links, uint32_t count, uint64_t reached) {
+    uint32_t first = 0;
+    while (first + 1 < count && reached >> first & 1) first++;
+    uint32_t at = first, met = 0;
+    do at = links[at], met++;
+    while (met < count && at != NONE && at != first);
+    return met == count && (at == NONE || at == first);
 }
 
-static void find_twins(GullyMesh *mesh, Stars stars) {
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        uint32_t chosen = GULLY_NO_EDGE;
-        for (uint32_t k = stars.starts[v]; k < stars.starts[v + 1]; k++) {
-            const Spoke spoke = stars.spokes[k];
-            const uint32_t twin = find_edge(stars, spoke.to, v);
-            mesh->twins[spoke.edge] = twin;
-            if (twin == GULLY_NO_EDGE || k == stars.starts[v]) chosen = spoke.edge;
-        }
-        mesh->spokes[v] = chosen;
-    }
-}
-
-/* On a manifold, one turn round a vertex meets all of its triangles. */
-static bool check_fan(const GullyMesh *mesh, uint32_t vertex, uint32_t count, GullyError *error) {
-    const uint32_t first = mesh->spokes[vertex];
+/* An edge's twin comes back to the same vertex, so all that is needed lies in its own triangles. */
+static bool link_star(GullyMesh *mesh, uint32_t vertex, const uint32_t *edges, uint32_t count,
+                      GullyError *error) {
     if (count == 0)
         return GULLY_FAIL(error, GULLY_BAD_DATA, "the mesh's vertex %u is in no triangle", vertex);
-    uint32_t edge = first, met = 0;
-    while (edge != GULLY_NO_EDGE && met <= count) {
-        const uint32_t arriving = gully_edge_previous(edge);
-        edge = mesh->twins[arriving];
-        if (edge != GULLY_NO_EDGE && mesh->twins[edge] != arriving) met = count;
-        met++;
-        if (edge == first) break;
+    uint32_t arriving[NONE + 1], links[NONE], spoke = edges[0];
+    for (uint32_t k = 0; k < count; k++) arriving[k] = gully_edge_previous(edges[k]);
+    arriving[NONE] = GULLY_NO_EDGE;
+    /* Groups of a fixed size are compared without branches. */
+    for (uint32_t first = 0; first < count; first += GROUP) {
+        uint32_t to[GROUP], found[GROUP];
+        for (uint32_t k = 0; k < GROUP; k++) {
+            to[k] = mesh->corners[gully_edge_next(edges[first + k])];
+            found[k] = NONE;
+        }
+        for (uint32_t other = 0; other < count; other++) {
+            const uint32_t from = mesh->corners[arriving[other]];
+#pragma omp simd
+            for (uint32_t k = 0; k < GROUP; k++) found[k] = to[k] == from ? other : found[k];
+        }
+        for (uint32_t k = 0; k < GROUP; k++) links[first + k] = found[k];
     }
-    if (met != count)
+    uint64_t reached = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        mesh->twins[edges[k]] = arriving[links[k]];
+        if (links[k] == NONE)
+            spoke = edges[k];
+        else
+            reached |= (uint64_t)1 << links[k];
+    }
+    mesh->spokes[vertex] = spoke;
+    if (!is_one_fan(links, count, reached))
         return GULLY_FAIL(error, GULLY_BAD_DATA, "the mesh is not a manifold at vertex %u", vertex);
-    return edge == first || count < GULLY_MAX_NEIGHBOURS || crowded(vertex, error);
+    return count < GULLY_MAX_NEIGHBOURS || reached == UINT64_MAX || crowded(vertex, error);
 }
 
 static bool link_edges(GullyMesh *mesh, GullyError *error) {
-    const Stars stars = {gully_allocate((size_t)mesh->vertex_count + 1, sizeof(uint32_t), error),
-                         gully_allocate(mesh->triangle_count, 3 * sizeof(Spoke), error)};
-    bool ok = stars.starts && stars.spokes && gather_stars(mesh, stars, error);
-    if (ok) find_twins(mesh, stars);
+    const Stars stars = {
+        gully_allocate((size_t)mesh->vertex_count + 1, sizeof(uint32_t), error),
+        gully_allocate(3 * (size_t)mesh->triangle_count + GROUP, sizeof(uint32_t), error)};
+    bool ok = stars.starts && stars.edges && gather_stars(mesh, stars, error);
     for (uint32_t v = 0; ok && v < mesh->vertex_count; v++)
-        ok = check_fan(mesh, v, stars.starts[v + 1] - stars.starts[v], error);
+        ok = link_star(mesh, v, stars.edges + stars.starts[v],
+                       stars.starts[v + 1] - stars.starts[v], error);
     gully_free(stars.starts);
-    gully_free(stars.spokes);
+    gully_free(stars.edges);
     return ok;
 }
 

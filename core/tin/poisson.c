@@ -10,18 +10,22 @@ enum { FEWEST_TO_SCATTER = 320, CANDIDATES = 64 };
 
 static bool check(GullyDomain domain, bool round, uint32_t count, GullyError *error) {
     if (count < GULLY_MIN_POINTS || count > GULLY_MAX_POINTS)
-        return GULLY_FAIL(error, GULLY_INVALID, "the points must number %d to %d, not %u", GULLY_MIN_POINTS, GULLY_MAX_POINTS, count);
-    const double sizes[] = {round ? domain.radius : domain.width, round ? domain.radius : domain.height};
+        return GULLY_FAIL(error, GULLY_INVALID, "the points must number %d to %d, not %u",
+                          GULLY_MIN_POINTS, GULLY_MAX_POINTS, count);
+    const double sizes[] = {round ? domain.radius : domain.width,
+                            round ? domain.radius : domain.height};
     for (size_t k = 0; k < GULLY_COUNT(sizes); k++)
         if (!(sizes[k] >= 1e-6 && sizes[k] <= 1e10))
-            return GULLY_FAIL(error, GULLY_INVALID, "the %s must be from 1e-06 to 1e+10 m, not %g", round ? "radius" : "extent", sizes[k]);
+            return GULLY_FAIL(error, GULLY_INVALID, "the %s must be from 1e-06 to 1e+10 m, not %g",
+                              round ? "radius" : "extent", sizes[k]);
     return gully_require_memory(28.0 * count, "this many points", error);
 }
 
 static double first_guess(GullyDomain domain, double count) {
     const double area = domain.width * domain.height + 4 * GULLY_PI * domain.radius * domain.radius;
     const double rim = 2 * (domain.width + domain.height), linear = rim_density * rim;
-    return fmax((linear + sqrt(linear * linear + 4 * count * density * area)) / (2 * count), rim / count);
+    return fmax((linear + sqrt(linear * linear + 4 * count * density * area)) / (2 * count),
+                rim / count);
 }
 
 /* What is left of a distance once the points have been rounded to floats. */
@@ -56,13 +60,15 @@ static GullyVec3 random_direction(uint64_t seed, uint64_t *counter) {
     for (;;) {
         const double u = 2 * gully_random_unit(seed, (*counter)++) - 1;
         const double v = 2 * gully_random_unit(seed, (*counter)++) - 1, square = u * u + v * v;
-        if (square < 1) return gully_vec3(2 * u * sqrt(1 - square), 2 * v * sqrt(1 - square), 1 - 2 * square);
+        if (square < 1)
+            return gully_vec3(2 * u * sqrt(1 - square), 2 * v * sqrt(1 - square), 1 - 2 * square);
     }
 }
 
 /* Too few for tiles: each is the furthest from the rest of some candidates (Mitchell 1991). The
  * first four are a tetrahedron, so that the triangles close round the centre. */
-static GullyMesh *few_on_sphere(GullyDomain domain, uint32_t count, uint64_t seed, double *distance, GullyError *error) {
+static GullyMesh *few_on_sphere(GullyDomain domain, uint32_t count, uint64_t seed, double *distance,
+                                GullyError *error) {
     GullyMesh *mesh = gully_mesh_create(count, 0, error);
     if (!mesh) return NULL;
     GullyVec3 points[FEWEST_TO_SCATTER] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
@@ -73,7 +79,8 @@ static GullyMesh *few_on_sphere(GullyDomain domain, uint32_t count, uint64_t see
         for (int32_t candidate = 0; v >= GULLY_MIN_POINTS && candidate < CANDIDATES; candidate++) {
             const GullyVec3 point = random_direction(seed, &counter);
             double nearest = -1;
-            for (uint32_t other = 0; other < v && nearest < best; other++) nearest = fmax(nearest, gully_dot(point, points[other]));
+            for (uint32_t other = 0; other < v && nearest < best; other++)
+                nearest = fmax(nearest, gully_dot(point, points[other]));
             if (nearest < best) best = nearest, points[v] = point;
         }
         closest = fmax(closest, best);
@@ -88,7 +95,9 @@ static GullyMesh *few_on_sphere(GullyDomain domain, uint32_t count, uint64_t see
 GullyMesh *gully_poisson_rectangle(double width, double height, uint32_t count, uint64_t seed,
                                    double *distance, const GullyRun *run, GullyError *error) {
     const GullyDomain domain = {width, height, 0};
-    return check(domain, false, count, error) ? scatter_count(domain, count, seed, distance, run, error) : NULL;
+    return check(domain, false, count, error)
+               ? scatter_count(domain, count, seed, distance, run, error)
+               : NULL;
 }
 
 GullyMesh *gully_poisson_sphere(double radius, uint32_t count, uint64_t seed, double *distance,
@@ -99,18 +108,22 @@ GullyMesh *gully_poisson_sphere(double radius, uint32_t count, uint64_t seed, do
                                      : scatter_count(domain, count, seed, distance, run, error);
 }
 
-static GullySurface *triangulate(GullyMesh *points, double radius, const GullyRun *run, GullyError *error) {
-    if (points && gully_delaunay(points, radius, run, error)) return gully_surface_from_mesh(points, radius, error);
+GullySurface *gully_surface_delaunay(GullyMesh *points, double radius, const GullyRun *run,
+                                     GullyError *error) {
+    if (points && gully_delaunay(points, radius, run, error))
+        return gully_surface_from_mesh(points, radius, error);
     gully_mesh_destroy(points);
     return NULL;
 }
 
 GullySurface *gully_surface_tin(double width, double height, uint32_t count, uint64_t seed,
                                 const GullyRun *run, GullyError *error) {
-    return triangulate(gully_poisson_rectangle(width, height, count, seed, NULL, run, error), 0, run, error);
+    return gully_surface_delaunay(
+        gully_poisson_rectangle(width, height, count, seed, NULL, run, error), 0, run, error);
 }
 
 GullySurface *gully_surface_tin_sphere(double radius, uint32_t count, uint64_t seed,
                                        const GullyRun *run, GullyError *error) {
-    return triangulate(gully_poisson_sphere(radius, count, seed, NULL, run, error), radius, run, error);
+    return gully_surface_delaunay(gully_poisson_sphere(radius, count, seed, NULL, run, error),
+                                  radius, run, error);
 }

@@ -3,8 +3,8 @@
 #include <gully/tin.h>
 #include <string.h>
 
-enum { ROUNDS = 6, SAMPLES_PER_POINT = 6, RANKS = 1 << 15 };
-static const double even_share = 0.25, growth = 1.33;
+enum { ROUNDS = 5, SAMPLES_PER_POINT = 6, RANKS = 1 << 15 };
+static const double even_share = 0.25, growth = 1.42;
 
 typedef struct Job {
     const GullyTerrain *terrain;
@@ -24,11 +24,12 @@ typedef struct Miss {
 static void take(Job *job, uint32_t vertex) {
     if (job->taken[vertex] || job->count == job->most) return;
     job->taken[vertex] = true;
-    job->selection->vertices[job->count++] = vertex;
+    job->count++;
 }
 
 static bool is_free(const Job *job, uint32_t vertex) {
-    return !job->taken[vertex] && !(job->rim_is_fixed && gully_surface_on_rim(job->terrain->surface, vertex));
+    return !job->taken[vertex] &&
+           !(job->rim_is_fixed && gully_surface_on_rim(job->terrain->surface, vertex));
 }
 
 static void take_rim(Job *job, int32_t step) {
@@ -47,9 +48,11 @@ static void take_rim(Job *job, int32_t step) {
 static bool take_evenly(Job *job) {
     const GullySurface *surface = job->terrain->surface;
     const uint32_t count = (uint32_t)(even_share * job->most);
-    GullyMesh *even = surface->radius > 0
-                          ? gully_poisson_sphere(surface->radius, count, 0, NULL, job->run, job->error)
-                          : gully_poisson_rectangle(surface->width, surface->height, count, 0, NULL, job->run, job->error);
+    GullyMesh *even =
+        surface->radius > 0
+            ? gully_poisson_sphere(surface->radius, count, 0, NULL, job->run, job->error)
+            : gully_poisson_rectangle(surface->width, surface->height, count, 0, NULL, job->run,
+                                      job->error);
     if (!even) return false;
     for (uint32_t v = 0; v < even->vertex_count; v++) {
         const uint32_t vertex = gully_surface_nearest(surface, gully_mesh_position(even, v));
@@ -59,17 +62,28 @@ static bool take_evenly(Job *job) {
     return true;
 }
 
-static GullySurface *triangulate(const Job *job) {
+static GullySurface *join(const Job *job, const uint32_t *vertices) {
     const GullySurface *surface = job->terrain->surface;
     GullyMesh *mesh = gully_mesh_create(job->count, 0, job->error);
     for (uint32_t v = 0; mesh && v < job->count; v++) {
-        const GullyVec3 point = gully_surface_position(surface, job->selection->vertices[v]);
+        const GullyVec3 point = gully_surface_position(surface, vertices[v]);
         mesh->x[v] = (float)point.x, mesh->y[v] = (float)point.y, mesh->z[v] = (float)point.z;
     }
-    if (mesh && gully_delaunay(mesh, surface->radius, job->run, job->error))
-        return gully_surface_from_mesh(mesh, surface->radius, job->error);
-    gully_mesh_destroy(mesh);
-    return NULL;
+    return gully_surface_delaunay(mesh, surface->radius, job->run, job->error);
+}
+
+/* Replaces the selection with all that are taken, in the terrain's order, which suits a cache. */
+static bool triangulate(const Job *job) {
+    GullySelection next = {NULL, gully_allocate(job->count, sizeof *next.vertices, job->error)};
+    for (uint32_t v = 0, count = 0; next.vertices && count < job->count; v++) {
+        next.vertices[count] = v;
+        count += job->taken[v];
+    }
+    if (next.vertices) next.surface = join(job, next.vertices);
+    const bool ok = next.surface != NULL;
+    gully_selection_release(ok ? job->selection : &next);
+    if (ok) *job->selection = next;
+    return ok;
 }
 
 /* The leading bits of a positive float are in its order. */
@@ -92,23 +106,30 @@ static Miss measure(const Job *job, uint32_t vertex) {
     for (size_t k = 0; k < 4; k++) {
         const uint32_t corner = k < 3 ? mesh->corners[3 * (size_t)triangle + k] : 0;
         const GullyVec3 at = k < 3 ? gully_mesh_position(mesh, corner) : point;
-        const double height = (double)terrain->heights[k < 3 ? job->selection->vertices[corner] : vertex];
-        raised[k] = radius > 0 ? gully_scale(at, 1 + height / radius) : gully_vec3(at.x, at.y, height);
+        const double height =
+            (double)terrain->heights[k < 3 ? job->selection->vertices[corner] : vertex];
+        raised[k] =
+            radius > 0 ? gully_scale(at, 1 + height / radius) : gully_vec3(at.x, at.y, height);
     }
-    const GullyVec3 normal = gully_cross(gully_sub(raised[1], raised[0]), gully_sub(raised[2], raised[0]));
+    const GullyVec3 normal =
+        gully_cross(gully_sub(raised[1], raised[0]), gully_sub(raised[2], raised[0]));
     const double upright = radius > 0 ? gully_dot(normal, point) / radius : normal.z;
-    return (Miss){vertex, triangle, rank_of((float)(gully_dot(normal, gully_sub(raised[3], raised[0])) / upright))};
+    return (Miss){vertex, triangle,
+                  rank_of((float)(gully_dot(normal, gully_sub(raised[3], raised[0])) / upright))};
 }
 
 /* Fills one miss for each triangle. A large terrain is sampled, differently in each round. */
 static bool find_misses(const Job *job, Miss *worst) {
     const uint32_t vertices = job->terrain->surface->vertex_count;
-    const uint32_t stride = 1 + vertices / SAMPLES_PER_POINT / job->count, count = vertices / stride;
+    const uint32_t stride = 1 + vertices / SAMPLES_PER_POINT / job->count,
+                   count = vertices / stride;
     Miss *misses = gully_allocate(count, sizeof *misses, job->error);
     if (!misses) return false;
-#pragma omp parallel for schedule(dynamic, 4096) num_threads(gully_run_threads(job->run)) if (count > 4096)
+#pragma omp parallel for schedule(dynamic, 4096)                                                   \
+    num_threads(gully_run_threads(job->run)) if (count > 4096)
     for (uint32_t k = 0; k < count; k++)
-        misses[k] = measure(job, k * stride + (uint32_t)(gully_random(job->count, k) >> 32) % stride);
+        misses[k] =
+            measure(job, k * stride + (uint32_t)(gully_random(job->count, k) >> 32) % stride);
     for (uint32_t k = 0; k < count; k++)
         if (misses[k].rank > worst[misses[k].triangle].rank) worst[misses[k].triangle] = misses[k];
     gully_free(misses);
@@ -136,21 +157,19 @@ static bool take_worst(Job *job, uint32_t wanted) {
 }
 
 static bool refine(Job *job) {
-    GullySelection *selection = job->selection;
-    selection->surface = triangulate(job);
-    for (int32_t round = 0; selection->surface && round < ROUNDS && job->count < job->most; round++) {
+    for (int32_t round = 0; round < ROUNDS && job->count < job->most; round++) {
         const uint32_t before = job->count, room = job->most - before;
-        const uint32_t wanted = round == ROUNDS - 1 ? room : (uint32_t)fmin((growth - 1) * before + 1, room);
-        if (!gully_run_report(job->run, "simplifying", (double)before / job->most, job->error) || !take_worst(job, wanted))
+        const uint32_t wanted =
+            round == ROUNDS - 1 ? room : (uint32_t)fmin((growth - 1) * before + 1, room);
+        if (!gully_run_report(job->run, "simplifying", (double)before / job->most, job->error) ||
+            !take_worst(job, wanted))
             return false;
         if (job->count == before) break;
-        GullySurface *finer = triangulate(job);
-        /* A vertex on a plain may gain too many neighbours from a cliff; the last mesh then stands. */
-        if (!finer) return job->error->status == GULLY_BAD_DATA;
-        gully_surface_destroy(selection->surface);
-        selection->surface = finer;
+        /* A vertex on a plain may gain too many neighbours from a cliff; the last mesh then stands.
+         */
+        if (!triangulate(job)) return job->error->status == GULLY_BAD_DATA;
     }
-    return selection->surface != NULL;
+    return true;
 }
 
 bool gully_simplify(const GullyTerrain *terrain, uint32_t triangles, int32_t rim_step,
@@ -158,19 +177,23 @@ bool gully_simplify(const GullyTerrain *terrain, uint32_t triangles, int32_t rim
     const GullySurface *surface = terrain->surface;
     *selection = (GullySelection){NULL, NULL};
     if (triangles < GULLY_MIN_TRIANGLES)
-        return GULLY_FAIL(error, GULLY_INVALID, "a mesh needs a budget of %d triangles or more", GULLY_MIN_TRIANGLES);
+        return GULLY_FAIL(error, GULLY_INVALID, "a mesh needs a budget of %d triangles or more",
+                          GULLY_MIN_TRIANGLES);
     GullyError own;
     /* Its triangles reach from the first vertex to the last, and no further. */
     GullySurface unwrapped = *surface;
     unwrapped.border = GULLY_BORDER_OPEN;
     GullyTerrain ground = {.surface = &unwrapped, .heights = terrain->heights};
-    Job job = {.terrain = &ground, .selection = selection, .most = triangles / 2,
-               .rim_is_fixed = rim_step > 0 && surface->shape == GULLY_PLANE, .run = run, .error = error ? error : &own};
+    Job job = {.terrain = &ground,
+               .selection = selection,
+               .most = triangles / 2,
+               .rim_is_fixed = rim_step > 0 && surface->shape == GULLY_PLANE,
+               .run = run,
+               .error = error ? error : &own};
     job.taken = gully_allocate(surface->vertex_count, sizeof *job.taken, error);
-    selection->vertices = gully_allocate(job.most, sizeof *selection->vertices, error);
-    bool ok = job.taken && selection->vertices;
+    bool ok = job.taken != NULL;
     if (ok && job.rim_is_fixed) take_rim(&job, rim_step);
-    ok = ok && take_evenly(&job) && refine(&job);
+    ok = ok && take_evenly(&job) && triangulate(&job) && refine(&job);
     gully_free(job.taken);
     if (!ok) gully_selection_release(selection);
     return ok;

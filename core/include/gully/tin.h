@@ -29,6 +29,11 @@ GullyMesh *gully_poisson_sphere(double radius, uint32_t count, uint64_t seed, do
  * points are safe. Of equal points, only one is used. Collinear points give no triangles. */
 bool gully_delaunay(GullyMesh *mesh, double radius, const GullyRun *run, GullyError *error);
 
+/* The same, as a surface; the points must differ. Takes them over, even on failure; NULL gives
+ * NULL, with the error left as it is. */
+GullySurface *gully_surface_delaunay(GullyMesh *points, double radius, const GullyRun *run,
+                                     GullyError *error);
+
 /* A coarser mesh through some of a terrain's own vertices. */
 typedef struct GullySelection {
     GullySurface *surface;

@@ -21,7 +21,7 @@ static bool drain(GullyDrainage *drainage, GullyRouter *router, const GullyTerra
     gully_fill(router, drainage->water);
 
     const float *rain = gully_terrain_layer(terrain, GULLY_LAYER_RAIN);
-    const double mean_rain = rain ? gully_mean_rain(router, rain) : 1;
+    const double mean_rain = gully_mean_rain(terrain);
     const double cell = surface->spacing * surface->spacing;
     const float scale = mean_rain > 0 ? (float)(cell / mean_rain) : 0;
     gully_accumulate(router, rain, drainage->flow);

@@ -1,5 +1,6 @@
 #include "core/hydrology/graph.h"
 #include "core/surface/atlas.h"
+#include <gully/mesh.h>
 
 /* Below this, waking other threads costs more than it saves. */
 enum { THREADED_VERTICES = 1 << 16 };
@@ -103,8 +104,7 @@ static bool build_tables(GullyGraph *graph, GullyError *error) {
 }
 
 static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count, GullySpan *span) {
-    const GullySurface *surface = graph->surface;
-    const uint32_t place_mask = surface->atlas ? (1U << 2 * surface->level) - 1 : 0;
+    const uint32_t place_mask = graph->table_mask;
     const int32_t half = graph->degree / 2;
     span->first = first, span->count = count, span->degree = graph->degree;
     span->regular = true;
@@ -189,6 +189,17 @@ static void loose_span(const GullyGraph *graph, uint32_t index, GullySpan *span)
 
 /* ---- The graph ---- */
 
+static void find_areas(GullyGraph *graph) {
+    static const float whole_cell = 1;
+    const GullySurface *surface = graph->surface;
+    graph->areas = &whole_cell, graph->area_scale = 1;
+    if (surface->shape == GULLY_PLANE) return;
+    graph->areas = surface->mesh ? surface->mesh->areas : surface->chart_areas;
+    graph->area_scale = (float)(1 / (surface->spacing * surface->spacing));
+    graph->table_mask = surface->mesh ? UINT32_MAX : (1U << 2 * surface->level) - 1;
+    graph->table_end = surface->vertex_count - (surface->mesh ? 0 : 2);
+}
+
 GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run,
                                GullyError *error) {
     GullyGraph *graph = gully_allocate(1, sizeof *graph, error);
@@ -197,6 +208,7 @@ GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run,
     graph->vertex_count = surface->vertex_count;
     graph->threads = surface->vertex_count < THREADED_VERTICES ? 1 : gully_run_threads(run);
     graph->isa = gully_run_isa(run);
+    find_areas(graph);
     if ((surface->mesh || build_tables(graph, error)) && list_loose(graph, error) &&
         link_loose(graph, error))
         return graph;

@@ -31,6 +31,11 @@ typedef struct GullyGraph {
     int32_t threads;
     GullyIsa isa;
 
+    /* The surface's own table of areas, and how to read it. */
+    const float *areas;
+    float area_scale;
+    uint32_t table_mask, table_end;
+
     /* Charts' interiors. The tables cover one chart, or one row of a plane. */
     int32_t degree;
     uint32_t offsets[GULLY_GRID_DEGREE];
@@ -58,6 +63,11 @@ void gully_graph_span(const GullyGraph *graph, uint32_t index, GullySpan *span);
 void gully_graph_vertex(const GullyGraph *graph, uint32_t vertex, GullySpan *span);
 /* Just its offsets, which is quicker. Returns how many. */
 int32_t gully_graph_offsets(const GullyGraph *graph, uint32_t vertex, const uint32_t **offsets);
+/* A vertex's area. */
+static inline float gully_graph_area(const GullyGraph *graph, uint32_t vertex) {
+    const uint32_t place = vertex < graph->table_end ? vertex & graph->table_mask : 0;
+    return graph->areas[place] * graph->area_scale;
+}
 /* 1 / distance between two neighbours. */
 float gully_graph_closeness(const GullyGraph *graph, uint32_t from, uint32_t to);
 

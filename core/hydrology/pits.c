@@ -15,7 +15,7 @@ typedef struct Pass {
 
 typedef struct Basin {
     uint32_t parent; /* of a disjoint set, whose root has its lowest pit */
-    uint32_t key;    /* of the pit's height */
+    float bottom;
     uint32_t degree; /* passes of the tree that are still to be opened */
     uint32_t passes; /* their indices, XORed together */
 } Basin;
@@ -45,11 +45,11 @@ static bool label_pits(Network *network, GullyError *error) {
     if (pits == 0) return true;
     network->basins = gully_allocate((size_t)pits + FIRST_PIT, sizeof(Basin), error);
     if (!network->basins) return false;
-    network->basins[OUTLETS].parent = OUTLETS;
+    network->basins[OUTLETS] = (Basin){.parent = OUTLETS, .bottom = -INFINITY};
     memset(network->labels, UNKNOWN, count * sizeof *network->labels);
     uint32_t label = FIRST_PIT;
     for (uint32_t v = 0; (v = gully_next_marked(router, v, GULLY_MARK_STUCK)) < count; v++) {
-        network->basins[label] = (Basin){.parent = label, .key = height_key(network->surface[v])};
+        network->basins[label] = (Basin){.parent = label, .bottom = network->surface[v]};
         network->labels[v] = label++;
     }
     network->basin_count = label;
@@ -132,6 +132,7 @@ static uint32_t root_of(Basin *basins, uint32_t basin) {
 
 /* Kruskal's (1956) algorithm. The passes of the tree move to the front. */
 static void span_basins(Network *network) {
+    GullyRouter *router = network->router;
     Basin *basins = network->basins;
     uint32_t kept = 0;
     for (size_t n = 0; n < network->pass_count; n++) {
@@ -139,8 +140,11 @@ static void span_basins(Network *network) {
         const uint32_t a = root_of(basins, pass.basins[0]), b = root_of(basins, pass.basins[1]);
         if (a == b) continue;
         const bool a_is_lower =
-            basins[a].key != basins[b].key ? basins[a].key < basins[b].key : a < b;
-        basins[a_is_lower ? b : a].parent = a_is_lower ? a : b;
+            basins[a].bottom != basins[b].bottom ? basins[a].bottom < basins[b].bottom : a < b;
+        Basin *higher = &basins[a_is_lower ? b : a];
+        higher->parent = a_is_lower ? a : b;
+        if (router->deep > 0)
+            router->deep_pits += network->surface[pass.vertices[0]] - higher->bottom > router->deep;
         for (int32_t end = 0; end < 2; end++) {
             basins[pass.basins[end]].degree++;
             basins[pass.basins[end]].passes ^= kept;
@@ -183,6 +187,7 @@ static void open_passes(Network *network) {
 
 bool gully_drain_pits(GullyRouter *router, const float *surface, GullyError *error) {
     Network network = {.router = router, .surface = surface, .labels = router->order};
+    router->deep_pits = 0;
     if (!label_pits(&network, error)) return false;
     if (!network.basins) return true;
     const bool ok = find_passes(&network, error) && sort_passes(&network, error);

@@ -146,11 +146,14 @@ void gully_fill(const GullyRouter *router, float *surface) {
     }
 }
 
-double gully_mean_rain(const GullyRouter *router, const float *rain) {
+double gully_mean_rain(const GullyTerrain *terrain) {
+    const float *rain = gully_terrain_layer(terrain, GULLY_LAYER_RAIN);
+    if (!rain) return 1;
+    const GullySea sea = gully_terrain_sea(terrain);
     double sum = 0, total = 0;
-    for (uint32_t v = 0; v < router->graph->vertex_count; v++) {
-        if (!gully_is_land(router, v)) continue;
-        const double area = gully_surface_area(router->graph->surface, v);
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
+        if (isnan(terrain->heights[v]) || gully_is_sea(&sea, v)) continue;
+        const double area = gully_surface_area(terrain->surface, v);
         sum += rain[v] > 0 ? area * (double)rain[v] : 0;
         total += area;
     }

@@ -32,6 +32,9 @@ typedef struct GullyRouter {
     uint32_t *receivers;
     uint32_t *order;  /* every vertex before its receiver */
     float *closeness; /* 1 / distance to the receiver, if asked for; arbitrary at outlets */
+    /* A route counts the pits that lie more than `deep` metres under their own lowest pass. */
+    float deep;
+    uint32_t deep_pits;
 } GullyRouter;
 
 /* Every vertex starts as land. The graph must outlive the router. */
@@ -60,7 +63,7 @@ static inline bool gully_is_land(const GullyRouter *router, uint32_t vertex) {
 /* The first vertex from `from` on that has the mark, or the vertex count. */
 uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint8_t mark);
 
-/* A rain layer's mean over land, by area; 0 without land. */
-double gully_mean_rain(const GullyRouter *router, const float *rain);
+/* The rain layer's mean over land, by area: 1 without the layer, and 0 without land. */
+double gully_mean_rain(const GullyTerrain *terrain);
 
 #endif

@@ -25,6 +25,14 @@ GULLY_LANES_INLINE VFloat span_areas(const GullySpan *span, int32_t at) {
     return vf_mul(vf_load(span->portion + at), vf_set(span->portions));
 }
 
+/* 32 random bits for each vertex, by Wellons's lowbias32 hash. */
+GULLY_LANES_INLINE VInt span_chances(const GullySpan *span, uint64_t seed, int32_t at) {
+    VInt x = vi_add(vi_iota(), vi_set((int32_t)(span->first + (uint32_t)at + (uint32_t)seed)));
+    x = vi_mul(vi_xor(x, vi_shr(x, 16)), vi_set(0x7feb352d));
+    x = vi_mul(vi_xor(x, vi_shr(x, 15)), vi_set((int32_t)0x846ca68bU));
+    return vi_xor(x, vi_shr(x, 16));
+}
+
 GULLY_LANES_INLINE void span_store(const GullySpan *span, float *values, int32_t at, VFloat lanes) {
     float *out = values + span->first + at;
     if (span->count - at >= LANES) {

@@ -28,20 +28,13 @@ typedef struct Descents {
     int32_t lower[BATCH]; /* a bit for each lower neighbour, and LEVEL_BIT if one is level */
 } Descents;
 
-GULLY_LANES_INLINE VInt scramble(VInt x) {
-    x = vi_mul(vi_xor(x, vi_shr(x, 16)), vi_set(0x7feb352d));
-    x = vi_mul(vi_xor(x, vi_shr(x, 15)), vi_set(0x2c1b3c6d));
-    return vi_xor(x, vi_shr(x, 16));
-}
-
 enum { LEVEL_BIT = 1 << GULLY_GRID_DEGREE };
 
 GULLY_LANES_INLINE void descend_lanes(const GullySpan *span, const GullyDescentJob *job, int32_t at,
                                       bool wanders, int32_t *offsets, int32_t *lowers) {
     const VFloat here = span_load(span, job->heights, at), zero = vf_set(0);
     const VFloat handicap = vf_set(job->wander.amount * 0x1p-24F);
-    VInt chance = vi_add(vi_iota(), vi_set((int32_t)(span->first + (uint32_t)at)));
-    if (wanders) chance = scramble(vi_xor(chance, vi_set((int32_t)(uint32_t)job->wander.seed)));
+    VInt chance = span_chances(span, job->wander.seed, at);
     VFloat steepest = vf_set(-1), nearness = zero;
     VInt offset = vi_set(0), lower = vi_set(0);
     for (int32_t k = 0; k < span->degree; k++) {
@@ -50,8 +43,9 @@ GULLY_LANES_INLINE void descend_lanes(const GullySpan *span, const GullyDescentJ
         VFloat slope = vf_mul(vf_sub(here, there), closeness);
         if (wanders) {
             chance = vi_add(vi_mul(chance, vi_set(0x2c9277b5)), vi_set(1));
+            /* Far neighbours would otherwise win too often, and streak the diagonals. */
             const VFloat loss = vf_mul(vf_from_int(vi_shr(chance, 8)), handicap);
-            slope = vf_mul(slope, vf_sub(vf_set(1), loss));
+            slope = vf_mul(slope, vf_mul(closeness, vf_sub(vf_set(1), loss)));
         }
         const VMask below = vf_lt(there, here), best = vm_and(below, vf_gt(slope, steepest));
         steepest = vf_select(best, slope, steepest);

@@ -13,6 +13,8 @@ static const GullyField fields[] = {
     {"record", GULLY_FIELD_BOOL, AT(record), 0, 0, "keep erosion and deposition as layers", NULL},
     {"valleys", GULLY_FIELD_REAL, AT(valleys), 0, 1e9,
      "landscape: metres between the largest new valleys; 0 chooses from the terrain", NULL},
+    {"maturity", GULLY_FIELD_REAL, AT(maturity), 0, 1,
+     "landscape: 1 keeps the terrain's own valleys, 0 cuts new ones; measured unless given", NULL},
     {"steps", GULLY_FIELD_INT, AT(steps), 1, 100000, "rivers and talus: time steps", NULL},
     {"incision", GULLY_FIELD_REAL, AT(incision), 0, 1e9,
      "rivers: K in K·area^m·slope, in metres, over the run; 0 chooses from the surface", NULL},
@@ -27,6 +29,7 @@ GullyErosionSettings gully_erosion_defaults(void) {
                                   .strength = 1,
                                   .repose = 35,
                                   .sediment = 1,
+                                  .maturity = (double)NAN,
                                   .steps = 20,
                                   .area_exponent = 0.45,
                                   .hydrology = gully_hydrology_defaults()};

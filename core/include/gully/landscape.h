@@ -30,7 +30,8 @@ typedef struct GullyErosionSettings {
     bool record;     /* writes the erosion and deposition layers */
 
     /* landscape */
-    double valleys; /* metres between the largest new valleys; 0 chooses from the terrain */
+    double valleys;  /* metres between the largest new valleys; 0 chooses from the terrain */
+    double maturity; /* 1 keeps the terrain's own valleys, 0 cuts new ones; NaN: gully_maturity */
 
     /* rivers: dh/dt = uplift - incision * (drained area in m²)^area_exponent * slope */
     int32_t steps;
@@ -51,6 +52,10 @@ extern const GullySchema gully_erosion_schema;
 bool gully_erode(GullyTerrain *terrain, const GullyErosionSettings *settings,
                  const GullyDropletSettings *droplets, const GullyRegistry *registry,
                  const GullyRun *run, GullyLedger *ledger, GullyError *error);
+
+/* How far rivers have already shaped a terrain: 0 for noise or a painting, 1 for real mountains. */
+bool gully_maturity(const GullyTerrain *terrain, const GullyRun *run, double *maturity,
+                    GullyError *error);
 
 GULLY_END_C
 #endif

@@ -1,0 +1,133 @@
+/* The landscape process: rivers and slopes on ever finer grids, and then droplets. */
+#include "pipeline/landscape/level.h"
+
+enum {
+    USUAL_BASE = 6,   /* the level of the first rank */
+    VALLEY_CELLS = 6, /* between the valleys that a level makes */
+};
+
+/* Finer levels repeat the last. */
+static const GullyRank ranks[] = {
+    {20, 0.10F, 0.60F, 0.080F, 0.075}, {20, 0.10F, 0.60F, 0.060F, 0.09},
+    {12, 0.16F, 0.48F, 0.045F, 0},     {5, 0.16F, 0.48F, 0.034F, 0},
+    {2, 0.16F, 0.48F, 0.025F, 0},
+};
+
+/* Steps that even mature terrain gets, on its own level. */
+static const double touch_up = 1;
+/* Droplets only smooth the floors of the gullies, with this share of their usual load. */
+static const double droplet_load = 0.012;
+
+typedef struct Landscape {
+    GullyErosion *erosion;
+    GullyScales scales;
+    int32_t base, first, top;
+    double maturity;
+    double work_done, work; /* vertices times steps */
+} Landscape;
+
+static int32_t base_level(const GullyErosion *erosion) {
+    if (erosion->settings.valleys == 0) return USUAL_BASE;
+    const double cells =
+        VALLEY_CELLS * gully_face_width(erosion->graph->surface) / erosion->settings.valleys;
+    int32_t level;
+    frexp(fmin(cells, GULLY_MAX_SIDE) / sqrt(2), &level);
+    return gully_clampi(level, 1 + GULLY_UPLIFT_LEVELS, GULLY_PYRAMID_LEVELS);
+}
+
+/* A terrain coarser than the first rank could not show its valleys, and so keeps its shape. */
+static double smallness(const Landscape *landscape) {
+    return ldexp(1, 2 * gully_mini(landscape->top - landscape->base, 0));
+}
+
+static GullyLevel plan_level(const Landscape *landscape, int32_t index) {
+    const int32_t last = (int32_t)GULLY_COUNT(ranks) - 1;
+    const GullyRank *rank = &ranks[gully_clampi(index - landscape->base, 0, last)];
+    const double youth = 1 - landscape->maturity;
+    const double least = index == landscape->top ? touch_up / (double)rank->steps : 0;
+    const float effort = (float)(landscape->erosion->settings.strength * smallness(landscape) *
+                                 fmax(youth * youth, least));
+    return (GullyLevel){.scales = &landscape->scales,
+                        .index = index,
+                        .base = landscape->base,
+                        .rank = rank,
+                        .effort = effort,
+                        .steps = (int32_t)ceilf(effort * rank->steps - 1e-4F),
+                        .youth = (float)youth};
+}
+
+static bool report(const Landscape *landscape, double work, GullyError *error) {
+    return gully_run_report(landscape->erosion->run, "landscape",
+                            (landscape->work_done + work) / landscape->work, error);
+}
+
+static bool run_steps(Landscape *landscape, GullyLevel *level, GullyError *error) {
+    const double vertices = level->ground.graph->vertex_count;
+    bool finished = false;
+    for (int32_t step = 0; step < level->steps && !finished; step++)
+        if (!gully_level_step(level, step, &finished, error) ||
+            !report(landscape, (step + 1) * vertices, error))
+            return false;
+    landscape->work_done += level->steps * vertices;
+    return true;
+}
+
+/* The terrain and its books change only once every level is done. */
+static bool run_levels(Landscape *landscape, GullyError *error) {
+    GullyLedger ledger = landscape->erosion->ledger;
+    GullyLegacy legacy = {0};
+    float relief = 0;
+    bool ok = true;
+    for (int32_t index = landscape->first; ok && index <= landscape->top; index++) {
+        GullyLevel level = plan_level(landscape, index);
+        level.relief = relief;
+        ok = gully_level_open(&level, &legacy, &ledger, error) &&
+             run_steps(landscape, &level, error);
+        if (ok && index < landscape->top) legacy = gully_level_bequeath(&level);
+        if (ok && index == landscape->top) gully_level_deliver(&level);
+        relief = level.relief;
+        gully_level_close(&level);
+    }
+    if (ok) landscape->erosion->ledger = ledger;
+    return ok;
+}
+
+static bool report_droplets(void *user, const char *stage, double done) {
+    const Landscape *landscape = user;
+    (void)stage;
+    return report(landscape, done * (landscape->work - landscape->work_done), NULL);
+}
+
+static bool run_droplets(Landscape *landscape, GullyError *error) {
+    GullyErosion *erosion = landscape->erosion;
+    GullyDropletSettings droplets = erosion->droplets;
+    const double load = droplet_load * erosion->settings.strength * smallness(landscape);
+    droplets.capacity *= load, droplets.min_capacity *= load, droplets.bite *= load;
+    GullyRun run = erosion->run ? *erosion->run : (GullyRun){0};
+    run.progress = report_droplets, run.user = landscape;
+    return gully_run_droplets(erosion, &droplets, &run, error);
+}
+
+bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
+    Landscape landscape = {.erosion = erosion,
+                           .base = base_level(erosion),
+                           .top = gully_pyramid_level(erosion->graph->surface),
+                           .maturity = erosion->settings.maturity};
+    if (isnan(landscape.maturity) && !gully_judge_maturity(erosion, &landscape.maturity, error))
+        return false;
+    const int32_t top = landscape.top;
+    landscape.first = landscape.maturity < 1 ? gully_mini(landscape.base, top) : top;
+    /* Sampling would block the narrow valleys of mature terrain. */
+    const int32_t sampled = landscape.maturity > 0.5 ? top : landscape.base + 1;
+    bool ok =
+        gully_scales_init(&landscape.scales, erosion,
+                          gully_maxi(landscape.first - GULLY_UPLIFT_LEVELS, 0), sampled, error);
+    for (int32_t index = landscape.first; ok && index <= top; index++) {
+        const double droplet_steps = index == top ? 2 * erosion->droplets.rain : 0;
+        landscape.work += (plan_level(&landscape, index).steps + droplet_steps + 1e-3) *
+                          landscape.scales.pyramid.graphs[index]->vertex_count;
+    }
+    ok = ok && run_levels(&landscape, error);
+    gully_scales_release(&landscape.scales);
+    return ok && run_droplets(&landscape, error);
+}

@@ -1,0 +1,229 @@
+#include "pipeline/landscape/level.h"
+#include <string.h>
+
+/* Slopes, in units of the relief over a cell of the first rank. That makes a planet, whose true
+ * slopes are slight, look like an island. */
+static const float talus_slope = 0.15F, fan_slope = 0.025F, river_grade = 0.003F;
+/* A slope stands if the input's was nearly as steep. */
+static const float talus_allowance = 1.2F;
+/* The share of the input's finer detail that is kept, and how far valleys are bent, in cells. */
+static const float kept_detail = 0.25F, swirl_cells = 0.7F;
+static const float patchiness = 0.5F, silting = 0.6F;
+/* Land that gets this share of the mean rain is wet enough to be shaped in full. */
+static const float damp = 0.5F;
+
+/* Random streams, besides one for each step. */
+typedef enum Purpose { SWIRL = 1 << 20, ROCK, BREACH } Purpose;
+
+static uint64_t seed_for(const GullyLevel *level, uint64_t purpose) {
+    const uint64_t seed = level->scales->erosion->droplets.seed;
+    return gully_random(gully_random(seed, (uint64_t)level->index), purpose);
+}
+
+static float metres_a_cell(const GullyLevel *level, float slope) {
+    const GullySurface *surface = level->ground.graph->surface;
+    const double cells = ldexp(surface->spacing / gully_face_width(surface), level->base);
+    return slope * level->relief * (float)cells;
+}
+
+static double volume_of(const GullyGraph *graph, GullyChange change) {
+    return (change.raised - change.lowered) * graph->surface->spacing * graph->surface->spacing;
+}
+
+/* ---- Opening ---- */
+
+static bool find_activity(GullyGround *ground, GullyError *error) {
+    const float *rain = ground->controls[GULLY_CONTROL_RAIN];
+    const float *softness = ground->controls[GULLY_CONTROL_SOFTNESS];
+    const float *freedom = ground->controls[GULLY_CONTROL_FREEDOM];
+    if (!rain && !softness && !freedom) return true;
+    if (!(ground->activity = gully_allocate(ground->graph->vertex_count, sizeof(float), error)))
+        return false;
+    for (uint32_t v = 0; v < ground->graph->vertex_count; v++)
+        ground->activity[v] = gully_clampf(gully_control(rain, v) / damp, 0, 1) *
+                              gully_control(softness, v) * gully_control(freedom, v);
+    return true;
+}
+
+static void find_range(GullyLevel *level) {
+    GullyGround *ground = &level->ground;
+    float low = INFINITY, high = -INFINITY;
+    for (uint32_t v = 0; v < ground->graph->vertex_count; v++) {
+        if (!gully_is_land(ground->router, v)) continue;
+        low = gully_lesser(low, ground->heights[v]), high = gully_greater(high, ground->heights[v]);
+    }
+    level->high = high;
+    if (level->relief == 0) level->relief = gully_greater(high - low, 0);
+    ground->shore = gully_greater(ground->shore, gully_lesser(low, high));
+}
+
+/* Keeps a height where the input's range, its coast, and protected or hard ground allow. */
+static float restrain(const GullyLevel *level, uint32_t v, float height) {
+    const GullyGround *ground = &level->ground;
+    const float *softness = ground->controls[GULLY_CONTROL_SOFTNESS];
+    const float *freedom = ground->controls[GULLY_CONTROL_FREEDOM];
+    const float input = level->input[v], shore = ground->shore;
+    float lowest = input > shore ? shore + 0.02F * (input - shore) : input;
+    if (softness) lowest = gully_greater(lowest, input - softness[v] * level->relief);
+    height = gully_lesser(gully_greater(height, lowest), level->high);
+    return freedom && freedom[v] < 1 ? input + freedom[v] * (height - input) : height;
+}
+
+static void find_swirl(const GullyLevel *level, float effort, float *swirl) {
+    const GullyGround *ground = &level->ground;
+    const GullyPyramid *pyramid = &level->scales->pyramid;
+    const uint64_t seed = seed_for(level, SWIRL);
+    if (ground->activity) gully_coarsen(pyramid, level->index, ground->activity, NULL, swirl);
+    for (uint32_t v = 0; v < pyramid->graphs[level->index - 1]->vertex_count; v++)
+        swirl[v] = (ground->activity ? gully_clampf(swirl[v], 0, 1) : 1) * effort * swirl_cells *
+                   (float)(2 * gully_random_unit(seed, v) - 1);
+}
+
+/* Takes over the level below, bent so that its valleys leave the grid's directions. */
+static void inherit(GullyLevel *level, const GullyLegacy *legacy) {
+    GullyGround *ground = &level->ground;
+    const GullyGraph *graph = ground->graph;
+    const GullyPyramid *pyramid = &level->scales->pyramid;
+    const int32_t below = level->index - 1;
+    const float effort = gully_lesser(legacy->effort, 1);
+    float *swirl = ground->flow, *after = ground->water, *smooth = ground->spare;
+    find_swirl(level, effort, swirl);
+    gully_refine(pyramid, below, legacy->heights, swirl, after);
+    gully_refine(pyramid, below, gully_scales_heights(level->scales, below), NULL, smooth);
+#pragma omp parallel for num_threads(graph->threads)
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+        const float kept = 1 - (1 - kept_detail) * effort * gully_control(ground->activity, v);
+        after[v] = restrain(level, v, after[v] + kept * (ground->heights[v] - smooth[v]));
+    }
+    if (ground->loose) {
+        gully_refine(pyramid, below, legacy->loose, swirl, ground->loose);
+        for (uint32_t v = 0; v < graph->vertex_count; v++)
+            if (ground->loose[v] < 0 || !gully_is_land(ground->router, v)) ground->loose[v] = 0;
+    }
+    /* The change of grid is booked as far as it does not carry over the volume already booked. */
+    const GullyChange change =
+        gully_adopt(graph, ground->router->kinds, after, ground->heights, NULL);
+    const double gain =
+        (volume_of(graph, change) - legacy->change) / volume_of(graph, (GullyChange){.raised = 1});
+    gully_book_reshaping(ground->ledger, graph, (GullyChange){fmax(gain, 0), fmax(-gain, 0)});
+}
+
+bool gully_level_open(GullyLevel *level, GullyLegacy *legacy, GullyLedger *ledger,
+                      GullyError *error) {
+    GullyGround *ground = &level->ground;
+    level->input = gully_scales_heights(level->scales, level->index);
+    bool ok = gully_scales_ground(level->scales, level->index, ground, error) &&
+              find_activity(ground, error);
+    if (ok && level->scales->erosion->loose)
+        ok = (ground->loose = gully_allocate(ground->graph->vertex_count, sizeof(float), error));
+    if (ok) {
+        ground->ledger = ledger;
+        find_range(level);
+        if (legacy->heights) inherit(level, legacy);
+    }
+    gully_free(legacy->heights);
+    gully_free(legacy->loose);
+    *legacy = (GullyLegacy){0};
+    return ok && gully_uplift_start(level, error);
+}
+
+/* ---- Steps ---- */
+
+static bool has_departed(GullyLevel *level) {
+    GullyGround *ground = &level->ground;
+    for (uint32_t v = 0; v < ground->graph->vertex_count; v++)
+        ground->spare[v] = gully_is_land(ground->router, v) ? ground->heights[v] : NAN;
+    const GullyAgreement kept =
+        gully_agreement(ground->graph->surface, ground->spare, level->input);
+    return 1 - kept.correlation >
+           level->rank->most_departure * level->scales->erosion->settings.strength;
+}
+
+static GullyStream stream_for(const GullyLevel *level, int32_t step) {
+    const GullyRank *rank = level->rank;
+    const float sediment = (float)level->scales->erosion->settings.sediment;
+    const float share = level->effort * rank->steps / (float)level->steps; /* of a whole step */
+    return (GullyStream){
+        .wander = {1, seed_for(level, (uint64_t)step)},
+        .power = rank->power * share,
+        .exponent = rank->exponent,
+        .patchiness = patchiness,
+        .rock = seed_for(level, ROCK),
+        .settling = (float)GULLY_SETTLING * sediment,
+        .silting = silting * gully_lesser(sediment, 1) * share * level->youth,
+        .floor_width = rank->floor_width * gully_lesser(level->effort, 1) * level->youth,
+        .grade = metres_a_cell(level, river_grade),
+        .input = level->input,
+        .free_rim = true,
+    };
+}
+
+static void slump(GullyLevel *level) {
+    GullyGround *ground = &level->ground;
+    const GullySurface *surface = ground->graph->surface;
+    const float repose = gully_repose_drop(surface, level->scales->erosion->settings.repose);
+    const float scale = repose / gully_repose_drop(surface, gully_erosion_defaults().repose);
+    const GullySlump slump = {gully_lesser(scale * metres_a_cell(level, talus_slope), repose),
+                              ground->activity, level->input, scale * talus_allowance};
+    gully_slump(ground->graph, &slump, ground->heights, ground->spare);
+    gully_ground_transport(ground, ground->spare);
+}
+
+bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error) {
+    GullyGround *ground = &level->ground;
+    const bool lays_out = level->rank->most_departure > 0;
+    const float effort = gully_lesser(level->effort, 1);
+    *finished = level->relief == 0 || (step > 0 && lays_out && has_departed(level));
+    if (*finished) return true;
+
+    const GullyStream stream = stream_for(level, step);
+    if (step == 0 && lays_out &&
+        !gully_breach(ground, effort, (GullyWander){1, seed_for(level, BREACH)}, error))
+        return false;
+    if (step > 0 && step == level->steps - 1 && !lays_out) {
+        const float size = effort * gully_lesser(stream.settling / (float)GULLY_SETTLING, 1);
+        gully_heap_fans(ground, stream.grade, metres_a_cell(level, fan_slope),
+                        ldexpf(size, level->index - level->base));
+    }
+    if (step > 0) gully_uplift(level);
+    if (!gully_stream_step(ground, &stream, error)) return false;
+    slump(level);
+    return true;
+}
+
+/* ---- Closing ---- */
+
+GullyLegacy gully_level_bequeath(GullyLevel *level) {
+    GullyGround *ground = &level->ground;
+    const GullyGraph *graph = ground->graph;
+    float *input = memcpy(ground->spare, level->input, graph->vertex_count * sizeof(float));
+    const GullyChange change =
+        gully_adopt(graph, ground->router->kinds, ground->heights, input, NULL);
+    gully_cover_voids(graph, ground->heights, ground->router->order);
+    const GullyLegacy legacy = {ground->heights, ground->loose, volume_of(graph, change),
+                                level->effort};
+    ground->heights = ground->loose = NULL;
+    return legacy;
+}
+
+void gully_level_deliver(GullyLevel *level) {
+    GullyGround *ground = &level->ground;
+    const GullyErosion *erosion = level->scales->erosion;
+    const uint32_t count = ground->graph->vertex_count;
+    for (uint32_t v = 0; v < count; v++)
+        ground->spare[v] = gully_control(ground->activity, v) < 1
+                               ? restrain(level, v, ground->heights[v])
+                               : gully_lesser(ground->heights[v], level->high);
+    gully_ground_reshape(ground, ground->spare);
+    gully_adopt(ground->graph, ground->router->kinds, ground->heights, erosion->terrain->heights,
+                NULL);
+    if (erosion->loose) memcpy(erosion->loose, ground->loose, count * sizeof(float));
+}
+
+void gully_level_close(GullyLevel *level) {
+    gully_free(level->ground.loose);
+    gully_ground_release(&level->ground);
+    gully_free(level->target);
+    gully_free(level->broad);
+    gully_free(level->between);
+}

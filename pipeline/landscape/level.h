@@ -1,0 +1,56 @@
+/* One level of the landscape process. */
+#ifndef GULLY_LANDSCAPE_LEVEL_H
+#define GULLY_LANDSCAPE_LEVEL_H
+
+#include "pipeline/landscape/scales.h"
+
+enum { GULLY_UPLIFT_LEVELS = 2 }; /* uplift is worked out this much coarser */
+
+/* What a level does. It depends on how many levels lie under it, and not on how many above. */
+typedef struct GullyRank {
+    float steps;
+    float power, exponent; /* a high exponent cuts deep valleys, and a low one sharp ridges */
+    float floor_width;
+    /* Over 0 on the levels that lay out the rivers. They breach depressions first, and stop early
+     * when 1 - correlation with the input reaches this, times the strength. */
+    double most_departure;
+} GullyRank;
+
+/* What a level leaves for the next. */
+typedef struct GullyLegacy {
+    float *heights, *loose; /* without voids */
+    double change;          /* m³ more than its input */
+    float effort;
+} GullyLegacy;
+
+typedef struct GullyLevel {
+    const GullyScales *scales;
+    int32_t index, base; /* its place in the pyramid, and that of the first rank */
+    const GullyRank *rank;
+    float effort; /* its share of the rank's steps */
+    int32_t steps;
+    float youth;  /* 1 - maturity */
+    float relief; /* of the first level's land; 0 until that is measured */
+
+    GullyGround ground;
+    const float *input;
+    float high; /* the input's highest land */
+    /* For uplift, on coarser levels; NULL on a terrain too small to have them. */
+    float *target, *broad, *between;
+} GullyLevel;
+
+/* Takes over `legacy`, whose heights are NULL for the first level. Close it even if this fails. */
+bool gully_level_open(GullyLevel *level, GullyLegacy *legacy, GullyLedger *ledger,
+                      GullyError *error);
+/* Sets `finished` if the level needs no more steps. */
+bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error);
+GullyLegacy gully_level_bequeath(GullyLevel *level);
+/* For the top level: gives the terrain its new heights. */
+void gully_level_deliver(GullyLevel *level);
+void gully_level_close(GullyLevel *level);
+
+/* Remembers the ground's broad shape, which gully_uplift then restores. */
+bool gully_uplift_start(GullyLevel *level, GullyError *error);
+void gully_uplift(GullyLevel *level);
+
+#endif

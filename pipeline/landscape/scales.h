@@ -1,0 +1,34 @@
+/* A terrain and its controls at every level of a pyramid. */
+#ifndef GULLY_LANDSCAPE_SCALES_H
+#define GULLY_LANDSCAPE_SCALES_H
+
+#include "pipeline/landscape/ground.h"
+#include "pipeline/landscape/pyramid.h"
+
+/* Below the top, which is the terrain itself. */
+typedef struct GullyScale {
+    float *heights;     /* with the sea level and the voids covered over */
+    float *sea, *voids; /* the share of each; NULL if the terrain has none */
+    float *controls[GULLY_CONTROLS];
+} GullyScale;
+
+typedef struct GullyScales {
+    const GullyErosion *erosion;
+    GullyPyramid pyramid;
+    GullyScale levels[GULLY_PYRAMID_LEVELS];
+    int32_t sampled;
+} GullyScales;
+
+/* Levels from `sampled` up are sampled from the terrain, and the rest averaged. A preview at that
+ * level thus has the very same coarse levels. Release it even if this fails. */
+bool gully_scales_init(GullyScales *scales, const GullyErosion *erosion, int32_t bottom,
+                       int32_t sampled, GullyError *error);
+void gully_scales_release(GullyScales *scales);
+
+/* The untouched terrain at a level, as ground to work on. Release it even if this fails. */
+bool gully_scales_ground(const GullyScales *scales, int32_t level, GullyGround *ground,
+                         GullyError *error);
+/* Its heights, which hold good on land. */
+const float *gully_scales_heights(const GullyScales *scales, int32_t level);
+
+#endif

@@ -1,0 +1,86 @@
+/* Rivers alone would wear the mountains away, so between steps the land is lifted by what it has
+ * lost on a broad scale. */
+#include "pipeline/landscape/level.h"
+#include <string.h>
+
+/* In units of the relief: how far uplift may take the ground above the input, and how far the input
+ * must stand above its surroundings to be lifted twice as much. */
+static const float headroom = 0.18F, prominence = 0.33F;
+/* In cells. A river of this size that leaves by the rim halves the uplift that would dam it. */
+static const float dammed_flow = 10;
+
+static const GullyGraph *broad_graph(const GullyLevel *level) {
+    return level->scales->pyramid.graphs[level->index - GULLY_UPLIFT_LEVELS];
+}
+
+static void find_broad_shape(GullyLevel *level, float *out) {
+    GullyGround *ground = &level->ground;
+    const GullyPyramid *pyramid = &level->scales->pyramid;
+    const float *heights = ground->heights;
+    if (level->scales->levels[level->index - 1].voids) {
+        heights = memcpy(ground->water, heights, ground->graph->vertex_count * sizeof(float));
+        gully_cover_voids(ground->graph, ground->water, ground->router->order);
+    }
+    gully_coarsen(pyramid, level->index, heights, ground->spare, level->between);
+    gully_coarsen(pyramid, level->index - 1, level->between, ground->spare, out);
+}
+
+bool gully_uplift_start(GullyLevel *level, GullyError *error) {
+    const GullyPyramid *pyramid = &level->scales->pyramid;
+    if (level->index - GULLY_UPLIFT_LEVELS < pyramid->bottom || level->steps < 2) return true;
+    const uint32_t count = broad_graph(level)->vertex_count;
+    const uint32_t between = pyramid->graphs[level->index - 1]->vertex_count;
+    if (!(level->between = gully_allocate(between, sizeof(float), error)) ||
+        !(level->broad = gully_allocate(count, sizeof(float), error)) ||
+        !(level->target = gully_allocate(count, sizeof(float), error)))
+        return false;
+    find_broad_shape(level, level->target);
+    return true;
+}
+
+/* Blurs `broad` an even number of times, and spreads it over the level's own vertices. */
+static void spread(GullyLevel *level, int32_t blurs, float *out) {
+    const GullyPyramid *pyramid = &level->scales->pyramid;
+    for (int32_t blur = 0; blur < blurs; blur += 2) {
+        gully_graph_blur(broad_graph(level), level->broad, out);
+        gully_graph_blur(broad_graph(level), out, level->broad);
+    }
+    gully_refine(pyramid, level->index - GULLY_UPLIFT_LEVELS, level->broad, NULL, level->between);
+    gully_refine(pyramid, level->index - 1, level->between, NULL, out);
+}
+
+/* A range narrower than the blur would lose its uplift to the plains beside it. */
+static void favour_ranges(GullyLevel *level, float *lost) {
+    float *surroundings = level->ground.water;
+    memcpy(level->broad, gully_scales_heights(level->scales, level->index - GULLY_UPLIFT_LEVELS),
+           broad_graph(level)->vertex_count * sizeof(float));
+    spread(level, 2, surroundings);
+    const float gain = 1 / (prominence * level->relief);
+    for (uint32_t v = 0; v < level->ground.graph->vertex_count; v++)
+        lost[v] *= gully_clampf(1 + gain * (level->input[v] - surroundings[v]), 0.3F, 4);
+}
+
+void gully_uplift(GullyLevel *level) {
+    if (!level->target) return;
+    GullyGround *ground = &level->ground;
+    const GullyRouter *router = ground->router;
+    find_broad_shape(level, level->broad);
+    for (uint32_t v = 0; v < broad_graph(level)->vertex_count; v++)
+        level->broad[v] = level->target[v] - level->broad[v];
+    spread(level, 4, ground->spare);
+    if (level->rank->most_departure > 0) favour_ranges(level, ground->spare);
+
+    /* Uplift eases off under a ceiling, so that a plateau stays one. */
+    const float head = headroom * level->relief, high = level->high;
+    const float *heights = ground->heights, *input = level->input, *activity = ground->activity;
+    float *after = ground->spare;
+#pragma omp parallel for num_threads(ground->graph->threads)
+    for (uint32_t v = 0; v < ground->graph->vertex_count; v++) {
+        const float room = gully_lesser(input[v] + head, high) - heights[v], lost = after[v];
+        float rise = gully_lesser(room, lost) > 0 ? lost * room / (lost + room) : 0;
+        if (router->kinds[v] == GULLY_KIND_RIM && router->receivers[v] == v)
+            rise /= 1 + ground->flow[v] / dammed_flow;
+        after[v] = heights[v] + rise * gully_control(activity, v);
+    }
+    gully_ground_reshape(ground, after);
+}

@@ -308,7 +308,8 @@ static bool coarsen(Air *air, const Ground *ground, GullyError *error) {
 /* Heights that the coarse surface misses cool the ground, and wet it. */
 static bool refine(Air *air, const Ground *ground, GullyError *error) {
     const float hill = gully_smaller((float)air->settings->shadow, 2) / HILL_DOUBLING;
-    if (!gully_smooth(air->surface, air->rain, 1, error)) return false;
+    if (!gully_smooth(air->surface, air->rain, air->surface->radius > 0 ? 1 : 4, error))
+        return false;
     for (uint32_t c = 0; c < air->surface->vertex_count; c++)
         air->rain[c] = vf_log2(air->rain[c]) - air->height[c] * hill;
     if (!gully_resample(air->surface, air->temperature, GULLY_FILTER_SMOOTH, ground->surface,
@@ -317,7 +318,9 @@ static bool refine(Air *air, const Ground *ground, GullyError *error) {
                         air->run, error))
         return false;
     const float lapse = (float)air->settings->lapse / 1000;
-    const float full_rain = FULL_RAIN * (float)air->settings->humidity;
+    /* The storms that a flat map is too small to brew arrive from beyond it. */
+    const float storms = air->surface->radius > 0 ? 1 : 1.4F;
+    const float full_rain = FULL_RAIN * storms * (float)air->settings->humidity;
 #pragma omp parallel for num_threads(air->threads)
     for (uint32_t v = 0; v < ground->surface->vertex_count; v++) {
         const bool known = !isnan(ground->sea.heights[v]);

@@ -71,7 +71,9 @@ static void invent_name(uint64_t seed, char name[GULLY_NAME_SIZE]) {
 }
 
 static void name_settlements(GullyWorld *world) {
-    const uint64_t seed = gully_world_seed(world, GULLY_STREAM_NAMES);
+    /* Two terrains with one seed should not share their names. */
+    const uint64_t seed = gully_random(gully_world_seed(world, GULLY_STREAM_NAMES),
+                                       (uint64_t)(1e9 * world->settlements[0].quality));
     uint64_t tries = 0;
     for (uint32_t k = 0; k < world->settlement_count; k++) {
         char *name = world->settlements[k].name;

@@ -100,9 +100,7 @@ static bool written_by_passes(const char *layer) {
     return false;
 }
 
-/* Undoes an earlier world, so that roads are not cut twice, and so that the passes start from
- * layers of zeros. */
-static void clear_last_world(GullyTerrain *terrain) {
+bool gully_terrain_is_world(const GullyTerrain *terrain) {
     const float *natural = gully_terrain_layer(terrain, GULLY_LAYER_NATURAL);
     const float *earthworks = gully_terrain_layer(terrain, GULLY_LAYER_EARTHWORKS);
     const uint32_t count = terrain->surface->vertex_count;
@@ -110,7 +108,15 @@ static void clear_last_world(GullyTerrain *terrain) {
     for (uint32_t v = 0; unchanged && v < count; v++)
         unchanged = isnan(terrain->heights[v]) ? isnan(natural[v])
                                                : terrain->heights[v] - natural[v] == earthworks[v];
-    if (unchanged) memcpy(terrain->heights, natural, count * sizeof *natural);
+    return unchanged;
+}
+
+/* Undoes an earlier world, so that roads are not cut twice, and so that the passes start from
+ * layers of zeros. */
+static void clear_last_world(GullyTerrain *terrain) {
+    if (gully_terrain_is_world(terrain))
+        memcpy(terrain->heights, gully_terrain_layer(terrain, GULLY_LAYER_NATURAL),
+               terrain->surface->vertex_count * sizeof(float));
 
     for (int32_t k = terrain->layer_count - 1; k > 0; k--) {
         const GullyLayer layer = terrain->layers[k];

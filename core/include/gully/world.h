@@ -110,6 +110,8 @@ GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *
                                const GullyWorldTables *tables, const GullyWorldMaps *maps,
                                const GullyRun *run, GullyError *error);
 void gully_world_destroy(GullyWorld *world);
+/* Whether the terrain has been through the passes, and has not changed since. */
+bool gully_terrain_is_world(const GullyTerrain *terrain);
 
 /* The share of a vertex's ground that the crowns of trees hide from above. `colour`, which may be
  * NULL, takes their mean sRGB. */

@@ -1,0 +1,192 @@
+/* gully world: every pass over a terrain, and the results in a folder. */
+#include "cli/input.h"
+#include "cli/recipe.h"
+#include "core/io/files.h"
+#include <gully/world_io.h>
+#include <string.h>
+
+enum { MOST_RENAMED = 64, DEFAULT_INSTANCES = 1000000 };
+
+typedef struct Request {
+    int32_t width;
+    char region[GULLY_PATH_SIZE];
+    bool instances, grass;
+} Request;
+
+static const GullyField request_fields[] = {
+    {"region", GULLY_FIELD_PATH, offsetof(Request, region), 0, 0,
+     "WEST,SOUTH,EAST,NORTH of the instances: metres, or degrees on a planet", NULL},
+    {"instances", GULLY_FIELD_BOOL, offsetof(Request, instances), 0, 0,
+     "write trees and props as CSV and glTF", NULL},
+    {"grass", GULLY_FIELD_BOOL, offsetof(Request, grass), 0, 0, "and grass and other detail too",
+     NULL},
+    {"width", GULLY_FIELD_INT, offsetof(Request, width), 0, 32768,
+     "pixels across the layers' pictures; 0 keeps the detail", NULL},
+};
+static const GullySchema request_schema = {"output", request_fields, GULLY_COUNT(request_fields)};
+
+typedef struct Job {
+    GullyRecipe recipe;
+    GullyImport import;
+    Request request;
+    char options[MOST_RENAMED][GULLY_NAME_SIZE];
+    GullyTerrain *terrain;
+    GullyWorld *world;
+    GullyScatter *scatter;
+    GullyInstances instances;
+    GullyWorldOutput output;
+} Job;
+
+/* An option is --SECTION-KEY, but for [world]'s and [climate]'s keys and these. */
+static const char *short_option(const char *option) {
+    static const char *const pairs[][2] = {
+        {"exemplar-map", "exemplar"},       {"island-size", "island"},
+        {"regions-theme", "theme"},         {"regions-count", "regions"},
+        {"regions-landforms", "landforms"}, {"atlas-title", "title"},
+        {"water-lakes", "lakes"},           {"water-river-area", "river-area"}};
+    for (size_t k = 0; k < GULLY_COUNT(pairs); k++)
+        if (strcmp(option, pairs[k][0]) == 0) return pairs[k][1];
+    return option;
+}
+
+static void declare_options(Cli *cli, Job *job) {
+    cli_option(cli, "out", "DIR", "the folder to write");
+    cli_option(cli, "recipe", "FILE", "a recipe, or the name of one that ships");
+    cli_options(cli, NULL, &request_schema, &job->request);
+    cli_recipe_options(cli);
+    cli_run_options(cli);
+    size_t renamed = 0;
+    for (int32_t k = 0; k < GULLY_WORLD_SECTIONS; k++) {
+        const GullySchema *schema = &gully_world_sections[k].schema;
+        cli_options(cli, schema->name, schema,
+                    (char *)&job->recipe.world + gully_world_sections[k].offset);
+        for (size_t f = 0; k > 0 && strcmp(schema->name, "climate") != 0 && f < schema->count;
+             f++) {
+            char *option = job->options[renamed++];
+            snprintf(option, GULLY_NAME_SIZE, "%s-%s", schema->name, schema->fields[f].name);
+            cli_rename(cli, schema->fields[f].name, short_option(option));
+        }
+    }
+    cli_input_options(cli, &job->import);
+}
+
+static bool parse_region(const char *text, GullyArea *area, GullyError *error) {
+    static const GullyField pair = {"region", GULLY_FIELD_PAIR, 0, -1e12, 1e12, "", NULL};
+    char first[GULLY_PATH_SIZE];
+    snprintf(first, sizeof first, "%s", text);
+    char *comma = strchr(first, ',');
+    comma = comma ? strchr(comma + 1, ',') : NULL;
+    if (comma) *comma = '\0';
+    double low[2], high[2];
+    if (!comma || !gully_field_parse(&pair, low, first, NULL) ||
+        !gully_field_parse(&pair, high, comma + 1, NULL))
+        return GULLY_FAIL(error, GULLY_INVALID, "--region takes WEST,SOUTH,EAST,NORTH, not '%s'",
+                          text);
+    *area = (GullyArea){low[0], low[1], high[0], high[1]};
+    return true;
+}
+
+static void title_after(const char *path, char title[GULLY_PATH_SIZE]) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    snprintf(title, GULLY_PATH_SIZE, "%.*s", (int)(gully_extension(name) - name), name);
+    for (char *gap = title; (gap = strpbrk(gap, "_-"));) *gap = ' ';
+}
+
+static bool prepare(Cli *cli, Job *job, GullyError *error) {
+    declare_options(cli, job);
+    if (!cli_parse(cli, 1, 1, error) ||
+        !cli_load_recipe(cli, cli_value(cli, "recipe"), &job->recipe, error))
+        return false;
+    const char *folder = cli_value(cli, "out"), *region = job->request.region;
+    if (!folder || !*folder)
+        return GULLY_FAIL(error, GULLY_INVALID, "give the folder to write, with --out DIR");
+    if (*region && !parse_region(region, &job->output.area, error)) return false;
+    if (!*job->recipe.world.atlas.title)
+        title_after(cli_operand(cli, 0), job->recipe.world.atlas.title);
+    job->terrain = cli_read(cli, cli_operand(cli, 0), &job->import, error);
+    return job->terrain &&
+           (!*region || gully_area_check(job->terrain->surface, job->output.area, error));
+}
+
+static bool scatter(Cli *cli, Job *job, GullyError *error) {
+    const Request *request = &job->request;
+    if (!request->instances || job->world->settings.until < GULLY_PASS_VEGETATION) return true;
+    GullyArea *area = &job->output.area;
+    job->scatter = gully_scatter_create(job->world, cli_run(cli), error);
+    job->output.instances = &job->instances;
+    if (!job->scatter) return false;
+    return *request->region ? gully_scatter_area(job->scatter, *area, request->grass, cli_run(cli),
+                                                 &job->instances, error)
+                            : gully_scatter_sample(job->scatter, DEFAULT_INSTANCES, request->grass,
+                                                   cli_run(cli), area, &job->instances, error);
+}
+
+/* So that the viewer, or a later run, can make the same world from world.gully. */
+static bool save_recipe(Cli *cli, const Job *job, GullyError *error) {
+    char path[2 * GULLY_PATH_SIZE];
+    snprintf(path, sizeof path, "%s/recipe.ini", cli_value(cli, "out"));
+    return gully_recipe_save(path, &job->recipe, error);
+}
+
+static void report(Cli *cli, const Job *job) {
+    const GullyWorld *world = job->world;
+    const GullyTerrain *terrain = job->terrain;
+    cJSON *result = cli_result(cli);
+    cli_describe(cli, terrain);
+    cli_add_hash(result, "world_hash", gully_world_hash(world));
+    cJSON_AddNumberToObject(result, "layers", terrain->layer_count);
+    cJSON_AddNumberToObject(result, "regions", world->region_count);
+    cJSON_AddNumberToObject(result, "settlements", world->settlement_count);
+    double km[GULLY_WAY_RIVER + 1] = {0};
+    for (uint32_t r = 0; r < world->route_count; r++)
+        km[world->routes[r].way] += world->routes[r].length / 1000;
+    cJSON_AddNumberToObject(result, "roads_km", km[GULLY_WAY_ROAD]);
+    cJSON_AddNumberToObject(result, "canals_km", km[GULLY_WAY_CANAL]);
+    cJSON_AddNumberToObject(result, "rivers_km", km[GULLY_WAY_RIVER]);
+    if (job->output.instances) {
+        const GullyArea area = job->output.area;
+        char region[4 * GULLY_NAME_SIZE];
+        snprintf(region, sizeof region, "%.12g,%.12g,%.12g,%.12g", area.west, area.south, area.east,
+                 area.north);
+        cJSON_AddNumberToObject(result, "instances", (double)job->instances.count);
+        cJSON_AddStringToObject(result, "region", region);
+    }
+    cJSON_AddStringToObject(result, "out", cli_value(cli, "out"));
+}
+
+static bool run_job(Cli *cli, Job *job, GullyError *error) {
+    const double start = gully_seconds();
+    job->world = gully_world_build(job->terrain, &job->recipe.world, cli_data_folder(cli),
+                                   cli_run(cli), error);
+    job->output.width = job->request.width;
+    if (!job->world || !scatter(cli, job, error) ||
+        !gully_world_write(job->world, cli_value(cli, "out"), &job->output, cli_run(cli), error) ||
+        !save_recipe(cli, job, error))
+        return false;
+    report(cli, job);
+    cJSON_AddNumberToObject(cli_result(cli), "seconds", gully_seconds() - start);
+    return true;
+}
+
+static bool world(Cli *cli, GullyError *error) {
+    Job *job = gully_allocate(1, sizeof *job, error);
+    if (!job) return false;
+    job->recipe = gully_recipe_defaults();
+    job->import = gully_import_defaults();
+    job->import.terraces = GULLY_TERRACES_SMOOTH;
+    job->request.instances = true;
+    const bool ok = prepare(cli, job, error) && run_job(cli, job, error);
+    gully_free(job->instances.items);
+    gully_scatter_destroy(job->scatter);
+    gully_world_destroy(job->world);
+    gully_terrain_destroy(job->terrain);
+    gully_free(job);
+    return ok;
+}
+
+const CliCommand cli_world_command = {
+    "world", "IN --out DIR",
+    "Give a terrain a climate, biomes, vegetation, regions and roads\n"
+    "Writes the layers, an atlas, GeoJSON, instances and index.json. Each heading below is a "
+    "section of the recipe.",
+    world};

@@ -1,0 +1,33 @@
+/* A world's output folder, while it is being written. */
+#ifndef GULLY_IO_WORLD_FOLDER_H
+#define GULLY_IO_WORLD_FOLDER_H
+
+#include "core/io/files.h"
+#include "pipeline/world/common.h"
+#include <cjson/cJSON.h>
+#include <gully/world_io.h>
+
+typedef struct GullyWorldFolder {
+    const GullyWorld *world;
+    const GullyWorldOutput *output;
+    const GullyRun *run;
+    const char *path;
+    GullyFiles files;
+    cJSON *index;
+    char scratch[2 * GULLY_PATH_SIZE];
+} GullyWorldFolder;
+
+/* The path of a file in the folder, until the next call. */
+const char *gully_folder_path(GullyWorldFolder *folder, const char *name);
+/* Adds {"file": name} to one of the index's lists, for the caller to fill further. */
+cJSON *gully_folder_list(GullyWorldFolder *folder, const char *list, const char *name);
+
+bool gully_world_stage_layers(GullyWorldFolder *folder, GullyError *error);
+bool gully_world_stage_instances(GullyWorldFolder *folder, GullyError *error);
+bool gully_world_write_graphs(GullyWorldFolder *folder, GullyError *error);
+
+static inline uint8_t gully_to_byte(float share) {
+    return (uint8_t)(gully_smaller(gully_larger(share, 0), 1) * 255 + 0.5F);
+}
+
+#endif

@@ -1,0 +1,273 @@
+/* The layers as pictures: measures in 16-bit grey with their scale, and weights in 8 bits. */
+#include "pipeline/io/world/folder.h"
+#include <string.h>
+
+enum { PIGMENT_WIDTH = 256, CHANNELS = 4 };
+
+typedef struct Measure {
+    const char *layer, *unit;
+    double low, high; /* what black and white stand for; NaN takes them from the data */
+} Measure;
+
+static bool stage_measures(GullyWorldFolder *folder, GullyError *error) {
+    static const Measure measures[] = {{GULLY_LAYER_HEIGHT, "m", NAN, NAN},
+                                       {GULLY_LAYER_TEMPERATURE, "°C", NAN, NAN},
+                                       {GULLY_LAYER_RAIN, "mm a year", NAN, NAN},
+                                       {GULLY_LAYER_WETNESS, "share", 0, 1},
+                                       {GULLY_LAYER_SUNLIGHT, "equatorial days", NAN, NAN}};
+    const GullyTerrain *terrain = folder->world->terrain;
+    for (const Measure *measure = measures; measure < measures + GULLY_COUNT(measures); measure++) {
+        const float *values = gully_terrain_layer(terrain, measure->layer);
+        if (!values) continue;
+        GullyOutput output = gully_output_defaults();
+        const GullySummary summary = gully_summarise(terrain->surface, values);
+        output.range[0] = isnan(measure->low) ? floor(summary.min) : measure->low;
+        output.range[1] =
+            isnan(measure->high) ? fmax(ceil(summary.max), output.range[0] + 1) : measure->high;
+        output.width =
+            gully_view(terrain->surface, GULLY_PROJECTION_MAP, folder->output->width).width;
+        snprintf(output.layer, sizeof output.layer, "%s", measure->layer);
+        char name[2 * GULLY_NAME_SIZE];
+        snprintf(name, sizeof name, "layers/%s.png", measure->layer);
+        cJSON *entry = gully_folder_list(folder, "pictures", name);
+        cJSON_AddItemToObject(entry, "channels", cJSON_CreateStringArray(&measure->layer, 1));
+        cJSON_AddStringToObject(entry, "unit", measure->unit);
+        cJSON_AddItemToObject(entry, "range", cJSON_CreateDoubleArray(output.range, 2));
+        if (!gully_terrain_stage(&folder->files, terrain, gully_folder_path(folder, name), &output,
+                                 folder->run, NULL, error))
+            return false;
+    }
+    return true;
+}
+
+/* A pixel's share of the three vertices round it. The many weights are all drawn through one map
+ * of these, and a sum of weights stays 1. */
+typedef struct Tap {
+    uint32_t vertex[3];
+    float weight[3];
+} Tap;
+
+typedef enum Form {
+    GREY,    /* one layer */
+    MIXTURE, /* four of a family of layers whose bytes sum to 255 */
+    LABELS,  /* the colours of a table's rows */
+} Form;
+
+typedef struct Picture {
+    char name[2 * GULLY_NAME_SIZE];
+    Form form;
+    float *const *layers;
+    int32_t first, count; /* of a family */
+    uint8_t (*colours)[3];
+    uint8_t *png;
+    size_t size;
+} Picture;
+
+enum { MOST_PICTURES = GULLY_MAX_SPECIES + GULLY_MAX_BIOMES };
+
+typedef struct Album {
+    GullyWorldFolder *folder;
+    GullyView view;
+    Tap *taps; /* NULL if each pixel is a vertex */
+    int32_t count;
+    Picture pictures[MOST_PICTURES];
+    float *singles[4];
+    uint8_t biome_colours[GULLY_MAX_BIOMES + 1][3], (*region_colours)[3];
+} Album;
+
+static bool find_taps(Album *album, GullyError *error) {
+    const GullySurface *surface = album->folder->world->terrain->surface;
+    const GullyView *view = &album->view;
+    if (surface->shape == GULLY_PLANE && view->width == surface->columns &&
+        view->height == surface->rows)
+        return true;
+    album->taps = gully_allocate((size_t)view->width * (size_t)view->height, sizeof(Tap), error);
+    if (!album->taps) return false;
+#pragma omp parallel for schedule(dynamic, 8) num_threads(gully_run_threads(album->folder->run))
+    for (int32_t row = 0; row < view->height; row++)
+        for (int32_t column = 0; column < view->width; column++) {
+            const GullyWeights found =
+                gully_surface_weights(surface, gully_view_point(surface, view, column, row));
+            const int32_t heavier = found.weight[1] > found.weight[0];
+            const int32_t heaviest = found.weight[2] > found.weight[heavier] ? 2 : heavier;
+            Tap *tap = &album->taps[(size_t)row * (size_t)view->width + (size_t)column];
+            for (int32_t k = 0; k < 3; k++) {
+                tap->vertex[k] = found.vertex[(heaviest + k) % 3];
+                tap->weight[k] = (float)found.weight[(heaviest + k) % 3];
+            }
+        }
+    return true;
+}
+
+/* 0 on and beside voids. */
+static float sample(const Album *album, const float *values, size_t pixel) {
+    if (!album->taps) return gully_larger(values[pixel], 0);
+    const Tap *tap = &album->taps[pixel];
+    return gully_larger(tap->weight[0] * values[tap->vertex[0]] +
+                            tap->weight[1] * values[tap->vertex[1]] +
+                            tap->weight[2] * values[tap->vertex[2]],
+                        0);
+}
+
+static void draw(const Album *album, const Picture *picture, size_t count, uint8_t *pixels) {
+    for (size_t pixel = 0; picture->form == GREY && pixel < count; pixel++)
+        pixels[pixel] = gully_to_byte(sample(album, picture->layers[0], pixel));
+    for (size_t pixel = 0; picture->form == LABELS && pixel < count; pixel++) {
+        const float label = picture->layers[0][album->taps ? album->taps[pixel].vertex[0] : pixel];
+        if (!isnan(label)) memcpy(pixels + 3 * pixel, picture->colours[(int32_t)label], 3);
+    }
+    /* Rounding the running total, not each weight, keeps the sum. */
+    const int32_t end = gully_mini(picture->first + CHANNELS, picture->count);
+    for (size_t pixel = 0; picture->form == MIXTURE && pixel < count; pixel++) {
+        float total = 0;
+        for (int32_t k = 0; k < picture->first; k++)
+            total += sample(album, picture->layers[k], pixel);
+        uint8_t before = gully_to_byte(total);
+        for (int32_t k = picture->first; k < end; k++) {
+            const uint8_t after = gully_to_byte(total += sample(album, picture->layers[k], pixel));
+            pixels[CHANNELS * pixel + (size_t)(k - picture->first)] = (uint8_t)(after - before);
+            before = after;
+        }
+    }
+}
+
+static bool develop(const Album *album, Picture *picture, GullyError *error) {
+    const size_t count = (size_t)album->view.width * (size_t)album->view.height;
+    const int32_t channels = picture->form == GREY ? 1 : picture->form == LABELS ? 3 : CHANNELS;
+    uint8_t *pixels = gully_allocate(count, (size_t)channels, error);
+    if (!pixels) return false;
+    draw(album, picture, count, pixels);
+    picture->png = gully_png_encode(pixels, album->view.width, album->view.height, channels,
+                                    &picture->size, error);
+    gully_free(pixels);
+    return picture->png != NULL;
+}
+
+static const char *layer_name(const GullyTerrain *terrain, const float *values) {
+    int32_t k = 0;
+    while (terrain->layers[k].values != values) k++;
+    return terrain->layers[k].name;
+}
+
+static void plan(Album *album, const char *name, Picture picture) {
+    snprintf(picture.name, sizeof picture.name, "layers/%s.png", name);
+    album->pictures[album->count++] = picture;
+    cJSON *entry = gully_folder_list(album->folder, "pictures", picture.name);
+    if (picture.form == LABELS) {
+        cJSON_AddStringToObject(entry, "colours", name);
+        return;
+    }
+    cJSON *channels = cJSON_AddArrayToObject(entry, "channels");
+    for (int32_t k = picture.first; k < gully_mini(picture.first + CHANNELS, picture.count); k++)
+        cJSON_AddItemToArray(channels, cJSON_CreateString(layer_name(album->folder->world->terrain,
+                                                                     picture.layers[k])));
+}
+
+static void plan_family(Album *album, const char *prefix, float *const *layers, int32_t count) {
+    for (int32_t first = 0; layers[0] && first < count; first += CHANNELS) {
+        char name[GULLY_NAME_SIZE];
+        snprintf(name, sizeof name, "%s%d", prefix, first / CHANNELS);
+        plan(album, name,
+             (Picture){.form = MIXTURE, .layers = layers, .first = first, .count = count});
+    }
+}
+
+static void plan_grey(Album *album, float *const *layer) {
+    if (*layer)
+        plan(album, layer_name(album->folder->world->terrain, *layer),
+             (Picture){.form = GREY, .layers = layer, .count = 1});
+}
+
+static void plan_album(Album *album) {
+    const GullyWorld *world = album->folder->world;
+    const GullyWorldTables *tables = &world->tables;
+    plan_family(album, GULLY_LAYERS_SPLAT, world->splats, GULLY_GROUND_COUNT);
+    plan_family(album, GULLY_LAYERS_BIOME, world->biomes, tables->biome_count);
+
+    const char *const names[] = {GULLY_LAYER_BIOME, GULLY_LAYER_REGION, GULLY_LAYER_WATER,
+                                 GULLY_LAYER_ROAD};
+    for (int32_t k = 0; k < 4; k++)
+        album->singles[k] = gully_terrain_layer(world->terrain, names[k]);
+    for (int32_t c = 0; c < 3; c++) {
+        for (int32_t b = 0; b < tables->biome_count; b++)
+            album->biome_colours[b + 1][c] = gully_to_byte((float)tables->biomes[b].colour[c]);
+        for (uint32_t r = 0; r < world->region_count; r++)
+            if (world->regions[r].land >= 0)
+                album->region_colours[r][c] =
+                    gully_to_byte((float)tables->lands[world->regions[r].land].colour[c]);
+    }
+    if (album->singles[0])
+        plan(album, "biomes",
+             (Picture){
+                 .form = LABELS, .layers = &album->singles[0], .colours = album->biome_colours});
+    if (album->singles[1])
+        plan(album, "lands",
+             (Picture){
+                 .form = LABELS, .layers = &album->singles[1], .colours = album->region_colours});
+    plan_grey(album, &album->singles[2]);
+    plan_grey(album, &album->singles[3]);
+    for (int32_t s = 0; s < tables->species_count; s++) plan_grey(album, &world->densities[s]);
+}
+
+static bool stage_album(Album *album, GullyError *error) {
+    GullyWorldFolder *folder = album->folder;
+    plan_album(album);
+    if (album->count == 0) return true;
+    if (!find_taps(album, error)) return false;
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(folder->run))
+    for (int32_t k = 0; k < album->count; k++) {
+        GullyError own;
+        Picture *picture = &album->pictures[k];
+        const bool made = develop(album, picture, &own);
+#pragma omp critical
+        ok = ok && (made ? gully_files_put(&folder->files, gully_folder_path(folder, picture->name),
+                                           picture->png, picture->size, error)
+                         : GULLY_FAIL(error, own.status, "%s", own.message));
+        gully_free(picture->png);
+    }
+    return ok;
+}
+
+static bool stage_pigment(GullyWorldFolder *folder, int32_t full_width, GullyError *error) {
+    const GullyWorld *world = folder->world;
+    const GullySurface *surface = world->terrain->surface;
+    if (!world->pigments[0]) return true;
+    const GullyView view =
+        gully_view(surface, GULLY_PROJECTION_MAP,
+                   gully_mini(full_width, gully_maxi(PIGMENT_WIDTH, full_width / 8)));
+    const size_t count = (size_t)view.width * (size_t)view.height;
+    float *values = gully_allocate(count, sizeof *values, error);
+    uint8_t *rgb = gully_allocate(count, 3, error);
+    bool ok = values && rgb;
+    cJSON *channels = cJSON_AddArrayToObject(
+        gully_folder_list(folder, "pictures", "layers/pigment.png"), "channels");
+    for (size_t c = 0; ok && c < 3; c++) {
+        cJSON_AddItemToArray(channels,
+                             cJSON_CreateString(layer_name(world->terrain, world->pigments[c])));
+        ok = gully_project(surface, world->pigments[c], GULLY_FILTER_SMOOTH, &view, values,
+                           folder->run, error);
+        for (size_t k = 0; k < count; k++) rgb[3 * k + c] = gully_to_byte(values[k]);
+    }
+    size_t size;
+    uint8_t *png = ok ? gully_png_encode(rgb, view.width, view.height, 3, &size, error) : NULL;
+    ok = png && gully_files_put(&folder->files, gully_folder_path(folder, "layers/pigment.png"),
+                                png, size, error);
+    gully_free(values);
+    gully_free(rgb);
+    gully_free(png);
+    return ok;
+}
+
+bool gully_world_stage_layers(GullyWorldFolder *folder, GullyError *error) {
+    const GullyWorld *world = folder->world;
+    Album album = {
+        .folder = folder,
+        .view = gully_view(world->terrain->surface, GULLY_PROJECTION_MAP, folder->output->width),
+        .region_colours = gully_allocate(world->region_count, 3, error)};
+    const bool ok = album.region_colours && stage_measures(folder, error) &&
+                    stage_album(&album, error) && stage_pigment(folder, album.view.width, error);
+    gully_free(album.taps);
+    gully_free(album.region_colours);
+    return ok;
+}

@@ -15,13 +15,13 @@ enum {
 
 /* Four-point subdivision overshoots its samples' range by at most this share of it. */
 static const double OVERSHOOT = 0.3;
-/* Even level ground gets this much of the detail. */
-static const float LEAST_SHARE = 0.15F;
+/* What is left of a share at the shore itself, so that a coast is not unnaturally smooth. */
+static const float SHARE_AT_SHORE = 0.2F;
 
 typedef struct RefinedSource {
     GullySource source;
     GullySource *base, *detail;
-    double full_slope;
+    GullyDetailShare shares[GULLY_CHUNK_MAX_LEVEL + 1];
     const GullyGridKernels *kernels;
 } RefinedSource;
 
@@ -50,7 +50,11 @@ static void find_shares(const RefinedSource *self, const GullyChunkData *parent,
     const int32_t last = (1 << child.level) - 1;
     const float *heights = parent->heights + gully_grid_quarter(child, CELLS) + SIDE + 1;
     const double run = 2 * gully_chunk_spacing(self->source.radius, parent->chunk.level);
-    const float gain = (float)(1 / (run * self->full_slope));
+    const GullyDetailShare share = self->shares[child.level];
+    const float gain = (float)(1 / (run * share.full_slope)), least = (float)share.least;
+    /* Without a shore, every height is taken to be far from one. */
+    const float sea = share.shore > 0 ? (float)self->source.sea_level : -INFINITY;
+    const float per_shore = (float)(1 / share.shore);
     float across_gain[SHARES];
     for (int32_t a = 0; a < SHARES; a++)
         across_gain[a] =
@@ -61,7 +65,9 @@ static void find_shares(const RefinedSource *self, const GullyChunkData *parent,
         for (int32_t a = 0; a < SHARES; a++) {
             const float across = (heights[a + 1] - heights[a - 1]) * across_gain[a];
             const float down = (heights[a + SIDE] - heights[a - SIDE]) * down_gain;
-            shares[b][a] = gully_clampf(sqrtf(across * across + down * down), LEAST_SHARE, 1);
+            const float by_slope = gully_clampf(sqrtf(across * across + down * down), 0, 1);
+            const float most = by_slope * SHARE_AT_SHORE + fabsf(heights[a] - sea) * per_shore;
+            shares[b][a] = gully_clampf(by_slope < most ? by_slope : most, least, 1);
         }
     }
 }
@@ -85,10 +91,7 @@ static void subdivide(const RefinedSource *self, const GullyChunkData *parent, G
     self->kernels->subdivide(detail_of(self, parent).heights + quarter, SIDE, CELLS / 2, gained);
     const float *detail = detail_of(self, data).heights;
     for (int32_t k = 0; k < SAMPLES; k++) gained[k] = detail[k] - gained[k];
-    if (self->full_slope == 0) {
-        for (int32_t k = 0; k < SAMPLES; k++) data->heights[k] += gained[k];
-        return;
-    }
+
     float shares[SHARES][SHARES];
     find_shares(self, parent, data->chunk, shares);
     for (int32_t b = 0; b < SIDE; b++)
@@ -123,6 +126,19 @@ static void destroy(GullySource *source) {
     gully_free(self);
 }
 
+static bool take_shares(RefinedSource *self, const GullyDetailShare *shares, GullyError *error) {
+    for (int32_t level = 0; level <= GULLY_CHUNK_MAX_LEVEL; level++) {
+        const GullyDetailShare share = shares ? shares[level] : (GullyDetailShare){1, 1, 0};
+        if (!(share.full_slope > 0 && share.least >= 0 && share.least <= 1 && share.shore >= 0))
+            return GULLY_FAIL(error, GULLY_INVALID,
+                              "level %d's share of detail needs a slope above 0, a shore of 0 m or "
+                              "more, and a least share from 0 to 1",
+                              level);
+        self->shares[level] = share;
+    }
+    return true;
+}
+
 static bool describe(RefinedSource *self, double spacing, GullyError *error) {
     const GullySource *base = self->base, *detail = self->detail;
     int32_t level;
@@ -133,10 +149,6 @@ static bool describe(RefinedSource *self, double spacing, GullyError *error) {
     self->source.destroy = destroy;
     self->kernels = gully_grid_kernels(GULLY_ISA_BEST);
     if (!detail) return true;
-    if (!(self->full_slope == 0 || self->full_slope >= 1e-6))
-        return GULLY_FAIL(error, GULLY_INVALID,
-                          "the slope for full detail must be 0, or 1e-6 or more, not %g",
-                          self->full_slope);
     if (detail->max_level < self->source.max_level)
         return GULLY_FAIL(error, GULLY_INVALID, "the detail stops at level %d, short of level %d",
                           detail->max_level, self->source.max_level);
@@ -147,14 +159,15 @@ static bool describe(RefinedSource *self, double spacing, GullyError *error) {
     return true;
 }
 
-GullySource *gully_source_refine(GullySource *base, GullySource *detail, double full_slope,
-                                 double spacing, GullyError *error) {
+GullySource *gully_source_refine(GullySource *base, GullySource *detail,
+                                 const GullyDetailShare *shares, double spacing,
+                                 GullyError *error) {
     RefinedSource *self = base ? gully_allocate(1, sizeof *self, error) : NULL;
     if (self) {
         self->base = base;
         self->detail = detail;
-        self->full_slope = full_slope;
-        if (describe(self, spacing, error)) return &self->source;
+        if (take_shares(self, shares, error) && describe(self, spacing, error))
+            return &self->source;
     }
     gully_source_destroy(base);
     gully_source_destroy(detail);

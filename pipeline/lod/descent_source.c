@@ -21,10 +21,26 @@ static const GullyField fields[] = {
 };
 const GullySchema gully_descent_schema = {"descent", fields, GULLY_COUNT(fields)};
 
-/* Rises per metre: the slope at which a recipe's detail, and invented detail, is at full strength;
- * and an invented octave's height over its wavelength. */
-static const double RECIPE_FULL_SLOPE = 0.05, INVENTED_FULL_SLOPE = 0.9, INVENTED_STEEPNESS = 0.1;
-static const double BOULDER_WAVELENGTH = 4; /* metres */
+static const double INVENTED_STEEPNESS = 0.1; /* an octave's height over its wavelength */
+static const double BOULDER_WAVELENGTH = 4;   /* metres */
+
+typedef GullyDetailShare ShareRule(double spacing);
+
+/* A recipe knows where its own mountains are, so only flats, such as filled valleys, are spared. */
+static GullyDetailShare recipe_share(double spacing) {
+    (void)spacing;
+    return (GullyDetailShare){.full_slope = 0.05, .least = 0.15};
+}
+
+/* Mountains are a few kilometres wide, and wider cells average them to gentle slopes. At that scale
+ * a gentle slope therefore calls for much detail, and level ground for almost none. Underfoot, even
+ * level ground is bumpy. */
+static GullyDetailShare invented_share(double spacing) {
+    return (GullyDetailShare){.full_slope =
+                                  gully_clamp(fmax(90 / spacing, spacing / 6e4), 0.06, 0.9),
+                              .least = fmin(3 / spacing, 0.15),
+                              .shore = spacing / 2};
+}
 
 static GullyRecipe *copy_as_planet(const GullyRecipe *recipe, double radius, GullyError *error) {
     GullyRecipe *copy = gully_allocate(1, sizeof *copy, error);
@@ -46,11 +62,14 @@ static bool find_last_spacing(const GullyRecipe *recipe, const GullyRun *run, do
     return true;
 }
 
-static GullySource *add_detail(GullySource *base, const GullyRecipe *recipe, double full_slope,
+static GullySource *add_detail(GullySource *base, const GullyRecipe *recipe, ShareRule *rule,
                                double spacing, const GullyRun *run, GullyError *error) {
     if (gully_chunk_level_for(base->radius, spacing) <= base->max_level) return base;
     GullySource *detail = gully_source_recipe(recipe, spacing, run, error);
-    if (detail) return gully_source_refine(base, detail, full_slope, spacing, error);
+    GullyDetailShare shares[GULLY_CHUNK_MAX_LEVEL + 1];
+    for (int32_t level = 0; level <= GULLY_CHUNK_MAX_LEVEL; level++)
+        shares[level] = rule(gully_chunk_spacing(base->radius, level));
+    if (detail) return gully_source_refine(base, detail, shares, spacing, error);
     gully_source_destroy(base);
     return NULL;
 }
@@ -65,7 +84,7 @@ static GullySource *add_recipe(GullySource *base, const GullyRecipe *given,
     if (!recipe || (settings->roughness > 0 && !find_last_spacing(recipe, run, &spacing, error)))
         gully_source_destroy(base);
     else if (base)
-        source = add_detail(base, recipe, RECIPE_FULL_SLOPE, spacing, run, error);
+        source = add_detail(base, recipe, recipe_share, spacing, run, error);
     else
         source = gully_source_recipe(recipe, spacing, run, error);
     gully_free(copy);
@@ -107,8 +126,7 @@ static GullySource *add_roughness(GullySource *base, const GullyDescentSettings 
     describe_roughness(base, &recipe->noises);
     recipe->terrain.height[0] = '\0';
     recipe->terrain.relief = settings->roughness;
-    GullySource *source =
-        add_detail(base, recipe, INVENTED_FULL_SLOPE, settings->spacing, run, error);
+    GullySource *source = add_detail(base, recipe, invented_share, settings->spacing, run, error);
     gully_free(recipe);
     return source;
 }
@@ -125,5 +143,5 @@ GullySource *gully_descent_source(GullySource *base, const GullyRecipe *recipe,
     GullySource *source = recipe ? add_recipe(base, recipe, settings, run, error) : base;
     if (source && settings->roughness > 0) return add_roughness(source, settings, run, error);
     if (!base) return source;
-    return gully_source_refine(source, NULL, 0, settings->spacing, error);
+    return gully_source_refine(source, NULL, NULL, settings->spacing, error);
 }

@@ -144,6 +144,35 @@ Test(lod_descent, the_flight_goes_from_20000_km_to_2_m_above_the_ground) {
     gully_source_destroy(source);
 }
 
+/* The root mean square of the ground's second differences, over 9 km, in a direction. */
+static double ruggedness(GullyChunkReader *reader, GullyVec3 direction) {
+    const GullyChunkData *data =
+        gully_chunk_read(reader, gully_chunk_locate(direction, 4).chunk, NULL);
+    double sum = 0;
+    for (int k = 0; k < 64 * 64; k++) {
+        const float *at = data->heights + gully_chunk_sample(k % 64, k / 64);
+        sum += pow(at[-1] - 2 * at[0] + at[1], 2);
+    }
+    return sqrt(sum) / 64;
+}
+
+Test(lod_descent, invented_detail_roughens_slopes_and_spares_plains) {
+    GullyTerrain *terrain =
+        gully_terrain_create(gully_surface_create(GULLY_CUBE, 8, EARTH_RADIUS, NULL), NULL);
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
+        terrain->heights[v] = fmax(0.02 * gully_surface_position(terrain->surface, v).z, 0);
+    const GullyDescentSettings settings = gully_descent_defaults();
+    GullySource *source = gully_descent_source(
+        gully_source_terrain(terrain, terrain->heights, NULL), NULL, &settings, NULL, NULL);
+    assert_seamless_and_bounded(source, 12);
+    GullyChunkReader *reader = gully_chunk_reader_create(source, 0, NULL);
+    cr_assert_gt(ruggedness(reader, gully_direction(20, 10)), 100);
+    cr_assert_lt(ruggedness(reader, gully_direction(-20, 10)), 2);
+    gully_chunk_reader_destroy(reader);
+    gully_source_destroy(source);
+    gully_terrain_destroy(terrain);
+}
+
 Test(lod_descent, the_valleys_of_a_pyramid_are_the_ones_walked_in, .init = enter_scratch_folder) {
     GullyRecipe recipe = gully_recipe_defaults();
     recipe.terrain.level = 7;

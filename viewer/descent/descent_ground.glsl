@@ -137,7 +137,7 @@ void main() {
     float depth = u_sea_level - relief.x;
     // On a sliver of a triangle, the change over a pixel means nothing; that over a cell does.
     float shore = max(min(fwidth(relief.x), length(relief.yz)), 1e-6);
-    float wet = clamp(0.5 + depth / shore, 0.0, 1.0);
+    float wet = clamp(1.0 + depth / shore, 0.0, 1.0);
     vec3 radiance = vec3(0.0);
     if (wet < 1.0) {
         float cell = 4.0 * length(v_place) / u_focal;

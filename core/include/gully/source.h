@@ -58,13 +58,21 @@ GullySource *gully_source_recipe(const struct GullyRecipe *recipe, double spacin
 /* A layer of any sphere, at its own resolution. The terrain must outlive the source, unchanged. */
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error);
+
+/* How much of its detail a level gains: all of it where the ground rises by `full_slope` per metre,
+ * and less on gentler ground, down to `least`. Plains and valley floors then stay flat. */
+typedef struct GullyDetailShare {
+    double full_slope; /* above 0 */
+    double least;      /* 0 to 1 */
+    double shore; /* metres from sea level within which it fades too, so that coasts stay put */
+} GullyDetailShare;
+
 /* `base` as far as it goes, then a smooth surface through its finest samples, down to cells of
  * `spacing` metres. To that is added whatever `detail`, which may be NULL, has below the base's
- * resolution: in full where the ground rises by `full_slope` per metre, and less on gentler ground,
- * so that plains and valley floors stay flat. A `full_slope` of 0 adds it in full everywhere.
+ * resolution. `shares` has one for each level up to GULLY_CHUNK_MAX_LEVEL; NULL adds it all.
  * Takes over both sources, even on failure. A NULL base gives NULL and leaves the error. */
-GullySource *gully_source_refine(GullySource *base, GullySource *detail, double full_slope,
-                                 double spacing, GullyError *error);
+GullySource *gully_source_refine(GullySource *base, GullySource *detail,
+                                 const GullyDetailShare *shares, double spacing, GullyError *error);
 void gully_source_destroy(GullySource *source);
 
 /* Loads chunks, and the ancestors that they are made from, on the calling thread. */

@@ -95,10 +95,10 @@ Test(lod_source, refining_keeps_the_bases_samples_and_adds_only_finer_detail) {
     GullyTerrain *terrain = hilly_terrain(GULLY_CUBE, 7, 2);
     const Waves ripples = {.radius = 10000, .wavelength = 20};
     GullySource *smooth = gully_source_refine(gully_source_terrain(terrain, terrain->heights, NULL),
-                                              NULL, 0, 1, NULL);
+                                              NULL, NULL, 1, NULL);
     GullySource *rippled =
         gully_source_refine(gully_source_terrain(terrain, terrain->heights, NULL),
-                            waves_source(&ripples, 8), 0.3, 1, NULL);
+                            waves_source(&ripples, 8), NULL, 1, NULL);
     cr_assert(smooth->max_level == 8 && rippled->max_level == 8);
     assert_seamless_and_bounded(smooth, 12);
     assert_seamless_and_bounded(rippled, 6);

@@ -33,7 +33,8 @@ GULLY_LANES_INLINE VDouble vd_add(VDouble a, VDouble b) { return ON_DOUBLES(add)
 GULLY_LANES_INLINE VDouble vd_mul(VDouble a, VDouble b) { return ON_DOUBLES(mul)(a, b); }
 #endif
 
-/* The low and high 32 bits of each of the LANES doubles from[i] * scale + shift. */
+/* The low and high 32 bits of each of the LANES doubles from[i] * scale + shift, in an order
+ * that vf_unmix puts right. */
 GULLY_LANES_INLINE void vd_words(const double *from, VDouble scale, VDouble shift, VInt *low,
                                  VInt *high) {
 #if LANES == 1
@@ -48,11 +49,8 @@ GULLY_LANES_INLINE void vd_words(const double *from, VDouble scale, VDouble shif
     *low = vf_bits(simde_mm_shuffle_ps(a, b, 0x88));
     *high = vf_bits(simde_mm_shuffle_ps(a, b, 0xdd));
 #elif LANES == 8
-    /* The shuffle keeps to 128-bit halves, so the loads cross them instead. */
-    const VDouble first = simde_mm256_loadu2_m128d(from + 4, from);
-    const VDouble second = simde_mm256_loadu2_m128d(from + 6, from + 2);
-    const VFloat a = simde_mm256_castpd_ps(vd_add(vd_mul(first, scale), shift));
-    const VFloat b = simde_mm256_castpd_ps(vd_add(vd_mul(second, scale), shift));
+    const VFloat a = simde_mm256_castpd_ps(vd_add(vd_mul(vd_load(from), scale), shift));
+    const VFloat b = simde_mm256_castpd_ps(vd_add(vd_mul(vd_load(from + 4), scale), shift));
     *low = vf_bits(simde_mm256_shuffle_ps(a, b, 0x88));
     *high = vf_bits(simde_mm256_shuffle_ps(a, b, 0xdd));
 #else
@@ -62,6 +60,21 @@ GULLY_LANES_INLINE void vd_words(const double *from, VDouble scale, VDouble shif
     *low = simde_mm512_permutex2var_epi32(a, even, b);
     *high = simde_mm512_permutex2var_epi32(a, vi_add(even, vi_set(1)), b);
 #endif
+}
+
+/* AVX2 shuffles within 128-bit halves, which swaps the middle pairs. Putting them back is dear, so
+ * it is done once, to the result. Doing it twice changes nothing. */
+GULLY_LANES_INLINE VFloat vf_unmix(VFloat a) {
+#if LANES == 8
+    return simde_mm256_castpd_ps(simde_mm256_permute4x64_pd(simde_mm256_castps_pd(a), 0xd8));
+#else
+    return a;
+#endif
+}
+
+/* The index in `from` of the double that vd_words puts at `index`. */
+GULLY_LANES_INLINE int32_t mixed_index(int32_t index) {
+    return LANES == 8 ? (index & ~6) | (index & 2) << 1 | (index & 4) >> 1 : index;
 }
 
 #endif

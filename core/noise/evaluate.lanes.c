@@ -90,10 +90,15 @@ static int32_t octaves_carried(const Node *node, double from) {
     return count;
 }
 
+static void unmix(float *values, int32_t count) {
+    for (int32_t k = 0; k < count; k += LANES) vf_store(values + k, vf_unmix(vf_load(values + k)));
+}
+
 static void start_plane(const Block *block, int32_t plane, bool carried, float start, float *to) {
     fill(to, block->count, start);
-    if (carried)
-        memcpy(to, block->job->carry[plane] + block->first, (size_t)block->real * sizeof *to);
+    if (!carried) return;
+    memcpy(to, block->job->carry[plane] + block->first, (size_t)block->real * sizeof *to);
+    unmix(to, block->count);
 }
 
 /* A shift far from the origin could round a row's points unevenly. */
@@ -117,6 +122,7 @@ static void sum_octaves(Block *block, const Node *node, int32_t first, int32_t e
                                sums,           block->weights};
         GULLY_LANES_NAME(gully_noise_add_octave)(octave, &job);
     }
+    unmix(sums, block->count);
 }
 
 /* ---- Steps ---- */
@@ -222,8 +228,9 @@ static void advance_carry(Block *block) {
         float *sums = block->values + index * block->stride;
         sum_octaves(block, node, first, end, sums);
         memcpy(job->advanced[node->carry] + block->first, sums, bytes);
-        if (gully_pattern_has_weight(&node->pattern))
-            memcpy(job->advanced[node->carry + 1] + block->first, block->weights, bytes);
+        if (!gully_pattern_has_weight(&node->pattern)) continue;
+        unmix(block->weights, block->count);
+        memcpy(job->advanced[node->carry + 1] + block->first, block->weights, bytes);
     }
 }
 

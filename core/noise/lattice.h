@@ -26,6 +26,10 @@ GULLY_LANES_INLINE VInt key_plus(VInt key, uint32_t step) {
     return vi_add(key, vi_set((int32_t)step));
 }
 
+GULLY_LANES_INLINE VInt key_if(VMask mask, uint32_t step) {
+    return vf_bits(vf_keep(mask, vf_from_bits(vi_set((int32_t)step))));
+}
+
 GULLY_LANES_INLINE VInt scramble(VInt key) { return vi_mul(key, vi_shr(key, 13)); }
 
 GULLY_LANES_INLINE VFloat gradient(VInt hash, int axis) {
@@ -87,15 +91,13 @@ GULLY_LANES_INLINE VFloat simplex_3d(Spot spot) {
         const VMask on_x = vf_eq(spot.x, pick), on_y = vf_eq(spot.y, pick);
         const VFloat picked = vf_set(second ? -5.0F / 6 : 1.0F / 3);
         const VFloat other = vf_set(second ? 1.0F / 6 : -2.0F / 3);
-        const VInt step =
-            vi_select(on_x, vi_set((int32_t)(second ? KEY_X : KEY_Y + KEY_Z)),
-                      vi_select(on_y, vi_set((int32_t)(second ? KEY_Y : KEY_X + KEY_Z)),
-                                vi_set((int32_t)(second ? KEY_Z : KEY_X + KEY_Y))));
+        const VInt turn = vi_add(key_if(on_x, KEY_X - KEY_Z), key_if(on_y, KEY_Y - KEY_Z));
+        const VInt key = second ? vi_add(key_plus(spot.key, KEY_Z), turn)
+                                : vi_sub(key_plus(spot.key, KEY_X + KEY_Y), turn);
         const VFloat closeness = second ? vf_add(ends, vf_sub(pick, quarter))
                                         : vf_add(last, vf_sub(plus(quarter, -0.125F), pick));
         total = vf_add(total,
-                       corner_share(closeness, vi_add(spot.key, step),
-                                    vf_add(x, vf_select(on_x, picked, other)),
+                       corner_share(closeness, key, vf_add(x, vf_select(on_x, picked, other)),
                                     vf_add(y, vf_select(on_y, picked, other)),
                                     vf_add(z, vf_select(vf_eq(spot.z, pick), picked, other)), 3));
     }
@@ -114,22 +116,41 @@ typedef struct Ramp {
     VFloat slope, base;
 } Ramp;
 
-GULLY_LANES_INLINE Ramp perlin_ramp(VInt key, VFloat y, VFloat z, int dimensions) {
+/* The gradients at a face's corners. */
+typedef struct Face {
+    VFloat gradients[4][3];
+} Face;
+
+GULLY_LANES_INLINE void find_face(VInt key, Face *face, int dimensions) {
+    for (int corner = 0; corner < (dimensions == 2 ? 2 : 4); corner++) {
+        const VInt hash =
+            scramble(key_plus(key, (corner & 1 ? KEY_Y : 0) + (corner & 2 ? KEY_Z : 0)));
+        for (int axis = 0; axis < 3; axis++) face->gradients[corner][axis] = gradient(hash, axis);
+    }
+}
+
+GULLY_LANES_INLINE Ramp face_ramp(const Face *face, VFloat y, VFloat z, int dimensions) {
     const VFloat up = fade(y), out = fade(z);
     Ramp ramp = {vf_set(0), vf_set(0)};
-    for (int corner = 0; corner < 2 * (dimensions - 1); corner++) {
+    for (int corner = 0; corner < (dimensions == 2 ? 2 : 4); corner++) {
         const bool upper = corner & 1, outer = corner & 2;
-        const VInt hash = scramble(key_plus(key, (upper ? KEY_Y : 0) + (outer ? KEY_Z : 0)));
+        const VFloat *parts = face->gradients[corner];
         VFloat weight = upper ? up : vf_sub(vf_set(1), up);
         if (dimensions == 3) weight = vf_mul(weight, outer ? out : vf_sub(vf_set(1), out));
-        const VFloat slope = vf_mul(gradient(hash, 0), weight);
-        VFloat base = vf_mul(gradient(hash, 1), vf_mul(weight, upper ? plus(y, -1) : y));
+        const VFloat slope = vf_mul(parts[0], weight);
+        VFloat base = vf_mul(parts[1], vf_mul(weight, upper ? plus(y, -1) : y));
         if (dimensions == 3)
-            base = vf_mul_add(gradient(hash, 2), vf_mul(weight, outer ? plus(z, -1) : z), base);
+            base = vf_mul_add(parts[2], vf_mul(weight, outer ? plus(z, -1) : z), base);
         ramp.slope = corner ? vf_add(ramp.slope, slope) : slope;
         ramp.base = corner ? vf_add(ramp.base, base) : base;
     }
     return ramp;
+}
+
+GULLY_LANES_INLINE Ramp perlin_ramp(VInt key, VFloat y, VFloat z, int dimensions) {
+    Face face;
+    find_face(key, &face, dimensions);
+    return face_ramp(&face, y, z, dimensions);
 }
 
 GULLY_LANES_INLINE VFloat perlin_blend(Ramp west, Ramp east, VFloat x) {

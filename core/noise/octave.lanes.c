@@ -48,7 +48,8 @@ static void locate_apart(const Octave *octave, const OctaveJob *job, Spots *spot
     for (int32_t k = 0; k < job->count; k++) {
         uint32_t key = octave->key;
         for (int axis = 0; axis < job->pattern->dimensions; axis++)
-            spots->fractions[axis][k] = locate_alone(octave, axis, job->axes[axis][k], &key);
+            spots->fractions[axis][k] =
+                locate_alone(octave, axis, job->axes[axis][mixed_index(k)], &key);
         spots->keys[k] = (int32_t)key;
     }
 }
@@ -85,14 +86,43 @@ GULLY_LANES_INLINE bool locate_together(const Octave *octave, const OctaveJob *j
     return in_reach(in_any) && in_reach(in_all);
 }
 
+GULLY_LANES_INLINE Spot spot_at(const Spots *spots, int32_t k, int dimensions) {
+    return (Spot){vi_load(spots->keys + k), vf_load(spots->fractions[0] + k),
+                  vf_load(spots->fractions[1] + k), vf_load(spots->fractions[dimensions - 1] + k)};
+}
+
+/* Whether points seem to stay in a cell for several vectors, as along a chart's row. */
+static bool linger(const Spots *spots, int32_t count) {
+    enum { PROBES = 4 };
+    const int32_t gap = 2 * LANES, stride = (count - gap) / PROBES;
+    int32_t staying = 0;
+    for (int32_t k = 0; stride > 0 && k < PROBES; k++)
+        staying += spots->keys[k * stride] == spots->keys[k * stride + gap];
+    return staying >= PROBES / 2;
+}
+
+/* Keeps a cell's gradients for as long as the points stay in it. */
+static void perlin_lingering(const Spots *spots, int32_t count, float *raw) {
+    for (int32_t k = 0; k < count;) {
+        const VInt keys = vi_load(spots->keys + k);
+        Face west, east;
+        find_face(keys, &west, 3);
+        find_face(key_plus(keys, KEY_X), &east, 3);
+        do {
+            const Spot spot = spot_at(spots, k, 3);
+            vf_store(raw + k, perlin_blend(face_ramp(&west, spot.y, spot.z, 3),
+                                           face_ramp(&east, spot.y, spot.z, 3), spot.x));
+            k += LANES;
+        } while (k < count && !vm_bits(vm_not(vi_eq(vi_load(spots->keys + k), keys))));
+    }
+}
+
 GULLY_LANES_INLINE void find_raw(const OctaveJob *job, const Spots *spots, float *raw,
                                  int dimensions) {
     const float jitter = job->pattern->jitter;
 #define EACH_SPOT(value)                                                                           \
     for (int32_t k = 0, count = job->count; k < count; k += LANES) {                               \
-        const Spot spot = {vi_load(spots->keys + k), vf_load(spots->fractions[0] + k),             \
-                           vf_load(spots->fractions[1] + k),                                       \
-                           vf_load(spots->fractions[dimensions - 1] + k)};                         \
+        const Spot spot = spot_at(spots, k, dimensions);                                           \
         vf_store(raw + k, value);                                                                  \
     }                                                                                              \
     return
@@ -113,7 +143,10 @@ GULLY_LANES_INLINE void scattered(const Octave *octave, const OctaveJob *job, fl
                                   int dimensions) {
     Spots spots;
     if (!locate_together(octave, job, &spots, dimensions)) locate_apart(octave, job, &spots);
-    find_raw(job, &spots, raw, dimensions);
+    if (dimensions == 3 && job->pattern->type == GULLY_NOISE_PERLIN && linger(&spots, job->count))
+        perlin_lingering(&spots, job->count, raw);
+    else
+        find_raw(job, &spots, raw, dimensions);
 }
 
 /* Along a row with more than one point a cell, each face's ramp is found once and looked up. */

@@ -101,8 +101,12 @@ Test(noise, a_tile_equals_that_part_of_a_larger_grid_however_far_out) {
             cr_assert(gully_noise_fill_grid(noise, &part, small, NULL, NULL));
             for (int j = 0; j < 3; j++)
                 cr_assert_arr_eq(small + j * PART, large + (5 + j) * WIDE + 1001, PART * 4);
-            for (int i = 0; i < WIDE; i += 9)
-                cr_assert_eq(large[i], value_at(noise, (origins[k] + i) * 0.7, -origins[k] * 1.1));
+            static double x[WIDE], y[WIDE];
+            float row[WIDE];
+            for (int i = 0; i < WIDE; i++) x[i] = (origins[k] + i) * 0.7, y[i] = -origins[k] * 1.1;
+            gully_noise_at(noise, &(GullyNoisePoints){WIDE, x, y, NULL}, row);
+            cr_assert_arr_eq(row, large, sizeof row);
+            for (int i = 0; i < WIDE; i += 9) cr_assert_eq(large[i], value_at(noise, x[i], y[i]));
         }
         gully_noise_destroy(noise);
     }

@@ -2,6 +2,8 @@
 # threads and OpenMP; SIMDe and xxHash are used as headers.
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
+find_path(GULLY_SIMDE_INCLUDE simde/x86/avx2.h REQUIRED DOC "SIMDe (Debian: libsimde-dev)")
+find_path(GULLY_XXHASH_INCLUDE xxhash.h REQUIRED DOC "xxHash (Debian: libxxhash-dev)")
 
 gully_sources(sources core kernels pipeline)
 list(FILTER sources EXCLUDE REGEX "/(core|pipeline)/io/")

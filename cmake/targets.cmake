@@ -4,6 +4,7 @@ function(gully_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                                              POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${Gully_SOURCE_DIR} ${Gully_SOURCE_DIR}/core/include)
+  target_include_directories(${target} SYSTEM PRIVATE ${GULLY_SIMDE_INCLUDE} ${GULLY_XXHASH_INCLUDE})
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE
                              $<$<BOOL:${GULLY_EMULATE_AVX512}>:GULLY_EMULATE_AVX512>)
   # Fused multiply-adds would change the bits from one CPU to the next.

@@ -10,8 +10,9 @@ double gully_cell_length(const GullySurface *surface) {
  * life and a smaller brush each deepen what they dig there together. */
 double gully_job_round(const GullyJob *job) {
     const GullyDropletSettings *settings = &job->physics.settings;
-    const double usual = 1.0 / 12; /* 1/8 leaves faint ripples across steep slopes, and 1/4 plain ones */
- if (!job->rule->brushed) return usual;
+    const double usual =
+        1.0 / 12; /* 1/8 leaves faint ripples across steep slopes, and 1/4 plain ones */
+    if (!job->rule->brushed) return usual;
     return usual * fmin(1, 4 / fmax(settings->capacity, 1)) * fmin(1, 30.0 / settings->lifetime) *
            fmin(1, settings->brush / 3);
 }
@@ -33,6 +34,14 @@ static const GullyKernel *choose(const GullySurface *surface, const GullyDroplet
                                  GullyError *error) {
     if (!gully_schema_check(&gully_droplet_schema, settings, error) || !gully_run_check(run, error))
         return NULL;
+    for (size_t k = 0; k < gully_droplet_schema.count; k++) {
+        const GullyField *field = &gully_droplet_schema.fields[k];
+        if (field->type == GULLY_FIELD_REAL &&
+            isnan(*(const double *)(const void *)((const char *)settings + field->offset))) {
+            gully_set_error(error, GULLY_INVALID, "%s must be a number", field->name);
+            return NULL;
+        }
+    }
     const char *usual = surface->mesh ? "mesh" : "simd-openmp";
     const GullyRule *rule = gully_rule_find(registry, settings->rule, error);
     const GullyKernel *kernel =
@@ -80,15 +89,17 @@ const GullyKernel *gully_job_prepare(GullyJob *job, GullyTerrain *terrain,
                         (double)land.lowest, (double)land.highest, (double)limit);
         return NULL;
     }
-    const float relief = settings->relief > 0 ? (float)settings->relief : land.highest - land.lowest;
+    const float relief =
+        settings->relief > 0 ? (float)settings->relief : land.highest - land.lowest;
     job->terrain = terrain;
     job->lowest = land.lowest;
     job->voids = land.voids;
     job->physics.relief = fmaxf(relief, 1e-9F);
     job->physics.span = (float)sqrt(surface->vertex_count);
     job->physics.radius = surface->radius > 0 ? fmaxf((float)surface->radius + land.lowest, 0) : 0;
-    job->droplets = settings->droplets > 0 ? (uint64_t)settings->droplets
-                                           : (uint64_t)llround(settings->rain * surface->vertex_count);
+    job->droplets = settings->droplets > 0
+                        ? (uint64_t)settings->droplets
+                        : (uint64_t)llround(settings->rain * surface->vertex_count);
     return kernel;
 }
 

@@ -52,9 +52,8 @@ static bool grid_gradient(const GullySurface *surface, const float *values, uint
     return true;
 }
 
-/* The plane that best fits the neighbours, by least squares. */
-static GullyVec3 fitted_gradient(const GullySurface *surface, const float *values,
-                                 uint32_t vertex) {
+GullyVec3 gully_surface_fitted_gradient(const GullySurface *surface, const float *values,
+                                        uint32_t vertex) {
     uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
     const int32_t count = gully_surface_neighbours(surface, vertex, neighbours);
     const GullyVec3 up = gully_surface_up(surface, gully_surface_position(surface, vertex));
@@ -81,7 +80,7 @@ GullyVec3 gully_surface_gradient(const GullySurface *surface, const float *value
                                  uint32_t vertex) {
     GullyVec3 gradient;
     if (!surface->mesh && grid_gradient(surface, values, vertex, &gradient)) return gradient;
-    return fitted_gradient(surface, values, vertex);
+    return gully_surface_fitted_gradient(surface, values, vertex);
 }
 
 GullyVec3 gully_surface_normal(const GullySurface *surface, const float *heights, uint32_t vertex) {

@@ -1,28 +1,62 @@
 /* Measures of layers. */
 #define XXH_INLINE_ALL
+#include <gully/mesh.h>
 #include <gully/terrain.h>
 #include <string.h>
 #include <xxhash.h>
 
+typedef struct Totals {
+    double area, integral; /* outside voids */
+    uint32_t voids;
+} Totals;
+
+/* Totals the values; or, given `sea`, 1 for each that is sea. */
+static inline Totals total(const GullySurface *surface, const float *values, const GullySea *sea) {
+    /* A running sum for each place in a block lets the compiler use SIMD. */
+    enum { BLOCK = 128 };
+    const float *table = surface->mesh ? surface->mesh->areas : surface->chart_areas;
+    const size_t count = surface->vertex_count;
+    /* A sphere's last two vertices are corners, like each chart's first. */
+    const size_t period = surface->atlas ? (size_t)surface->columns * (size_t)surface->rows : count;
+    const size_t end_of_charts = surface->atlas ? count - 2 : count;
+    double areas[BLOCK] = {0}, integrals[BLOCK] = {0};
+    Totals totals = {0};
+    for (size_t first = 0, length; first < count; first += length) {
+        const size_t place = first < end_of_charts ? first % period : 0;
+        length = first >= end_of_charts ? 1 : period - place < BLOCK ? period - place : BLOCK;
+        for (size_t k = 0; k < length; k++) {
+            const float raw = values[first + k], weight = table ? table[place + k] : 1;
+            const float value = sea ? (float)gully_is_sea(sea, (uint32_t)(first + k)) : raw;
+            const double area = (double)(isnan(raw) ? 0 : weight);
+            totals.voids += isnan(raw) ? 1U : 0U;
+            areas[k] += area;
+            integrals[k] += area * (double)(isnan(raw) ? 0 : value);
+        }
+    }
+    const double unit = table ? 1 : surface->cell_x * surface->cell_y;
+    for (size_t k = 0; k < BLOCK; k++)
+        totals.area += areas[k] * unit, totals.integral += integrals[k] * unit;
+    return totals;
+}
+
 double gully_terrain_sea_share(const GullyTerrain *terrain) {
     const GullySea sea = gully_terrain_sea(terrain);
-    double wet = 0, total = 0;
-    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
-        if (isnan(terrain->heights[v])) continue;
-        const double area = gully_surface_area(terrain->surface, v);
-        total += area;
-        wet += gully_is_sea(&sea, v) ? area : 0;
-    }
-    return total > 0 ? wet / total : 0;
+    const Totals totals = total(terrain->surface, terrain->heights, &sea);
+    return totals.area > 0 ? totals.integral / totals.area : 0;
 }
 
 /* The range of the values, passing over voids and whatever `mask` marks as sea. */
-static GullyLandRange range_of(const float *values, const float *mask, uint32_t count, int32_t threads) {
+static GullyLandRange range_of(const float *values, const float *mask, uint32_t count,
+                               int32_t threads) {
     /* A running range for each place in a block lets the compiler use SIMD. */
     enum { BLOCK = 256, WORTH_THREADS = 1 << 18 };
     float low = INFINITY, high = -INFINITY;
     int32_t voids = 0;
-#pragma omp parallel num_threads(threads) if (count >= WORTH_THREADS) reduction(min : low) reduction(max : high) reduction(| : voids)
+#pragma omp parallel num_threads(threads) if (count >= WORTH_THREADS) reduction(min                \
+                                                                                : low)             \
+    reduction(max                                                                                  \
+              : high) reduction(|                                                                  \
+                                : voids)
     {
         float lows[BLOCK], highs[BLOCK];
         for (size_t k = 0; k < BLOCK; k++) lows[k] = INFINITY, highs[k] = -INFINITY;
@@ -45,7 +79,7 @@ static GullyLandRange range_of(const float *values, const float *mask, uint32_t 
 GullyLandRange gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run) {
     const GullySea sea = gully_terrain_sea(terrain);
     GullyLandRange land = range_of(terrain->heights, sea.mask, terrain->surface->vertex_count,
-                              gully_run_threads(run));
+                                   gully_run_threads(run));
     if (!sea.mask) land.lowest = fmaxf(land.lowest, sea.level);
     if (land.highest < land.lowest) land.lowest = land.highest = 0;
     return land;
@@ -57,22 +91,12 @@ double gully_terrain_relief(const GullyTerrain *terrain) {
 }
 
 GullySummary gully_summarise(const GullySurface *surface, const float *values) {
-    GullySummary summary = {.min = (double)NAN, .max = (double)NAN, .mean = (double)NAN};
-    double total = 0;
-    for (uint32_t v = 0; v < surface->vertex_count; v++) {
-        if (isnan(values[v])) {
-            summary.voids++;
-            continue;
-        }
-        const double area = gully_surface_area(surface, v);
-        summary.integral += area * (double)values[v];
-        total += area;
-    }
-    if (total == 0) return summary;
+    const Totals totals = total(surface, values, NULL);
+    if (totals.area == 0)
+        return (GullySummary){(double)NAN, (double)NAN, (double)NAN, 0, totals.voids};
     const GullyLandRange range = range_of(values, NULL, surface->vertex_count, 1);
-    summary.min = (double)range.lowest, summary.max = (double)range.highest;
-    summary.mean = summary.integral / total;
-    return summary;
+    return (GullySummary){(double)range.lowest, (double)range.highest,
+                          totals.integral / totals.area, totals.integral, totals.voids};
 }
 
 uint64_t gully_hash(const float *values, size_t count) {

@@ -106,6 +106,10 @@ uint32_t gully_surface_nearest(const GullySurface *surface, GullyVec3 point);
 float gully_surface_sample(const GullySurface *surface, const float *values, GullyVec3 point);
 /* A layer's rise per metre at a vertex, as a vector along the surface. NaNs are passed over. */
 GullyVec3 gully_surface_gradient(const GullySurface *surface, const float *values, uint32_t vertex);
+/* The same from the plane that best fits all the neighbours: slower, but it favours no direction.
+ */
+GullyVec3 gully_surface_fitted_gradient(const GullySurface *surface, const float *values,
+                                        uint32_t vertex);
 /* The unit normal of the ground that `heights` raises. */
 GullyVec3 gully_surface_normal(const GullySurface *surface, const float *heights, uint32_t vertex);
 

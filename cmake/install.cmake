@@ -1,0 +1,55 @@
+# What `cmake --install` and CPack put in place. Nothing in it depends on the prefix.
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Gully)
+file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+
+# Installs a static library, a shared twin made from the same objects, and their pkg-config file.
+function(gully_install_library static shared name)
+  add_library(${static}_shared SHARED $<TARGET_OBJECTS:${static}_objects>)
+  add_library(Gully::${shared} ALIAS ${static}_shared)
+  set_target_properties(${static}_shared PROPERTIES
+    OUTPUT_NAME ${name} EXPORT_NAME ${shared} INSTALL_RPATH "$ORIGIN"
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  install(TARGETS ${static} ${static}_shared EXPORT ${name}-targets)
+  install(EXPORT ${name}-targets NAMESPACE Gully:: DESTINATION ${package_folder})
+  configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+gully_install_library(gully shared gully)
+target_include_directories(gully_shared PUBLIC
+                           $<TARGET_PROPERTY:gully,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(gully_shared PUBLIC m PRIVATE OpenMP::OpenMP_C Threads::Threads)
+
+if(GULLY_FILES)
+  list(JOIN GULLY_IO_PACKAGES " " io_packages)
+  set(io_libraries ${GULLY_IO_LIBRARIES} ${GULLY_IO_PLAIN_LIBRARIES})
+  list(TRANSFORM io_libraries PREPEND -l)
+  list(JOIN io_libraries " " io_libraries)
+  gully_install_library(gully_io io_shared gully-io)
+  target_link_libraries(gully_io_shared PUBLIC gully_shared
+                        PRIVATE PkgConfig::GULLY_IO ${GULLY_IO_PLAIN_LIBRARIES} OpenMP::OpenMP_C)
+endif()
+
+configure_file(cmake/GullyConfig.cmake.in GullyConfig.cmake @ONLY)
+write_basic_package_version_file(GullyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/GullyConfig.cmake ${PROJECT_BINARY_DIR}/GullyConfigVersion.cmake
+        DESTINATION ${package_folder})
+install(DIRECTORY core/include/gully TYPE INCLUDE)
+install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/gully)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/gully)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/gully)
+if(GULLY_PROGRAMS)
+  install(TARGETS gully-command)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME gully)
+set(CPACK_PACKAGE_CONTACT "The Gully contributors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, fonts-liberation")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsimde-dev, fonts-dejavu-core, libgl1")
+include(CPack)

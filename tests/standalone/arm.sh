@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# NEON, under qemu, must give the same bits as the build in the given folder.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+native=$1
+arm=$native/arm
+
+# Debian keeps SIMDe's and xxHash's headers, which suit any CPU, beside the host's own.
+cmake -S "$root" -B "$arm" -G Ninja --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux \
+    -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc \
+    -DCMAKE_BUILD_TYPE=Check -DCMAKE_C_FLAGS="-O1 -idirafter /usr/include" \
+    -DGULLY_FILES=OFF -DGULLY_PROGRAMS=OFF >/dev/null
+cmake --build "$arm" --target gully-fingerprint >/dev/null
+
+"$native/gully-fingerprint" >"$arm/native.txt" 2>/dev/null
+qemu-aarch64 -L /usr/aarch64-linux-gnu "$arm/gully-fingerprint" >"$arm/arm.txt" 2>"$arm/isa.txt"
+grep -qx neon "$arm/isa.txt"
+diff "$arm/native.txt" "$arm/arm.txt"
+echo "Arm: the same bits in $(wc -l <"$arm/arm.txt") scenes"

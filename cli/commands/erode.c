@@ -1,6 +1,7 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
 #include <gully/geojson.h>
+#include <gully/world_io.h>
 #include <string.h>
 
 typedef struct Map {
@@ -30,6 +31,7 @@ static void declare_options(Cli *cli, Request *request) {
     cli_recipe_options(cli);
     for (size_t k = 0; k < GULLY_COUNT(maps); k++)
         cli_option(cli, maps[k].option, "FILE", maps[k].help);
+    cli_option(cli, "climate", NULL, "let the recipe's climate say where it rains");
     cli_option(cli, "rivers", "FILE", "also write the result's rivers, as GeoJSON");
     cli_options(cli, "Erosion", &gully_erosion_schema, &request->recipe.erosion);
     cli_options(cli, "Erosion", &gully_hydrology_schema, &request->recipe.erosion.hydrology);
@@ -54,6 +56,9 @@ static bool parse_request(Cli *cli, Request *request, GullyError *error) {
     const char *layer = request->output.raster.layer, *rivers = cli_value(cli, "rivers");
     if (strcmp(layer, GULLY_LAYER_EROSION) == 0 || strcmp(layer, GULLY_LAYER_DEPOSITION) == 0)
         recipe->erosion.record = true;
+    if (cli_given(cli, "climate") && cli_given(cli, "rain-map"))
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "--climate and --rain-map both set the rain; give one");
     if (cli_given(cli, "uplift") && recipe->erosion.process != GULLY_PROCESS_RIVERS)
         return GULLY_FAIL(error, GULLY_INVALID, "--uplift needs --process rivers");
     if (rivers &&
@@ -63,14 +68,17 @@ static bool parse_request(Cli *cli, Request *request, GullyError *error) {
            (!rivers || gully_check_writable(rivers, error));
 }
 
-static bool read_maps(Cli *cli, GullyTerrain *terrain, GullyError *error) {
+static bool read_maps(Cli *cli, GullyClimateSettings climate, GullyTerrain *terrain,
+                      GullyError *error) {
     for (const Map *map = maps; map < maps + GULLY_COUNT(maps); map++) {
         const char *path = cli_value(cli, map->option);
         if (path &&
             !gully_terrain_read_layer(terrain, map->layer, path, map->kind, cli_run(cli), error))
             return false;
     }
-    return true;
+    if (!cli_given(cli, "climate")) return true;
+    gully_climate_locate(terrain, &climate);
+    return gully_add_climate(terrain, &climate, cli_run(cli), error);
 }
 
 static bool settle_maturity(Cli *cli, GullyErosionSettings *settings, const GullyTerrain *terrain,
@@ -120,7 +128,7 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
     const GullyRun *run = cli_run(cli);
     GullyDropletPlan plan;
     if (!gully_droplet_plan(terrain->surface, &recipe->droplets, registry, run, &plan, error) ||
-        !read_maps(cli, terrain, error))
+        !read_maps(cli, recipe->world.climate, terrain, error))
         return false;
     if (gully_terrain_sea_share(terrain) == 1)
         cli_note(cli, "all of this terrain is under the sea; see --sea-level");

@@ -9,7 +9,7 @@ GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, G
     if ((router->kinds = gully_allocate(count, 1, error)) &&
         (router->marks = gully_allocate(count, 1, error)) &&
         (router->receivers = gully_allocate(count, sizeof(uint32_t), error)) &&
-        (router->order = gully_allocate(count + 1, sizeof(uint32_t), error)) &&
+        (router->order = gully_allocate(count, sizeof(uint32_t), error)) &&
         (!with_closeness || (router->closeness = gully_allocate(count, sizeof(float), error))))
         return router;
     gully_router_destroy(router);
@@ -77,37 +77,13 @@ uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint8_t mar
     return count;
 }
 
-/* Kahn's (1962) sort, without branches. Taking a block of vertices at a time keeps it, and every
- * later pass along the order, in cache. */
-static void sort_downhill(GullyRouter *router) {
-    enum { BLOCK = 4096 };
-    const uint32_t count = router->graph->vertex_count, *restrict receivers = router->receivers;
-    uint32_t *restrict order = router->order;
-    uint8_t *restrict waiting = router->marks; /* for each donor, and for its own block */
-    memset(waiting, 1, count);
-    for (uint32_t v = 0; v < count; v++)
-        waiting[receivers[v]] = (uint8_t)(waiting[receivers[v]] + (receivers[v] != v));
-    uint32_t head = 0, tail = 0;
-    for (uint32_t v = 0; v < count;) {
-        for (const uint32_t end = count - v > BLOCK ? v + BLOCK : count; v < end; v++) {
-            order[tail] = v;
-            tail += --waiting[v] == 0;
-        }
-        for (; head < tail; head++) {
-            const uint32_t receiver = receivers[order[head]];
-            order[tail] = receiver;
-            tail += --waiting[receiver] == 0;
-        }
-    }
-}
-
 bool gully_route(GullyRouter *router, const float *surface, GullyWander wander, GullyError *error) {
     static GullySpanVisit *const descents[] = GULLY_LANES_TABLE(gully_descend_span);
     const GullyGraph *graph = router->graph;
     gully_graph_sweep(graph, descents[graph->isa], &(GullyDescentJob){router, surface, wander});
     gully_drain_flats(router, surface, wander.seed);
     if (!gully_drain_pits(router, surface, error)) return false;
-    sort_downhill(router);
+    gully_sort_downhill(router);
     return true;
 }
 
@@ -129,21 +105,30 @@ static void rain_on_span(const GullySpan *span, const void *untyped) {
     for (int32_t i = 0; i < span->count; i++) flow[i] *= rain[i] > 0 ? rain[i] : 0;
 }
 
-void gully_accumulate(const GullyRouter *router, const float *rain, float *flow) {
-    gully_graph_sweep(router->graph, rain_on_span, &(RainJob){router->kinds, rain, flow});
-    const uint32_t count = router->graph->vertex_count;
-    for (uint32_t n = 0; n < count; n++) {
+static void accumulate_part(const GullyRouter *router, int32_t part, void *job) {
+    float *flow = job;
+    for (uint32_t n = router->part_starts[part]; n < router->part_starts[part + 1]; n++) {
         const uint32_t v = router->order[n], receiver = router->receivers[v];
         flow[receiver] += flow[v] * (float)(receiver != v);
     }
 }
 
-void gully_fill(const GullyRouter *router, float *surface) {
-    for (uint32_t n = router->graph->vertex_count; n-- > 0;) {
+void gully_accumulate(const GullyRouter *router, const float *rain, float *flow) {
+    gully_graph_sweep(router->graph, rain_on_span, &(RainJob){router->kinds, rain, flow});
+    gully_walk_down(router, accumulate_part, flow);
+}
+
+static void fill_part(const GullyRouter *router, int32_t part, void *job) {
+    float *surface = job;
+    for (uint32_t n = router->part_starts[part + 1]; n-- > router->part_starts[part];) {
         const uint32_t v = router->order[n];
         const float below = surface[router->receivers[v]];
         surface[v] = below > surface[v] ? below : surface[v];
     }
+}
+
+void gully_fill(const GullyRouter *router, float *surface) {
+    gully_walk_up(router, fill_part, surface);
 }
 
 double gully_mean_rain(const GullyTerrain *terrain) {

@@ -25,13 +25,22 @@ typedef struct GullyWander {
     uint64_t seed;
 } GullyWander;
 
+enum { GULLY_MAX_BANDS = 16 };
+
 typedef struct GullyRouter {
     const GullyGraph *graph;
     uint8_t *kinds; /* a GullyKind for each vertex */
     uint8_t *marks; /* scratch */
     uint32_t *receivers;
-    uint32_t *order;  /* every vertex before its receiver */
     float *closeness; /* 1 / distance to the receiver, if asked for; arbitrary at outlets */
+
+    uint32_t *order; /* each vertex before its receiver */
+    uint32_t order_count;
+    bool land_only; /* leaves out of the order any sea or void that nothing drains to */
+    /* The order has a part for each band, which share no vertex or receiver, and then one more. */
+    int32_t band_count;
+    uint32_t part_starts[GULLY_MAX_BANDS + 2];
+
     /* A route counts the pits that lie more than `deep` metres under their own lowest pass. */
     float deep;
     uint32_t deep_pits;
@@ -52,9 +61,16 @@ void gully_accumulate(const GullyRouter *router, const float *rain, float *flow)
 /* Fills the depressions of the routed surface, in place. */
 void gully_fill(const GullyRouter *router, float *surface);
 
-/* Stages of gully_route. Both use `order` as scratch. */
+/* Visit each part of the order, on several threads. A visit goes forward through its part on the
+ * way down, and backward on the way up; it may touch its vertices and their receivers. */
+typedef void GullyPartVisit(const GullyRouter *router, int32_t part, void *job);
+void gully_walk_down(const GullyRouter *router, GullyPartVisit *visit, void *job);
+void gully_walk_up(const GullyRouter *router, GullyPartVisit *visit, void *job);
+
+/* Stages of gully_route. The first two use `order` as scratch. */
 void gully_drain_flats(GullyRouter *router, const float *surface, uint64_t seed);
 bool gully_drain_pits(GullyRouter *router, const float *surface, GullyError *error);
+void gully_sort_downhill(GullyRouter *router);
 
 static inline bool gully_is_land(const GullyRouter *router, uint32_t vertex) {
     return router->kinds[vertex] <= GULLY_KIND_RIM;

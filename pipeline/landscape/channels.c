@@ -30,7 +30,7 @@ static void cut_guides(GullyGround *ground) {
     const GullyRouter *router = ground->router;
     const uint32_t count = ground->graph->vertex_count;
     float *after = memcpy(ground->water, ground->heights, count * sizeof(float));
-    for (uint32_t n = 0; n < count; n++) {
+    for (uint32_t n = 0; n < router->order_count; n++) {
         const uint32_t v = router->order[n], receiver = router->receivers[v], *offsets;
         if (!is_guided(ground, v)) continue;
         for (int32_t k = gully_graph_offsets(ground->graph, v, &offsets); k-- > 0;) {
@@ -58,7 +58,7 @@ bool gully_breach(GullyGround *ground, float share, GullyWander wander, GullyErr
     if (!gully_ground_route(ground, wander, error)) return false;
     const float *heights = ground->heights;
     float *after = memcpy(ground->water, heights, count * sizeof(float));
-    for (uint32_t n = 0; n < count; n++) {
+    for (uint32_t n = 0; n < router->order_count; n++) {
         const uint32_t v = router->order[n];
         if (gully_is_land(router, v)) cut_down(ground, after, router->receivers[v], after[v]);
     }

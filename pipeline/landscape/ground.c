@@ -5,7 +5,9 @@ bool gully_ground_init(GullyGround *ground, const GullyGraph *graph, GullyError 
     float **arrays[] = {&ground->heights, &ground->flow, &ground->water, &ground->spare};
     for (size_t k = 0; k < GULLY_COUNT(arrays); k++)
         if (!(*arrays[k] = gully_allocate(graph->vertex_count, sizeof(float), error))) return false;
-    return (ground->router = gully_router_create(graph, true, error)) != NULL;
+    if (!(ground->router = gully_router_create(graph, true, error))) return false;
+    ground->router->land_only = true;
+    return true;
 }
 
 void gully_ground_survey(GullyGround *ground, const GullySea *sea, GullyVoids voids) {

@@ -81,8 +81,10 @@ static bool run_levels(Landscape *landscape, GullyError *error) {
     for (int32_t index = landscape->first; ok && index <= landscape->top; index++) {
         GullyLevel level = plan_level(landscape, index);
         level.relief = relief;
-        ok = gully_level_open(&level, &legacy, &ledger, error) &&
-             run_steps(landscape, &level, error);
+        ok = gully_level_open(&level, &legacy, &ledger, error);
+        /* Only the ranks that lay out the rivers look back at coarser input. */
+        if (level.rank->most_departure == 0) gully_scales_trim(&landscape->scales, index);
+        ok = ok && run_steps(landscape, &level, error);
         if (ok && index < landscape->top) legacy = gully_level_bequeath(&level);
         if (ok && index == landscape->top) gully_level_deliver(&level);
         relief = level.relief;

@@ -3,7 +3,9 @@
 #include <gully/lanes.h>
 
 /* Unless K is given, K · A^m for the whole surface is this share of its width. */
-static const double default_reach = 0.25;
+static const double default_reach = 0.4;
+/* Lakes silt up a little at a time, so that the paths across them shift and fill them evenly. */
+static const double silting = 0.08;
 
 static GullyStream stream_for(const GullyErosion *erosion) {
     const GullyErosionSettings *settings = &erosion->settings;
@@ -18,7 +20,7 @@ static GullyStream stream_for(const GullyErosion *erosion) {
                          .power = (float)(power * settings->strength / settings->steps),
                          .exponent = exponent,
                          .settling = (float)(GULLY_SETTLING * settings->sediment),
-                         .silting = settings->sediment > 0};
+                         .silting = (float)fmin(silting * settings->sediment, 1)};
 }
 
 /* The sea and the rim are the base level, and stay. */

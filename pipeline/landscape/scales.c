@@ -31,7 +31,8 @@ static bool spread_layers(GullyScales *scales, GullyGround *top, GullyError *err
     /* A thin guide keeps its strength, as its width is halved. Rain has no upper bound. */
     static const float gains[GULLY_CONTROLS] = {
         [GULLY_CONTROL_SOFTNESS] = 1, [GULLY_CONTROL_FREEDOM] = 1, [GULLY_CONTROL_GUIDE] = 2};
-    gully_cover_voids(top->graph, top->heights, top->router->order);
+    scales->has_voids = memchr(top->router->kinds, GULLY_KIND_VOID, top->graph->vertex_count);
+    if (scales->has_voids) gully_cover_voids(top->graph, top->heights, top->router->order);
     bool ok =
         spread_down(scales, top->heights, top->spare, offsetof(GullyScale, heights), 0, error) &&
         spread_kind(scales, top, GULLY_KIND_SEA, offsetof(GullyScale, sea), error) &&
@@ -56,15 +57,19 @@ bool gully_scales_init(GullyScales *scales, const GullyErosion *erosion, int32_t
     return ok;
 }
 
-void gully_scales_release(GullyScales *scales) {
-    for (int32_t level = 0; level < GULLY_PYRAMID_LEVELS; level++) {
-        GullyScale *scale = &scales->levels[level];
+void gully_scales_trim(GullyScales *scales, int32_t level) {
+    for (GullyScale *scale = scales->levels; scale < scales->levels + level; scale++) {
         gully_free(scale->heights);
         gully_free(scale->sea);
         gully_free(scale->voids);
         for (size_t control = 0; control < GULLY_CONTROLS; control++)
             gully_free(scale->controls[control]);
+        *scale = (GullyScale){0};
     }
+}
+
+void gully_scales_release(GullyScales *scales) {
+    gully_scales_trim(scales, GULLY_PYRAMID_LEVELS);
     gully_pyramid_release(&scales->pyramid);
 }
 

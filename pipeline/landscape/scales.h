@@ -17,6 +17,7 @@ typedef struct GullyScales {
     GullyPyramid pyramid;
     GullyScale levels[GULLY_PYRAMID_LEVELS];
     int32_t sampled;
+    bool has_voids;
 } GullyScales;
 
 /* Levels from `sampled` up are sampled from the terrain, and the rest averaged. A preview at that
@@ -24,6 +25,8 @@ typedef struct GullyScales {
 bool gully_scales_init(GullyScales *scales, const GullyErosion *erosion, int32_t bottom,
                        int32_t sampled, GullyError *error);
 void gully_scales_release(GullyScales *scales);
+/* Frees the layers of the levels below this one. */
+void gully_scales_trim(GullyScales *scales, int32_t level);
 
 /* The untouched terrain at a level, as ground to work on. Release it even if this fails. */
 bool gully_scales_ground(const GullyScales *scales, int32_t level, GullyGround *ground,

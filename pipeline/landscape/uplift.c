@@ -17,7 +17,7 @@ static void find_broad_shape(GullyLevel *level, float *out) {
     GullyGround *ground = &level->ground;
     const GullyPyramid *pyramid = &level->scales->pyramid;
     const float *heights = ground->heights;
-    if (level->scales->levels[level->index - 1].voids) {
+    if (level->scales->has_voids) {
         heights = memcpy(ground->water, heights, ground->graph->vertex_count * sizeof(float));
         gully_cover_voids(ground->graph, ground->water, ground->router->order);
     }

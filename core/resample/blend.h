@@ -14,10 +14,17 @@ typedef struct GullySpan {
     float di[GULLY_SPAN], dj[GULLY_SPAN];
 } GullySpan;
 
-/* Returns a bit for each point that it left undone, as its 4x4 values hold a void or are not all
- * in the grid. Reads and writes whole vectors, up to GULLY_SPAN points. */
-typedef uint32_t GullyBlendSpan(const float *grid, int32_t columns, int32_t rows, GullyBlend blend,
-                                const GullySpan *span, float *out);
+typedef struct GullyGrid {
+    const float *values;
+    int32_t columns, rows;
+    GullyBlend blend;
+    bool triangular; /* each cell is two equilateral triangles, split from (i, j) to (i + 1, j + 1) */
+} GullyGrid;
+
+/* Returns a bit for each point that it left undone: its 4x4 values hold a void, or are not all in
+ * the grid, or a cubic would reach over the fold along a triangular grid's diagonal. Reads and
+ * writes whole vectors, up to GULLY_SPAN points. */
+typedef uint32_t GullyBlendSpan(const GullyGrid *grid, const GullySpan *span, float *out);
 GULLY_LANES_DECLARE(GullyBlendSpan, gully_blend_span);
 
 #endif

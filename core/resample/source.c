@@ -1,7 +1,7 @@
-/* Interpolates a layer: across the edges of charts, round voids, and on meshes. */
+/* Interpolates a layer: across the edges of charts, and round voids. */
 #include "core/resample/source.h"
 #include "core/resample/camera.h"
-#include <gully/mesh.h>
+#include "core/resample/triangle.h"
 
 /* ---- Values outside a chart ---- */
 
@@ -102,8 +102,7 @@ static float blend_with_care(const GullySource *source, const GullySpan *span, i
     const float whole_i = floorf(span->di[k]), whole_j = floorf(span->dj[k]);
     const float s = span->di[k] - whole_i, t = span->dj[k] - whole_j;
     const int32_t i = span->i + (int32_t)whole_i, j = span->j + (int32_t)whole_j;
-    if (source->blend == GULLY_BLEND_NEAREST)
-        return grid_value(source, span->chart, i + (s >= 0.5F), j + (t >= 0.5F));
+    
     const bool has_rim =
         !source->fringe && !source->equirectangular && surface->border != GULLY_BORDER_WRAP;
     float patch[16], low = INFINITY, high = -INFINITY, value;
@@ -116,18 +115,32 @@ static float blend_with_care(const GullySource *source, const GullySpan *span, i
     }
     GullySpan middle;
     middle.i = middle.j = middle.count = 1, middle.di[0] = s, middle.dj[0] = t;
-    if (gully_blend_span_scalar(patch, 4, 4, source->blend, &middle, &value))
-        return blend_cell(patch + 5, 4, s, t);
+    const GullyGrid grid = {patch, 4, 4, source->blend, gully_is_triangular(surface)};
+if (gully_blend_span_scalar(&grid, &middle, &value) && source->blend != GULLY_BLEND_NEAREST) return blend_cell(patch + 5, 4, s, t);
     return gully_clampf(value, low, high);
 }
 
-static void blend_span(const GullySource *source, GullyBlendSpan *blend, const GullySpan *span,
-                       float *out) {
-    const int32_t columns = source->surface->columns, rows = source->surface->rows;
-    const float *chart = source->values + (size_t)span->chart * (size_t)rows * (size_t)columns;
-    uint32_t undone = blend(chart, columns, rows, source->blend, span, out);
+/* A triangular grid bends too much at its seams and folds for its cubic, so there the triangles are
+ * taken as they lie. */
+static bool by_true_shape(const GullySource *source) {
+    return source->blend == GULLY_BLEND_CUBIC && gully_is_triangular(source->surface);
+}
+
+static GullyWeights span_weights(const GullySurface *surface, const GullySpan *span, int32_t k) {
+    return gully_chart_weights(surface, (GullyChartPoint){span->chart, gully_clamp(span->i + (double)span->di[k], 0, surface->columns),
+                                                          gully_clamp(span->j + (double)span->dj[k], 0, surface->rows)});
+}
+
+static void blend_span(const GullySource *source, GullyBlendSpan *blend, const GullySpan *span, float *out) {
+    const GullySurface *surface = source->surface;
+    const GullyGrid grid = {source->values + (size_t)span->chart * (size_t)surface->rows * (size_t)surface->columns,
+                            surface->columns, surface->rows, source->blend, gully_is_triangular(surface)};
+    uint32_t undone = blend(&grid, span, out);
+    if (!undone) return;
+    GullyPatch patch = {.vertex = {0}};
     for (int32_t k = 0; undone; k++, undone >>= 1)
-        if (undone & 1) out[k] = blend_with_care(source, span, k);
+        if (undone & 1)
+            out[k] = by_true_shape(source) ? gully_source_on_triangle(source, span_weights(surface, span, k), &patch) : blend_with_care(source, span, k);
 }
 
 void gully_source_span(const GullySource *source, const GullySpan *span, float out[GULLY_SPAN]) {
@@ -146,63 +159,13 @@ GullyChartPoint gully_source_locate(const GullySource *source, GullyVec3 point) 
 
 /* ---- Meshes ---- */
 
-typedef struct GullyKnot {
-    float slope[3], low, high;
-} GullyKnot;
-
-static GullyKnot knot_at(const GullySource *source, uint32_t vertex) {
-    const GullyVec3 slope = gully_surface_gradient(source->surface, source->values, vertex);
-    const float own = source->values[vertex];
-    GullyKnot knot = {{(float)slope.x, (float)slope.y, (float)slope.z}, own, own};
-    uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
-    const int32_t count = gully_mesh_neighbours(source->surface->mesh, vertex, neighbours);
-    for (int32_t k = 0; k < count; k++) {
-        const float value = source->values[neighbours[k]];
-        if (value < knot.low) knot.low = value;
-        if (value > knot.high) knot.high = value;
-    }
-    return knot;
-}
-
-static bool prepare_knots(GullySource *source, const GullyRun *run, GullyError *error) {
-    const uint32_t count = source->surface->vertex_count;
-    source->knots = gully_allocate(count, sizeof *source->knots, error);
-    if (!source->knots) return false;
-#pragma omp parallel for num_threads(gully_run_threads(run)) if (count > 4096)
-    for (uint32_t v = 0; v < count; v++) source->knots[v] = knot_at(source, v);
-    return true;
-}
-
-/* Half of each corner's tangent plane reproduces any quadratic . */
-static float blend_triangle(const GullySource *source, GullyVec3 point) {
-    const GullyMesh *mesh = source->surface->mesh;
-    const GullyWeights under = gully_mesh_weights(mesh, point);
-    GullyVec3 corners[3], at = {0, 0, 0};
-    for (int32_t k = 0; k < 3; k++) {
-        corners[k] = gully_mesh_position(mesh, under.vertex[k]);
-        at = gully_add_scaled(at, corners[k], under.weight[k]);
-    }
-    double sum = 0, low = 0, high = 0;
-    for (int32_t k = 0; k < 3; k++) {
-        const GullyKnot *knot = &source->knots[under.vertex[k]];
-        const GullyVec3 slope = {(double)knot->slope[0], (double)knot->slope[1],
-                                 (double)knot->slope[2]};
-        const double rise = gully_dot(slope, gully_sub(at, corners[k]));
-        sum += under.weight[k] * ((double)source->values[under.vertex[k]] + 0.5 * rise);
-        low += under.weight[k] * (double)knot->low;
-        high += under.weight[k] * (double)knot->high;
-    }
-    return isnan(sum) ? gully_surface_sample(source->surface, source->values, point)
-                      : (float)gully_clamp(sum, low, high);
-}
-
 static float mesh_value(const GullySource *source, GullyVec3 point) {
     const GullySurface *surface = source->surface;
     if (source->equirectangular) {
         const GullyVec3 share = gully_map_share(point);
         point = gully_vec3(share.x * surface->width, (1 - share.y) * surface->height, 0);
     }
-    if (source->knots) return blend_triangle(source, point);
+    if (source->knots) return gully_source_on_triangle(source, gully_surface_weights(surface, point), &(GullyPatch){.vertex = {0}});
     return source->blend == GULLY_BLEND_NEAREST
                ? source->values[gully_surface_nearest(surface, point)]
                : gully_surface_sample(surface, source->values, point);
@@ -214,8 +177,8 @@ bool gully_source_prepare(GullySource *source, const GullyRun *run, GullyError *
     static GullyBlendSpan *const blenders[] = GULLY_LANES_TABLE(gully_blend_span);
     source->blend_span = blenders[gully_run_isa(run)];
     if (source->surface->mesh)
-        return source->blend != GULLY_BLEND_CUBIC || prepare_knots(source, run, error);
-    return source->surface->radius == 0 || prepare_fringe(source, run, error);
+        return source->blend != GULLY_BLEND_CUBIC || gully_source_prepare_knots(source, run, error);
+    return source->surface->radius == 0 || by_true_shape(source) || prepare_fringe(source, run, error);
 }
 
 void gully_source_release(GullySource *source) {

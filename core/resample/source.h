@@ -15,6 +15,8 @@ typedef struct GullySource {
     struct GullyKnot *knots; /* meshes: each vertex's slope and the range round it */
 } GullySource;
 
+static inline bool gully_is_triangular(const GullySurface *surface) { return surface->shape == GULLY_OCTA || surface->shape == GULLY_ICOSA; }
+
 /* Fills the last three members. */
 bool gully_source_prepare(GullySource *source, const GullyRun *run, GullyError *error);
 void gully_source_release(GullySource *source);

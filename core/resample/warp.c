@@ -80,6 +80,10 @@ static bool on_rim(const Target *target, int32_t index, int32_t count) {
     return camera && camera->radius == 0 && !camera->periodic && (index <= 0 || index >= count - 1);
 }
 
+/* A triangular grid's cell is a slanted rhombus. Leaning its taps back makes them a rectangle, so
+ * that no direction is blurred more than another. */
+static double lean(const Target *target) { return target->sphere && gully_is_triangular(target->sphere) ? 0.5 : 0; }
+
 typedef struct Pixel {
     GullyVec3 point, across, down;
 } Pixel;
@@ -89,7 +93,7 @@ static Pixel pixel_at(const Target *target, int32_t chart, double i, double j) {
     const GullyVec3 point = target_point(target, chart, i, j);
     return (Pixel){
         point, gully_scale(gully_sub(target_point(target, chart, i + nudge, j), point), 1 / nudge),
-        gully_scale(gully_sub(target_point(target, chart, i, j + nudge), point), 1 / nudge)};
+        gully_scale(gully_sub(target_point(target, chart, i + lean(target) * nudge, j + nudge), point), 1 / nudge)};
 }
 
 static void fill_exactly(const Target *target, Block block, bool one_tap) {
@@ -135,7 +139,7 @@ static GullyChartPoint locate(const Target *target, Block block, double x, doubl
 }
 
 static bool fit_block(const Target *target, Block block, Taps s, Taps t, double slack, Fit *fit) {
-    const double reach_x = fmax(0.5 * (block.columns - 1) - s.first, 0.25);
+    const double reach_x = fmax(0.5 * (block.columns - 1) - s.first - lean(target) * t.first, 0.25);
     const double reach_y = fmax(0.5 * (block.rows - 1) - t.first, 0.25);
     const GullyChartPoint middle = locate(target, block, 0, 0);
     if (middle.chart < 0) return false;
@@ -198,8 +202,8 @@ static void average_row(const Target *target, Block block, const Fit *fit, int32
     float values[BLOCK] = {0};
     for (int32_t b = 0; b < t.count; b++)
         for (int32_t a = 0; a < s.count; a++) {
-            sample_row(target, block, fit, s.first + a * s.step, row + t.first + b * t.step,
-                       values);
+            const double down = t.first + b * t.step;
+sample_row(target, block, fit, s.first + a * s.step + lean(target) * down, row + down, values);
             for (int32_t k = 0; k < block.columns; k++) {
                 const bool known = !isnan(values[k]);
                 sums[k] += (double)(known ? values[k] : 0);

@@ -35,7 +35,9 @@ typedef struct Taps {
 static Taps spread_taps(const GullySource *source, double cells, int32_t most) {
     const double worth_two = 1.55;
     if (!(cells > worth_two) || source->blend == GULLY_BLEND_NEAREST) return (Taps){1, 0, 0};
-    const double wanted = ceil(cells + 1 - worth_two), count = fmin(wanted, most);
+    /* A cubic is wide and costly, so its taps may lie further apart. */
+const double apart = source->blend == GULLY_BLEND_CUBIC ? 1.4 : 1;
+const double wanted = 1 + ceil((cells - worth_two) / apart), count = fmin(wanted, most);
     const double span = wanted > most ? 1 - 1 / count : 1 - 1 / cells;
     return (Taps){(int32_t)count, -span / 2, span / (count - 1)};
 }

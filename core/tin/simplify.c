@@ -3,8 +3,8 @@
 #include <gully/tin.h>
 #include <string.h>
 
-enum { ROUNDS = 5, SAMPLES_PER_POINT = 6, RANKS = 1 << 15 };
-static const double even_share = 0.25, growth = 1.42;
+enum { SMALL = 100000, SAMPLES_PER_POINT = 6, RANKS = 1 << 15 };
+static const double even_share = 0.25;
 
 typedef struct Job {
     const GullyTerrain *terrain;
@@ -156,11 +156,14 @@ static bool take_worst(Job *job, uint32_t wanted) {
     return ok;
 }
 
+/* Smaller steps place points better, and a small mesh can afford them. */
 static bool refine(Job *job) {
-    for (int32_t round = 0; round < ROUNDS && job->count < job->most; round++) {
+const int32_t rounds = job->most < SMALL ? 16 : 5;
+const double growth = job->most < SMALL ? 1.1 : 1.42;
+for (int32_t round = 0; round < rounds && job->count < job->most; round++) {
         const uint32_t before = job->count, room = job->most - before;
         const uint32_t wanted =
-            round == ROUNDS - 1 ? room : (uint32_t)fmin((growth - 1) * before + 1, room);
+            round == rounds - 1 ? room : (uint32_t)fmin((growth - 1) * before + 1, room);
         if (!gully_run_report(job->run, "simplifying", (double)before / job->most, job->error) ||
             !take_worst(job, wanted))
             return false;

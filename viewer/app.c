@@ -20,6 +20,7 @@ enum { FRAMES_AFTER_EVENT = 3 };
 #define SCRIPTED_SECONDS (1.0 / 60)
 #define LONGEST_SECONDS 0.25  /* that things move by in a frame */
 #define BUSY_WAIT_SECONDS 0.1 /* between frames that only show progress */
+#define CLOUDING_SECONDS 3.0
 #define PANEL_EMS 22.0
 #define FOCAL_HEIGHTS 1.25 /* a field of view of 44° */
 #define SOFTWARE_TRIANGLE 10.0
@@ -45,6 +46,15 @@ void viewer_report(Viewer *viewer, const GullyError *error) {
     if (!fatal && strcmp(app->note, error->message) != 0) cli_note(app->cli, "%s", error->message);
     viewer_note(viewer, "%s", error->message);
     app->note_is_error = true;
+}
+
+void viewer_charge(Viewer *viewer, double simulate, double upload, int64_t tiles,
+                   int64_t triangles) {
+    FrameCost *cost = &viewer->app->meter.last;
+    cost->simulate += simulate;
+    cost->upload += upload;
+    cost->tiles += tiles;
+    cost->triangles += triangles;
 }
 
 void viewer_read_depth(const Viewer *viewer, float *depths) {
@@ -135,7 +145,6 @@ static void change_scene(App *app) {
     Planet *planet = &app->planet;
     if (scene->own_terrain || planet->model || planet_busy(planet)) return;
     planet_wish(planet, JOB_BUILD);
-    if (app->options.erode) planet_wish(planet, JOB_ERODE);
 }
 
 static bool has_view(const App *app) { return app->scene->own_terrain || app->planet.model; }
@@ -159,6 +168,12 @@ static void reset_stage(App *app) {
     stage->camera.focal = FOCAL_HEIGHTS * fmin(height, width - left);
     stage->palette = &app->viewer.recipe->colours;
     stage->time += app->viewer.input.seconds;
+    const double clouding = planet_raining(&app->planet) ? 1 : -1;
+    stage->overcast =
+        app->options.frames > 0
+            ? fmax(clouding, 0)
+            : gully_clamp(stage->overcast + clouding * app->viewer.input.seconds / CLOUDING_SECONDS,
+                          0, 1);
     stage->shadow_reach = 0;
 }
 
@@ -170,7 +185,12 @@ static bool is_over(const App *app) {
 static void advance_planet(App *app, FrameCost *cost) {
     Tally tally = {0};
     Traffic traffic = {0};
+    const uint64_t framings = app->planet.framings;
     planet_advance(&app->planet, &app->viewer, &tally, &traffic);
+    for (Dressed *dressed = app->dressed; dressed->dressing; dressed++)
+        if (app->planet.framings != framings && dressed->dressing->layer &&
+            gully_terrain_layer(app->viewer.terrain, dressed->dressing->layer))
+            app_dress(app, dressed, true);
     cost->simulate = tally.simulate;
     cost->prepare = tally.prepare + traffic.prepare;
     cost->upload = traffic.upload;
@@ -215,7 +235,7 @@ static void draw_view(App *app, FrameCost *cost) {
     /* Otherwise a GPU's time would land in a later frame. */
     if (app->options.frames > 0 || app->options.csv[0]) glFinish();
     cost->draw = gully_seconds() - start;
-    cost->triangles = painter_take_triangles(app->planet.painter);
+    cost->triangles += painter_take_triangles(app->planet.painter);
 }
 
 static Pace run_frame(App *app, double seconds) {
@@ -224,6 +244,7 @@ static Pace run_frame(App *app, double seconds) {
     Input *input = &app->viewer.input;
     window_poll(window, input);
     ui_begin_frame(window->width, window->height, input->held, window->captured);
+    app->marks += input->pressed[GLFW_KEY_PAUSE];
     if (ui_wants_keys() || app->options.frames > 0) *input = (Input){0};
     input->seconds = seconds;
     if (start > app->note_ends) app->note[0] = '\0';
@@ -231,16 +252,17 @@ static Pace run_frame(App *app, double seconds) {
     if (app->options.controls) panel_show(app);
     change_scene(app);
 
-    FrameCost cost = {0};
-    advance_planet(app, &cost);
+    FrameCost *cost = &app->meter.last;
+    *cost = (FrameCost){0};
+    advance_planet(app, cost);
     reset_stage(app);
     const Pace pace = update_view(app);
     window_capture(window, input->wants_capture && (input->clicked || window->captured) &&
                                !input->pressed[GLFW_KEY_ESCAPE]);
     panel_show_cards(app);
-    draw_view(app, &cost);
-    cost.whole = gully_seconds() - start;
-    meter_add(&app->meter, &cost);
+    draw_view(app, cost);
+    cost->whole = gully_seconds() - start;
+    meter_end_frame(&app->meter);
     return pace;
 }
 

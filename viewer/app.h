@@ -19,7 +19,10 @@ typedef struct FrameCost {
 typedef struct Meter {
     float milliseconds[GRAPH_FRAMES]; /* a ring */
     int64_t frames;
-    FrameCost last, total;
+    FrameCost last; /* or the one under way */
+    FrameCost first,
+        later;        /* the first compiles shaders, so it is kept apart from the sum of the rest */
+    double slowest;   /* of the rest */
     FrameCost recent; /* a sum that forgets */
 } Meter;
 
@@ -48,6 +51,7 @@ typedef struct App {
     bool note_is_error;
     const char *discarding; /* what app_may_discard last warned of */
     GullyError failure;     /* the first error */
+    int32_t marks; /* presses of Pause, by which a script knows that its input has been taken in */
     bool quitting;
 } App;
 

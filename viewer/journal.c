@@ -19,10 +19,11 @@ static void accumulate(FrameCost *sum, double keep, const FrameCost *cost) {
     sum->triangles = (int64_t)((double)sum->triangles * keep) + cost->triangles;
 }
 
-void meter_add(Meter *meter, const FrameCost *cost) {
+void meter_end_frame(Meter *meter) {
+    const FrameCost *cost = &meter->last;
     meter->milliseconds[meter->frames++ % GRAPH_FRAMES] = (float)(1000 * cost->whole);
-    meter->last = *cost;
-    accumulate(&meter->total, 1, cost);
+    accumulate(meter->frames == 1 ? &meter->first : &meter->later, 1, cost);
+    if (meter->frames > 1) meter->slowest = fmax(meter->slowest, cost->whole);
     accumulate(&meter->recent, exp(-cost->whole / MEMORY_SECONDS), cost);
 }
 
@@ -77,6 +78,7 @@ static void describe_parts(const App *app, cJSON *object) {
 static bool write_state(const App *app, GullyError *error) {
     cJSON *state = cJSON_CreateObject();
     cJSON_AddNumberToObject(state, "frame", (double)app->meter.frames);
+    cJSON_AddNumberToObject(state, "marks", app->marks);
     cJSON_AddNumberToObject(state, "width", app->window.width);
     cJSON_AddNumberToObject(state, "height", app->window.height);
     cJSON_AddBoolToObject(state, "captured", app->window.captured);
@@ -103,14 +105,21 @@ bool journal_add(Journal *journal, App *app, GullyError *error) {
 }
 
 static void summarise(App *app) {
-    const FrameCost *total = &app->meter.total;
+    const Meter *meter = &app->meter;
+    FrameCost total = meter->first;
+    accumulate(&total, 1, &meter->later);
     cJSON *result = cli_result(app->cli);
     describe_parts(app, result);
     if (app->viewer.terrain) cli_describe(app->cli, app->viewer.terrain);
     cJSON_AddStringToObject(result, "renderer", app->window.renderer);
     cJSON_AddNumberToObject(result, "frames", (double)app->meter.frames);
-    cJSON_AddNumberToObject(result, "fps", (double)app->meter.frames / total->whole);
-    cJSON_AddNumberToObject(result, "steps", (double)total->steps);
+    cJSON_AddNumberToObject(result, "steps", (double)total.steps);
+    cJSON_AddNumberToObject(result, "simulate_s", total.simulate);
+    cJSON_AddNumberToObject(result, "prepare_s", total.prepare);
+    cJSON_AddNumberToObject(result, "upload_s", total.upload);
+    if (meter->frames < 2) return;
+    cJSON_AddNumberToObject(result, "fps", (double)(meter->frames - 1) / meter->later.whole);
+    cJSON_AddNumberToObject(result, "slowest_frame_ms", 1000 * meter->slowest);
 }
 
 bool journal_write(Journal *journal, App *app, GullyError *error) {

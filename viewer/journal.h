@@ -12,7 +12,7 @@ typedef struct Journal {
     size_t size;
 } Journal;
 
-void meter_add(Meter *meter, const FrameCost *cost);
+void meter_end_frame(Meter *meter);
 
 /* Records the frame that has just been drawn. */
 bool journal_add(Journal *journal, App *app, GullyError *error);

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Without a recipe: about a vertex for each pixel of the opening view. */
+enum { OPENING_LEVEL = 9 };
+
 static void declare_options(Cli *cli, App *app) {
     Brief *brief = &app->planet.engine.brief;
     cli_options(cli, NULL, &window_schema, &app->options);
@@ -51,8 +54,8 @@ static bool plan_rain(App *app, GullyError *error) {
                                      NULL};
     const char *text = app->options.drops;
     Brief *brief = &app->planet.engine.brief;
-    brief->live_drops = USUAL_DROPS;
     brief->full_speed = strcmp(text, "full") == 0;
+    brief->live_drops = brief->full_speed ? FULL_SPEED_DROPS : USUAL_DROPS;
     brief->lock_step = app->options.frames > 0 && !app->options.free_run;
     planet_set_rain(&app->planet, text[0]);
     return !text[0] || brief->full_speed ||
@@ -75,8 +78,12 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
     app->cli = cli;
     app->options = options_defaults();
     app->planet.overlays = overlays_defaults();
-    app->viewer = (Viewer){.recipe = &brief->recipe, .look = look_defaults(), .app = app};
+    app->viewer = (Viewer){.recipe = &brief->recipe,
+                           .data_folder = cli_data_folder(cli),
+                           .look = look_defaults(),
+                           .app = app};
     brief->recipe = gully_recipe_defaults();
+    brief->recipe.terrain.level = OPENING_LEVEL;
     brief->import = gully_import_defaults();
     brief->import.terraces = GULLY_TERRACES_SMOOTH;
     declare_options(cli, app);
@@ -85,6 +92,7 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
 
     app->viewer.run = (GullyRun){.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa};
     app->planet.rivers_chosen = cli_given(cli, "rivers") || cli_given(cli, "no-rivers");
+    app->planet.always_erode = app->options.erode;
     brief->registry = cli_registry(cli);
     return check_outputs(&app->options, error) && plan_rain(app, error) && app_prepare(app, error);
 }

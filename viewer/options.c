@@ -18,7 +18,8 @@ Options options_defaults(void) {
 
 static const GullyField window_fields[] = {
     OPTION("scene", NAME, scene, 0, 0, "orbit, walk, system or descent"),
-    OPTION("erode", BOOL, erode, 0, 0, "run the recipe's process before showing the terrain"),
+    OPTION("erode", BOOL, erode, 0, 0,
+           "run the recipe's process on each terrain that is made or read"),
     OPTION("drops", NAME, drops, 0, 0, "start the rain: this many live drops, or 'full' speed"),
     OPTION("show", NAME, show, 0, 0, "'world' adds biomes, roads, grass and trees"),
     OPTION("window", PAIR, size, 64, 16384, "the window's width and height, in pixels"),

@@ -42,6 +42,7 @@ bool planet_busy(const Planet *planet) {
 void planet_wish(Planet *planet, Job job) {
     planet->engine.wishes[job] = true;
     if (job == JOB_BUILD || job == JOB_RESET) planet->engine.wishes[JOB_ERODE] = false;
+    if (job == JOB_BUILD && planet->always_erode) planet_wish(planet, JOB_ERODE);
     if (job == JOB_ERODE && !planet->rivers_chosen) planet->overlays.rivers = true;
 }
 

@@ -8,12 +8,15 @@
 #include "viewer/sim/engine.h"
 #include "viewer/viewer.h"
 
-enum { USUAL_DROPS = 1000 };
+/* Live drops: enough to wear a level 9 planet down in a few minutes, and those to watch at full
+ * speed. */
+enum { USUAL_DROPS = 10000, FULL_SPEED_DROPS = 1000 };
 
 typedef struct Planet {
     Engine engine;
     Overlays overlays;
     bool rivers_chosen; /* by the user, so that running a process leaves them as they are */
+    bool always_erode;  /* each terrain that is built */
     bool unsaved;       /* there is erosion that is in no file */
 
     Model *model, *coming; /* on screen, and being uploaded to replace it */

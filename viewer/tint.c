@@ -83,10 +83,10 @@ void tint_legend(const Tint *tint, const Overlays *overlays) {
     const bool logarithmic = tint->scale == SCALE_LOGARITHMIC, change = tint->kind == TINT_CHANGE;
     const double middle = logarithmic ? sqrt(tint->low * tint->high) : (tint->low + tint->high) / 2;
     char texts[3][32];
-    snprintf(texts[0], sizeof texts[0], change ? "%g m cut" : "%.4g",
+    snprintf(texts[0], sizeof texts[0], change ? "%g m cut" : "%.3g",
              change ? -tint->low : tint->low);
-    snprintf(texts[1], sizeof texts[1], "%.4g", middle);
-    snprintf(texts[2], sizeof texts[2], change ? "%g m fill" : "%.4g", tint->high);
+    snprintf(texts[1], sizeof texts[1], "%.3g", middle);
+    snprintf(texts[2], sizeof texts[2], change ? "%g m fill" : "%.3g", tint->high);
     ui_text("%s%s", change ? "Change in height" : overlays->layer,
             logarithmic ? " (log scale)" : "");
     ui_ramp(tint->ramp, RAMP_STOPS, (const char *const[]){texts[0], texts[1], texts[2]});

@@ -10,7 +10,8 @@
 #include <gully/recipe.h>
 
 typedef struct Viewer {
-    const char *path;    /* the terrain file in use, or NULL */
+    const char *path; /* the terrain file in use, or NULL */
+    const char *data_folder;
     GullyRecipe *recipe; /* as the sliders have it; copy it for another thread */
     bool recipe_given;   /* it came from a file */
     const void *options; /* while a scene opens: its own, from declare_options */
@@ -32,6 +33,9 @@ typedef struct Viewer {
 void viewer_note(Viewer *viewer, const char *format, ...) GULLY_PRINTF(2, 3);
 void viewer_report(Viewer *viewer, const GullyError *error);
 
+/* Adds a scene's own work, in seconds and counts, to this frame's row of --csv. */
+void viewer_charge(Viewer *viewer, double simulate, double upload, int64_t tiles,
+                   int64_t triangles);
 /* Within a scene's draw: the depth of each of the camera's pixels so far, bottom row first. */
 void viewer_read_depth(const Viewer *viewer, float *depths);
 
@@ -71,6 +75,8 @@ typedef struct Dressing {
      * scripted run calls it until it is not. */
     bool (*update)(void *state, Viewer *viewer);
     /* The rest may be NULL. */
+    const char *layer; /* a terrain that arrives with this layer switches it on */
+    double (*stature)(const Viewer *viewer); /* the walker's height that suits it */
     /* Sets the cover's uniforms, on texture units from FIRST_DRESSING_UNIT. Returns false while the
      * cover has nothing to show, and it is then left out. */
     bool (*bind)(void *state, Viewer *viewer, GLuint program);

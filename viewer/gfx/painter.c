@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_VARIANTS = 32, PRELUDE_SIZE = 1024 };
+enum { MAX_VARIANTS = 32, PRELUDE_SIZE = 1024, FINE_VERTICES = 4000 };
 enum { UNIT_HEIGHTS = FIRST_FREE_UNIT, UNIT_SEA, UNIT_LAKES, UNIT_RIVERS, UNIT_REACHES, UNIT_TINT };
 
 /* What a pass does with vertices under the sea; as in viewer/shaders/water_level.glsl. */
@@ -44,17 +44,22 @@ void painter_destroy(Painter *painter) {
     gully_free(painter);
 }
 
-static GLuint find_variant(Painter *painter, const Model *model, const Paint *paint,
-                           bool for_shadows, GullyError *error) {
+static GLuint find_variant(Painter *painter, const Model *model, const Stage *stage,
+                           const Paint *paint, bool for_shadows, GullyError *error) {
     const GullySurface *surface = model->terrain->surface;
     const bool shaded = !for_shadows, after = !paint->before;
     char prelude[PRELUDE_SIZE];
     snprintf(prelude, sizeof prelude,
              "#define MESH %d\n#define FLAT %d\n#define SHADED %d\n#define SEA_MASK %d\n"
-             "#define WATERS %d\n#define LINES %d\n#define TINTED %d\n%s",
+             "#define WATERS %d\n#define LINES %d\n#define TINTED %d\n%s%s%s%s",
              surface->chart_count == 0, surface->radius == 0, shaded, model->sea != NULL,
              after && paint->waters && model->lakes, shaded && (paint->wireframe || paint->borders),
              shaded && after && paint->tint.kind != TINT_NONE,
+             shaded && surface->vertex_count > FINE_VERTICES && surface->chart_count
+                 ? "#define VERTEX_AIR\n"
+                 : "",
+             shaded && stage_closeness(stage) == 0 ? "#define AFAR\n" : "",
+             shaded && stage->shadow_reach == 0 ? "#define NO_SHADOWS\n" : "",
              shaded && paint->cover ? paint->cover : "");
     for (int32_t k = 0; k < MAX_VARIANTS; k++)
         if (strcmp(painter->variants[k].prelude, prelude) == 0) {
@@ -108,7 +113,7 @@ static void draw_pass(Painter *painter, GLuint program, Model *model, const Stag
 
 bool painter_cast_shadows(Painter *painter, Model *model, Stage *stage, const Paint *paint,
                           GullyVec3 centre, double reach, GullyError *error) {
-    const GLuint program = find_variant(painter, model, paint, true, error);
+    const GLuint program = find_variant(painter, model, stage, paint, true, error);
     if (!program) return false;
     stage_begin_shadows(stage, centre, reach);
     set_uniforms(program, model, paint);
@@ -130,7 +135,7 @@ static bool needs_level_sea(Model *model, const Stage *stage) {
 
 bool painter_draw(Painter *painter, Model *model, const Stage *stage, const Paint *paint,
                   GullyError *error) {
-    const GLuint program = find_variant(painter, model, paint, false, error);
+    const GLuint program = find_variant(painter, model, stage, paint, false, error);
     if (!program) return false;
     set_uniforms(program, model, paint);
     if (paint->hook) paint->hook(paint->user, program);

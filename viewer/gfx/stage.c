@@ -1,5 +1,6 @@
 #include "viewer/gfx/stage.h"
 #include "viewer/gfx/grain.h"
+#include "viewer/gfx/sky.h"
 #include <string.h>
 
 enum { GRAIN_OCTAVES = 20, SHADOW_SIDE = 2048 };
@@ -8,6 +9,7 @@ enum { GRAIN_OCTAVES = 20, SHADOW_SIDE = 2048 };
 #define SHADOW_DEPTH 3.0
 /* A flat terrain's sky is that of a planet this many times its width. */
 #define FLAT_AIR_RADIUS 40.0
+#define CLOUD_HEIGHT 2.5 /* scale heights */
 
 /* StageBlock in viewer/shaders/stage.glsl, by the std140 rules. */
 typedef struct Block {
@@ -21,7 +23,7 @@ typedef struct Block {
     float axis[2], near, far;
     float shore, relief, depth, outdoors;
     float air, air_height, air_radius, shadow_texel;
-    float cell, padding[3];
+    float cell, closeness, padding[2];
     float grain_origin[GRAIN_OCTAVES][4];
 } Block;
 
@@ -29,7 +31,8 @@ typedef struct Block {
 enum { PALETTE_SLOTS = 16 };
 
 typedef struct StageGl {
-    GLuint block, no_vertices, sky, halo, grain, shadow_map, shadow_frame;
+    Sky sky;
+    GLuint block, grain, shadow_map, shadow_frame;
     GLuint tables[PALETTE_SLOTS];
     GullyPalette palettes[PALETTE_SLOTS];
     int32_t next_slot;
@@ -82,22 +85,18 @@ bool stage_open(Stage *stage, GullyError *error) {
     if (!gl) return false;
     glGenBuffers(1, &gl->block);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, gl->block);
-    glGenVertexArrays(1, &gl->no_vertices);
+
     create_shadow_map(gl);
     gl->grain = grain_create(error);
     bind_to_unit(UNIT_GRAIN, GL_TEXTURE_3D, gl->grain);
-    gl->sky = gl->grain ? program_create("sky.glsl", NULL, error) : 0;
-    gl->halo = gl->sky ? program_create("sky.glsl", "#define HALO\n", error) : 0;
-    return gl->halo != 0;
+    return gl->grain && sky_open(&gl->sky, error);
 }
 
 void stage_close(Stage *stage) {
     StageGl *gl = stage->gl;
     if (!gl) return;
     glDeleteBuffers(1, &gl->block);
-    glDeleteVertexArrays(1, &gl->no_vertices);
-    glDeleteProgram(gl->sky);
-    glDeleteProgram(gl->halo);
+    sky_close(&gl->sky);
     glDeleteTextures(1, &gl->grain);
     glDeleteTextures(1, &gl->shadow_map);
     glDeleteTextures(PALETTE_SLOTS, gl->tables);
@@ -162,18 +161,33 @@ static void set_shadow_projection(float matrix[4][4], const Stage *stage) {
     set_row(matrix, 3, gully_vec3(0, 0, 0), 1);
 }
 
+static double altitude_of(const Stage *stage) {
+    const GullyVec3 eye = stage->camera.eye;
+    return (stage->radius > 0 ? gully_length(eye) - stage->radius : eye.z) - stage->tinting.shore;
+}
+
+double stage_closeness(const Stage *stage) {
+    const double size = stage->radius > 0 ? stage->radius : stage->extent;
+    const double clearance = altitude_of(stage) - stage->tinting.relief * stage->lift;
+    return gully_clamp((0.4 - clearance / size) / 0.25, 0, 1);
+}
+
+typedef struct Air {
+    double density, radius, height;
+} Air;
+
 /* From afar the air is drawn thick enough to see as a rim. As the eye sinks it fits itself to the *
  * relief, to give haze between hills; its optical depth stays the same. */
-static void set_air(Block *block, const Stage *stage, double altitude) {
+static Air air_of(const Stage *stage) {
     const bool flat = stage->radius == 0;
     const double radius =
         flat ? FLAT_AIR_RADIUS * stage->extent : stage->radius + stage->tinting.shore;
     const double lowest =
         gully_clamp(0.7 * stage->tinting.relief * stage->lift, 0.0013 * radius, 0.025 * radius);
-    block->air = (float)(stage->atmosphere * (flat ? stage->outdoors : 1));
-    block->air_radius = (float)radius;
-    const double afar = flat ? 0 : gully_clamp(altitude / (0.3 * radius), 0, 1);
-    block->air_height = (float)(lowest + (0.011 * radius - lowest) * afar);
+
+    const double afar = flat ? 0 : gully_clamp(altitude_of(stage) / (0.3 * radius), 0, 1);
+    return (Air){stage->atmosphere * (flat ? stage->outdoors : 1), radius,
+                 lowest + (0.011 * radius - lowest) * afar};
 }
 
 static void set_grain_origins(Block *block, GullyVec3 eye) {
@@ -187,12 +201,11 @@ static void set_grain_origins(Block *block, GullyVec3 eye) {
 void stage_apply(const Stage *stage) {
     const Camera *camera = &stage->camera;
     const bool flat = stage->radius == 0;
-    const double altitude =
-        (flat ? camera->eye.z : gully_length(camera->eye) - stage->radius) - stage->tinting.shore;
+    const Air air = air_of(stage);
     Block block = {
         .radius = (float)stage->radius,
         .time = (float)fmod(stage->time, 3600),
-        .altitude = (float)altitude,
+        .altitude = (float)altitude_of(stage),
         .focal = (float)camera->focal,
         .lift = (float)stage->lift,
         .slope_gain = (float)stage->tinting.exaggeration,
@@ -204,7 +217,11 @@ void stage_apply(const Stage *stage) {
         .depth = (float)stage->tinting.depth,
         .outdoors = flat ? (float)stage->outdoors : 1,
         .shadow_texel = (float)(2 * stage->shadow_reach / SHADOW_SIDE),
+        .air = (float)air.density,
+        .air_height = (float)air.height,
+        .air_radius = (float)air.radius,
         .cell = (float)stage->cell,
+        .closeness = (float)stage_closeness(stage),
     };
     set_projection(block.projection, camera);
     if (stage->shadow_reach > 0) set_shadow_projection(block.shadow_projection, stage);
@@ -214,33 +231,26 @@ void stage_apply(const Stage *stage) {
     vec3_store(block.forward, camera->forward);
     vec3_store(block.right, camera->right);
     vec3_store(block.up, camera->up);
-    set_air(&block, stage, altitude);
+
     set_grain_origins(&block, camera->eye);
     glBindBuffer(GL_UNIFORM_BUFFER, stage->gl->block);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
     bind_to_unit(UNIT_PALETTE, GL_TEXTURE_2D, palette_table(stage->gl, stage->palette));
 }
 
-static void cover_background(const Stage *stage, GLuint program) {
-    glUseProgram(program);
-    glBindVertexArray(stage->gl->no_vertices);
-    glDepthFunc(GL_LEQUAL);
-    glDepthMask(GL_FALSE);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDepthMask(GL_TRUE);
-    glDepthFunc(GL_LESS);
+void stage_draw_sky(const Stage *stage) {
+    const Air air = air_of(stage);
+    const double deck = CLOUD_HEIGHT * air.height;
+    const double beneath = gully_clamp((0.9 - altitude_of(stage) / deck) / 0.4, 0, 1);
+    sky_draw(&stage->gl->sky,
+             (Weather){deck, beneath * gully_clamp(2 * air.density - 1, 0, 1), stage->overcast});
 }
-
-void stage_draw_sky(const Stage *stage) { cover_background(stage, stage->gl->sky); }
 
 void stage_draw_over_sky(const Stage *stage, GLuint program) {
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_COLOR);
-    cover_background(stage, program);
-    glDisable(GL_BLEND);
+    sky_draw_over(&stage->gl->sky, program);
 }
 
-void stage_draw_halo(const Stage *stage) { stage_draw_over_sky(stage, stage->gl->halo); }
+void stage_draw_halo(const Stage *stage) { sky_draw_halo(&stage->gl->sky); }
 
 void stage_begin_shadows(Stage *stage, GullyVec3 centre, double reach) {
     stage->shadow_centre = centre;

@@ -30,6 +30,7 @@ typedef struct Stage {
     double atmosphere; /* as in Look */
     double outdoors;   /* over a flat terrain: 1 gives a sky and haze, 0 a plain backdrop */
     /* The viewer sets these each frame. */
+    double overcast;         /* from 0 to 1, as rain sets in */
     GullyVec3 shadow_centre; /* see stage_begin_shadows */
     double shadow_reach;     /* 0 without shadows */
     const GullyPalette *palette;
@@ -44,6 +45,8 @@ void stage_close(Stage *stage);
 void stage_place_sun(Stage *stage, const Look *look, GullyVec3 up, GullyVec3 ahead);
 /* Hands the stage to the shaders. Call it again after a change within a frame. */
 void stage_apply(const Stage *stage);
+/* 0 from afar, where shaders invent no detail and may be built with AFAR; 1 near the ground. */
+double stage_closeness(const Stage *stage);
 /* Stars, sun and air, wherever nothing has been drawn; so draw it after the ground. */
 void stage_draw_sky(const Stage *stage);
 /* Lightens the sky with a program that is built on viewer/shaders/backdrop.glsl. */

@@ -109,7 +109,7 @@ static void place_camera(Orbit *orbit, const Floor *floor, Stage *stage) {
     /* From afar the eye does not ride over every hill. */
     const double ground = floor->at(floor->user, planet->focus).height,
                  shore = stage->tinting.shore;
-    const double nearness = 1 / (1 + pow(range / (4 * stage->tinting.relief * stage->lift), 2));
+    const double nearness = fmax(1 - range / (10 * stage->tinting.relief * stage->lift), 0);
     orbit->target = floor_raise(floor, planet->focus, shore + (ground - shore) * nearness);
 
     const GullyVec3 back =

@@ -100,7 +100,7 @@ static void *open_system(Viewer *viewer, GullyError *error) {
     if (!system) return NULL;
     system->app = viewer->app;
     system->backdrop = program_create("system.glsl", NULL, error);
-    if (system->backdrop && list_bodies(system, cli_data_folder(viewer->app->cli), error)) {
+    if (system->backdrop && list_bodies(system, viewer->data_folder, error)) {
         arrange(system);
         system->task = task_start(make_bodies, system, &viewer->run, error);
     }

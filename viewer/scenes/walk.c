@@ -7,7 +7,7 @@
 #define STATURE_CELLS 0.5
 #define SIGHT_RELIEFS 7.0
 #define LEAST_STATURE_CELLS 0.02
-#define SHADOW_CELLS 160.0
+#define SHADOW_STATURES 320.0
 #define WIDE_ANGLE 0.72 /* times the usual focal length */
 #define SCRIPTED_SECONDS 6.0
 #define FIRST_PITCH (-0.1)
@@ -17,6 +17,7 @@ typedef struct Walk {
     Walker walker;
     GullyVec3 sunward; /* the heading that the sun is placed from; it does not turn with the head */
     double cell;       /* of the terrain that the walker was placed on */
+    double fitting;    /* the stature that it was given */
     uint64_t framing;
     double script;
 } Walk;
@@ -38,13 +39,19 @@ static void stride(Walk *walk, const Floor *floor, int key, double from, double 
     }
 }
 
+static double fitting_stature(const Viewer *viewer) {
+    const App *app = viewer->app;
+    if (!isnan(app->options.stature)) return app->options.stature;
+    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++)
+        if (dressed->state && dressed->dressing->stature) return dressed->dressing->stature(viewer);
+    return fmin(fmax(STATURE_CELLS * viewer->stage.cell, HUMAN_STATURE),
+                planet_size(&app->planet) / 15);
+}
+
 static void place_walker(Walk *walk, const Floor *floor, const Viewer *viewer) {
     const Planet *planet = walk->planet;
-    const double cell = viewer->stage.cell, asked = viewer->app->options.stature;
-    const double fitting =
-        fmin(fmax(STATURE_CELLS * cell, HUMAN_STATURE), planet_size(planet) / 15);
-    walk->walker =
-        walker_place(floor, planet->focus, planet->heading, isnan(asked) ? fitting : asked);
+    walk->fitting = fitting_stature(viewer);
+    walk->walker = walker_place(floor, planet->focus, planet->heading, walk->fitting);
     const double sight = fmin(SIGHT_RELIEFS * viewer->stage.tinting.relief * viewer->stage.lift,
                               planet_size(planet) / 2);
     if (planet->slack > 0)
@@ -54,7 +61,7 @@ static void place_walker(Walk *walk, const Floor *floor, const Viewer *viewer) {
     walk->walker.travelled = 0;
     walk->walker.pitch = FIRST_PITCH;
     walk->sunward = walk->walker.heading;
-    walk->cell = cell;
+    walk->cell = viewer->stage.cell;
     walk->framing = planet->framings;
 }
 
@@ -64,7 +71,8 @@ static bool update_walk(void *state, Viewer *viewer) {
     Stage *stage = &viewer->stage;
     model_set_stage(planet->model, &viewer->look, stage);
     const Floor floor = model_floor(planet->model);
-    if (walk->framing != planet->framings || walk->cell != stage->cell)
+    if (walk->framing != planet->framings || walk->cell != stage->cell ||
+        walk->fitting != fitting_stature(viewer))
         place_walker(walk, &floor, viewer);
     if (viewer->script >= 0)
         stride(walk, &floor, GLFW_KEY_W, walk->script, viewer->script);
@@ -89,8 +97,9 @@ static bool update_walk(void *state, Viewer *viewer) {
 static void draw_walk(void *state, Viewer *viewer) {
     const Walk *walk = state;
     Planet *planet = walk->planet;
-    planet_draw(planet, viewer, walk->walker.feet,
-                fmin(SHADOW_CELLS * walk->cell, planet_size(planet)));
+    planet_draw(
+        planet, viewer, walk->walker.feet,
+        fmin(SHADOW_STATURES * fmax(walk->walker.stature, walk->cell / 20), planet_size(planet)));
     if (!planet->engine.shower) return;
     const Brief *brief = &planet->engine.brief;
     const double drops = brief->full_speed ? GULLY_MAX_LIVE_DROPS : brief->live_drops;

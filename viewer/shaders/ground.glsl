@@ -33,7 +33,7 @@ vec3 tint(float height) {
 
 // The side of the block that a plane stands on: water, soil, then strata.
 vec3 wall(float height, vec3 normal) {
-    float level = u_eye.z + v_place.z, size = u_air_radius / 40.0;
+    float level = u_eye.z + v_place.z, size = u_air_radius / FLAT_AIR_RADIUS;
     float under = (lifted(height) - level) / size;
     float band = (level + 0.35 * under * size) / size * 260.0;
     vec3 rock = mix(vec3(0.16, 0.11, 0.075), vec3(0.27, 0.20, 0.14),
@@ -63,7 +63,7 @@ void main() {
     float pixel = length(v_place) / u_focal / u_cell;
     vec3 wander = grain(v_place, int(0.5 * log2(u_cell * 16.0 * 12.0) + 1.0)).xyz * 0.12;
     float river = river_cover(wander - up * dot(wander, up), pixel);
-    if (wet < 0.5) depth = (0.03 + 0.5 * max(lake, 0.0) / u_relief) * u_depth;
+    if (wet < 0.5) depth = (0.22 + 0.5 * max(lake, 0.0) / u_relief) * u_depth;
     wet = max(wet, max(in_lake, river));
 #endif
 #if LINES
@@ -88,7 +88,9 @@ void main() {
     }
     if (wet > 0.0) radiance = mix(radiance, light_water(v_place, up, max(depth, 0.0)), wet);
     if (is_void) radiance = vec3(0.03 + 0.02 * step(4.0, mod(gl_FragCoord.x + gl_FragCoord.y, 8.0)));
+#if FLAT && !MESH
     if (v_wall > 0.0) radiance = wall(relief.height, normalize(facet));
+#endif
 
     colour = finish(radiance, v_place);
 #if LINES

@@ -1,6 +1,42 @@
-// The look of land and water, for any fragment shader.
+// The look of land and water, for any fragment shader. Software renderers run both sides of every
+// branch, so these switches leave work out:
+//   NO_SHADOWS  where the stage has none
+//   AFAR        where stage_closeness is 0
+//   VERTEX_AIR  where triangles are small; the vertex shader then calls pass_air
 #include "air.glsl"
+
+Haze haze_before(vec3 place) {
+    float range = length(place);
+    Haze air = haze(place / range, range, 4);
+    // The ground is what people came to see, so thin haze is thinned further.
+    float keep = mix(0.3, 1.0, smoothstep(0.15, 0.85, 1.0 - air.clarity.b));
+    return Haze(air.glow * keep, mix(vec3(1.0), air.clarity, keep));
+}
+
+vec3 sunlight_over(vec3 up, float altitude) {
+    float cosine = dot(up, u_sun);
+    return SUNLIGHT * daylight(altitude, cosine) * smoothstep(-0.14, 0.04, cosine);
+}
+
+#if defined(VERTEX_AIR) && defined(VERTEX)
+out vec3 v_glow, v_clarity, v_sunlight;
+
+void pass_air(vec3 place) {
+    Haze air = haze_before(place);
+    v_glow = air.glow;
+    v_clarity = air.clarity;
+    float level = u_radius > 0.0 ? length(u_eye + place) - u_radius : u_eye.z + place.z;
+    v_sunlight = sunlight_over(up_at(place), level - u_shore);
+}
+#endif
+
 #ifdef FRAGMENT
+#ifdef VERTEX_AIR
+in vec3 v_glow, v_clarity, v_sunlight;
+vec3 sunlight_at(vec3 up, float height) { return v_sunlight; }
+#else
+vec3 sunlight_at(vec3 up, float height) { return sunlight_over(up, lifted(height) - u_shore); }
+#endif
 
 uniform sampler2D u_palette;
 uniform sampler3D u_grain;
@@ -45,9 +81,12 @@ vec3 palette(float level, float slope) {
 // `gradient` is the true rise per metre, along the surface.
 Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
     float finest = finest_octave(place, normalize(up - gradient * u_lift));
-    float fade = fract(finest), mottle = 0.0, invented = 0.0;
+    float fade = fract(finest), invented = 0.0;
+    float size = u_radius > 0.0 ? u_radius : u_air_radius / FLAT_AIR_RADIUS;
+    float mottle = grain(place, int(0.5 * log2(size * 16.0))).w * 0.7;
     vec3 bumps = vec3(0.0);
-    vec4 weights = vec4(1.0 - fade, 1.0, 1.0, fade);
+#ifndef AFAR
+    vec4 weights = vec4(1.0 - fade, 1.0, 1.0, fade) * u_closeness;
     for (int k = 0; k < 4; k++) {
         int octave = int(finest) + k + 1;
         vec4 noise = grain(place, octave) * weights[k];
@@ -58,6 +97,7 @@ Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
         mottle += noise.w;
     }
     bumps -= up * dot(bumps, up);
+#endif
 
     Ground ground;
     ground.place = place;
@@ -84,6 +124,9 @@ Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
 
 // 0 in shadow, 1 in the sun.
 float sunlit(vec3 place, vec3 normal) {
+#ifdef NO_SHADOWS
+    return 1.0;
+#endif
     if (u_shadow_texel <= 0.0) return 1.0;
     vec3 at = project_for_shadow(place + normal * u_shadow_texel * 1.5).xyz;
     float edge = smoothstep(0.85, 1.0, length(at));
@@ -94,11 +137,6 @@ float sunlit(vec3 place, vec3 normal) {
         lit += 0.25 * textureLod(u_shadow, vec3(at.xy + nudge, at.z), 0.0);
     }
     return mix(lit, 1.0, edge);
-}
-
-vec3 sunlight_at(vec3 up, float height) {
-    float cosine = dot(up, u_sun);
-    return SUNLIGHT * daylight(lifted(height) - u_shore, cosine) * smoothstep(-0.14, 0.04, cosine);
 }
 
 vec3 skylight_at(vec3 up) {
@@ -125,8 +163,9 @@ vec3 light_ground(Ground ground) {
 // The surface of water `depth` metres deep.
 vec3 light_water(vec3 place, vec3 up, float depth) {
     float finest = finest_octave(place, up), fade = fract(finest);
-    float ripples = falling(0.02, 0.25, length(place) / u_focal / max(u_cell, u_relief / 200.0));
+    float ripples = u_closeness * falling(0.02, 0.25, length(place) / u_focal / max(u_cell, u_relief / 200.0));
     vec4 waves = vec4(0.0);
+#ifndef AFAR
     if (ripples > 0.0) {
         vec3 weights = vec3(1.0 - fade, 1.0, fade);
         for (int k = 0; k < 3; k++) {
@@ -136,6 +175,7 @@ vec3 light_water(vec3 place, vec3 up, float depth) {
             waves += grain(place + drift, octave) * weights[k] * ripples;
         }
     }
+#endif
     vec3 ray = normalize(place);
     vec3 normal = normalize(up - 0.07 * (waves.xyz - up * dot(waves.xyz, up)));
 
@@ -153,11 +193,12 @@ vec3 light_water(vec3 place, vec3 up, float depth) {
 
 // The colour of a pixel that shows `radiance` at a place.
 vec4 finish(vec3 radiance, vec3 place) {
-    float range = length(place);
-    Haze air = haze(place / range, range, 4);
-    // The ground is what people came to see, so thin haze is thinned further.
-    float keep = mix(0.3, 1.0, smoothstep(0.15, 0.85, 1.0 - air.clarity.b));
-    return vec4(to_screen(mix(radiance, radiance * air.clarity + air.glow, keep)) + dither(), 1.0);
+#ifdef VERTEX_AIR
+    Haze air = Haze(v_glow, v_clarity);
+#else
+    Haze air = haze_before(place);
+#endif
+    return vec4(to_screen(radiance * air.clarity + air.glow) + dither(), 1.0);
 }
 
 #endif

@@ -25,10 +25,17 @@ layout(std140) uniform StageBlock {
     float u_air, u_air_height, u_air_radius; // density, scale height and the radius at its foot
     float u_shadow_texel; // metres; 0 without shadows
     float u_cell; // metres between heights
+    float u_closeness; // see stage_closeness
     vec4 u_grain_origin[GRAIN_OCTAVES];
 };
 
 vec4 project(vec3 place) { return u_projection * vec4(place, 1.0); }
+
+// For what lies infinitely far along a ray. Depth clamping must be on.
+vec4 project_far(vec3 ray) {
+    vec4 clip = u_projection * vec4(ray, 0.0);
+    return vec4(clip.xy, 2.0 * clip.w, clip.w);
+}
 
 vec4 project_for_shadow(vec3 place) { return u_shadow_projection * vec4(place, 1.0); }
 

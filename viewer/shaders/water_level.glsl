@@ -1,5 +1,5 @@
 // The ground's heights, and where its vertices are drawn once water is counted.
-#include "stage.glsl"
+#include "light.glsl"
 
 uniform sampler2DArray u_heights, u_sea, u_lakes, u_rivers, u_reaches;
 uniform float u_sea_level;
@@ -38,7 +38,12 @@ struct Relief {
 };
 
 #ifdef VERTEX
-void emit(vec3 place) { gl_Position = SHADED == 1 ? project(place) : project_for_shadow(place); }
+void emit(vec3 place) {
+    gl_Position = SHADED == 1 ? project(place) : project_for_shadow(place);
+#ifdef VERTEX_AIR
+    pass_air(place);
+#endif
+}
 #else
 // 1 on a line `pixels` wide, where `away` is 0.
 float line(float away, float per_pixel, float pixels) {
@@ -52,6 +57,6 @@ float reach_cover(ivec3 texel, vec3 from, float pixel) {
     vec3 reach = texelFetch(u_reaches, texel, 0).xyz - river.xyz;
     from -= river.xyz;
     float along = clamp(dot(from, reach) / max(dot(reach, reach), 1e-6), 0.0, 1.0);
-    return line(length(from - reach * along), pixel, river.w / pixel + 0.25);
+    return line(length(from - reach * along), pixel, river.w / pixel + 0.45);
 }
 #endif

@@ -83,8 +83,8 @@ static bool change(Workshop *shop, const GullyRun *run, GullyError *error) {
     switch (shop->job) {
     case JOB_BUILD: return build(shop, run, error);
     case JOB_ERODE:
-        return gully_erode_droplets(shop->terrain, &recipe->droplets, shop->brief.registry, run,
-                                    &shop->ledger, error);
+        return gully_erode(shop->terrain, &recipe->erosion, &recipe->droplets, shop->brief.registry,
+                           run, &shop->ledger, error);
     case JOB_RESET:
         memcpy(shop->terrain->heights, shop->before, height_bytes(shop->terrain));
         gully_terrain_remove_layer(shop->terrain, GULLY_LAYER_EROSION);

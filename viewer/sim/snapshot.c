@@ -8,7 +8,7 @@ enum { MOST_DIRECTION_CELLS = 512, SIGHT_SAMPLES = 512 };
 #define SHALLOWEST_LAKE 0.002
 #define HIGH_AND_DRY 0.05
 /* Cells. */
-#define NARROWEST_RIVER 0.16
+#define NARROWEST_RIVER 0.2
 #define WIDEST_RIVER 0.8
 
 static bool find_directions(Snapshot *snapshot, GullyError *error) {

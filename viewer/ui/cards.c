@@ -63,6 +63,10 @@ void panel_show_cards(App *app) {
     snprintf(keys, sizeof keys, "%s%s%s", app->scene->controls, shared ? PLANET_KEYS : "",
              COMMON_KEYS);
     ui_begin_card("keys", (left + right) / 2, bottom, 0.5, 1, 0);
+    if (shared && planet->model && planet->engine.ledger.eroded == 0 && !planet_raining(planet) &&
+        !planet_busy(planet))
+        ui_keys("Press E: to carve valleys and rivers,|or R: to let it rain.",
+                right - left - 2 * ui_em());
     ui_keys(keys, right - left - 2 * ui_em());
     ui_end_window();
 }

@@ -83,7 +83,7 @@ static void show_rain_slider(Planet *planet) {
     const double unit = pow(10, fmax(floor(power) - 1, 0));
     brief->full_speed = power > (MOST_DROPS_POWER + FULL_SPEED_POWER) / 2;
     brief->live_drops =
-        brief->full_speed ? USUAL_DROPS
+        brief->full_speed ? FULL_SPEED_DROPS
                           : (int32_t)(unit * round(pow(10, fmin(power, MOST_DROPS_POWER)) / unit));
     planet_renew_rain(planet);
 }

@@ -71,6 +71,9 @@ void page_terrain(App *app) {
     if (app->planet.model) {
         const GullySurface *surface = app->viewer.terrain->surface;
         show_sea(app);
+        if (ui_checkbox("then erode", &app->planet.always_erode) && app->planet.always_erode)
+            planet_wish(&app->planet, JOB_ERODE);
+        ui_tip("Runs the Erosion page's process after every change to the land.");
         ui_value("vertices", "%u", surface->vertex_count);
         ui_value("cell", "%.4g m", surface->spacing);
     }

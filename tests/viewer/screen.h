@@ -1,0 +1,48 @@
+/* A screen of the test's own, and a viewer on it that is driven as a person would. */
+#ifndef TESTS_VIEWER_SCREEN_H
+#define TESTS_VIEWER_SCREEN_H
+
+#include "tests/support/support.h"
+#include <gully/picture.h>
+
+/* Starts Xvfb in the scratch folder, and points DISPLAY at it. It ends with the test. */
+void open_screen(void);
+
+/* Starts gully-view at the screen's top left, and waits until it shows something. */
+void launch(const char *arguments);
+/* Waits for it to end, and gives its exit status. */
+int await_exit(void);
+
+/* The state after the latest frame, and its values. */
+const cJSON *state(void);
+double state_number(const char *key);
+bool state_flag(const char *key);
+bool state_is(const char *key, const char *text);
+GullyVec3 json_vector(const cJSON *object, const char *key);
+
+/* Reads the state until the condition holds. Only a viewer that is stuck runs out of time. */
+#define AWAIT(condition)                                                                           \
+    for (const double since = gully_seconds(); reread_state(since, #condition), !(condition);)
+void reread_state(double since, const char *awaited);
+
+/* Runs xdotool, and waits until the viewer has drawn a frame that took the input in. */
+void act(const char *format, ...) GULLY_PRINTF(1, 2);
+/* Clicks a widget, `share` of the way along it. */
+void click(const char *label, double share);
+void type_into(const char *label, const char *text);
+
+/* What is on the screen, or in a PNG file; to release with gully_picture_destroy. */
+GullyPicture *grab_screen(void);
+GullyPicture *read_picture(const char *path);
+
+typedef struct Box {
+    int left, top, right, bottom;
+} Box;
+
+typedef bool ColourTest(const uint8_t rgb[3]);
+ColourTest is_dark, is_blue, is_green, is_red;
+/* Shares of the box's pixels. */
+double share_that(const GullyPicture *picture, Box box, ColourTest *test);
+double share_changed(const GullyPicture *a, const GullyPicture *b, Box box, int tolerance);
+
+#endif

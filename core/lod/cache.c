@@ -4,9 +4,9 @@
 #include <string.h>
 
 GullyLodSettings gully_lod_defaults(void) {
-    return (GullyLodSettings){.memory = 256,
-                              .pixel_error = 2,
-                              .cell_pixels = 4,
+    return (GullyLodSettings){.memory = 384,
+                              .pixel_error = 3,
+                              .cell_pixels = 5,
                               .hysteresis = 1.3,
                               .hidden_detail = 0.4,
                               .morph_seconds = 0.5};

@@ -4,15 +4,6 @@
 
 enum { CELLS = GULLY_CHUNK_CELLS };
 
-/* Where line `index` of 2^bits lies from -1 to 1, exactly. */
-static double face_coordinate(double index, int32_t bits) {
-    return index * (2.0 / (double)((int64_t)1 << bits)) - 1;
-}
-
-double gully_face_line(double index, int32_t bits) {
-    return gully_cube_warp(face_coordinate(index, bits));
-}
-
 uint64_t gully_chunk_key(GullyChunk chunk) {
     uint64_t key = 8 + (uint64_t)chunk.face;
     for (int32_t level = 1; level <= chunk.level; level++)

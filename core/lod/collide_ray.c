@@ -74,13 +74,13 @@ static Outcome trace(const Ray *ray, Block *block, double from, double to) {
         return trace_cell(ray, block, from, to) ? HIT : MISSED;
 
     double across, down;
-    gully_block_middle(block, &across, &down);
+    block_middle(block, &across, &down);
     const Side right = side_of(ray, gully_vec3(1, 0, -across));
     const Side below = side_of(ray, gully_vec3(0, 1, -down));
     do {
         double end = to;
         const int32_t column = follow(right, from, &end), row = follow(below, from, &end);
-        Block quarter = gully_block_quarter(block, column + 2 * row, across, down);
+        Block quarter = block_quarter(block, column + 2 * row, across, down);
         const Outcome outcome = trace(ray, &quarter, from, end);
         if (outcome != MISSED) return outcome;
         from = end;

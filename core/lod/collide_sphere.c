@@ -20,6 +20,8 @@ struct Search {
 
     int32_t face;
     GullyVec3 centre, direction; /* in the face's frame */
+    const Block *path[GULLY_CHUNK_MAX_LEVEL + GULLY_CHUNK_BITS +
+                      1]; /* by level, down to the block in hand */
 };
 
 /* ---- The search ---- */
@@ -63,13 +65,21 @@ static bool search_blocks(Search *search, Block *blocks, int32_t count) {
     }
 }
 
+/* A block within a chunk is entered before it is judged; a chunk only after, as it may load. */
 static bool search_block(Search *search, Block *block) {
-    if (block->address.level == search->collider->cell_level) return visit_cell(search, block);
-    if (!gully_block_enter(search->collider, block, search->error)) return false;
+    GullyCollider *collider = search->collider;
+    const int32_t level = block->address.level;
+    search->path[level] = block;
+    if (level == collider->cell_level) return visit_cell(search, block);
+    if (level <= collider->chunk_level && !gully_block_enter(collider, block, search->error))
+        return false;
     double across, down;
-    gully_block_middle(block, &across, &down);
+    block_middle(block, &across, &down);
     Block quarters[4];
-    for (int32_t q = 0; q < 4; q++) quarters[q] = gully_block_quarter(block, q, across, down);
+    for (int32_t q = 0; q < 4; q++) {
+        quarters[q] = block_quarter(block, q, across, down);
+        if (level >= collider->chunk_level) gully_block_enter(collider, &quarters[q], NULL);
+    }
     return search_blocks(search, quarters, 4);
 }
 
@@ -79,12 +89,12 @@ static bool search_planet(Search *search) {
     return search_blocks(search, roots, GULLY_FACES);
 }
 
-/* The unit normals, pointing out of the block, of its four walls. */
-static void find_walls(const Block *block, GullyVec3 walls[4]) {
-    walls[0] = gully_unit(gully_vec3(-1, 0, block->left));
-    walls[1] = gully_unit(gully_vec3(1, 0, -block->right));
-    walls[2] = gully_unit(gully_vec3(0, -1, block->top));
-    walls[3] = gully_unit(gully_vec3(0, 1, -block->bottom));
+/* The normals of its four walls. They point out, and are from 1 to the root of 2 long. */
+static inline void find_walls(const Block *block, GullyVec3 walls[4]) {
+    walls[0] = gully_vec3(-1, 0, block->left);
+    walls[1] = gully_vec3(1, 0, -block->right);
+    walls[2] = gully_vec3(0, -1, block->top);
+    walls[3] = gully_vec3(0, 1, -block->bottom);
 }
 
 /* ---- Closest points ---- */
@@ -127,18 +137,25 @@ static GullyHit hit_at(const Search *search, const Triangle *triangle, Closest c
                       gully_out_of_face(search->face, normal)};
 }
 
+/* The square of a point's distance outside the further of two opposite walls. */
+static inline double outside_square(const GullyVec3 walls[2], GullyVec3 point) {
+    const double first = gully_dot(walls[0], point), second = gully_dot(walls[1], point);
+    const double outside = first > second ? first : second, lean = walls[first <= second].z;
+    return outside > 0 ? outside * outside / (1 + lean * lean) : 0;
+}
+
 static double distance_bound(const Search *search, const Block *block) {
     GullyVec3 walls[4];
     find_walls(block, walls);
-    double across = 0;
-    for (int k = 0; k < 4; k++) {
-        const double outside = gully_dot(walls[k], search->centre);
-        if (outside > across) across = outside;
-    }
-    const double along_square = gully_dot(search->centre, search->centre) - across * across;
+    const double beside = outside_square(walls, search->centre);
+    const double beyond = outside_square(walls + 2, search->centre);
+    /* Past a corner the two add up, but for walls that may meet at 60 or 120 degrees. */
+    const double larger = beside > beyond ? beside : beyond, both = (beside + beyond) * (2.0 / 3);
+    const double across_square = larger > both ? larger : both;
+    const double along_square = gully_dot(search->centre, search->centre) - across_square;
     const double along = along_square > 0 ? sqrt(along_square) : 0;
     const double above = along - gully_clamp(along, block->inner, block->outer);
-    return sqrt(above * above + across * across);
+    return sqrt(above * above + across_square);
 }
 
 static bool keep_closest(Search *search, const Triangle *triangle) {
@@ -183,35 +200,43 @@ bool gully_collide_closest(GullyCollider *collider, GullyVec3 point, double reac
 static double travel_bound(const Search *search, const Block *block) {
     const double margin = search->radius + TOUCH, top = block->outer + margin;
     const double nearest = -gully_dot(search->centre, search->direction);
+    double from = 0, to = search->best;
+    GullyVec3 walls[4];
+    find_walls(block, walls);
+    for (int k = 0; k < 4; k++) {
+        const double length = 1 + walls[k].z * walls[k].z / 2; /* or a little less */
+        const double outside = gully_dot(walls[k], search->centre) - margin * length;
+        const double rate = gully_dot(walls[k], search->direction);
+        if (outside > 0 && rate >= 0) return INFINITY;
+        if (outside > -rate * from && rate < 0) from = -outside / rate;
+        if (rate > 0 && outside > -rate * to) to = -outside / rate;
+    }
+    if (from > to) return INFINITY;
     const double lowest =
         gully_length(gully_add_scaled(search->centre, search->direction, nearest));
     if (lowest > top) return INFINITY;
     const double half_chord = sqrt((top - lowest) * (top + lowest));
-    double from = fmax(nearest - half_chord, 0), to = nearest + half_chord;
-    GullyVec3 walls[4];
-    find_walls(block, walls);
-    for (int k = 0; k < 4; k++) {
-        const double outside = gully_dot(walls[k], search->centre) - margin;
-        const double rate = gully_dot(walls[k], search->direction), crossing = -outside / rate;
-        if (rate == 0 && outside > 0) return INFINITY;
-        if (rate < 0 && crossing > from) from = crossing;
-        if (rate > 0 && crossing < to) to = crossing;
-    }
-    return from <= to ? from : (double)INFINITY;
+    if (nearest - half_chord > from) from = nearest - half_chord;
+    return from <= to && from <= nearest + half_chord ? from : (double)INFINITY;
 }
 
 /* The distance to a triangle is convex along a line, so Newton's steps never pass the first touch
  * (van den Bergen 2004). */
 static bool keep_first_touch(Search *search, const Triangle *triangle) {
     const double least_approach = 1e-9;
-    for (double travel = 0; travel <= search->best;) {
+    /* It cannot touch the triangle before it touches the triangle's plane. */
+    const GullyVec3 normal = gully_unit(triangle_normal(triangle));
+    const double clearance = -gully_dot(normal, triangle->a) - search->radius;
+    const double sinking = -gully_dot(normal, search->direction);
+    if (clearance > 0 && sinking <= 0) return true;
+    for (double travel = clearance > 0 ? clearance / sinking : 0; travel <= search->best;) {
         const GullyVec3 back = gully_scale(search->direction, -travel);
         const Triangle moved = {gully_add(triangle->a, back), gully_add(triangle->b, back),
                                 gully_add(triangle->c, back)};
         const Closest closest = closest_on(&moved);
         const GullyVec3 towards = closest.distance > TOUCH
                                       ? gully_scale(closest.point, 1 / closest.distance)
-                                      : gully_scale(gully_unit(triangle_normal(&moved)), -1);
+                                      : gully_scale(normal, -1);
         const double approach = gully_dot(towards, search->direction);
         const double gap = closest.distance - search->radius;
         if (!(approach > least_approach)) break;
@@ -295,6 +320,22 @@ static void add_contact(Contacts *contacts, GullyHit contact) {
     if (place < contacts->capacity) contacts->list[place] = contact;
 }
 
+/* Searches from the smallest block on the outer search's path that holds all that is in reach. */
+static bool search_nearby(const Search *outer, Search *search) {
+    face_towards(search, outer->face);
+    for (int32_t level = outer->collider->cell_level - 1; level > outer->collider->chunk_level;
+         level--) {
+        Block block = *outer->path[level];
+        GullyVec3 walls[4];
+        find_walls(&block, walls);
+        bool holds = true;
+        for (int k = 0; k < 4; k++)
+            holds = holds && gully_dot(walls[k], search->centre) < -2 * search->best;
+        if (holds) return search_block(search, &block);
+    }
+    return search_planet(search);
+}
+
 /* A point on a triangle's rim is a contact only if no triangle that shares it comes closer. */
 static bool keep_contact(Search *search, const Triangle *triangle) {
     Contacts *contacts = search->user;
@@ -308,7 +349,7 @@ static bool keep_contact(Search *search, const Triangle *triangle) {
         Search rivals = {distance_bound,  look_for_rival, search->collider,
                          search->error,   contact.point,  .best = contacts->tolerance,
                          .user = &rivalry};
-        if (!search_planet(&rivals)) return false;
+        if (!search_nearby(search, &rivals)) return false;
         if (rivalry.beaten) return true;
     }
     add_contact(contacts, contact);

@@ -67,22 +67,20 @@ Block gully_block_root(int32_t face) {
     return (Block){NULL, gully_chunk_root(face), -1, 1, -1, 1, 0, INFINITY};
 }
 
-void gully_block_middle(const Block *block, double *across, double *down) {
-    *across = gully_face_line(2 * block->address.i + 1, block->address.level + 1);
-    *down = gully_face_line(2 * block->address.j + 1, block->address.level + 1);
-}
-
-Block gully_block_quarter(const Block *block, int32_t quadrant, double across, double down) {
-    Block quarter = *block;
-    quarter.address = gully_chunk_child(block->address, quadrant);
-    *(quadrant & 1 ? &quarter.left : &quarter.right) = across;
-    *(quadrant & 2 ? &quarter.top : &quarter.bottom) = down;
-    return quarter;
-}
-
 static int32_t range_index(int32_t depth, int32_t i, int32_t j) {
     const int32_t before = ((1 << 2 * depth) - 1) / 3, mask = (1 << depth) - 1;
     return before + ((j & mask) << depth) + (i & mask);
+}
+
+/* For the few samples of a small block, where gully_grid_range would cost more to set up. */
+static inline GullyRange small_range(const float *heights, GullyChunk block, int32_t cells) {
+    heights += gully_chunk_sample(block.i * cells % CELLS, block.j * cells % CELLS);
+    GullyRange range = {heights[0], heights[0]};
+    for (int32_t b = 0; b <= cells; b++)
+        for (int32_t a = 0; a <= cells; a++)
+            range = gully_range_union(range,
+                                      (GullyRange){heights[b * SIDE + a], heights[b * SIDE + a]});
+    return range;
 }
 
 static void find_ranges(const float *heights, GullyRange *ranges) {
@@ -92,7 +90,7 @@ static void find_ranges(const float *heights, GullyRange *ranges) {
             const int32_t i = k & ((1 << depth) - 1), j = k >> depth;
             GullyRange *range = &ranges[range_index(depth, i, j)];
             if (depth == RANGED_LEVELS) {
-                *range = gully_grid_range(heights, i * cells, j * cells, cells);
+                *range = small_range(heights, (GullyChunk){.i = i, .j = j}, cells);
                 continue;
             }
             const GullyRange *top = &ranges[range_index(depth + 1, 2 * i, 2 * j)];
@@ -106,13 +104,15 @@ bool gully_block_enter(GullyCollider *collider, Block *block, GullyError *error)
     const GullyChunk address = block->address;
     const int32_t depth = address.level - collider->chunk_level;
     collider->work.boxes++;
-    if (depth > RANGED_LEVELS) return true;
+
     GullyRange range;
     if (depth <= 0) {
         const int32_t index = address.level ? gully_chunk_quadrant(address) : address.face;
         block->kept = gully_reader_step(collider->reader, block->kept, index, error);
         if (!block->kept) return false;
         range = (GullyRange){block->kept->data.low, block->kept->data.high};
+    } else if (depth > RANGED_LEVELS) {
+        range = small_range(block->kept->data.heights, address, CELLS >> depth);
     } else {
         BlockRanges *known = &collider->ranges[block->kept - collider->reader->slots];
         if (known->serial != block->kept->serial)

@@ -41,9 +41,24 @@ GullyVec3 gully_into_face(int32_t face, GullyVec3 vector);
 GullyVec3 gully_out_of_face(int32_t face, GullyVec3 vector);
 
 Block gully_block_root(int32_t face);
+
 /* Where the block is cut into quarters. */
-void gully_block_middle(const Block *block, double *across, double *down);
-Block gully_block_quarter(const Block *block, int32_t quadrant, double across, double down);
+static inline void block_middle(const Block *block, double *across, double *down) {
+    *across = gully_face_line(2 * block->address.i + 1, block->address.level + 1);
+    *down = gully_face_line(2 * block->address.j + 1, block->address.level + 1);
+}
+
+static inline Block block_quarter(const Block *block, int32_t quadrant, double across,
+                                  double down) {
+    const double columns[3] = {block->left, across, block->right},
+                 *column = columns + (quadrant & 1);
+    const double rows[3] = {block->top, down, block->bottom}, *row = rows + (quadrant >> 1);
+    return (Block){block->kept,  gully_chunk_child(block->address, quadrant),
+                   column[0],    column[1],
+                   row[0],       row[1],
+                   block->inner, block->outer};
+}
+
 /* Gives a block its own radii, loading its chunk if need be. */
 bool gully_block_enter(GullyCollider *collider, Block *block, GullyError *error);
 /* A cell's top right triangle, then its bottom left. */

@@ -2,13 +2,18 @@
 #ifndef GULLY_LOD_GRID_H
 #define GULLY_LOD_GRID_H
 
+#include "core/surface/cube_map.h"
 #include <gully/dispatch.h>
 #include <gully/source.h>
 
 /* ---- Geometry ---- */
 
 /* Where line `index` of the 2^bits across a face lies on the cube of side 2. */
-double gully_face_line(double index, int32_t bits);
+static inline double gully_face_line(double index, int32_t bits) {
+    const double cell =
+        (double)((int64_t)1 << (32 - bits)) * 0x1p-31; /* 2 / 2^bits, without dividing */
+    return gully_cube_warp(index * cell - 1);
+}
 /* The narrowest cone round the chunk's middle that holds it. */
 void gully_chunk_cone(GullyChunk chunk, GullyVec3 *axis, double *cosine, double *sine);
 /* No triangle of this level dips below this share of the radius of its lowest corner. */

@@ -46,6 +46,10 @@ static void work_through_order(GullyLoaders *all, void *scratch) {
 static void *serve(void *argument) {
     const Loader *loader = argument;
     GullyLoaders *all = loader->all;
+#ifdef SCHED_BATCH
+    /* Otherwise, on a busy machine, waking a loader can hand it the frame's own core. */
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+#endif
     pthread_mutex_lock(&all->lock);
     while (!all->stopping) {
         if (all->next < all->order_count)

@@ -17,8 +17,10 @@ const GullySchema descent_scene_schema = {"flight", fields, GULLY_COUNT(fields)}
 
 void descent_declare_options(Cli *cli, void *block) {
     DescentOptions *options = block;
-    *options = (DescentOptions){
-        .landing = gully_descent_defaults(), .detail = gully_lod_defaults(), .leg = {0, 1}};
+    *options = (DescentOptions){.landing = gully_descent_defaults(),
+                                .detail = gully_lod_defaults(),
+                                .leg = {0, 1},
+                                .mesh = 1};
     const char *heading = "The descent scene";
     cli_options(cli, heading, &descent_scene_schema, options);
     cli_options(cli, heading, &gully_descent_schema, &options->landing);

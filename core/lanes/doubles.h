@@ -12,6 +12,7 @@ GULLY_LANES_INLINE VDouble vd_set(double value) { return value; }
 GULLY_LANES_INLINE VDouble vd_load(const double *from) { return *from; }
 GULLY_LANES_INLINE void vd_store(double *to, VDouble a) { *to = a; }
 GULLY_LANES_INLINE VDouble vd_add(VDouble a, VDouble b) { return a + b; }
+GULLY_LANES_INLINE VDouble vd_sub(VDouble a, VDouble b) { return a - b; }
 GULLY_LANES_INLINE VDouble vd_mul(VDouble a, VDouble b) { return a * b; }
 #else
 #define DOUBLE_LANES (LANES / 2)
@@ -30,6 +31,7 @@ GULLY_LANES_INLINE VDouble vd_set(double value) { return ON_DOUBLES(set1)(value)
 GULLY_LANES_INLINE VDouble vd_load(const double *from) { return ON_DOUBLES(loadu)(from); }
 GULLY_LANES_INLINE void vd_store(double *to, VDouble a) { ON_DOUBLES(storeu)(to, a); }
 GULLY_LANES_INLINE VDouble vd_add(VDouble a, VDouble b) { return ON_DOUBLES(add)(a, b); }
+GULLY_LANES_INLINE VDouble vd_sub(VDouble a, VDouble b) { return ON_DOUBLES(sub)(a, b); }
 GULLY_LANES_INLINE VDouble vd_mul(VDouble a, VDouble b) { return ON_DOUBLES(mul)(a, b); }
 #endif
 
@@ -70,11 +72,6 @@ GULLY_LANES_INLINE VFloat vf_unmix(VFloat a) {
 #else
     return a;
 #endif
-}
-
-/* The index in `from` of the double that vd_words puts at `index`. */
-GULLY_LANES_INLINE int32_t mixed_index(int32_t index) {
-    return LANES == 8 ? (index & ~6) | (index & 2) << 1 | (index & 4) >> 1 : index;
 }
 
 #endif

@@ -35,13 +35,14 @@ static double *axis_room(Block *block, int32_t domain, int axis) {
 
 GULLY_LANES_INLINE void shift_and_shear(const double *const from[3], const double offset[3],
                                         double *const to[3], int32_t count, int dimensions) {
+    const bool shifted = offset[0] != 0 || offset[1] != 0 || offset[2] != 0;
     const VDouble shear = vd_set(dimensions == 2 ? 0.36602540378443865 : 1.0 / 3);
     const VDouble dx = vd_set(offset[0]), dy = vd_set(offset[1]), dz = vd_set(offset[2]);
     const double *from_x = from[0], *from_y = from[1], *from_z = from[2];
     double *to_x = to[0], *to_y = to[1], *to_z = to[2];
     for (int32_t k = 0; k < count; k += DOUBLE_LANES) {
-        const VDouble x = vd_add(vd_load(from_x + k), dx), y = vd_add(vd_load(from_y + k), dy);
-        const VDouble z = vd_add(vd_load(from_z + k), dz);
+        VDouble x = vd_load(from_x + k), y = vd_load(from_y + k), z = vd_load(from_z + k);
+        if (shifted) x = vd_add(x, dx), y = vd_add(y, dy), z = vd_add(z, dz);
         const VDouble lean =
             vd_mul(dimensions == 2 ? vd_add(x, y) : vd_add(vd_add(x, y), z), shear);
         vd_store(to_x + k, dimensions ? vd_add(x, lean) : x);
@@ -115,11 +116,11 @@ static void sum_octaves(Block *block, const Node *node, int32_t first, int32_t e
     start_plane(block, node->carry, first > 0, 0, sums);
     if (gully_pattern_has_weight(&node->pattern))
         start_plane(block, node->carry + 1, first > 0, 1, block->weights);
+    double span = NAN;
     for (const Octave *octave = node->octaves + first; octave < node->octaves + end; octave++) {
+        if (octave > node->octaves && octave->domain != octave[-1].domain) span = NAN;
         const double row_step = keeps_rows(block, octave->domain) ? block->job->row_step : 0;
-        const OctaveJob job = {&node->pattern, block->axes[octave->domain],
-                               block->count,   row_step,
-                               sums,           block->weights};
+        const OctaveJob job = {&node->pattern, block->axes[octave->domain], block->count, row_step, &span, sums, block->weights};
         GULLY_LANES_NAME(gully_noise_add_octave)(octave, &job);
     }
     unmix(sums, block->count);

@@ -1,18 +1,19 @@
 /* An octave takes three short loops: locate the points, find the raw noise, and add it.
  *
- * Adding 1.5 * 2^20 to a coordinate in cells leaves its fraction in the low word of the double, and
+ * Adding a little over 2^20 to a coordinate in cells leaves its fraction in the low word of the double, and
  * its cell in the high word. A whole number of cells, the base, is taken off in the same addition.
  * That changes no rounding, so the result depends on the point alone, however far out it lies. */
 #include "core/noise/octave.h"
 #include "core/lanes/doubles.h"
 #include "core/noise/lattice.h"
 #include <stdalign.h>
-#include <string.h>
 
-#define SPLITTER 0x1.8p20
+#define SPLITTER 0x1.55555p20 /* its bits alternate, so that a small sum changes only low ones */
 #define LARGEST_BASE 0x1p42 /* the splitter and a phase, less this, still fit a double */
-#define BASE_WORD 0x41380000U
-enum { EXPONENT_SHIFT = 20 };
+#define ROUNDER 0x1.8p52 /* adding it leaves a whole number in the low word */
+#define BASE_WORD 0x41355555U
+#define CELL_BITS 0xfffffU
+#define SAFE_CELLS 0x1p18 /* from the base, either way */
 
 static const uint32_t key_steps[] = {KEY_X, KEY_Y, KEY_Z};
 
@@ -21,11 +22,6 @@ typedef struct Spots {
     float fractions[3][MAX_BLOCK];
 } Spots;
 
-/* Cells, or 0 for a point that has none. */
-static double whole_cells(double cells, double limit) {
-    return fabs(cells) < limit ? (double)(int64_t)cells : 0;
-}
-
 /* What turns the high word into the cell. */
 static uint32_t word_to_cell(double base) { return (uint32_t)(int64_t)base - BASE_WORD; }
 
@@ -33,57 +29,66 @@ GULLY_LANES_INLINE VFloat fraction_of(VInt low) {
     return times(vf_from_int(vi_shr(low, 8)), 0x1p-24F);
 }
 
-/* One coordinate, with a base of its own. */
-static float locate_alone(const Octave *octave, int axis, double metres, uint32_t *key) {
-    const double cells = fabs(metres * octave->scale) < 0x1p62 ? metres * octave->scale : 0;
-    const double base = (double)(int64_t)cells;
-    const double split = (cells - base) + (SPLITTER + octave->phase[axis]);
-    uint64_t bits;
-    memcpy(&bits, &split, sizeof bits);
-    *key += ((uint32_t)(bits >> 32) + word_to_cell(base)) * key_steps[axis];
-    return (float)((uint32_t)bits >> 8) * 0x1p-24F;
+/* A vector of coordinates, each with its nearest whole cell as a base. Adds their part to `key`. */
+GULLY_LANES_INLINE VFloat locate_axis(const Octave *octave, int axis, const double *metres, VInt *key) {
+    const VDouble scale = vd_set(octave->scale), rounder = vd_set(ROUNDER);
+    double rests[LANES];
+    for (int k = 0; k < LANES; k += DOUBLE_LANES) {
+        const VDouble cells = vd_mul(vd_load(metres + k), scale);
+        vd_store(rests + k, vd_sub(cells, vd_sub(vd_add(cells, rounder), rounder)));
+    }
+    VInt base, low, high;
+    vd_words(metres, scale, rounder, &base, &high);
+    vd_words(rests, vd_set(1), vd_set(SPLITTER + octave->phase[axis]), &low, &high);
+    const VInt cell = key_plus(vi_add(base, high), word_to_cell(0));
+    *key = vi_add(*key, vi_mul(cell, vi_set((int32_t)key_steps[axis])));
+    return fraction_of(low);
 }
 
-static void locate_apart(const Octave *octave, const OctaveJob *job, Spots *spots) {
-    for (int32_t k = 0; k < job->count; k++) {
-        uint32_t key = octave->key;
-        for (int axis = 0; axis < job->pattern->dimensions; axis++)
-            spots->fractions[axis][k] =
-                locate_alone(octave, axis, job->axes[axis][mixed_index(k)], &key);
-        spots->keys[k] = (int32_t)key;
+GULLY_LANES_INLINE void locate_apart(const Octave *octave, const OctaveJob *job, Spots *spots, int dimensions) {
+    for (int32_t k = 0, count = job->count; k < count; k += LANES) {
+        VInt key = vi_set((int32_t)octave->key);
+        for (int axis = 0; axis < 3 && axis < dimensions; axis++)
+            vf_store(spots->fractions[axis] + k, locate_axis(octave, axis, job->axes[axis] + k, &key));
+        vi_store(spots->keys + k, key);
     }
 }
 
-GULLY_LANES_INLINE bool in_reach(VInt words) {
-    const VInt exponent = vi_set(BASE_WORD >> EXPONENT_SHIFT);
-    return !vm_bits(vm_not(vi_eq(vi_shr(words, EXPONENT_SHIFT), exponent)));
-}
-
-/* False if a point lies 2^19 cells or more from the first, and so cannot share its base. */
+/* False if a point lies too far from the first to share its base. Looking for one, if `watch`, also
+ * measures the block's span, which spares later octaves from looking, or from trying. */
 GULLY_LANES_INLINE bool locate_together(const Octave *octave, const OctaveJob *job, Spots *spots,
-                                        int dimensions) {
+                                        int dimensions, bool watch) {
     const VDouble scale = vd_set(octave->scale);
     const double *axes[3] = {job->axes[0], job->axes[1], job->axes[2]};
     VDouble shifts[3];
     uint32_t base_key = octave->key;
     for (int axis = 0; axis < 3 && axis < dimensions; axis++) {
-        const double base = whole_cells(axes[axis][0] * octave->scale, LARGEST_BASE);
+        const double cells = axes[axis][0] * octave->scale;
+        if (!(fabs(cells) < LARGEST_BASE)) return false;
+        const double base = (double)(int64_t)cells;
         shifts[axis] = vd_set(SPLITTER + octave->phase[axis] - base);
         base_key += word_to_cell(base) * key_steps[axis];
     }
-    VInt in_any = vi_set(0), in_all = vi_set(-1);
+    const VInt base_word = vi_set(BASE_WORD);
+    VInt changed = vi_set(0);
     for (int32_t k = 0, count = job->count; k < count; k += LANES) {
         VInt key = vi_set((int32_t)base_key), low, high;
         for (int axis = 0; axis < 3 && axis < dimensions; axis++) {
             vd_words(axes[axis] + k, scale, shifts[axis], &low, &high);
             vf_store(spots->fractions[axis] + k, fraction_of(low));
             key = vi_add(key, vi_mul(high, vi_set((int32_t)key_steps[axis])));
-            in_any = vi_or(in_any, high);
-            in_all = vi_and(in_all, high);
+            changed = vi_or(changed, vi_xor(high, base_word));
         }
         vi_store(spots->keys + k, key);
     }
-    return in_reach(in_any) && in_reach(in_all);
+    if (!watch) return true;
+    int32_t lanes[LANES];
+    vi_store(lanes, changed);
+    uint32_t cells = 0;
+    for (int lane = 0; lane < LANES; lane++) cells |= (uint32_t)lanes[lane];
+    /* The base, the phase and the floors add up to 4 cells. */
+    *job->span = cells > CELL_BITS ? (double)INFINITY : (cells + 4) * octave->wavelength;
+    return cells <= CELL_BITS;
 }
 
 GULLY_LANES_INLINE Spot spot_at(const Spots *spots, int32_t k, int dimensions) {
@@ -142,7 +147,11 @@ GULLY_LANES_INLINE void find_raw(const OctaveJob *job, const Spots *spots, float
 GULLY_LANES_INLINE void scattered(const Octave *octave, const OctaveJob *job, float *raw,
                                   int dimensions) {
     Spots spots;
-    if (!locate_together(octave, job, &spots, dimensions)) locate_apart(octave, job, &spots);
+    const bool together =
+        *job->span * octave->scale < SAFE_CELLS
+            ? locate_together(octave, job, &spots, dimensions, false)
+            : !isinf(*job->span) && locate_together(octave, job, &spots, dimensions, true);
+    if (!together) locate_apart(octave, job, &spots, dimensions);
     if (dimensions == 3 && job->pattern->type == GULLY_NOISE_PERLIN && linger(&spots, job->count))
         perlin_lingering(&spots, job->count, raw);
     else
@@ -152,7 +161,7 @@ GULLY_LANES_INLINE void scattered(const Octave *octave, const OctaveJob *job, fl
 /* Along a row with more than one point a cell, each face's ramp is found once and looked up. */
 GULLY_LANES_INLINE void perlin_row(const Octave *octave, const OctaveJob *job, float *raw,
                                    int dimensions) {
-    const double base = whole_cells(job->axes[0][0] * octave->scale, LARGEST_BASE);
+    const double base = (double)(int64_t)(job->axes[0][0] * octave->scale);
     const VDouble scale = vd_set(octave->scale), shift = vd_set(SPLITTER + octave->phase[0] - base);
     const int32_t count = job->count;
     if (count <= 0) return;
@@ -164,11 +173,10 @@ GULLY_LANES_INLINE void perlin_row(const Octave *octave, const OctaveJob *job, f
         vf_store(raw + k, fraction_of(low));
     }
 
-    uint32_t key = octave->key + ((uint32_t)words[0] + word_to_cell(base)) * KEY_X;
-    const VFloat y = vf_set(locate_alone(octave, 1, job->axes[1][0], &key));
-    const VFloat z = dimensions == 3 ? vf_set(locate_alone(octave, 2, job->axes[2][0], &key)) : y;
+    VInt keys = key_plus(vi_mul(key_plus(vi_iota(), (uint32_t)words[0] + word_to_cell(base)), vi_set((int32_t)KEY_X)), octave->key);
+    const VFloat y = locate_axis(octave, 1, job->axes[1], &keys);
+    const VFloat z = dimensions == 3 ? locate_axis(octave, 2, job->axes[2], &keys) : y;
     alignas(64) float slopes[MAX_BLOCK + 2 * WIDEST_LANES], bases[MAX_BLOCK + 2 * WIDEST_LANES];
-    VInt keys = key_plus(vi_mul(vi_iota(), vi_set((int32_t)KEY_X)), key);
     const int32_t faces = words[count - 1] - words[0] + 2;
     int32_t filled = 0;
     do {

@@ -1,4 +1,5 @@
 #include "core/io/ini.h"
+#include "core/base/names.h"
 #include "core/io/files.h"
 #include <ini.h>
 #include <stdarg.h>
@@ -6,8 +7,6 @@
 
 #define BLANKS " \t\v\f"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum { MAX_SUGGESTIONS = 256 };
 
 /* inih reads 200 bytes a line, takes an indent for a continuation and passes over empty sections,
  * and only global variables change that. So it is fed each line's start without the indent, and
@@ -170,15 +169,9 @@ bool gully_ini_fail(const GullyIni *ini, int32_t line, GullyError *error, const 
 
 bool gully_ini_unknown(const GullyIni *ini, int32_t line, const char *what, const char *word,
                        const char *const *names, size_t count, GullyError *error) {
-    const char *nearest = gully_nearest_name(word, names, count);
-    if (nearest)
-        return gully_ini_fail(ini, line, error, "unknown %s '%.80s'; did you mean '%s'?", what,
-                              word, nearest);
-    char list[GULLY_PATH_SIZE / 2] = "";
-    for (size_t k = 0, used = 0; k < count && used < sizeof list; k++)
-        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s",
-                                 k ? ", " : "; the choices are ", names[k]);
-    return gully_ini_fail(ini, line, error, "unknown %s '%.80s'%s", what, word, list);
+    GullyError cause;
+    gully_unknown_name(what, word, names, count, &cause);
+    return gully_ini_fail(ini, line, error, "%s", cause.message);
 }
 
 const GullyIniEntry *gully_ini_find(const GullyIniSection *section, const char *key) {
@@ -189,16 +182,9 @@ const GullyIniEntry *gully_ini_find(const GullyIniSection *section, const char *
 
 bool gully_ini_set(const GullyIni *ini, const GullyIniEntry *entry, const GullySchema *schema,
                    void *settings, GullyError *error) {
-    const GullyField *field = gully_schema_find(schema, entry->key);
     GullyError cause;
-    if (field)
-        return gully_field_parse(field, settings, entry->value, &cause) ||
-               gully_ini_fail(ini, entry->line, error, "%s", cause.message);
-    const char *names[MAX_SUGGESTIONS];
-    size_t count = 0;
-    for (; count < schema->count && count < MAX_SUGGESTIONS; count++)
-        names[count] = schema->fields[count].name;
-    return gully_ini_unknown(ini, entry->line, "key", entry->key, names, count, error);
+    return gully_schema_set(schema, settings, entry->key, entry->value, &cause) ||
+           gully_ini_fail(ini, entry->line, error, "%s", cause.message);
 }
 
 bool gully_ini_fill(const GullyIni *ini, const GullyIniSection *section, const GullySchema *schema,

@@ -118,23 +118,23 @@ GullyNoiseSettings gully_noise_defaults(const char *name, GullyNoiseType type) {
     return settings;
 }
 
-static int folded(char c) { return c == '_' ? '-' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
-
+/* Names are matched as keys are. */
 int32_t gully_noise_find(const GullyNoiseSet *set, const char *name) {
-    for (int32_t k = 0; k < set->count; k++) {
-        const char *a = name, *b = set->items[k].name;
-        while (*a && folded(*a) == folded(*b)) a++, b++;
-        if (!*a && !*b) return k;
-    }
+    for (int32_t k = 0; k < set->count; k++)
+        if (gully_schema_find(&(GullySchema){"", &(GullyField){.name = set->items[k].name}, 1},
+                              name))
+            return k;
     return -1;
+}
+
+static bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (unsigned char)c >= 0x80;
 }
 
 /* A name must read as one word in a composite's steps, and never as a number. */
 bool gully_noise_name_check(const char *name, GullyError *error) {
-    bool fit = *name && memchr(name, '\0', GULLY_NAME_SIZE) && folded(*name) != '-';
-    for (const char *c = name; fit && *c; c++)
-        fit = (folded(*c) >= 'a' && folded(*c) <= 'z') || (unsigned char)*c >= 0x80 ||
-              (c != name && (folded(*c) == '-' || (*c >= '0' && *c <= '9')));
+    bool fit = is_letter(*name) && memchr(name, '\0', GULLY_NAME_SIZE);
+    for (const char *c = name; fit && *c; c++) fit = is_letter(*c) || strchr("0123456789-_", *c);
     return fit || GULLY_FAIL(error, GULLY_INVALID,
                              "a noise's name is a letter and up to %d more letters, digits or "
                              "hyphens, not '%.47s'",

@@ -1,5 +1,6 @@
 /* Reads a composite's steps: "set hills, multiply 0.5, add peaks". */
 #include "core/noise/steps.h"
+#include "core/base/names.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -9,15 +10,8 @@ int32_t gully_noise_require(const GullyNoiseSet *set, const char *name, GullyErr
     const int32_t index = gully_noise_find(set, name);
     if (index >= 0) return index;
     const char *names[GULLY_MAX_NOISES] = {0};
-    char list[GULLY_PATH_SIZE / 2] = "";
-    for (int32_t k = 0; k < set->count; k++) {
-        const size_t used = strlen(list);
-        names[k] = set->items[k].name;
-        snprintf(list + used, sizeof list - used, "%s%s", k ? ", " : "; there are ", names[k]);
-    }
-    const char *nearest = gully_nearest_name(name, names, (size_t)set->count);
-    if (nearest) snprintf(list, sizeof list, "; did you mean '%s'?", nearest);
-    gully_set_error(error, GULLY_INVALID, "no noise is named '%.80s'%s", name, list);
+    for (int32_t k = 0; k < set->count; k++) names[k] = set->items[k].name;
+    gully_unknown_name("noise", name, names, (size_t)set->count, error);
     return NO_NOISE;
 }
 

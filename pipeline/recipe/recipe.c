@@ -1,5 +1,6 @@
 /* A recipe's sections, and the sizes that its terrain settings come to. */
 #include "pipeline/recipe/recipe.h"
+#include "core/base/names.h"
 #include <gully/tin.h>
 #include <stdio.h>
 #include <string.h>
@@ -57,20 +58,6 @@ GullyRecipeSection gully_recipe_find_section(const char *name) {
     return section;
 }
 
-static bool set_key(const GullySchema *schema, void *settings, const char *key, const char *value,
-                    GullyError *error) {
-    const GullyField *field = gully_schema_find(schema, key);
-    if (field) return gully_field_parse(field, settings, value, error);
-    const char *names[GULLY_NAME_SIZE];
-    size_t count = 0;
-    for (; count < schema->count && count < GULLY_COUNT(names); count++)
-        names[count] = schema->fields[count].name;
-    const char *nearest = gully_nearest_name(key, names, count);
-    return GULLY_FAIL(error, GULLY_INVALID, "unknown key '%s'%s%s%s", key,
-                      nearest ? "; did you mean '" : "", nearest ? nearest : "",
-                      nearest ? "'?" : "");
-}
-
 bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *error) {
     char name[GULLY_NAME_SIZE], key[GULLY_NAME_SIZE];
     int value = 0;
@@ -81,12 +68,12 @@ bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *e
     const GullyRecipeSection section = gully_recipe_find_section(name);
     if (section.schema &&
         (gully_schema_find(section.schema, key) || gully_noise_find(&recipe->noises, name) < 0))
-        return set_key(section.schema, (char *)recipe + section.offset, key, assignment + value,
-                       error);
+        return gully_schema_set(section.schema, (char *)recipe + section.offset, key,
+                                assignment + value, error);
     const int32_t index = gully_noise_require(&recipe->noises, name, error);
     if (index < 0) return false;
     GullyNoiseSettings *noise = &recipe->noises.items[index];
-    return set_key(gully_noise_schema(noise->type), noise, key, assignment + value, error);
+    return gully_schema_set(gully_noise_schema(noise->type), noise, key, assignment + value, error);
 }
 
 static bool refuse(const char **fault, const char *key, const char *reason, GullyError *error) {

@@ -2,6 +2,7 @@
 #include <glob.h>
 #include <gully/io.h>
 #include <gully/recipe.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -48,7 +49,8 @@ Test(recipe, a_higher_level_refines_the_same_terrain) {
         GullyTerrain *fine = generate(&recipe, NULL);
         for (uint32_t k = 0; k < coarse->surface->vertex_count; k++) {
             const GullyVec3 point = gully_surface_position(coarse->surface, k);
-            cr_assert_eq(coarse->heights[k], fine->heights[gully_surface_nearest(fine->surface, point)]);
+            cr_assert_eq(coarse->heights[k],
+                         fine->heights[gully_surface_nearest(fine->surface, point)]);
         }
         gully_terrain_destroy(coarse);
         gully_terrain_destroy(fine);
@@ -91,7 +93,8 @@ Test(recipe, every_shipped_one_keeps_to_its_bounds_and_saves_to_the_same_bits) {
         GullyNoise *noise = gully_recipe_heights(&recipe, NULL, NULL);
         const GullySummary summary = gully_summarise(terrain->surface, terrain->heights);
         const GullyNoiseFacts facts = gully_noise_facts(noise);
-        cr_expect(facts.low <= summary.min && summary.min < summary.max && summary.max <= facts.high);
+        cr_expect(facts.low <= summary.min && summary.min < summary.max &&
+                  summary.max <= facts.high);
         cr_expect_eq(gully_terrain_layer(terrain, GULLY_LAYER_OWNED) != NULL, facts.parcels);
         cr_assert(gully_recipe_save("saved.ini", &recipe, &error), "%s", error.message);
         cr_assert(gully_recipe_load("saved.ini", &other, &error), "%s", error.message);
@@ -107,12 +110,14 @@ Test(recipe, every_shipped_one_keeps_to_its_bounds_and_saves_to_the_same_bits) {
 Test(recipe, images_are_found_from_the_recipes_folder_wherever_it_is_saved) {
     enter_scratch_folder();
     cr_assert(!mkdir("a", 0777) && !mkdir("a/maps", 0777) && !mkdir("b", 0777));
-    cr_assert(gully_png_write("a/maps/one ; two.png", (uint8_t[]){255, 0, 0, 0, 51, 0}, 3, 2, 1, NULL));
-    write_text("a/r.ini", "[terrain]\nshape = plane\ncolumns = 3\nrows = 2\nrelief = 10\nextent = 2\n"
-                          "[noise map]\ntype = image\nimage = \"maps\\one ; two.png\"\n"
-                          "[noise town]\ntype = parcels\nparcel-size = 1\noffset = 0.5,0.5,0\n"
-                          "image = \"maps/one ; two.png\"\n"
-                          "[noise both]\ntype = composite\nsteps = set map, add town\n");
+    cr_assert(
+        gully_png_write("a/maps/one ; two.png", (uint8_t[]){255, 0, 0, 0, 51, 0}, 3, 2, 1, NULL));
+    write_text("a/r.ini",
+               "[terrain]\nshape = plane\ncolumns = 3\nrows = 2\nrelief = 10\nextent = 2\n"
+               "[noise map]\ntype = image\nimage = \"maps\\one ; two.png\"\n"
+               "[noise town]\ntype = parcels\nparcel-size = 1\noffset = 0.5,0.5,0\n"
+               "image = \"maps/one ; two.png\"\n"
+               "[noise both]\ntype = composite\nsteps = set map, add town\n");
     cr_assert(gully_recipe_load("a/r.ini", &recipe, &error), "%s", error.message);
     GullyTerrain *terrain = generate(&recipe, NULL);
     const float want[] = {10, 10, 20, 10, 12, 20};
@@ -121,7 +126,8 @@ Test(recipe, images_are_found_from_the_recipes_folder_wherever_it_is_saved) {
         cr_expect_eq(gully_terrain_layer(terrain, GULLY_LAYER_OWNED)[k], k == 0);
     }
     gully_terrain_destroy(terrain);
-    cr_assert(gully_recipe_save("a/s.ini", &recipe, NULL) && gully_recipe_save("b/s.ini", &recipe, NULL));
+    cr_assert(gully_recipe_save("a/s.ini", &recipe, NULL) &&
+              gully_recipe_save("b/s.ini", &recipe, NULL));
     cr_assert(gully_recipe_load("b/s.ini", &other, NULL));
     const uint64_t hash = hash_of(&recipe, NULL);
     cr_expect_eq(hash_of(&other, NULL), hash);
@@ -137,7 +143,7 @@ Test(recipe, a_mistake_is_named_with_its_line) {
         {"[terrain]\nradius = 1,5", "r.ini:2: radius must be a number"},
         {"[terrain]\nseed = 1\nseed = 2", "r.ini:3: 'seed' was already set on line 2"},
         {"[terrain]\n[terrain]", "r.ini:2: [terrain] already began on line 1"},
-        {"[terrain]\nheight = hils", "r.ini:2: no noise is named 'hils'; did you mean 'hills'?"},
+        {"[terrain]\nheight = hils", "r.ini:2: unknown noise 'hils'; did you mean 'hills'?"},
         {"[terrain]\nsize = 4,4", "r.ini:2: size needs a plane"},
         {"[droplets]\nbrsh = 2", "r.ini:2: unknown key 'brsh'; did you mean 'brush'?"},
         {"level = 3", "r.ini:1: a key needs a heading"},
@@ -194,14 +200,17 @@ Test(recipe, a_preview_shows_the_noise_north_up) {
     recipe.terrain.shape = GULLY_PLANE;
     recipe.terrain.level = 5;
     uint8_t grey[SIDE * SIDE][3], tinted[SIDE * SIDE][3];
-    cr_assert(gully_recipe_preview(&recipe, "continents", GULLY_PREVIEW_GREY, SIDE, SIDE, *grey, NULL, NULL));
-    cr_assert(gully_recipe_preview(&recipe, "continents", GULLY_PREVIEW_TERRAIN, SIDE, SIDE, *tinted, NULL, NULL));
+    cr_assert(gully_recipe_preview(&recipe, "continents", GULLY_PREVIEW_GREY, SIDE, SIDE, *grey,
+                                   NULL, NULL));
+    cr_assert(gully_recipe_preview(&recipe, "continents", GULLY_PREVIEW_TERRAIN, SIDE, SIDE,
+                                   *tinted, NULL, NULL));
     cr_assert(gully_recipe_set(&recipe, "terrain.height=continents", NULL));
     GullyTerrain *terrain = generate(&recipe, NULL);
     const GullySummary summary = gully_summarise(terrain->surface, terrain->heights);
     for (int k = 0; k < SIDE * SIDE; k++) {
         const double height = terrain->heights[k];
-        cr_assert_float_eq(grey[k][1], 255 * (height - summary.min) / (summary.max - summary.min), 0.51);
+        cr_assert_float_eq(grey[k][1], 255 * (height - summary.min) / (summary.max - summary.min),
+                           0.51);
         cr_assert_eq(tinted[k][2] > tinted[k][0] + 30, height < 0);
     }
     gully_terrain_destroy(terrain);

@@ -1,0 +1,28 @@
+#include "core/base/names.h"
+#include <stdio.h>
+
+enum { MAX_KEYS = 256, LIST_SIZE = 512 };
+
+bool gully_unknown_name(const char *what, const char *word, const char *const *names, size_t count,
+                        GullyError *error) {
+    const char *nearest = gully_nearest_name(word, names, count);
+    if (nearest)
+        return GULLY_FAIL(error, GULLY_INVALID, "unknown %s '%.80s'; did you mean '%s'?", what,
+                          word, nearest);
+    char list[LIST_SIZE] = "";
+    for (size_t k = 0, used = 0; k < count && used < sizeof list; k++)
+        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s",
+                                 k ? ", " : "; the choices are ", names[k]);
+    return GULLY_FAIL(error, GULLY_INVALID, "unknown %s '%.80s'%s", what, word, list);
+}
+
+bool gully_schema_set(const GullySchema *schema, void *settings, const char *key, const char *text,
+                      GullyError *error) {
+    const GullyField *field = gully_schema_find(schema, key);
+    if (field) return gully_field_parse(field, settings, text, error);
+    const char *names[MAX_KEYS] = {0};
+    size_t count = 0;
+    for (; count < schema->count && count < MAX_KEYS; count++)
+        names[count] = schema->fields[count].name;
+    return gully_unknown_name("key", key, names, count, error);
+}

@@ -30,9 +30,11 @@ void cli_write_options(Cli *cli, CliOutput *output) {
     cli_options(cli, "Drainage", &gully_hydrology_schema, &output->hydrology);
 }
 
+static bool is_rivers_path(const char *path) { return gully_has_extension(path, ".geojson"); }
+
 bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error) {
     const char *path = cli_output(cli);
-    if (!gully_has_extension(path, GULLY_PYRAMID_EXTENSION))
+    if (!gully_has_extension(path, GULLY_PYRAMID_EXTENSION) && !is_rivers_path(path))
         return gully_export_check(path, &output->raster, &output->extras, error);
     static const char *const unused[] = {"crop", "for", "tile", "width", "height"};
     for (size_t k = 0; k < GULLY_COUNT(unused); k++)
@@ -65,6 +67,8 @@ static bool write_pyramid(Cli *cli, const GullyTerrain *terrain, const char *lay
 
 bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyError *error) {
     const char *path = cli_output(cli);
+    if (is_rivers_path(path))
+        return gully_write_rivers(path, terrain, &output->hydrology, cli_run(cli), error);
     if (!add_derived_layer(cli, terrain, output, error)) return false;
     if (gully_has_extension(path, GULLY_PYRAMID_EXTENSION))
         return write_pyramid(cli, terrain, output->raster.layer, error);

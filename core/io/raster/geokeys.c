@@ -11,6 +11,7 @@
 
 enum { KEY_ID, KEY_TAG, KEY_COUNT, KEY_VALUE, KEY_WORDS };
 enum { HEADER_KEY_COUNT = 3 };
+#define LARGEST_PARAMETER 1e9
 
 /* How ArcGIS and GDAL store a system that keys cannot describe. */
 static const char wkt_prefix[] = "ESRI PE String = ";
@@ -84,6 +85,9 @@ static void ignore_error(GTIF *directory, int level, const char *format, ...) {
 /* A system that is given parameter by parameter. */
 static void read_definition(GullyPlace *place) {
     GullyGeoKeys *keys = &place->keys;
+    /* libgeotiff prints the parameters into a buffer that larger ones overrun. */
+    for (int32_t k = 0; k < keys->real_count; k++)
+        if (!(fabs(keys->reals[k]) < LARGEST_PARAMETER)) return;
     ST_TIFF *tags = ST_Create();
     ST_SetKey(tags, TIFFTAG_GEOKEYDIRECTORY, keys->word_count, STT_SHORT, keys->words);
     if (keys->real_count)
@@ -132,7 +136,7 @@ GullyKeyFacts gully_place_read_keys(GullyPlace *place) {
     GullyGeoKeys *keys = &place->keys;
     keep_sound_keys(keys, true);
     const GullyKeyFacts facts = {key_code(keys, GTRasterTypeGeoKey) == RasterPixelIsPoint,
-                                 height_unit(keys)};
+                                 key_code(keys, VerticalCSTypeGeoKey) != 0, height_unit(keys)};
     if (facts.points) find_key(keys, GTRasterTypeGeoKey)[KEY_VALUE] = RasterPixelIsArea;
     keep_sound_keys(keys, facts.height_unit == 1);
     read_system(place);

@@ -66,6 +66,7 @@ double gully_epsg_unit(int32_t code);
 
 typedef struct GullyKeyFacts {
     bool points;        /* the tie point is a pixel's centre */
+    bool vertical;      /* there is a system for heights */
     double height_unit; /* metres in one unit of height */
 } GullyKeyFacts;
 

@@ -42,6 +42,8 @@ static void take_bytes(png_structp png, png_bytep to, size_t size) {
 static bool read_header(png_structp png, png_infop info, const GullyInput *input,
                         GullyRaster *raster, GullyError *error) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* libpng takes memory for whatever length a chunk claims. */
+    png_set_chunk_malloc_max(png, input->size + CHUNK_BYTES);
     png_read_info(png, info);
     const int32_t depth = png_get_bit_depth(png, info);
     const int64_t columns = png_get_image_width(png, info), rows = png_get_image_height(png, info);

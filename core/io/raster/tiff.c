@@ -11,9 +11,13 @@ static int keep_error(TIFF *handle, void *user, const char *module, const char *
     return 1;
 }
 
-static int drop_warning(TIFF *handle, void *user, const char *module, const char *format,
+/* A tag that lies past the file's end is only a warning to libtiff, but may be the scale. */
+GULLY_PRINTF(4, 0)
+static int sift_warning(TIFF *handle, void *user, const char *module, const char *format,
                         va_list arguments) {
-    (void)handle, (void)user, (void)module, (void)format, (void)arguments;
+    if (!strstr(format, "IO error")) return 1;
+    ((GullyTiff *)user)->lost_tag = true;
+    keep_error(handle, user, module, format, arguments);
     return 1;
 }
 
@@ -68,11 +72,11 @@ bool gully_tiff_open(GullyTiff *tiff, const char *mode) {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options) return false;
     TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, tiff);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, drop_warning, NULL);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, sift_warning, tiff);
     tiff->handle = TIFFClientOpenExt("TIFF", mode, tiff, read_bytes, write_bytes, seek, leave_open,
                                      file_size, map, unmap, options);
     TIFFOpenOptionsFree(options);
-    return tiff->handle != NULL;
+    return tiff->handle && !tiff->lost_tag;
 }
 
 void gully_tiff_close(GullyTiff *tiff) {

@@ -11,6 +11,7 @@ typedef struct GullyTiff {
     const GullyInput *input;
     uint64_t position;
     FILE *stream;
+    bool lost_tag;
     char problem[256]; /* libtiff's first error */
 } GullyTiff;
 

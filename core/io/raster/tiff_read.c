@@ -6,7 +6,8 @@
 /* Tiles may overhang the image, but one far larger than both this and the image is a false claim.
  */
 #define LARGEST_SPARE_BLOCK (64.0 * (1 << 20))
-enum { BYTES_PER_THREAD = 1 << 20 };
+/* The ratio is a table entry's to an empty tile of 512 x 512 floats, and more than zstd reaches. */
+enum { BYTES_PER_THREAD = 1 << 20, BEST_RATIO = 1 << 17 };
 
 /* A block is a strip or a tile. */
 typedef struct Layout {
@@ -78,6 +79,16 @@ static void read_transform(TIFF *handle, GullyPlace *place) {
     }
 }
 
+/* With a vertical system, the third axis of the same tags scales the heights. */
+static void read_height_scale(TIFF *handle, GullyRaster *raster) {
+    double step[3] = {0}, tie[6] = {0};
+    copy_tag(handle, TIFFTAG_GEOPIXELSCALE, TIFF_DOUBLE, step, 3);
+    copy_tag(handle, TIFFTAG_GEOTIEPOINTS, TIFF_DOUBLE, tie, 6);
+    if (!isnormal(step[2])) return;
+    raster->offset = (tie[5] - tie[2] * step[2]) * raster->scale;
+    raster->scale *= step[2];
+}
+
 static void read_place(TIFF *handle, GullyRaster *raster) {
     GullyPlace *place = &raster->label.place;
     GullyGeoKeys *keys = &place->keys;
@@ -89,6 +100,7 @@ static void read_place(TIFF *handle, GullyRaster *raster) {
     copy_tag(handle, TIFFTAG_GEOASCIIPARAMS, TIFF_ASCII, keys->text, GULLY_CRS_SIZE - 1);
     const GullyKeyFacts facts = gully_place_read_keys(place);
     raster->scale = facts.height_unit;
+    if (facts.vertical) read_height_scale(handle, raster);
     double *t = place->transform;
     if (facts.points) {
         t[0] -= (t[1] + t[2]) / 2;
@@ -226,9 +238,7 @@ static double best_ratio(uint16_t compression) {
     case COMPRESSION_DEFLATE:
     case COMPRESSION_ADOBE_DEFLATE: return 1032;
     case COMPRESSION_LZW: return 4096;
-    case COMPRESSION_ZSTD:
-    case COMPRESSION_LZMA: return 32768;
-    default: return HUGE_VAL;
+    default: return BEST_RATIO;
     }
 }
 
@@ -247,9 +257,10 @@ static double least_bytes(const GullyTiff *tiff, const Layout *layout, const Gul
         end = fmax(end, offset + size);
         stored += size > 0;
     }
-    const double share = stored / layout->blocks_per_plane;
-    return fmax(end, share * (double)gully_raster_pixels(raster) * layout->stride * layout->bits /
-                         8 / best_ratio(layout->compression));
+    const double bytes =
+        (double)gully_raster_pixels(raster) * layout->stride * layout->planes * layout->bits / 8;
+    return fmax(end,
+                bytes * fmax(stored / blocks / best_ratio(layout->compression), 1.0 / BEST_RATIO));
 }
 
 /* ---- Samples ---- */

@@ -4,8 +4,10 @@
 
 /* An edge does not match when it is this many times rougher than the ground beside it. */
 #define MISMATCH 2.5
+/* A step of less than this share of the relief is not worth a change to the map. */
+#define SLIGHT 0.002
 /* The shares of the map's width and height over which edges are blended. */
-enum { DATE_LINE_PARTS = 32, POLE_PARTS = 18, TILE_PARTS = 8, SMALLEST_SIDE = 8 };
+enum { DATE_LINE_PARTS = 32, POLE_PARTS = 30, TILE_PARTS = 8, SMALLEST_SIDE = 8 };
 
 static double gap(float a, float b) { return isnan(a - b) ? 0 : (double)fabsf(a - b); }
 
@@ -29,7 +31,13 @@ static float *at(const Seam *seam, int32_t line, int32_t index) {
            (size_t)(index < 0 ? seam->length + index : index) * seam->step;
 }
 
-static bool is_torn(Seam seam) {
+static double slight_gap(const GullyGrid *map, const GullyRun *run) {
+    const GullyRange range =
+        gully_range_of(map->values, (size_t)map->columns * (size_t)map->rows, run);
+    return SLIGHT * gap(range.low, range.high);
+}
+
+static bool is_torn(Seam seam, double slight) {
     double across = 0, beside = 0;
     for (int32_t line = 0; line < seam.lines; line++) {
         across += gap(*at(&seam, line, 0), *at(&seam, line, -1));
@@ -37,11 +45,11 @@ static bool is_torn(Seam seam) {
                    gap(*at(&seam, line, -1), *at(&seam, line, -2))) /
                   2;
     }
-    return across > MISMATCH * beside;
+    return across > fmax(MISMATCH * beside, slight * seam.lines);
 }
 
 /* Opposite pixels of the row round a pole are one cell apart, as that row is from the next. */
-static bool pole_is_torn(const GullyGrid *map, int32_t row, int32_t inward) {
+static bool pole_is_torn(const GullyGrid *map, int32_t row, int32_t inward, double slight) {
     const float *ring = gully_grid_row(map, row), *next = gully_grid_row(map, row + inward),
                 *third = gully_grid_row(map, row + 2 * inward);
     double across = 0, beside = 0;
@@ -50,7 +58,7 @@ static bool pole_is_torn(const GullyGrid *map, int32_t row, int32_t inward) {
                        gap(ring[i], ring[(i + map->columns / 5) % map->columns]));
         beside += (gap(ring[i], next[i]) + gap(next[i], third[i])) / 2;
     }
-    return across > MISMATCH * beside;
+    return across > fmax(MISMATCH * beside, slight * map->columns);
 }
 
 static float fade(float t) { return 1 - t * t * (3 - 2 * t); }
@@ -99,8 +107,10 @@ bool gully_join_globe(const GullyInput *input, GullyTerrain *plane, GullyError *
     float *copy = gully_allocate((size_t)heights.columns, sizeof *copy, error);
     if (!copy) return false;
     const int32_t last = heights.rows - 1;
-    const bool line = is_torn(sides(&heights)), north = pole_is_torn(&heights, 0, 1),
-               south = pole_is_torn(&heights, last, -1);
+    const double slight = slight_gap(&heights, input->run);
+    const bool line = is_torn(sides(&heights), slight);
+    const bool north = pole_is_torn(&heights, 0, 1, slight),
+               south = pole_is_torn(&heights, last, -1, slight);
     for (int32_t k = 0; k < plane->layer_count; k++) {
         const GullyGrid map = gully_grid(plane, plane->layers[k].values);
         if (gully_layer_filter(plane->layers[k].name) == GULLY_FILTER_NEAREST) continue;
@@ -116,7 +126,7 @@ bool gully_join_globe(const GullyInput *input, GullyTerrain *plane, GullyError *
                    input->path, 360.0 / DATE_LINE_PARTS);
     if (north || south)
         gully_note(input->notes,
-                   "%s: its %s not meet in a point, so it is blended within %d degrees of %s",
+                   "%s: its %s not meet in a point, so the map is blended within %d degrees of %s",
                    input->path,
                    north && south ? "top and bottom rows do"
                    : north        ? "top row does"
@@ -131,7 +141,8 @@ bool gully_join_globe(const GullyInput *input, GullyTerrain *plane, GullyError *
 void gully_join_tile(const GullyInput *input, GullyTerrain *plane) {
     const GullyGrid heights = gully_grid(plane, plane->heights);
     if (gully_mini(heights.columns, heights.rows) < SMALLEST_SIDE) return;
-    const bool across = is_torn(sides(&heights)), down = is_torn(ends(&heights));
+    const double slight = slight_gap(&heights, input->run);
+    const bool across = is_torn(sides(&heights), slight), down = is_torn(ends(&heights), slight);
     for (int32_t k = 0; k < plane->layer_count; k++) {
         const GullyGrid map = gully_grid(plane, plane->layers[k].values);
         if (gully_layer_filter(plane->layers[k].name) == GULLY_FILTER_NEAREST) continue;

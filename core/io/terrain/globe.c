@@ -3,6 +3,8 @@
 #include <gully/resample.h>
 #include <string.h>
 
+#define FLAT_OCEAN_SHARE 0.02
+
 /* ---- Georeferenced maps that are laid out otherwise ---- */
 
 static void reverse(float *values, int32_t count) {
@@ -69,40 +71,44 @@ bool gully_align_globe(GullyTerrain **plane, GullyError *error) {
 
 /* ---- The coast ---- */
 
-/* Returns how many pixels lie exactly at the sea's level. */
-static size_t record_coast(const GullyTerrain *plane, uint32_t *coast, const GullyRun *run) {
+/* Counts of pixels. */
+typedef struct Coast {
+    size_t at_level, high_sea, low_land;
+} Coast;
+
+static Coast record_coast(const GullyTerrain *plane, uint32_t *words, const GullyRun *run) {
     const GullySea sea = gully_terrain_sea(plane);
     const uint32_t count = plane->surface->vertex_count;
-    size_t level = 0;
-#pragma omp parallel for num_threads(gully_run_threads(run)) reduction(+ : level) if (count > GULLY_WORTH_THREADS)
+    size_t at_level = 0, high_sea = 0, low_land = 0;
+#pragma omp parallel for num_threads(gully_run_threads(run)) reduction(+ : at_level, high_sea, low_land) if (count > GULLY_WORTH_THREADS)
     for (uint32_t first = 0; first < count; first += GULLY_PIXELS_PER_WORD) {
         uint32_t word = 0;
         for (uint32_t k = 0; k < GULLY_PIXELS_PER_WORD && first + k < count; k++) {
             const float height = sea.heights[first + k];
-            word |= ((uint32_t)gully_is_sea(&sea, first + k) * GULLY_PIXEL_SEA +
-                     (uint32_t)(height <= sea.level) * GULLY_PIXEL_LOW)
-                    << 2 * k;
-            level += height == sea.level;
+            const uint32_t bits = (gully_is_sea(&sea, first + k) ? GULLY_PIXEL_SEA : 0U) |
+                                  (height <= sea.level ? GULLY_PIXEL_LOW : 0U);
+            word |= bits << 2 * k;
+            at_level += height == sea.level;
+            high_sea += bits == GULLY_PIXEL_SEA && !isnan(height);
+            low_land += bits == GULLY_PIXEL_LOW;
         }
-        coast[first / GULLY_PIXELS_PER_WORD] = word;
+        words[first / GULLY_PIXELS_PER_WORD] = word;
     }
-    return level;
+    return (Coast){at_level, high_sea, low_land};
 }
 
-/* The lowest that land can be. A millimetre survives text, and sums in single precision. */
-static float lowest_land(float sea_level) {
-    return fmaxf(nextafterf(sea_level, HUGE_VALF), sea_level + 1e-3F);
-}
-
-static void obey_mask(GullyTerrain *terrain, const GullyRun *run) {
+/* Blending must not raise sea above its level, or sink land below it, where the map had none. */
+static void obey_mask(GullyTerrain *terrain, const Coast *coast, const GullyRun *run) {
     const GullySea sea = gully_terrain_sea(terrain);
-    const float land = lowest_land(sea.level);
+    if (!sea.mask || !isfinite(sea.level)) return;
+    const float highest_sea = coast->high_sea ? HUGE_VALF : sea.level;
+    const float lowest_land = coast->low_land ? -HUGE_VALF : gully_lowest_land(sea.level);
     const uint32_t count = terrain->surface->vertex_count;
 #pragma omp parallel for num_threads(gully_run_threads(run)) if (count > GULLY_WORTH_THREADS)
     for (uint32_t v = 0; v < count; v++) {
-        const float height = sea.heights[v];
-        terrain->heights[v] = sea.mask[v] > 0.5F ? (height > sea.level ? sea.level : height)
-                                                 : (height <= sea.level ? land : height);
+        const bool wet = sea.mask[v] > 0.5F;
+        terrain->heights[v] = gully_clampf(sea.heights[v], wet ? -HUGE_VALF : lowest_land,
+                                           wet ? highest_sea : HUGE_VALF);
     }
 }
 
@@ -118,24 +124,22 @@ static bool prepare_origin(GullyTerrain *plane, GullyError *error) {
 GullyTerrain *gully_wrap_map(const GullyInput *input, GullyTerrain *plane, GullySurface *sphere,
                              GullyError *error) {
     bool ok = sphere && prepare_origin(plane, error);
+    const Coast coast = ok ? record_coast(plane, plane->origin->coast, input->run) : (Coast){0};
     /* Any blend of land with an ocean that lies at the sea's level is land, so a mask must hold the
      * coast in its place. */
-    const bool flat_ocean =
-        ok &&
-        record_coast(plane, plane->origin->coast, input->run) > plane->surface->vertex_count / 50 &&
+    const bool borrows_mask =
+        (double)coast.at_level > FLAT_OCEAN_SHARE * plane->surface->vertex_count &&
         !gully_terrain_layer(plane, GULLY_LAYER_SEA);
-    ok = ok && (!flat_ocean || gully_terrain_mark_sea(plane, error)) &&
-         (plane->origin->source.place.degrees || gully_join_globe(input, plane, error));
+    ok = ok && (!borrows_mask || gully_terrain_mark_sea(plane, error)) &&
+         gully_join_globe(input, plane, error);
     if (!ok) {
         gully_surface_destroy(sphere);
         return NULL;
     }
     GullyTerrain *planet = gully_terrain_resample(plane, sphere, input->run, error);
     if (!planet) return NULL;
-    if (flat_ocean) {
-        obey_mask(planet, input->run);
-        gully_terrain_remove_layer(planet, GULLY_LAYER_SEA);
-    }
+    obey_mask(planet, &coast, input->run);
+    if (borrows_mask) gully_terrain_remove_layer(planet, GULLY_LAYER_SEA);
     planet->origin->coast_hash = gully_coast_hash(planet, input->run);
     return planet;
 }
@@ -149,7 +153,7 @@ static Shore shore_of(const GullyTerrain *terrain) {
     const GullyOrigin *origin = terrain->origin;
     const double level = (double)(float)terrain->sea_level, step = origin->grey_step,
                  low = origin->source.low;
-    Shore shore = {(float)level, lowest_land((float)level), lowest_land((float)level)};
+    Shore shore = {(float)level, gully_lowest_land((float)level), gully_lowest_land((float)level)};
     if (!(step > 0 && level >= low && level < origin->source.high)) return shore;
     const double shade = floor((level - low) / step + 1e-4);
     shore.sea = fminf(shore.sea, gully_shade_value(shade, low, step, level));

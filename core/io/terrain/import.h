@@ -34,6 +34,11 @@ static inline float gully_shade_value(double shade, double low, double step, dou
     return (float)(fabs(value - sea_level) < 1e-4 * fabs(step) ? sea_level : value);
 }
 
+/* The lowest that land can be. A millimetre survives text, and sums in single precision. */
+static inline float gully_lowest_land(float sea_level) {
+    return fmaxf(nextafterf(sea_level, HUGE_VALF), sea_level + 1e-3F);
+}
+
 /* Metres between the columns and between the rows of a map; on a sphere, at the equator. */
 void gully_view_cells(const GullySurface *surface, const GullyView *view, double cells[2]);
 

@@ -149,8 +149,10 @@ static void apply_scale(GullyTerrain *plane, const Scale *scale, const GullyRun 
             heights[k] = gully_shade_value((double)heights[k], low, step, snap);
     }
     const float *sea = gully_terrain_layer(plane, GULLY_LAYER_SEA);
+    /* Black land stays above painted sea, so that heights alone can tell them apart. */
+    const float land = gully_lowest_land((float)level);
     for (size_t k = 0; sea && isfinite(level) && k < count; k++)
-        if (sea[k] > 0) heights[k] = (float)level;
+        heights[k] = sea[k] > 0 ? (float)level : heights[k] == (float)level ? land : heights[k];
 }
 
 static bool replace_surface(GullyTerrain *terrain, GullySurface *surface) {

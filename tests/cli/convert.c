@@ -1,0 +1,50 @@
+#include "tests/support/support.h"
+#include <string.h>
+
+#define EARTH SOURCE_DIR "/data/earth_etopo20.tif"
+
+Test(convert, wraps_the_earth_and_info_agrees) {
+    char hash[32];
+    const cJSON *result =
+        shell_json("gully convert '" EARTH "' --shape icosa --level 5 -o earth.gully --json");
+    strcpy(hash, json_text(result, "hash"));
+    result = shell_json("gully info earth.gully --quality --json");
+    cr_expect_str_eq(json_text(result, "shape"), "icosa");
+    cr_expect_str_eq(json_text(result, "hash"), hash);
+    cr_expect(json_number(result, "vertices") == 10242 &&
+              json_number(result, "triangles") == 20480);
+    cr_expect_float_eq(json_number(result, "sea_share"), 0.71, 0.01);
+    cr_expect_float_eq(json_number(result, "mean"), -2390, 30);
+    cr_expect_gt(json_number(cJSON_GetObjectItem(result, "quality"), "depressions"), 0);
+
+    result = shell_json("gully convert earth.gully --shape tin-sphere --points 2000 --layer flow "
+                        "-o flow.gully >/dev/null && gully info flow.gully --json");
+    cr_expect_float_eq(json_number(result, "vertices"), 2000, 40);
+    cr_expect_str_eq(
+        json_text(cJSON_GetArrayItem(cJSON_GetObjectItem(result, "layers"), 1), "name"), "flow");
+
+    result = shell_json("gully convert earth.gully --layer sea --width 90 -o sea.png >/dev/null && "
+                        "gully info sea.png --json");
+    cr_expect(json_number(result, "rows") == 45 && json_number(result, "min") == 0 &&
+              json_number(result, "max") == 1);
+
+    result = shell_json(
+        "gully convert earth.gully -o earth.pyramid >/dev/null && gully info earth.pyramid --json");
+    cr_expect_float_eq(json_number(result, "sea_share"), 0.71, 0.02);
+}
+
+Test(convert, a_bad_output_is_refused_before_the_input_is_read) {
+    static const struct {
+        const char *arguments, *cause;
+        int status;
+    } cases[] = {{"-o out.jpg", "out.jpg", 2},
+                 {"-o absent/out.png", "there is no folder absent", 1},
+                 {"-o out.pyramid --width 9", "--width", 2},
+                 {"-o out.png", "missing.tif: No such file", 1}};
+    for (size_t k = 0; k < GULLY_COUNT(cases); k++) {
+        const Outcome *outcome = shell("gully convert missing.tif %s", cases[k].arguments);
+        cr_expect_eq(outcome->status, cases[k].status, "%s", cases[k].arguments);
+        cr_expect(strstr(outcome->err, cases[k].cause) && strchr(outcome->err, '\n')[1] == '\0',
+                  "%s", outcome->err);
+    }
+}

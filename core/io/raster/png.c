@@ -9,6 +9,7 @@ enum {
     DEFLATE_BEST_RATIO = 1032,
     ROWS_PER_REPORT = 256,
     CHUNK_BYTES = 1 << 20,
+    SIGNATURE_BYTES = 8,
     CHUNK_FRAME_BYTES = 12,
     OTHER_BYTES = 256,
     /* The low bytes of heights are noise, which a longer search cannot shrink. */
@@ -39,11 +40,23 @@ static void take_bytes(png_structp png, png_bytep to, size_t size) {
     source->position += size;
 }
 
+/* libpng takes memory for whatever length a chunk claims. */
+static bool chunks_fit(const GullyInput *input) {
+    if (input->size < SIGNATURE_BYTES || png_sig_cmp(input->bytes, 0, SIGNATURE_BYTES) != 0)
+        return true;
+    for (size_t at = SIGNATURE_BYTES; at + CHUNK_FRAME_BYTES <= input->size;) {
+        const uint8_t *chunk = input->bytes + at;
+        at += CHUNK_FRAME_BYTES + (size_t)png_get_uint_32(chunk);
+        if (memcmp(chunk + sizeof(uint32_t), "IEND", 4) == 0) return at <= input->size;
+    }
+    return false;
+}
+
 static bool read_header(png_structp png, png_infop info, const GullyInput *input,
                         GullyRaster *raster, GullyError *error) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    /* libpng takes memory for whatever length a chunk claims. */
-    png_set_chunk_malloc_max(png, input->size + CHUNK_BYTES);
+
+    if (!chunks_fit(input)) png_error(png, "the file is truncated within a chunk");
     png_read_info(png, info);
     const int32_t depth = png_get_bit_depth(png, info);
     const int64_t columns = png_get_image_width(png, info), rows = png_get_image_height(png, info);

@@ -65,7 +65,7 @@ Test(formats, native_version_1_stays_readable) {
 Test(formats, files_do_not_depend_on_threads) {
     GullyTerrain *terrain = gully_terrain_create(gully_surface_plane(700, 450, 1, 1, NULL), NULL);
     for (uint32_t v = 0; v < 700 * 450; v++)
-        terrain->heights[v] = v / 700 * 0.05F + v % 700 * 0.11F;
+        terrain->heights[v] = floorf(v / 700.0F) * 0.05F + v % 700 * 0.11F;
     write_with(terrain, "steps.pgm", "output-type=uint8");
     gully_terrain_destroy(terrain);
     GullyImport import = gully_import_defaults();

@@ -15,8 +15,8 @@ static void save(const char *path, const uint8_t *pixels, int32_t channels) {
 /* Its edges do not match. Greys up to SHORE are sea. */
 static void paint_world(bool flat_ocean) {
     for (int k = 0; k < PIXELS; k++) {
-        const double height =
-            hills_at(gully_vec3(k % WIDTH * 0.04, k / WIDTH * 0.04, 0), 3, 4) + k % WIDTH * 0.002;
+        const int i = k % WIDTH, j = k / WIDTH;
+        const double height = hills_at(gully_vec3(i * 0.04, j * 0.04, 0), 3, 4) + i * 0.002;
         greys[k] = gully_clamp(400 * height - 130, flat_ocean ? SHORE : 0, 255);
     }
     save("world.png", greys, 1);
@@ -119,8 +119,9 @@ static double slope_error(const float *heights, const float *truth) {
 Test(painted, terraces_become_the_slopes_that_they_were) {
     static float truth[PIXELS];
     for (int k = 0; k < PIXELS; k++) {
-        truth[k] = 30 + 4 * sin(k % WIDTH / 30.0) * cos(k / WIDTH / 25.0) + k / WIDTH * 0.07;
-        greys[k] = lround(truth[k]);
+        const int i = k % WIDTH, j = k / WIDTH;
+        truth[k] = 30 + 4 * sin(i / 30.0) * cos(j / 25.0) + j * 0.07;
+        greys[k] = lroundf(truth[k]);
     }
     save("hills.png", greys, 1);
     GullyTerrain *steps = read_with("hills.png", "height-range=0,255");
@@ -157,13 +158,13 @@ Test(painted, edges_that_do_not_match_are_blended) {
     save("ramp.png", greys, 1);
     GullyTerrain *planet = read_with("ramp.png", "height-range=0,255 shape=cube level=7");
     cr_expect(noted("date line") && noted("both poles"));
-    cr_expect_lt(steepest(planet, on_date_line), 238 / 10);
-    cr_expect_lt(steepest(planet, at_pole), 238 / 10);
+    cr_expect_lt(steepest(planet, on_date_line), 24);
+    cr_expect_lt(steepest(planet, at_pole), 24);
     gully_terrain_destroy(planet);
     GullyTerrain *tile = read_with("ramp.png", "height-range=0,255 border=wrap");
     cr_expect(noted("to make it tile") && tile->surface->border == GULLY_BORDER_WRAP);
     cr_expect_lt(fabsf(tile->heights[0] - tile->heights[WIDTH - 1]), 2);
-    cr_expect_eq(tile->heights[WIDTH / 2], greys[WIDTH / 2]);
+    cr_expect_eq(tile->heights[60], greys[60]);
     gully_terrain_destroy(tile);
 }
 
@@ -214,7 +215,8 @@ Test(painted, a_world_map_may_start_at_greenwich_or_lie_on_the_poles) {
     FILE *file = fopen("nodes.asc", "w");
     fputs("ncols 73\nnrows 37\nxllcenter 0\nyllcenter -90\ncellsize 5\n", file);
     for (int k = 0; k < 73 * 37; k++) {
-        const GullyVec3 up = gully_direction(90 - k / 73 * 5, k % 73 * 5);
+        const int row = k / 73;
+        const GullyVec3 up = gully_direction(90 - row * 5, k % 73 * 5);
         fprintf(file, "%f ", 1000 * up.y + 500 * up.x + 700 * up.z);
     }
     fclose(file);

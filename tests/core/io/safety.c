@@ -89,13 +89,13 @@ Test(safety, a_header_that_claims_too_much_is_refused) {
     expect_unreadable("t.asc", "", "past the limit");
     write_false_tiff();
     expect_unreadable("t.tif", "", "can hold");
-    /* The signature, an IHDR of 30,000 x 30,000 at 16 bits, and the start of an IDAT. */
+    /* The signature, an IHDR of 30,000 x 30,000 at 16 bits, and an IDAT of four bytes. */
     static const char png[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x75\x30\0\0\x75\x30\x10\0\0\0\0"
                               "\x13\xdc\x7b\x25"
-                              "\0\0\0\4IDATabcd";
+                              "\0\0\0\4IDATabcdSUM!\0\0\0\0IENDSUM!";
     write_bytes("t.png", png, sizeof png);
     expect_unreadable("t.png", "", "can hold");
-    expect_unreadable(SOURCE_DIR "/tests/fuzz/findings/png/long-chunk.png", "", "too large");
+    expect_unreadable(SOURCE_DIR "/tests/fuzz/findings/png/long-chunk.png", "", "within a chunk");
     write_native_header(
         "{\"version\":1,\"shape\":\"icosa\",\"level\":14,\"radius\":1,\"layers\":[\"height\"]}");
     expect_unreadable("t.gully", "", "holds 0 of the 40961 blocks");

@@ -1,7 +1,7 @@
 #include "core/io/terrain/native.h"
 #include "core/io/json.h"
 #include "core/io/terrain/blocks.h"
-#include "core/io/terrain/origin.h"
+#include "core/io/terrain/import.h"
 #include <gully/mesh.h>
 #include <string.h>
 
@@ -50,6 +50,12 @@ static uint64_t count_blocks(const Header *header, int32_t layers) {
     return (uint64_t)layers * per_array + (is_mesh(header->shape) ? geometry : 0);
 }
 
+static bool check_heights(const GullyTerrain *terrain, const GullyRun *run, GullyError *error) {
+    const GullyRange range = gully_range_of(terrain->heights, terrain->surface->vertex_count, run);
+    return (!isinf(range.low) && !isinf(range.high)) ||
+           GULLY_FAIL(error, GULLY_BAD_DATA, "a height is infinite");
+}
+
 /* ---- Writing ---- */
 
 static Header header_of(const GullyTerrain *terrain) {
@@ -94,7 +100,7 @@ bool gully_write_native(GullyFiles *files, const GullyTerrain *terrain, const ch
     const size_t count = terrain->surface->vertex_count, coast = gully_origin_coast_words(terrain);
     GullyBlocks blocks = {.total = count_blocks(&header, terrain->layer_count) +
                                    gully_block_count(coast)};
-    FILE *stream = gully_files_add(files, path, error);
+    FILE *stream = check_heights(terrain, run, error) ? gully_files_add(files, path, error) : NULL;
     bool ok = stream && put_header(stream, &header, terrain, error);
     const GullyMesh *mesh = terrain->surface->mesh;
     if (is_mesh(header.shape))
@@ -206,6 +212,7 @@ static bool read_contents(const GullyInput *input, const cJSON *object, GullyBlo
                           GullyTerrain *terrain, GullyError *error) {
     const cJSON *origin = cJSON_GetObjectItem(object, "origin");
     if (!read_layers(input, cJSON_GetObjectItem(object, "layers"), blocks, terrain, error) ||
+        !check_heights(terrain, input->run, error) ||
         (origin && !gully_origin_from_json(origin, terrain, error)))
         return false;
     const size_t coast = gully_origin_coast_words(terrain);

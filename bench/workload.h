@@ -112,8 +112,10 @@ typedef struct BenchGround {
     int32_t columns, rows; /* if not 0, a plane of this size */
     char input[GULLY_PATH_SIZE];  /* a terrain file; at level -1 a plane keeps its own size */
     char recipe[GULLY_PATH_SIZE]; /* without an input; empty is the default recipe */
+    bool hills; /* without either: dry fractal hills, on which droplets live out their lives */
     uint64_t terrain_seed;
-    double sea; /* the share of the area to flood: 0 is all land; NaN leaves the sea as it is */
+    double sea;   /* the share of the area to flood: 0 is all land; NaN leaves the sea as it is */
+    double voids; /* the share of the vertices to make void, in patches */
 } BenchGround;
 
 BenchGround bench_ground_defaults(void);

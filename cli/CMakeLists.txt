@@ -8,8 +8,7 @@ add_library(gully_cli STATIC ${sources})
 gully_configure(gully_cli)
 file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gully)
 target_compile_definitions(gully_cli PRIVATE BIN_TO_DATA="${bin_to_data}")
-target_link_libraries(gully_cli PUBLIC $<TARGET_NAME_IF_EXISTS:gully_bench>
-                      $<TARGET_NAME_IF_EXISTS:gully_io> gully PkgConfig::CLI_LIBRARIES)
+target_link_libraries(gully_cli PUBLIC gully_bench PkgConfig::CLI_LIBRARIES)
 
 gully_sources(commands commands)
 add_executable(gully-command main.c ${commands})

@@ -48,6 +48,7 @@ void cli_rename(Cli *cli, const char *field, const char *option);
 void cli_option(Cli *cli, const char *name, const char *placeholder, const char *help);
 /* -o FILE, which cli_parse then requires. */
 void cli_output_option(Cli *cli, const char *help);
+void cli_optional_output(Cli *cli, const char *help);
 /* --threads and --isa, for cli_run. */
 void cli_run_options(Cli *cli);
 /* --plugin FILE, which may be repeated, for cli_registry. */

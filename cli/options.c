@@ -1,6 +1,7 @@
 /* Turns schemas into popt's tables, and the command line into settings. */
 #include "cli/state.h"
 #include <assert.h>
+#include <locale.h>
 #include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,9 +33,13 @@ void cli_option(Cli *cli, const char *name, const char *placeholder, const char 
     add_option(cli, (CliOption){.name = name, .placeholder = placeholder, .help = help});
 }
 
-void cli_output_option(Cli *cli, const char *help) {
+void cli_optional_output(Cli *cli, const char *help) {
     add_option(cli,
                (CliOption){.name = "output", .placeholder = "OUT", .help = help, .letter = 'o'});
+}
+
+void cli_output_option(Cli *cli, const char *help) {
+    cli_optional_output(cli, help);
     cli->needs_output = true;
 }
 
@@ -139,6 +144,7 @@ static void print_help(Cli *cli, poptContext context) {
     cli->printed = true;
     fprintf(file, "%s\n\n", cli->command->summary);
     poptSetOtherOptionHelp(context, cli->command->usage);
+    setlocale(LC_CTYPE, "C.UTF-8"); /* or popt drops the ² of km² */
     poptPrintHelp(context, file, 0);
     if (cli->json && fclose(file) == 0) cJSON_AddStringToObject(cli->result, "help", text);
     free(text);
@@ -230,6 +236,9 @@ bool cli_parse(Cli *cli, int32_t least, int32_t most, GullyError *error) {
                           cli->program, cli->command->usage);
     if (cli->needs_output && !(cli_output(cli) && *cli_output(cli)))
         return GULLY_FAIL(error, GULLY_INVALID, "name the file to write with -o OUT");
+    const char *plugin = NULL;
+    for (int32_t k = 0; (plugin = cli_value_at(cli, "plugin", k)); k++)
+        if (!bench_plugins_add(&cli->plugins, plugin, error)) return false;
     return gully_run_check(&cli->run, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef CLI_STATE_H
 #define CLI_STATE_H
 
+#include "bench/plugins.h"
 #include "cli/cli.h"
 
 enum { CLI_MAX_OPTIONS = 256, CLI_HELP_SIZE = 512 };
@@ -44,7 +45,7 @@ struct Cli {
 
     GullyRun run;
     CliBar bar;
-    struct BenchPlugins *plugins;
+    BenchPlugins plugins;
     char data_folder[GULLY_PATH_SIZE];
 };
 

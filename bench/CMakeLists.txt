@@ -1,0 +1,23 @@
+# gully_bench: the harness, and a workload for each file in workloads/.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(BENCH_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+
+gully_sources(sources .)
+add_library(gully_bench STATIC)
+gully_add_sources(gully_bench ${sources})
+gully_configure(gully_bench)
+gully_list_folder(gully_bench workloads workloads.h)
+target_link_libraries(gully_bench PUBLIC gully_io gully PkgConfig::BENCH_LIBRARIES ${CMAKE_DL_LIBS})
+
+# Results record how the library was built. The commit is looked up at every build.
+get_target_property(options gully_objects COMPILE_OPTIONS)
+list(FILTER options INCLUDE REGEX "^-[fmO]")
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}} ${options})
+set(header ${PROJECT_BINARY_DIR}/generated/provenance.h)
+add_custom_target(gully_provenance
+  COMMAND ${CMAKE_COMMAND} -DHEADER=${header} "-DFLAGS=${flags}" -DSOURCE=${PROJECT_SOURCE_DIR}
+          "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/provenance.cmake
+  BYPRODUCTS ${header} VERBATIM)
+add_dependencies(gully_bench gully_provenance)

@@ -1,0 +1,364 @@
+/* Lays a chart out, and writes it as a gnuplot script. */
+#include "bench/chart.h"
+#include "bench/gnuplot.h"
+#include <string.h>
+
+/* Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too. */
+static const char *const colours[] = {"#0072B2", "#E69F00", "#009E73", "#D55E00",
+                                      "#56B4E9", "#CC79A7", "#000000", "#999999"};
+static const int markers[] = {7, 5, 9, 13, 11, 15, 7};
+static const char *const mark_names[] = {"", "stopped at the time budget",
+                                         "more threads than cores"};
+
+/* Pixels. */
+enum {
+    LETTER = 9,
+    LINE = 26,
+    TOP = 56,
+    BOTTOM = 64,
+    GAP = 28,
+    PANELS_ACROSS = 3,
+    MOST_LETTERS = 60
+};
+
+BenchChart *bench_chart_create(size_t room, GullyError *error) {
+    BenchChart *chart = gully_allocate(1, sizeof *chart + room * sizeof(BenchPoint), error);
+    if (!chart) return NULL;
+    chart->points = (BenchPoint *)(chart + 1);
+    chart->target = (double)NAN;
+    chart->panels = cJSON_CreateArray();
+    chart->series = cJSON_CreateArray();
+    chart->categories = cJSON_CreateArray();
+    return chart;
+}
+
+void bench_chart_destroy(BenchChart *chart) {
+    if (!chart) return;
+    cJSON_Delete(chart->panels);
+    cJSON_Delete(chart->series);
+    cJSON_Delete(chart->categories);
+    gully_free(chart);
+}
+
+#define EACH_POINT(point, chart)                                                                   \
+    for (const BenchPoint *point = (chart)->points; point < (chart)->points + (chart)->count;      \
+         point++)
+
+static const char *name_at(const cJSON *names, int32_t index) {
+    const char *name = cJSON_GetStringValue(cJSON_GetArrayItem(names, index));
+    return name ? name : "";
+}
+
+static int32_t longest(const cJSON *names) {
+    size_t most = 0;
+    BENCH_EACH(name, names)
+    most = strlen(name->valuestring) > most ? strlen(name->valuestring) : most;
+    return most < MOST_LETTERS ? (int32_t)most : MOST_LETTERS;
+}
+
+/* ---- Layout ---- */
+
+typedef struct Layout {
+    const BenchChart *chart;
+    bool sideways, marked[GULLY_COUNT(mark_names)];
+    int32_t panels, series, across, down;
+    int32_t per_category; /* bars side by side; 1 if each category has only one series */
+    int32_t left, legend, panel_width, panel_height, heading, width, height;
+} Layout;
+
+static int32_t bars_per_category(const BenchChart *chart) {
+    EACH_POINT(point, chart)
+    for (const BenchPoint *other = chart->points; other < point; other++)
+        if (other->panel == point->panel && other->x == point->x)
+            return cJSON_GetArraySize(chart->series);
+    return 1;
+}
+
+static Layout lay_out(const BenchChart *chart) {
+    Layout layout = {.chart = chart,
+                     .sideways = record_first(chart->categories),
+                     .panels = cJSON_GetArraySize(chart->panels),
+                     .series = cJSON_GetArraySize(chart->series)};
+    int32_t letters = longest(chart->series), entries = layout.series + 4;
+    EACH_POINT(point, chart) layout.marked[point->mark] = !layout.sideways;
+    for (size_t mark = 1; mark < GULLY_COUNT(mark_names); mark++)
+        if (layout.marked[mark]) letters = gully_maxi(letters, (int32_t)strlen(mark_names[mark]));
+    letters = gully_maxi(letters, gully_mini((int32_t)strlen(chart->target_name), MOST_LETTERS));
+    if (chart->ideal) letters = gully_maxi(letters, (int32_t)strlen("ideal"));
+    layout.legend = letters ? 70 + LETTER * letters : GAP;
+    layout.across = layout.panels == 4 ? 2 : gully_mini(layout.panels, PANELS_ACROSS);
+    layout.down = (layout.panels + layout.across - 1) / layout.across;
+    layout.heading = layout.panels > 1 ? LINE : 0;
+    layout.panel_width = layout.across == 1 ? 640 : layout.across == 2 ? 400 : 290;
+    layout.panel_height = gully_maxi(layout.panels == 1 ? 420 : 320, entries * 22 / layout.down);
+    layout.left = 84;
+    if (layout.sideways) {
+        layout.per_category = bars_per_category(chart);
+        const int32_t pitch = layout.per_category > 1      ? 20 * layout.per_category + 14
+                              : chart->style == BENCH_BARS ? 34
+                                                           : 22;
+        layout.panel_height = gully_maxi(pitch * cJSON_GetArraySize(chart->categories) + 10,
+                                         entries * 22 / layout.down);
+        layout.left = GAP + LETTER * longest(chart->categories) + (*chart->x_title ? LINE : 0);
+    }
+    layout.width = layout.left + layout.across * (layout.panel_width + GAP) - GAP + layout.legend;
+    layout.width = gully_maxi(layout.width, gully_mini(11 * (int32_t)strlen(chart->title), 1600));
+    layout.height = TOP + layout.down * (layout.heading + layout.panel_height + BOTTOM);
+    return layout;
+}
+
+/* ---- Axes ---- */
+
+typedef struct Range {
+    double low, high;
+} Range;
+
+static void widen(Range *range, double value, bool logarithmic) {
+    if (!isfinite(value) || (logarithmic && value <= 0)) return;
+    range->low = fmin(range->low, value);
+    range->high = fmax(range->high, value);
+}
+
+/* Adds shares of the span at each end. */
+static Range pad(Range range, bool logarithmic, double below, double above) {
+    if (range.low > range.high) range = (Range){1, 1};
+    if (logarithmic) {
+        const double span = fmax(range.high / range.low, 1.2);
+        return (Range){range.low / pow(span, below), range.high * pow(span, above)};
+    }
+    const double span = range.high > range.low ? range.high - range.low : fmax(fabs(range.high), 1);
+    return (Range){range.low - below * span, range.high + above * span};
+}
+
+static void add_tic(FILE *file, const char *axis, double value, const char *unit) {
+    char text[2 * BENCH_NUMBER_SIZE], start[GULLY_NAME_SIZE];
+    record_brief(value, text);
+    record_append(text, sizeof text, "", unit);
+    snprintf(start, sizeof start, "set %stics add (", axis);
+    gnuplot_tic(file, start, text, value);
+    fputs(")\n", file);
+}
+
+static void add_round_tics(FILE *file, const char *axis, Range range, bool logarithmic,
+                           int32_t wanted, const char *unit) {
+    static const double multiples[] = {1, 2, 5, 10};
+    const double decades = logarithmic ? log10(range.high / range.low) : 0;
+    if (decades < 0.9) {
+        const double rough = (range.high - range.low) / wanted,
+                     power = pow(10, floor(log10(rough)));
+        size_t k = 0;
+        while (k + 1 < GULLY_COUNT(multiples) && multiples[k] * power < rough) k++;
+        const double step = multiples[k] * power, first = ceil(range.low / step);
+        for (int32_t n = 0; n <= wanted && (first + n) * step <= range.high; n++)
+            add_tic(file, axis, (first + n) * step + 0.0, unit);
+        return;
+    }
+    const int32_t stride = (int32_t)ceil(decades / (wanted + 1));
+    for (int32_t power = (int32_t)floor(log10(range.low)); pow(10, power) <= range.high; power++)
+        for (size_t k = 0; k < (3 * decades <= wanted + 2 ? 3 : 1) && power % stride == 0; k++)
+            add_tic(file, axis, multiples[k] * pow(10, power), unit);
+}
+
+static void set_range(FILE *file, const char *axis, Range range, bool logarithmic) {
+    fprintf(file, "set %srange [%.10g:%.10g]\nset %stics () nomirror out scale 0.4,0\n", axis,
+            range.low, range.high, axis);
+    if (logarithmic) fprintf(file, "set logscale %s\n", axis);
+}
+
+static void set_value_axis(FILE *file, const Layout *layout) {
+    const BenchChart *chart = layout->chart;
+    const bool bars = chart->style == BENCH_BARS;
+    Range range = {HUGE_VAL, -HUGE_VAL};
+    EACH_POINT(point, chart) {
+        const double values[] = {point->y, point->low, point->high,
+                                 chart->ideal ? point->x : point->y};
+        for (size_t k = 0; k < GULLY_COUNT(values); k++) widen(&range, values[k], chart->log_y);
+    }
+    widen(&range, chart->target, chart->log_y);
+    if (!chart->log_y && (bars || !layout->sideways)) widen(&range, 0, false);
+    const double for_labels = layout->across > 1 ? 0.35 : 0.16;
+    range = pad(range, chart->log_y,
+                range.low == 0 ? 0
+                : bars         ? 0.12
+                               : 0.06,
+                bars ? for_labels : 0.06);
+    const char *axis = layout->sideways ? "x" : "y";
+    set_range(file, axis, range, chart->log_y);
+    add_round_tics(file, axis, range, chart->log_y, layout->sideways && layout->across > 1 ? 4 : 8,
+                   chart->ratios ? "×" : "");
+    fprintf(file, "set grid %stics linetype 1 linecolor rgb '#E4E4E4'\nfloor = %.10g\n", axis,
+            chart->log_y ? range.low : 0);
+}
+
+static void set_other_axis(FILE *file, const Layout *layout) {
+    const BenchChart *chart = layout->chart;
+    if (layout->sideways) {
+        set_range(file, "y", (Range){cJSON_GetArraySize(chart->categories) - 0.4, -0.6}, false);
+        int32_t place = 0;
+        BENCH_EACH(name, chart->categories) {
+            gnuplot_tic(file, "set ytics add (", name->valuestring, place++);
+            fputs(")\n", file);
+        }
+        return;
+    }
+    Range range = {HUGE_VAL, -HUGE_VAL};
+    bool counted = true; /* such as levels or threads: each value gets a tic */
+    EACH_POINT(point, chart) {
+        widen(&range, point->x, chart->log_x);
+        counted = counted && point->x == floor(point->x);
+    }
+    counted = counted && (chart->log_x ? range.high <= 256 : range.high - range.low <= 16);
+    range = pad(range, chart->log_x, 0.04, 0.04);
+    set_range(file, "x", range, chart->log_x);
+    if (!counted) add_round_tics(file, "x", range, chart->log_x, layout->across > 1 ? 4 : 7, "");
+    for (size_t k = 0; counted && k < chart->count; k++) add_tic(file, "x", chart->points[k].x, "");
+}
+
+/* ---- Panels ---- */
+
+static double place_of(const Layout *layout, const BenchPoint *point) {
+    if (layout->per_category <= 1) return point->x;
+    return point->x + 0.84 * ((point->series + 0.5) / layout->per_category - 0.5);
+}
+
+/* Columns: place, y, low, high and mark. */
+static void write_data(FILE *file, const Layout *layout) {
+    const BenchPoint *last = NULL;
+    EACH_POINT(point, layout->chart) {
+        if (!last || last->panel != point->panel || last->series != point->series)
+            fprintf(file, "%s$p%ds%d << END\n", last ? "END\n" : "", point->panel, point->series);
+        fprintf(file, "%.10g %.7g %.7g %.7g %d\n", place_of(layout, point), point->y, point->low,
+                point->high, (int)point->mark);
+        last = point;
+    }
+    fputs("END\n", file);
+    for (int32_t k = 0; k < layout->series; k++)
+        fprintf(file, "set style line %d linecolor rgb '%s' linewidth 2 pointtype %d dashtype %d\n",
+                k + 1, colours[k % (int32_t)GULLY_COUNT(colours)],
+                markers[k % (int32_t)GULLY_COUNT(markers)], 1 + k / (int32_t)GULLY_COUNT(colours));
+}
+
+static void label_bars(FILE *file, const Layout *layout, int32_t panel) {
+    EACH_POINT(point, layout->chart) {
+        if (point->panel != panel) continue;
+        char text[4 * BENCH_NUMBER_SIZE];
+        record_brief(point->y, text);
+        record_append(text, sizeof text, "", layout->chart->ratios ? "×" : "");
+        record_append(text, sizeof text, " ",
+                      point->mark == BENCH_OVER_BUDGET      ? "(at budget)"
+                      : point->mark == BENCH_OVERSUBSCRIBED ? "(too few cores)"
+                                                            : "");
+        gnuplot_text(file, "set label ", text, "");
+        fprintf(file, " at %.7g,%.7g left offset 0.6,0 front font ',10'\n",
+                fmax(fmax(point->high, point->y), 0), place_of(layout, point));
+    }
+}
+
+static void plot_series(FILE *file, const Layout *layout, int32_t panel, int32_t series) {
+    char data[GULLY_NAME_SIZE];
+    snprintf(data, sizeof data, ", \\\n  $p%ds%d using", panel, series);
+    const int32_t style = series + 1;
+    if (layout->chart->style == BENCH_BARS) {
+        const double half = layout->per_category > 1 ? 0.38 / layout->per_category : 0.34;
+        fprintf(file, "%s 2:1:(floor):2:($1-%g):($1+%g) with boxxyerror linestyle %d", data, half,
+                half, style);
+        fprintf(file, "%s 2:1:3:4 with xerrorbars linecolor rgb '#222222' pointsize 0", data);
+    } else if (layout->sideways) {
+        fprintf(file, "%s 2:1:3:4 with xerrorbars linestyle %d dashtype 1", data, style);
+    } else {
+        if (layout->chart->style == BENCH_LINES)
+            fprintf(file, "%s 1:2 with lines linestyle %d", data, style);
+        fprintf(file, "%s 1:2:3:4 with yerrorbars linestyle %d linewidth 1.2 dashtype 1", data,
+                style);
+        fprintf(file, "%s 1:($5 > 0 ? $2 : NaN) with points linestyle %d pointsize 1.7", data,
+                style);
+        fprintf(file, "%s 1:($5 == 1 ? $2 : NaN) with points @budget", data);
+        fprintf(file, "%s 1:($5 == 2 ? $2 : NaN) with points @cores", data);
+    }
+}
+
+static void plot_legend(FILE *file, const Layout *layout) {
+    static const char *const looks[] = {"linespoints", "points", "boxes"};
+    const BenchChart *chart = layout->chart;
+    for (int32_t k = 0; k < layout->series; k++) {
+        if (!*name_at(chart->series, k)) continue;
+        fprintf(file, ", \\\n  keyentry with %s linestyle %d", looks[chart->style], k + 1);
+        gnuplot_text(file, " title ", name_at(chart->series, k), "");
+    }
+    if (chart->ideal) fputs(", \\\n  keyentry with lines @guide title 'ideal'", file);
+    if (*chart->target_name)
+        gnuplot_text(file, ", \\\n  keyentry with lines @guide title ", chart->target_name, "");
+    for (size_t mark = 1; mark < GULLY_COUNT(mark_names); mark++)
+        if (layout->marked[mark])
+            fprintf(file,
+                    ", \\\n  keyentry with points pointtype %d linecolor rgb '#444444' title '%s'",
+                    mark == BENCH_OVER_BUDGET ? 6 : 2, mark_names[mark]);
+}
+
+static void plot_panel(FILE *file, const Layout *layout, int32_t panel) {
+    const BenchChart *chart = layout->chart;
+    const int32_t column = panel % layout->across, row = panel / layout->across;
+    const double left = layout->left + column * (layout->panel_width + GAP);
+    const double top =
+        TOP + layout->heading + row * (layout->heading + layout->panel_height + BOTTOM);
+    fprintf(file, "set lmargin at screen %g\nset rmargin at screen %g\n", left / layout->width,
+            (left + layout->panel_width) / layout->width);
+    fprintf(file, "set tmargin at screen %g\nset bmargin at screen %g\n", 1 - top / layout->height,
+            1 - (top + layout->panel_height) / layout->height);
+    if (layout->panels > 1)
+        gnuplot_text(file, "set label ", name_at(chart->panels, panel),
+                     " at graph 0.5,1 centre offset 0,0.9\n");
+    gnuplot_text(file, "set ylabel ",
+                 column             ? ""
+                 : layout->sideways ? chart->x_title
+                                    : chart->y_title,
+                 "\n");
+    fprintf(file, "set ytics textcolor rgb '%s'\n", column ? "#FFFFFFFF" : "#000000");
+    if (chart->style == BENCH_BARS) label_bars(file, layout, panel);
+    fputs(chart->ideal ? "plot x with lines @guide" : "plot NaN", file);
+    int32_t series = -1;
+    EACH_POINT(point, chart) {
+        if (point->panel == panel && point->series != series)
+            plot_series(file, layout, panel, series = point->series);
+    }
+    if (panel == 0) plot_legend(file, layout);
+    fputs("\nunset label\n", file);
+}
+
+static void write_script(FILE *file, const Layout *layout) {
+    const BenchChart *chart = layout->chart;
+    fputs("guide = \"linecolor rgb '#666666' linewidth 1.5 dashtype 2\"\n"
+          "budget = \"pointtype 7 pointsize 0.9 linecolor rgb 'white'\"\n"
+          "cores = \"pointtype 2 pointsize 0.8 linewidth 2 linecolor rgb 'white'\"\n"
+          "set border 3 linecolor rgb '#555555'\nset style fill solid noborder\n"
+          "set errorbars 0.8\nset tics textcolor rgb '#000000'\n",
+          file);
+    write_data(file, layout);
+    set_value_axis(file, layout);
+    set_other_axis(file, layout);
+    const double legend = layout->left + layout->across * (layout->panel_width + GAP) - GAP + 12;
+    fprintf(file,
+            "set key at screen %g,%g left top Left reverse noautotitle samplen 2.5 spacing 1.25\n",
+            legend / layout->width, 1 - (double)(TOP + layout->heading) / layout->height);
+    if (isfinite(chart->target))
+        fprintf(file,
+                layout->sideways
+                    ? "set arrow from %.10g, graph 0 to %.10g, graph 1 nohead front @guide\n"
+                    : "set arrow from graph 0, first %.10g to graph 1, first %.10g nohead @guide\n",
+                chart->target, chart->target);
+    gnuplot_text(file, "set xlabel ", layout->sideways ? chart->y_title : chart->x_title, "\n");
+    gnuplot_text(file, "set label ", chart->title, "");
+    fprintf(file, " at screen %g,%g left font ',13'\nset multiplot\n", 16.0 / layout->width,
+            1 - 24.0 / layout->height);
+    for (int32_t panel = 0; panel < layout->panels; panel++) plot_panel(file, layout, panel);
+    fputs("unset multiplot\n", file);
+}
+
+bool bench_chart_stage(GullyFiles *files, const BenchChart *chart, const char *path,
+                       GullyError *error) {
+    const Layout layout = lay_out(chart);
+    GnuplotScript script;
+    if (!gnuplot_begin(&script, path, layout.width, layout.height, error)) return false;
+    write_script(script.file, &layout);
+    return gnuplot_stage(&script, files, path, error);
+}

@@ -1,0 +1,27 @@
+/* What the workloads that erode share: ground that can be put back, and the checks of a result. */
+#ifndef BENCH_ERODING_H
+#define BENCH_ERODING_H
+
+#include "bench/workload.h"
+
+typedef struct BenchEroding {
+    BenchGround ground;
+    GullyDropletSettings droplets;
+    GullyTerrain *terrain;
+    float *pristine;
+    GullySummary before;
+} BenchEroding;
+
+/* These take a state that starts with a BenchEroding. */
+void bench_eroding_defaults(void *state);
+/* Settles the kernel, and the threads and instruction set that it really uses. */
+BenchStep bench_eroding_check;
+BenchStep bench_eroding_prepare;
+void bench_eroding_release(void *state);
+
+void bench_eroding_restore(BenchEroding *eroding);
+/* Validates the terrain, and adds the hash and the ledger's columns. */
+bool bench_eroding_conclude(const BenchEroding *eroding, const GullyLedger *ledger,
+                            BenchTrial *trial, GullyError *error);
+
+#endif

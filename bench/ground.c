@@ -1,0 +1,223 @@
+#include "bench/ground.h"
+#include "bench/trial.h"
+#include <gully/io.h>
+#include <gully/tin.h>
+#include <stdio.h>
+
+#define FIELD(name, type, member, low, high, help)                                                 \
+    { name, GULLY_FIELD_##type, offsetof(BenchGround, member), low, high, help, NULL }
+
+static const GullyField ground_fields[] = {
+    {"shape", GULLY_FIELD_CHOICE, offsetof(BenchGround, shape), 0, 0, "surface", gully_shape_names},
+    FIELD("level", INT, level, -1, GULLY_MAX_LEVEL, "subdivisions; -1 keeps an input's detail"),
+    FIELD("columns", INT, columns, 0, GULLY_MAX_SIDE, "a plane's columns, in place of a level"),
+    FIELD("rows", INT, rows, 0, GULLY_MAX_SIDE, "a plane's rows, in place of a level"),
+    FIELD("input", PATH, input, 0, 0, "a terrain file"),
+    FIELD("recipe", PATH, recipe, 0, 0, "a recipe, if there is no input"),
+    FIELD("hills", BOOL, hills, 0, 0, "dry fractal hills, in place of a recipe's noises"),
+    FIELD("terrain-seed", SEED, terrain_seed, 0, 0, "seed of the noise"),
+    FIELD("sea", REAL, sea, 0, 1, "the share of the area to flood"),
+    FIELD("voids", REAL, voids, 0, 1, "the share of the vertices to make void"),
+};
+const GullySchema bench_ground_schema = {"ground", ground_fields, GULLY_COUNT(ground_fields)};
+
+BenchGround bench_ground_defaults(void) {
+    return (BenchGround){.shape = GULLY_OCTA, .level = 6, .terrain_seed = 1, .sea = (double)NAN};
+}
+
+bool bench_is_mesh(GullyShape shape) { return shape == GULLY_TIN || shape == GULLY_TIN_SPHERE; }
+
+double bench_ground_vertices(const BenchGround *ground) {
+    if (ground->columns) return (double)ground->columns * ground->rows;
+    if (ground->level < 0) return 0;
+    return (double)gully_shape_vertices(bench_is_mesh(ground->shape) ? GULLY_PLANE : ground->shape,
+                                        ground->level);
+}
+
+void bench_shape_recipe(const BenchGround *ground, GullyTerrainSettings *terrain) {
+    terrain->shape = ground->shape;
+    terrain->level = gully_maxi(ground->level, 0);
+    terrain->columns = ground->columns;
+    terrain->rows = ground->rows;
+    terrain->seed = ground->terrain_seed;
+    if (bench_is_mesh(ground->shape)) terrain->points = (int32_t)bench_ground_vertices(ground);
+}
+
+static bool load_recipe(const BenchGround *ground, const BenchTrial *trial, GullyRecipe *recipe,
+                        GullyError *error) {
+    char path[GULLY_PATH_SIZE];
+    *recipe = gully_recipe_defaults();
+    if (*ground->recipe &&
+        !(bench_find_file(trial, "recipes", ground->recipe, ".ini", path, error) &&
+          gully_recipe_load(path, recipe, error)))
+        return false;
+    bench_shape_recipe(ground, &recipe->terrain);
+    return true;
+}
+
+bool bench_ground_check(BenchGround *ground, double bytes_per_vertex, BenchTrial *trial,
+                        GullyError *error) {
+    const bool read = *ground->input;
+    if (ground->shape != GULLY_PLANE || read) ground->columns = ground->rows = 0;
+    if (ground->columns || ground->rows) {
+        ground->columns = ground->columns ? ground->columns : ground->rows;
+        ground->rows = ground->rows ? ground->rows : ground->columns;
+        ground->level = -1;
+    }
+    if (read || *ground->recipe) ground->hills = false;
+    if (!read && ground->level < 0 && !ground->columns)
+        return GULLY_FAIL(error, GULLY_INVALID, "level -1 needs an input, or a plane's columns");
+
+    char path[GULLY_PATH_SIZE], what[GULLY_NAME_SIZE];
+    snprintf(what, sizeof what, "%s at level %d", gully_shape_names[ground->shape], ground->level);
+    if (!gully_require_memory(bench_ground_vertices(ground) * bytes_per_vertex,
+                              ground->columns ? "this plane" : what, error))
+        return false;
+    if (read) return bench_find_file(trial, ".", ground->input, "", path, error);
+    GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
+    const bool ok = recipe && load_recipe(ground, trial, recipe, error);
+    gully_free(recipe);
+    return ok;
+}
+
+GullySurface *bench_surface(const BenchGround *ground, const GullyRun *run, GullyError *error) {
+    const double size = 10000;
+    const uint32_t points = (uint32_t)bench_ground_vertices(ground);
+    if (ground->shape == GULLY_TIN)
+        return gully_surface_tin(size, size, points, ground->terrain_seed, run, error);
+    if (ground->shape == GULLY_TIN_SPHERE)
+        return gully_surface_tin_sphere(size, points, ground->terrain_seed, run, error);
+    if (ground->columns) return gully_surface_plane(ground->columns, ground->rows, 10, 10, error);
+    return gully_surface_create(ground->shape, ground->level, size, error);
+}
+
+/* ---- Hills ---- */
+
+GullyVec3 bench_turn(GullyVec3 point) {
+    /* The rotation of the quaternion (7, 2, 3, 5) / sqrt(87). */
+    const GullyVec3 axis = gully_vec3(2, 3, 5), across = gully_cross(axis, point);
+    return gully_add_scaled(point, gully_add_scaled(gully_cross(axis, across), across, 7),
+                            2.0 / 87);
+}
+
+static GullyNoise *hills_noise(const GullySurface *surface, uint64_t seed, const GullyRun *run,
+                               GullyError *error) {
+    const double widest = 256, narrowest = 4; /* cells, as in the textbook droplet benchmark */
+    const double unit =
+        surface->radius > 0 ? surface->radius : fmax(surface->width, surface->height);
+    GullyNoiseSet *set = gully_allocate(1, sizeof *set, error);
+    GullyNoiseSettings *hills =
+        set ? gully_noise_add(set, "hills", GULLY_NOISE_PERLIN, error) : NULL;
+    GullyNoise *noise = NULL;
+    if (hills) {
+        hills->scale = fmin(widest * surface->spacing, unit / 1.7);
+        hills->octaves = 1;
+        while (ldexp(hills->scale, -hills->octaves) >= 0.99 * narrowest * surface->spacing)
+            hills->octaves++;
+        hills->persistence = 0.48;
+        hills->lacunarity = 2;
+        const GullyNoiseSpace space = {seed, surface->radius, surface->width, surface->height,
+                                       hills->scale / 8};
+        noise = gully_noise_create(set, "hills", &space, run, error);
+    }
+    gully_free(set);
+    return noise;
+}
+
+static void fill_turned(const GullyNoise *noise, GullyTerrain *terrain) {
+    enum { BATCH = 256 };
+    const uint32_t vertices = terrain->surface->vertex_count;
+    for (uint32_t first = 0; first < vertices; first += BATCH) {
+        double x[BATCH], y[BATCH], z[BATCH];
+        const uint32_t count = vertices - first < BATCH ? vertices - first : BATCH;
+        gully_surface_positions(terrain->surface, first, count, x, y, z);
+        for (uint32_t k = 0; k < count; k++) {
+            const GullyVec3 point = bench_turn(gully_vec3(x[k], y[k], z[k]));
+            x[k] = point.x, y[k] = point.y, z[k] = point.z;
+        }
+        gully_noise_at(noise, &(GullyNoisePoints){count, x, y, z}, terrain->heights + first);
+    }
+}
+
+bool bench_raise_hills(GullyTerrain *terrain, uint64_t seed, bool turned, const GullyRun *run,
+                       GullyError *error) {
+    GullyNoise *noise = hills_noise(terrain->surface, seed, run, error);
+    if (!noise) return false;
+    terrain->sea_level = -HUGE_VAL;
+    if (turned) fill_turned(noise, terrain);
+    const bool ok =
+        turned || gully_noise_fill_surface(noise, terrain->surface, terrain->heights, run, error);
+    gully_noise_destroy(noise);
+    return ok;
+}
+
+/* ---- The ground of a row ---- */
+
+static GullyTerrain *generate(const BenchGround *ground, BenchTrial *trial, GullyError *error) {
+    const GullyRun *run = bench_run(trial);
+    GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
+    GullyTerrain *terrain = NULL;
+    if (recipe && load_recipe(ground, trial, recipe, error)) {
+        const double start = gully_seconds();
+        terrain = gully_terrain_create(gully_recipe_surface(recipe, run, error), error);
+        const double built = gully_seconds();
+        if (terrain &&
+            !(ground->hills ? bench_raise_hills(terrain, ground->terrain_seed, false, run, error)
+                            : gully_recipe_fill(recipe, terrain, run, error))) {
+            gully_terrain_destroy(terrain);
+            terrain = NULL;
+        }
+        bench_number(trial, "noise_s", gully_seconds() - built);
+        bench_number(trial, "build_s", built - start);
+    }
+    gully_free(recipe);
+    return terrain;
+}
+
+static GullyTerrain *read_input(const BenchGround *ground, BenchTrial *trial, GullyError *error) {
+    char path[GULLY_PATH_SIZE];
+    if (!bench_find_file(trial, ".", ground->input, "", path, error)) return NULL;
+    GullyImport import = gully_import_defaults();
+    import.shape = (int32_t)ground->shape;
+    import.level = ground->level;
+    if (bench_is_mesh(ground->shape)) import.points = (int32_t)bench_ground_vertices(ground);
+    const double start = gully_seconds();
+    GullyTerrain *terrain = gully_terrain_read(path, &import, bench_run(trial), NULL, error);
+    bench_number(trial, "read_s", gully_seconds() - start);
+    return terrain;
+}
+
+/* The level comes from a sample of the heights; the row says what share really is land. */
+static void flood(GullyTerrain *terrain, double share) {
+    enum { PROBES = 4096 };
+    double heights[PROBES];
+    size_t count = 0;
+    for (uint64_t k = 0; k < PROBES; k++) {
+        const float height = terrain->heights[gully_random(0, k) % terrain->surface->vertex_count];
+        if (!isnan(height)) heights[count++] = (double)height;
+    }
+    gully_terrain_remove_layer(terrain, GULLY_LAYER_SEA);
+    terrain->sea_level = share > 0 && count ? bench_quantile(heights, count, share) : -HUGE_VAL;
+}
+
+/* Cubes of space, 16 cells a side, are void or not at random. */
+static void punch_voids(GullyTerrain *terrain, double share) {
+    const double per_metre = 1 / (16 * terrain->surface->spacing);
+    for (uint32_t vertex = 0; vertex < terrain->surface->vertex_count; vertex++) {
+        const GullyVec3 p =
+            gully_scale(gully_surface_position(terrain->surface, vertex), per_metre);
+        const uint64_t column = gully_random((uint64_t)llround(p.x), (uint64_t)llround(p.y));
+        if (gully_random_unit(column, (uint64_t)llround(p.z)) < share)
+            terrain->heights[vertex] = NAN;
+    }
+}
+
+GullyTerrain *bench_ground(const BenchGround *ground, BenchTrial *trial, GullyError *error) {
+    GullyTerrain *terrain = (*ground->input ? read_input : generate)(ground, trial, error);
+    if (!terrain) return NULL;
+    if (ground->voids > 0) punch_voids(terrain, ground->voids);
+    if (!isnan(ground->sea)) flood(terrain, ground->sea);
+    bench_number(trial, "vertices", terrain->surface->vertex_count);
+    bench_number(trial, "land_share", 1 - gully_terrain_sea_share(terrain));
+    return terrain;
+}

@@ -1,0 +1,21 @@
+/* Ground for benchmarks and checks, beyond what bench/workload.h offers. */
+#ifndef BENCH_GROUND_H
+#define BENCH_GROUND_H
+
+#include "bench/workload.h"
+#include <gully/recipe.h>
+
+bool bench_is_mesh(GullyShape shape);
+double bench_ground_vertices(const BenchGround *ground);
+void bench_shape_recipe(const BenchGround *ground, GullyTerrainSettings *terrain);
+/* The bare surface, for a ground without an input. */
+GullySurface *bench_surface(const BenchGround *ground, const GullyRun *run, GullyError *error);
+
+/* Turns a direction about an axis that no shape has a symmetry round. */
+GullyVec3 bench_turn(GullyVec3 point);
+/* Fills a terrain with dry fractal hills down to a few cells across. If `turned`, the height at
+ * each point is the one that the unturned hills have at bench_turn of it. */
+bool bench_raise_hills(GullyTerrain *terrain, uint64_t seed, bool turned, const GullyRun *run,
+                       GullyError *error);
+
+#endif

@@ -1,0 +1,71 @@
+#include "bench/plugins.h"
+#include <dlfcn.h>
+#include <gully/plugin.h>
+#include <stdio.h>
+#include <string.h>
+
+bool bench_is_standard(const char *name) {
+    static const char *const names[] = {"naive",       "mesh", "scalar",  "simd",        "openmp",
+                                        "simd-openmp", "none", "dropoff", "dropoff-cap", "beyer"};
+    for (size_t k = 0; k < GULLY_COUNT(names); k++)
+        if (strcmp(names[k], name) == 0) return true;
+    return false;
+}
+
+static void *open_file(const char *path, int binding, GullyError *error) {
+    /* Without a slash, dlopen would search the system's libraries. */
+    char file[GULLY_PATH_SIZE];
+    snprintf(file, sizeof file, "%s%s", strchr(path, '/') ? "" : "./", path);
+    void *handle = dlopen(file, binding | RTLD_LOCAL);
+    if (!handle) gully_set_error(error, GULLY_BAD_DATA, "cannot load the plugin %s", dlerror());
+    return handle;
+}
+
+static bool fits(const GullyPlugin *plugin, const char *path, GullyError *error) {
+    if (!plugin)
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "%s is not a plugin: it has no GULLY_PLUGIN line",
+                          path);
+    if (strncmp(plugin->version, GULLY_VERSION, sizeof plugin->version) != 0)
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                          "%s was built for Gully %.32s, and this is " GULLY_VERSION "; rebuild it",
+                          path, plugin->version);
+    return plugin->layout == GULLY_PLUGIN_LAYOUT ||
+           GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                      "%s was built from other headers than this Gully; rebuild it", path);
+}
+
+/* Bound lazily, so that a plugin for another version is refused for that, not for a symbol. */
+static bool check_version(const char *path, GullyError *error) {
+    void *handle = open_file(path, RTLD_LAZY, error);
+    const bool ok = handle && fits(dlsym(handle, "gully_plugin"), path, error);
+    if (handle) dlclose(handle);
+    return ok;
+}
+
+static bool add_entries(GullyRegistry *registry, const GullyPlugin *plugin, GullyError *error) {
+    for (size_t k = 0; k < plugin->rule_count; k++)
+        if (!gully_registry_add_rule(registry, &plugin->rules[k], error)) return false;
+    for (size_t k = 0; k < plugin->kernel_count; k++)
+        if (!gully_registry_add_kernel(registry, &plugin->kernels[k], error)) return false;
+    return true;
+}
+
+bool bench_plugins_add(BenchPlugins *plugins, const char *path, GullyError *error) {
+    if (plugins->count == BENCH_MAX_PLUGINS)
+        return GULLY_FAIL(error, GULLY_INVALID, "at most %d plugins can be loaded",
+                          BENCH_MAX_PLUGINS);
+    if (!plugins->registry && !(plugins->registry = gully_registry_create(error))) return false;
+    void *handle = check_version(path, error) ? open_file(path, RTLD_NOW, error) : NULL;
+    if (!handle) return false;
+    plugins->paths[plugins->count] = path;
+    plugins->handles[plugins->count++] = handle;
+    GullyError cause;
+    return add_entries(plugins->registry, dlsym(handle, "gully_plugin"), &cause) ||
+           GULLY_FAIL(error, GULLY_BAD_DATA, "%s: %s", path, cause.message);
+}
+
+void bench_plugins_release(BenchPlugins *plugins) {
+    if (plugins->registry) gully_registry_destroy(plugins->registry);
+    while (plugins->count > 0) dlclose(plugins->handles[--plugins->count]);
+    *plugins = (BenchPlugins){0};
+}

@@ -1,0 +1,168 @@
+/* Takes one sample: warms up, times runs, and gathers what the workload reports. */
+#include "bench/machine.h"
+#include "bench/statistics.h"
+#include "bench/trial.h"
+#include <unistd.h>
+
+#define FIELD(name, type, member, low, high, help)                                                 \
+    { name, GULLY_FIELD_##type, offsetof(BenchProtocol, member), low, high, help, NULL }
+
+static const GullyField protocol_fields[] = {
+    FIELD("samples", INT, samples, 1, BENCH_MAX_SAMPLES, "samples of each configuration"),
+    FIELD("budget", REAL, budget, 0.001, 1e6, "seconds after which a run is stopped and marked"),
+    FIELD("least", REAL, least, 0, 1e4, "seconds that a sample goes on repeating its run"),
+    FIELD("warm-up", REAL, warm_up, 0, 1e6, "a first run shorter than these seconds is dropped"),
+};
+const GullySchema bench_protocol_schema = {"protocol", protocol_fields,
+                                           GULLY_COUNT(protocol_fields)};
+
+BenchProtocol bench_protocol_defaults(void) {
+    return (BenchProtocol){.samples = 5, .budget = 10, .least = 0.02, .warm_up = 0.25};
+}
+
+/* ---- What a workload calls ---- */
+
+bool bench_over_budget(BenchTrial *trial) {
+    const double running = isnan(trial->started) ? 0 : gully_seconds() - trial->started;
+    if (trial->seconds + running > trial->budget) trial->over_budget = true;
+    return trial->over_budget;
+}
+
+static bool within_budget(void *user, const char *stage, double done) {
+    BenchTrial *trial = user;
+    (void)stage;
+    return isnan(trial->started) || done >= 1 || !bench_over_budget(trial);
+}
+
+void bench_start(BenchTrial *trial) {
+    /* The last resort, for a job that never asks whether to go on. */
+    if (!trial->timed) alarm((unsigned)(3 * trial->budget) + 60);
+    trial->started = gully_seconds();
+}
+
+void bench_record(BenchTrial *trial, double seconds, double work) {
+    trial->seconds += seconds;
+    trial->work += work;
+    trial->timed = true;
+}
+
+void bench_stop(BenchTrial *trial, double work) {
+    const double now = gully_seconds(), between_readings = 0.01;
+    bench_record(trial, now - trial->started, work);
+    trial->started = (double)NAN;
+    /* Read here, so that the memory which validation takes is left out. */
+    if (now - trial->memory_read_at < between_readings) return;
+    trial->peak_memory = fmax(trial->peak_memory, bench_peak_memory());
+    trial->memory_read_at = now;
+}
+
+bool bench_first_run(const BenchTrial *trial) { return trial->first; }
+
+void bench_number(BenchTrial *trial, const char *column, double value) {
+    cJSON_AddItemToArray(record_array(trial->columns, column), cJSON_CreateNumber(value));
+}
+
+void bench_text(BenchTrial *trial, const char *column, const char *text) {
+    record_set_text(trial->columns, column, text);
+}
+
+void bench_hash(BenchTrial *trial, uint64_t hash) {
+    if (trial->over_budget) return; /* how far it got depends on the clock */
+    trial->hash_changed |= trial->hashed && hash != trial->hash;
+    trial->hashed = true;
+    trial->hash = hash;
+}
+
+void bench_same_hash_as(BenchTrial *trial, const char *key, const char *value) {
+    char column[GULLY_NAME_SIZE];
+    record_set_text(trial->twin, record_column(key, column), value);
+}
+
+void bench_spare_memory(BenchTrial *trial, double bytes) { trial->spare_memory += bytes; }
+
+/* ---- The sample ---- */
+
+static bool run_once(BenchTrial *trial, GullyError *error) {
+    trial->seconds = trial->work = 0;
+    trial->timed = false;
+    bench_forget_peak_memory();
+    const bool ok = trial->workload->run(trial->state, trial, error);
+    alarm(0);
+    trial->first = false;
+    if (!ok) return false;
+    if (trial->hash_changed)
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "the result changes from run to run");
+    if (trial->over_budget && !(trial->work > 0))
+        return GULLY_FAIL(error, GULLY_CANCELLED, "nothing was done within the time budget");
+    if (!(trial->seconds > 0)) return GULLY_FAIL(error, GULLY_BAD_DATA, "nothing was timed");
+    bench_number(trial, "seconds", trial->seconds);
+    bench_number(trial, "rate", trial->work / trial->seconds);
+    return true;
+}
+
+/* Moves the median of each column into `measured`, over what is there. */
+static void take_medians(BenchTrial *trial, cJSON *measured) {
+    BENCH_EACH(column, trial->columns) {
+        double values[BENCH_MAX_SAMPLES];
+        size_t count = 0;
+        BENCH_EACH(item, column) {
+            if (count < BENCH_MAX_SAMPLES && !isnan(item->valuedouble))
+                values[count++] = item->valuedouble;
+        }
+        if (cJSON_IsString(column))
+            record_set_text(measured, column->string, column->valuestring);
+        else
+            record_set_number(measured, column->string, bench_quantile(values, count, 0.5));
+    }
+    cJSON_Delete(trial->columns);
+    trial->columns = cJSON_CreateObject();
+}
+
+static bool take_runs(BenchTrial *trial, const BenchProtocol *protocol, cJSON *measured,
+                      GullyError *error) {
+    const double pace_before = bench_pace();
+    double start = 0, queued = 0;
+    for (int32_t run = 0; run <= BENCH_MAX_SAMPLES; run++) {
+        if (run <= 1) queued = bench_queued_seconds(), start = gully_seconds();
+        if (!run_once(trial, error)) return false;
+        if (trial->over_budget) break;
+        if (run == 0 && trial->seconds < protocol->warm_up)
+            take_medians(trial, measured);
+        else if (gully_seconds() - start >= protocol->least)
+            break;
+    }
+    const double elapsed = gully_seconds() - start;
+    queued = (bench_queued_seconds() - queued) / trial->run.threads;
+    take_medians(trial, measured);
+    record_set_number(measured, "queued", gully_clamp(queued / elapsed, 0, 0.99));
+    record_set_number(measured, "pace", round((pace_before + bench_pace()) / 2));
+    return true;
+}
+
+bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, cJSON *sample,
+                  GullyError *error) {
+    const BenchWorkload *workload = trial->workload;
+    if (!bench_trial_check(trial, error)) return false;
+    record_set(sample, "settings", bench_trial_settings(trial));
+    cJSON *measured = record_object(sample, "measured");
+    const double memory_at_rest = bench_resident_memory();
+    trial->run.progress = within_budget;
+    trial->run.user = trial;
+    trial->budget = protocol->budget;
+    trial->first = first;
+    const bool ok = (!workload->prepare || workload->prepare(trial->state, trial, error)) &&
+                    take_runs(trial, protocol, measured, error);
+    if (workload->release) workload->release(trial->state);
+    take_medians(trial, measured);
+    if (!ok) return false;
+
+    const double bytes = fmax(trial->peak_memory - memory_at_rest - trial->spare_memory, 0);
+    if (trial->peak_memory > 0) record_set_number(measured, "peak_mb", round(bytes / 1e4) / 100);
+    if (trial->peak_memory > 0 && record_get(measured, "vertices"))
+        record_set_number(measured, "bytes_per_vertex",
+                          round(10 * bytes / record_number(measured, "vertices")) / 10);
+    if (trial->hashed && !trial->over_budget) record_set_hash(sample, "hash", "", trial->hash);
+    cJSON_AddBoolToObject(sample, "over_budget", trial->over_budget);
+    record_set(sample, "twin", cJSON_Duplicate(trial->twin, true));
+    return true;
+}

@@ -1,0 +1,74 @@
+/* One configuration of a workload, and how a sample of it is taken. */
+#ifndef BENCH_TRIAL_H
+#define BENCH_TRIAL_H
+
+#include "bench/records.h"
+#include "bench/workload.h"
+
+/* Where a benchmark finds things. */
+typedef struct BenchPlace {
+    char program[GULLY_PATH_SIZE], program_folder[GULLY_PATH_SIZE];
+    const char *data_folder;
+    const char *suite_folder; /* or NULL */
+    const char *yardstick;    /* a program that prints million steps a second, or NULL */
+    const GullyRegistry *registry;
+    const char *const *plugins; /* the paths that made the registry, then NULL */
+} BenchPlace;
+
+/* bench_find_file, without a trial. */
+bool bench_locate(const BenchPlace *place, const char *folder, const char *name,
+                  const char *extension, char path[GULLY_PATH_SIZE]);
+
+/* How a configuration is measured. Times are seconds. */
+typedef struct BenchProtocol {
+    int32_t samples;
+    double budget, least, warm_up;
+} BenchProtocol;
+
+BenchProtocol bench_protocol_defaults(void);
+extern const GullySchema bench_protocol_schema;
+
+extern const BenchWorkload *const bench_workloads[]; /* ends with NULL */
+const BenchWorkload *bench_workload_find(const char *name, GullyError *error);
+/* Any of its settings, `threads` and `isa` included. NULL past the last. */
+const GullyField *bench_field_at(const BenchWorkload *workload, size_t index);
+/* An unknown key gives an error that suggests the nearest. */
+const GullyField *bench_field_find(const BenchWorkload *workload, const char *key,
+                                   GullyError *error);
+/* Adds the title of each column that its rows can have. */
+void bench_add_titles(const BenchWorkload *workload, cJSON *titles);
+
+struct BenchTrial {
+    const BenchWorkload *workload;
+    const BenchPlace *place;
+    void *state;
+    GullyRun run;
+
+    /* The run in progress. */
+    double budget, started; /* `started` is NaN while the clock is stopped */
+    double seconds, work;
+    bool first, over_budget, timed;
+
+    /* The sample so far. */
+    cJSON *columns; /* texts, and arrays of numbers */
+    cJSON *twin;    /* see bench_same_hash_as */
+    bool hashed, hash_changed;
+    uint64_t hash;
+    double peak_memory, spare_memory, memory_read_at;
+};
+
+/* Starts from the defaults, and applies `asked`, an object of keys and texts. The workload's check
+ * has not run. Always end with bench_trial_close. */
+bool bench_trial_open(BenchTrial *trial, const BenchWorkload *workload, const cJSON *asked,
+                      const BenchPlace *place, GullyError *error);
+/* Checks the settings, and settles the threads and instruction set. */
+bool bench_trial_check(BenchTrial *trial, GullyError *error);
+/* A new object with a column for every setting. */
+cJSON *bench_trial_settings(const BenchTrial *trial);
+void bench_trial_close(BenchTrial *trial);
+
+/* Takes one sample in this process, which should do nothing else, and adds it to `sample`. */
+bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, cJSON *sample,
+                  GullyError *error);
+
+#endif

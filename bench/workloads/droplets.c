@@ -1,0 +1,34 @@
+/* The batch schedule: all the rain at once. */
+#include "bench/eroding.h"
+
+static bool run(void *state, BenchTrial *trial, GullyError *error) {
+    BenchEroding *eroding = state;
+    GullyLedger ledger = {0};
+    bench_eroding_restore(eroding);
+    bench_start(trial);
+    const bool finished =
+        gully_erode_droplets(eroding->terrain, &eroding->droplets, bench_registry(trial),
+                             bench_run(trial), &ledger, error);
+    bench_stop(trial, (double)ledger.steps);
+    return (finished || error->status == GULLY_CANCELLED) &&
+           bench_eroding_conclude(eroding, &ledger, trial, error);
+}
+
+const BenchWorkload bench_droplets_workload = {
+    .name = "droplets",
+    .summary = "erosion by a batch of droplets",
+    .table = "throughput",
+    .rate = {"steps_per_s", "droplet steps per second"},
+    .columns = {{"brush_used", "brush used (cells)"},
+                {"droplets_fallen", "droplets"},
+                {"steps", "droplet steps"},
+                {"steps_per_droplet", "steps per droplet"},
+                {"eroded_m3", "eroded volume (m³)"}},
+    .state_size = sizeof(BenchEroding),
+    .settings = {{&bench_ground_schema, offsetof(BenchEroding, ground)},
+                 {&gully_droplet_schema, offsetof(BenchEroding, droplets)}},
+    .defaults = bench_eroding_defaults,
+    .check = bench_eroding_check,
+    .prepare = bench_eroding_prepare,
+    .run = run,
+    .release = bench_eroding_release};

@@ -1,0 +1,135 @@
+#include "bench/checks.h"
+#include "bench/plugins.h"
+#include "bench/suite.h"
+#include "cli/cli.h"
+#include <stdio.h>
+
+typedef struct Checker {
+    Cli *cli;
+    BenchSubject subject;
+    int32_t level;
+    cJSON *table;
+    int32_t done, planned, failures;
+} Checker;
+
+/* Heavy rain costs 50 times as much, and the rotation test needs charts much wider than a droplet's
+ * path, so each check has its own size. */
+static const struct {
+    const char *name;
+    BenchCheck *run;
+    int32_t levels_up;
+} checks[] = {
+    {"volume", bench_check_volume, 0},
+    {"stability", bench_check_stability, -1},
+    {"repeatability", bench_check_repeatability, 0},
+    {"agreement", bench_check_agreement, 0},
+    {"seams", bench_check_seams, 2},
+};
+
+static bool check_shape(Checker *checker, GullyError *error) {
+    BenchSubject subject = checker->subject;
+    subject.run.progress = NULL;
+    for (size_t k = 0; k < GULLY_COUNT(checks); k++) {
+        BenchFinding finding;
+        subject.level = checker->level + checks[k].levels_up;
+        if (!gully_run_report(cli_run(checker->cli), checks[k].name,
+                              (double)checker->done++ / checker->planned, error))
+            return false;
+        if (!checks[k].run(&subject, &finding, error)) {
+            if (error->status == GULLY_UNSUPPORTED) continue;
+            return false;
+        }
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddItemToArray(checker->table, row);
+        record_set_text(row, "kernel", subject.settings.kernel);
+        record_set_text(row, "rule", subject.settings.rule);
+        record_set_text(row, "shape", gully_shape_names[subject.shape]);
+        record_set_text(row, "check", checks[k].name);
+        record_set_text(row, "result", finding.passed ? "pass" : "FAIL");
+        record_set_text(row, "detail", finding.detail);
+        checker->failures += !finding.passed;
+    }
+    return true;
+}
+
+static bool check_pair(Checker *checker, const char *kernel, const char *rule, const cJSON *shapes,
+                       GullyError *error) {
+    BenchSubject *subject = &checker->subject;
+    snprintf(subject->settings.kernel, sizeof subject->settings.kernel, "%s", kernel);
+    snprintf(subject->settings.rule, sizeof subject->settings.rule, "%s", rule);
+    const GullyField *field = gully_schema_find(&bench_ground_schema, "shape");
+    BENCH_EACH(shape, shapes) {
+        BenchGround ground = {0};
+        if (!gully_field_parse(field, &ground, shape->valuestring, error)) return false;
+        subject->shape = ground.shape;
+        if (!check_shape(checker, error)) return false;
+    }
+    return true;
+}
+
+/* What the option lists; failing that, what has been added to the registry; failing that, `usual`.
+ */
+static cJSON *chosen(Cli *cli, const char *option, const char *usual, GullyError *error) {
+    const GullyField *field = gully_schema_find(&gully_droplet_schema, option);
+    cJSON *names = bench_values(field, cli_given(cli, option) ? cli_value(cli, option) : "added",
+                                cli_registry(cli), error);
+    if (names && !names->child) record_list(names, usual);
+    return names;
+}
+
+static bool check_all(Checker *checker, const cJSON *kernels, const cJSON *rules,
+                      const cJSON *shapes, GullyError *error) {
+    checker->planned = cJSON_GetArraySize(kernels) * cJSON_GetArraySize(rules) *
+                       cJSON_GetArraySize(shapes) * (int32_t)GULLY_COUNT(checks);
+    checker->table = cJSON_AddArrayToObject(cli_result(checker->cli), "checks");
+    BENCH_EACH(kernel, kernels) {
+        BENCH_EACH(rule, rules) {
+            if (!check_pair(checker, kernel->valuestring, rule->valuestring, shapes, error))
+                return false;
+        }
+    }
+    cJSON_AddBoolToObject(cli_result(checker->cli), "passed", !checker->failures);
+    cli_show_result(checker->cli);
+    return !checker->failures || GULLY_FAIL(error, GULLY_BAD_DATA, "%d of %d checks failed",
+                                            checker->failures, cJSON_GetArraySize(checker->table));
+}
+
+static bool check(Cli *cli, GullyError *error) {
+    static const GullyField level = {
+        "level",
+        GULLY_FIELD_INT,
+        offsetof(Checker, level),
+        4,
+        10,
+        "the planets' size; seams use two levels more, stability one less",
+        NULL};
+    static const GullySchema schema = {"check", &level, 1};
+    Checker checker = {.cli = cli, .subject.settings = gully_droplet_defaults(), .level = 6};
+    cli_plugin_option(cli);
+    cli_option(cli, "kernel", "A,B", "the kernels (default: those added, or else simd-openmp)");
+    cli_option(cli, "rule", "A,B", "the rules (default: those added, or else beyer)");
+    cli_option(cli, "shapes", "A,B", "the surfaces (default: plane,octa,icosa,cube)");
+    cli_options(cli, NULL, &schema, &checker);
+    cli_options(cli, "Droplets", &gully_droplet_schema, &checker.subject.settings);
+    cli_rename(cli, "kernel", NULL);
+    cli_rename(cli, "rule", NULL);
+    cli_run_options(cli);
+    if (!cli_parse(cli, 0, 0, error)) return false;
+    checker.subject.registry = cli_registry(cli);
+    checker.subject.run = *cli_run(cli);
+    const char *surfaces =
+        cli_given(cli, "shapes") ? cli_value(cli, "shapes") : "plane,octa,icosa,cube";
+    cJSON *shapes =
+        bench_values(gully_schema_find(&bench_ground_schema, "shape"), surfaces, NULL, error);
+    cJSON *kernels = shapes ? chosen(cli, "kernel", "simd-openmp", error) : NULL;
+    cJSON *rules = kernels ? chosen(cli, "rule", "beyer", error) : NULL;
+    const bool ok = rules && check_all(&checker, kernels, rules, shapes, error);
+    cJSON_Delete(shapes);
+    cJSON_Delete(kernels);
+    cJSON_Delete(rules);
+    return ok;
+}
+
+const CliCommand cli_check_command = {
+    "check", "[--plugin FILE] [--kernel K] [--rule R] [OPTIONS]",
+    "Check a kernel or rule: volume, stability, seams, repeatability, agreement", check};

@@ -1,0 +1,104 @@
+#include "bench/compare.h"
+#include "bench/gnuplot.h"
+#include "cli/suite.h"
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const GullyField threshold_field = {
+    "threshold", GULLY_FIELD_REAL, 0, 0, 50, "per cent; a smaller change does not count", NULL};
+static const GullySchema threshold_schema = {"compare", &threshold_field, 1};
+
+static bool is_program(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IXUSR);
+}
+
+static bool interleave(Cli *cli, const char *const folders[2], GullyError *error) {
+    BenchPlace place;
+    if (!cli_find_place(cli, &place, error)) return false;
+    /* A bare name would be looked for on PATH. */
+    char *first = realpath(cli_operand(cli, 0), NULL),
+         *second = realpath(cli_operand(cli, 1), NULL);
+    BenchSweep sweep = {.place = &place,
+                        .build_count = 2,
+                        .programs = {first, second},
+                        .folders = {folders[0], folders[1]},
+                        .shard = {1, 1}};
+    const char *suite = cli_given(cli, "suite") ? cli_value(cli, "suite") : "regression";
+    const bool ok = ((first && second) || GULLY_FAIL(error, GULLY_SYSTEM, "a program has gone")) &&
+                    cli_plan_sweep(cli, suite, &sweep, error) && bench_sweep(&sweep, error);
+    cli_release_sweep(cli, &sweep);
+    free(first);
+    free(second);
+    return ok;
+}
+
+static bool conclude(Cli *cli, cJSON *comparison, GullyError *error) {
+    const bool regression = bench_is_regression(comparison);
+    cJSON *result = cli_result(cli);
+    const cJSON *counts = record_get(comparison, "counts");
+    BENCH_EACH(row, record_get(comparison, "rows"))
+    cJSON_DeleteItemFromObjectCaseSensitive(row, "id");
+    cJSON *warnings = cJSON_DetachItemFromObjectCaseSensitive(comparison, "warnings");
+    record_merge(result, comparison);
+    cJSON_AddBoolToObject(result, "regression", regression);
+    cli_show_result(cli);
+    fflush(stdout);
+    BENCH_EACH(warning, warnings) cli_note(cli, "%s", warning->valuestring);
+    cJSON_Delete(warnings);
+    return !regression ||
+           GULLY_FAIL(
+               error, GULLY_OK,
+               "a regression: %.0f rows are slower and %.0f broken, and the overall ratio is %.3g",
+               record_number(counts, "slower"), record_number(counts, "broken"),
+               record_number(record_get(comparison, "overall"), "ratio"));
+}
+
+static bool compare_folders(Cli *cli, const char *const folders[2], const char *out,
+                            double threshold, GullyError *error) {
+    cJSON *before = bench_results_read(&folders[0], 1, error);
+    cJSON *after = before ? bench_results_read(&folders[1], 1, error) : NULL;
+    cJSON *comparison = after ? bench_compare(before, after, threshold, error) : NULL;
+    const bool draws = !cli_given(cli, "no-graphs");
+    const bool ok = comparison && (!draws || bench_write_comparison(comparison, out, error)) &&
+                    conclude(cli, comparison, error);
+    cJSON_Delete(before);
+    cJSON_Delete(after);
+    cJSON_Delete(comparison);
+    return ok;
+}
+
+static bool compare(Cli *cli, GullyError *error) {
+    double percent = 5;
+    cli_option(cli, "out", "DIR",
+               "where comparison.csv and its graph go (default: the second folder)");
+    cli_options(cli, NULL, &threshold_schema, &percent);
+    cli_option(cli, "no-graphs", NULL, "only print the comparison, which needs no gnuplot");
+    cli_option(cli, "suite", "SUITE",
+               "what two programs run (default: regression); the options below change it");
+    cli_suite_options(cli);
+    if (!cli_parse(cli, 2, 2, error)) return false;
+    const char *out = cli_value(cli, "out"),
+               *folders[] = {cli_operand(cli, 0), cli_operand(cli, 1)};
+    if (is_program(folders[0]) != is_program(folders[1]) ||
+        (cli_given(cli, "suite") && !is_program(folders[0])))
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "give two folders of results, or two gully programs and a suite");
+    if (!cli_given(cli, "no-graphs") && !gnuplot_check(error))
+        return GULLY_FAIL(error, error->status, "%s, or give --no-graphs", error->message);
+    if (!is_program(folders[0]))
+        return compare_folders(cli, folders, out ? out : folders[1], percent / 100, error);
+    char before[GULLY_PATH_SIZE], after[GULLY_PATH_SIZE];
+    if (!out)
+        return GULLY_FAIL(error, GULLY_INVALID, "name a folder for the results with --out DIR");
+    folders[0] = before, folders[1] = after;
+    return record_path(before, out, "before", "", error) &&
+           record_path(after, out, "after", "", error) && interleave(cli, folders, error) &&
+           compare_folders(cli, folders, out, percent / 100, error);
+}
+
+const CliCommand cli_compare_command = {
+    "compare", "DIR_A DIR_B | GULLY_A GULLY_B --out DIR",
+    "Compare two benchmark runs, or two builds in one run\n"
+    "The exit status is 1 if the second is slower, or fails where the first did not.",
+    compare};

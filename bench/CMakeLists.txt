@@ -13,7 +13,7 @@ target_link_libraries(gully_bench PUBLIC gully_io gully PkgConfig::BENCH_LIBRARI
 get_target_property(options gully_objects COMPILE_OPTIONS)
 list(FILTER options INCLUDE REGEX "^-[fmO]")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
-string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}} ${options})
+string(JOIN " " flags "${CMAKE_BUILD_TYPE}:" ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}} ${options})
 set(header ${PROJECT_BINARY_DIR}/generated/provenance.h)
 add_custom_target(gully_provenance
   COMMAND ${CMAKE_COMMAND} -DHEADER=${header} "-DFLAGS=${flags}" -DSOURCE=${PROJECT_SOURCE_DIR}

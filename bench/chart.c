@@ -7,6 +7,8 @@
 static const char *const colours[] = {"#0072B2", "#E69F00", "#009E73", "#D55E00",
                                       "#56B4E9", "#CC79A7", "#000000", "#999999"};
 static const int markers[] = {7, 5, 9, 13, 11, 15, 7};
+/* Later lines are dashed, so that one which lies on another does not hide it. */
+enum { SOLID_LINES = 4 };
 static const char *const mark_names[] = {"", "stopped at the time budget",
                                          "more threads than cores"};
 
@@ -41,8 +43,8 @@ void bench_chart_destroy(BenchChart *chart) {
 }
 
 #define EACH_POINT(point, chart)                                                                   \
-    for (const BenchPoint *point = (chart)->points; point < (chart)->points + (chart)->count;      \
-         point++)
+    for (const BenchPoint *(point) = (chart)->points; (point) < (chart)->points + (chart)->count;  \
+         (point)++)
 
 static const char *name_at(const cJSON *names, int32_t index) {
     const char *name = cJSON_GetStringValue(cJSON_GetArrayItem(names, index));
@@ -235,7 +237,7 @@ static void write_data(FILE *file, const Layout *layout) {
     for (int32_t k = 0; k < layout->series; k++)
         fprintf(file, "set style line %d linecolor rgb '%s' linewidth 2 pointtype %d dashtype %d\n",
                 k + 1, colours[k % (int32_t)GULLY_COUNT(colours)],
-                markers[k % (int32_t)GULLY_COUNT(markers)], 1 + k / (int32_t)GULLY_COUNT(colours));
+                markers[k % (int32_t)GULLY_COUNT(markers)], 1 + k / SOLID_LINES % 5);
 }
 
 static void label_bars(FILE *file, const Layout *layout, int32_t panel) {

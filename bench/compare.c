@@ -9,7 +9,7 @@
 static const double false_alarms = 0.025;
 /* Runs taken at different times differ by more than their own samples show. */
 static const double drift = 0.015;
-enum { MOST_BORROWED_FREEDOM = 10, MOST_DRAWN = 48 };
+enum { MOST_BORROWED_FREEDOM = 10, MOST_DRAWN = 48, CLOSENESSES = 3 };
 
 typedef struct Pair {
     const cJSON *before, *after;
@@ -30,25 +30,24 @@ static uint64_t match_key(const cJSON *row, int32_t closeness) {
                         closeness ? 0 : record_hash(record_get(cells, "machine")));
 }
 
-static size_t match_rows(const cJSON *before, const cJSON *after, Pair *pairs) {
+/* `olds` has room for the rows of `before`. */
+static size_t match_rows(const cJSON *before, const cJSON *after, const cJSON **olds, Pair *pairs) {
     cJSON *keys = cJSON_CreateArray();
     RecordIndex index = {0};
-    BENCH_EACH(row, before) {
-        for (int32_t closeness = 0; closeness < 3; closeness++) {
-            cJSON *entry = record_entry(keys, &index, match_key(row, closeness));
-            if (!record_get(entry, "row")) cJSON_AddItemReferenceToObject(entry, "row", row);
-        }
-    }
     size_t count = 0;
-    BENCH_EACH(row, after) {
-        const cJSON *found = NULL;
-        for (int32_t closeness = 0; !found && closeness < 3; closeness++)
-            found = record_get(record_entry(keys, &index, match_key(row, closeness)), "row");
-        /* A reference is a shallow copy that dies with `keys`, so the pair takes the original. */
-        BENCH_EACH(original, found ? before : NULL) {
-            if (original->child == found->child)
-                pairs[count++] = (Pair){.before = original, .after = row};
+    BENCH_EACH(row, before) {
+        for (int32_t closeness = 0; closeness < CLOSENESSES; closeness++) {
+            cJSON *entry = record_entry(keys, &index, match_key(row, closeness));
+            if (!record_get(entry, "row")) record_set_number(entry, "row", (double)count);
         }
+        olds[count++] = row;
+    }
+    count = 0;
+    BENCH_EACH(row, after) {
+        double found = (double)NAN;
+        for (int32_t closeness = 0; isnan(found) && closeness < CLOSENESSES; closeness++)
+            found = record_number(record_entry(keys, &index, match_key(row, closeness)), "row");
+        if (!isnan(found)) pairs[count++] = (Pair){.before = olds[(size_t)found], .after = row};
     }
     record_index_release(&index);
     cJSON_Delete(keys);
@@ -252,17 +251,20 @@ cJSON *bench_compare(const cJSON *before, const cJSON *after, double threshold, 
     const size_t room = (size_t)cJSON_GetArraySize(new_rows);
     Pair *pairs = gully_allocate(room + 1, sizeof *pairs, error);
     double *scratch = pairs ? gully_allocate(room + 1, sizeof *scratch, error) : NULL;
-    const size_t count = scratch ? match_rows(old_rows, new_rows, pairs) : 0;
+    const size_t old_count = (size_t)cJSON_GetArraySize(old_rows);
+const cJSON **olds = scratch ? (const cJSON **)gully_allocate(old_count + 1, sizeof(void *), error) : NULL;
+const size_t count = olds ? match_rows(old_rows, new_rows, olds, pairs) : 0;
     cJSON *comparison = count ? compare_pairs(pairs, count, threshold, scratch) : NULL;
-    if (scratch && !count)
+    if (olds && !count)
         gully_set_error(error, GULLY_INVALID, "the two runs have no configuration in common");
     if (comparison) {
         cJSON *counts = record_get(comparison, "counts");
         record_set_number(counts, "only_before",
-                          fmax(cJSON_GetArraySize(old_rows) - (double)count, 0));
+                          fmax((double)old_count - (double)count, 0));
         record_set_number(counts, "only_after", (double)(room - count));
     }
-    gully_free(pairs);
+    gully_free((void *)olds);
+gully_free(pairs);
     gully_free(scratch);
     return comparison;
 }
@@ -286,10 +288,10 @@ static double interest(const cJSON *row) {
 static double least_interest_drawn(const cJSON *rows) {
     const size_t count = (size_t)cJSON_GetArraySize(rows);
     double *values = count > MOST_DRAWN ? gully_allocate(count, sizeof *values, NULL) : NULL;
+    if (!values) return 0;
     size_t k = 0;
-    BENCH_EACH(row, values ? rows : NULL) values[k++] = interest(row);
-    const double least =
-        values ? bench_quantile(values, count, 1 - (double)MOST_DRAWN / (double)count) : 0;
+    BENCH_EACH(row, rows) values[k++] = interest(row);
+    const double least = bench_quantile(values, count, 1 - (double)MOST_DRAWN / (double)count);
     gully_free(values);
     return fmax(least, 0);
 }

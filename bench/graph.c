@@ -307,8 +307,9 @@ static int by_place(const void *first, const void *second) {
 
 /* A column, other than a seed, that tells two rows apart; empty if there is none. */
 static const char *difference(const Entry *a, const Entry *b, char column[GULLY_NAME_SIZE]) {
-    for (const Entry *entry = a; entry; entry = entry == a ? b : NULL)
-        BENCH_EACH(asked, record_get(entry->row, "asked")) {
+    const cJSON *rows[] = {a->row, b->row};
+for (size_t k = 0; k < GULLY_COUNT(rows); k++)
+BENCH_EACH(asked, record_get(rows[k], "asked")) {
             record_column(asked->string ? asked->string : "", column);
             if (!strstr(column, "seed") && !same_cell(a, b, column)) return column;
         }

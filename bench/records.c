@@ -85,6 +85,8 @@ void record_save(cJSON *object, const GullySchema *schema, const void *settings)
         const double number = record_number(object, column);
         if ((field->type == GULLY_FIELD_INT || field->type == GULLY_FIELD_REAL) && isfinite(number))
             record_set(object, column, cJSON_CreateNumber(number));
+        if (field->type == GULLY_FIELD_BOOL)
+            record_set(object, column, cJSON_CreateBool(*text == 't'));
     }
 }
 

@@ -6,7 +6,8 @@
 #include <cjson/cJSON.h>
 #include <gully/settings.h>
 
-#define BENCH_EACH(item, parent) for (cJSON *item = record_first(parent); item; item = item->next)
+#define BENCH_EACH(item, parent)                                                                   \
+    for (cJSON * (item) = record_first(parent); (item); (item) = (item)->next)
 
 enum { BENCH_NUMBER_SIZE = 32 };
 

@@ -17,6 +17,7 @@ GullyPalette gully_palette_defaults(void) {
         .rock_line = 0.72,
         .snow_line = 0.86,
         .cliff_slope = 0.95,
+        .air = 1,
     };
 }
 
@@ -45,6 +46,8 @@ static const GullyField fields[] = {
     LINE("snow-line", snow_line, "where snow lies"),
     {"cliff-slope", GULLY_FIELD_REAL, offsetof(GullyPalette, cliff_slope), 0.01, 4,
      "rise over run at which ground is half bare rock", NULL},
+    {"air", GULLY_FIELD_REAL, offsetof(GullyPalette, air), 0, 4,
+     "density of the atmosphere round a planet", NULL},
 };
 const GullySchema gully_palette_schema = {"colours", fields, GULLY_COUNT(fields)};
 

@@ -81,7 +81,8 @@ static GullyVec3 on_globe(const Job *job, int32_t column, int32_t row, GullyVec3
     const double front = gully_dot(up, camera->front), edge = 1 - front;
     const double lit = front + 0.45 * (gully_dot(up, camera->right) * job->sun.x +
                                        gully_dot(up, camera->up) * job->sun.y);
-    colour = gully_colour_mix(colour, haze, 0.45 * edge * edge * edge);
+    colour = gully_colour_mix(colour, haze,
+                              fmin(0.45 * job->relief.palette.air, 1) * edge * edge * edge);
     colour = gully_scale(colour, 0.5 + 0.55 * gully_clamp(lit, -0.3, 1.1));
     const double pixels_inside = (1 - sqrt(fmax(0, 1 - front * front))) / camera->step_x;
     return gully_colour_mix(space_colour, colour, fmin(pixels_inside, 1));

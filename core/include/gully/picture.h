@@ -28,6 +28,7 @@ typedef struct GullyPalette {
     double sand[3], grass[3], upland[3], rock[3], snow[3];
     double sand_line, grass_line, rock_line, snow_line;
     double cliff_slope; /* rise over run at which ground is half bare rock */
+    double air;         /* the atmosphere that a viewer draws: 1 is like Earth's, 0 none */
 } GullyPalette;
 
 GullyPalette gully_palette_defaults(void);

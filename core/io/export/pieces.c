@@ -1,5 +1,6 @@
 /* Rasters and pictures: whole, as a cube's faces, or in tiles. */
 #include "core/io/export/job.h"
+#include "core/io/terrain/import.h"
 #include <gully/world.h>
 
 enum { MOST_TILES = 16384 };
@@ -85,6 +86,26 @@ bool gully_stage_picture(GullyFiles *files, const char *path, const GullyPicture
     return ok;
 }
 
+/* With the files that say where on Earth it lies, if it is a map of `terrain`, which may be NULL.
+ */
+static bool stage_placed(GullyExportJob *job, const char *path, const GullyPicture *picture,
+                         const GullyTerrain *terrain) {
+    GullyRaster raster = gully_raster_blank();
+    GullyLabel *label = &raster.label;
+    label->columns = picture->width, label->rows = picture->height;
+    if (terrain && !job->settings.engine) {
+        double cells[2];
+        gully_view_cells(terrain->surface,
+                         &(GullyView){.width = picture->width, .height = picture->height}, cells);
+        label->cell_x = cells[0], label->cell_y = cells[1];
+        gully_origin_place(terrain, label);
+    }
+    const GullyRasterOutput output = {.files = &job->files, .path = path, .raster = &raster};
+    return gully_remove_sidecars(&output, job->error) &&
+           gully_stage_picture(&job->files, path, picture, job->error) &&
+           gully_write_sidecars(&output, job->error);
+}
+
 /* ---- Views ---- */
 
 static const char *layer_name(const GullyOutput *output) {
@@ -134,7 +155,9 @@ static bool stage_view(GullyExportJob *job, const char *path, GullyOutput output
                                          job->error)
                    : stage_projected(job, path, output, view, notes);
     GullyPicture *picture = gully_export_picture(job, job->terrain, output.layer, view);
-    const bool ok = picture && gully_stage_picture(&job->files, path, picture, job->error);
+    const bool ok =
+        picture && stage_placed(job, path, picture,
+                                view->projection == GULLY_PROJECTION_MAP ? job->terrain : NULL);
     gully_picture_destroy(picture);
     return ok;
 }
@@ -186,20 +209,17 @@ GullyWindow gully_tile_window(const GullyExportJob *job, int32_t x, int32_t y) {
                          gully_mini(side, plane->rows - y * step)};
 }
 
-static bool stage_picture_tile(GullyExportJob *job, const char *path, const GullyPicture *whole,
-                               GullyWindow window) {
-    GullyPicture *tile = gully_picture_create(window.columns, window.rows, job->error);
-    if (tile) gully_picture_paste(tile, whole, -window.column, -window.row);
-    const bool ok = tile && gully_stage_picture(&job->files, path, tile, job->error);
-    gully_picture_destroy(tile);
-    return ok;
-}
-
-static bool stage_layer_tile(GullyExportJob *job, const char *path, const GullyOutput *output,
-                             GullyWindow window, GullyNotes *notes) {
+/* From `whole`, if the layer is a picture. */
+static bool stage_tile(GullyExportJob *job, const char *path, const GullyOutput *output,
+                       const GullyPicture *whole, GullyWindow window, GullyNotes *notes) {
     GullyTerrain *tile = gully_export_cut(job->terrain, window, job->error);
-    const bool ok =
-        tile && gully_terrain_stage(&job->files, tile, path, output, job->run, notes, job->error);
+    GullyPicture *part =
+        tile && whole ? gully_picture_create(window.columns, window.rows, job->error) : NULL;
+    if (part) gully_picture_paste(part, whole, -window.column, -window.row);
+    const bool ok = whole ? part && stage_placed(job, path, part, tile)
+                          : tile && gully_terrain_stage(&job->files, tile, path, output, job->run,
+                                                        notes, job->error);
+    gully_picture_destroy(part);
     gully_terrain_destroy(tile);
     return ok;
 }
@@ -219,8 +239,7 @@ static bool stage_tiles(GullyExportJob *job, const char *path, GullyOutput outpu
             const GullyWindow window = gully_tile_window(job, x, y);
             ok = gully_run_report(job->run, "writing tiles",
                                   (y + (double)x / tiles.across) / tiles.down, job->error) &&
-                 (whole ? stage_picture_tile(job, name.text, whole, window)
-                        : stage_layer_tile(job, name.text, &output, window, x + y ? NULL : notes));
+                 stage_tile(job, name.text, &output, whole, window, x + y ? NULL : notes);
         }
     gully_picture_destroy(whole);
     return ok;

@@ -112,6 +112,9 @@ Test(export_rasters, a_crop_keeps_its_place_on_the_map) {
     cr_assert_str_eq(
         shell("gdal_translate -q -of XYZ out.tif /vsistdout/")->out,
         "1015 5025 2\n1025 5025 3\n1035 5025 4\n1015 5015 6\n1025 5015 7\n1035 5015 8\n");
+    cr_assert_eq(shell("gully convert in.asc --layer relief --tile 3 -o r.png")->status, 0);
+    cr_assert(
+        strstr(shell("gdalinfo r_x1_y0.png")->out, "Origin = (1020.000000000000000,5030.0000"));
 }
 
 Test(export_rasters, cube_faces_share_one_scale) {

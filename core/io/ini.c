@@ -7,6 +7,7 @@
 
 #define BLANKS " \t\v\f"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 /* inih reads 200 bytes a line, takes an indent for a continuation and passes over empty sections,
  * and only global variables change that. So it is fed each line's start without the indent, and
@@ -73,6 +74,12 @@ static bool read_heading(Parser *parser) {
     return true;
 }
 
+/* Text that is pasted from a web page has these, and they look like spaces. */
+static void blank_no_break_spaces(char *line) {
+    for (; *line && *line != '"'; line++)
+        if (!strncmp(line, NO_BREAK_SPACE, 2)) line[0] = line[1] = ' ';
+}
+
 static char *next_line(char *buffer, int size, void *stream) {
     Parser *parser = stream;
     if (!*parser->rest) return NULL;
@@ -81,6 +88,7 @@ static char *next_line(char *buffer, int size, void *stream) {
     *end = '\0';
     parser->line_number++;
     if (!strncmp(line, BYTE_ORDER_MARK, 3)) line += 3;
+    blank_no_break_spaces(line);
     parser->line = trim(line);
     if (*parser->line == '[')
         snprintf(buffer, (size_t)size, "%s\n", read_heading(parser) ? "[]" : "[");
@@ -203,7 +211,7 @@ bool gully_ini_fill(const GullyIni *ini, const GullyIniSection *section, const G
 static bool needs_quotes(const char *text) {
     const size_t length = strlen(text);
     return length && (strchr(BLANKS "\";#", text[0]) || strchr(BLANKS, text[length - 1]) ||
-                      length_before_comment(text) < length);
+                      length_before_comment(text) < length || strstr(text, NO_BREAK_SPACE));
 }
 
 bool gully_ini_write(FILE *file, const GullySchema *schema, const void *settings, const void *usual,

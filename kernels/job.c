@@ -92,7 +92,7 @@ const GullyKernel *gully_job_prepare(GullyJob *job, GullyTerrain *terrain,
     const float relief =
         settings->relief > 0 ? (float)settings->relief : land.highest - land.lowest;
     job->terrain = terrain;
-    job->lowest = land.lowest;
+    job->lowest = land.lowest, job->highest = land.highest;
     job->voids = land.voids;
     job->physics.relief = fmaxf(relief, 1e-9F);
     job->physics.span = (float)sqrt(surface->vertex_count);

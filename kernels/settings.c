@@ -14,7 +14,7 @@ GullyDropletSettings gully_droplet_defaults(void) {
                                   .deposition = 0.3,
                                   .evaporation = 0.01,
                                   .friction = 0.2,
-                                  .bite = 0.002, .load_cap = 0.004};
+                                  .bite = 0.01, .load_cap = 0.005};
 }
 
 #define FIELD(name, type, member, low, high, help) \

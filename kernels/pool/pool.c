@@ -128,7 +128,8 @@ static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, Gully
 static void change(GullyPool *pool, uint32_t vertex, float volume) {
     const float old = pool->guard.heights[vertex];
     const float area = (float)gully_surface_area(pool->job.terrain->surface, vertex);
-    gully_guard_add(&pool->guard, vertex, area, volume, &pool->ledger);
+    if (pool->guard.floors && gully_guard_holds(&pool->guard, vertex)) gully_guard_loosen(&pool->guard, vertex);
+ gully_guard_add(&pool->guard, vertex, area, volume, &pool->ledger);
     const float now = pool->guard.heights[vertex];
     if (pool->changed && (now < old || now > old)) gully_pending_add(pool->changed, vertex, 0);
 }

@@ -12,7 +12,7 @@ static const float steep_run = 0.1F;
 /* Cells per step², for each unit of the gravity setting. */
 static const float pull_per_gravity = 0.1F;
 /* A drop that took all of each descent would leave pillars between its channels. */
-static const float bite_per_descent = 0.12F;
+static const float bite_per_descent = 0.08F;
 static const float stall_speed = 0.05F;
 enum { STALL_AGE = 4 };
 

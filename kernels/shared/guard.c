@@ -93,13 +93,18 @@ bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error)
     const float sea_level = (float)terrain->sea_level;
     /* Running water cannot cut below the sea, nor below the lowest place that it can reach. */
     const float beach = nextafterf(sea_level + 1e-4F * job->physics.relief, INFINITY);
-    *guard = (GullyGuard){
+    /* Where one cell spans much of the relief, a deposit in it would lift the summit too. */
+ const bool surface_is_tiny = terrain->surface->vertex_count < 1000;
+*guard = (GullyGuard){
         .heights = terrain->heights,
         .base = fmaxf(beach, job->lowest),
         .sea_level = sea_level,
         .shore = sea_level,
         .coast = job->physics.settings.keep_coast ? sea_level : -INFINITY,
-        .mean_area = (float)(terrain->surface->area / terrain->surface->vertex_count),
+        .summit = surface_is_tiny ? job->highest : INFINITY,
+ .slack = 0.005F * job->physics.relief,
+ .surface = terrain->surface,
+ .mean_area = (float)(terrain->surface->area / terrain->surface->vertex_count),
         .protect = gully_terrain_layer(terrain, GULLY_LAYER_PROTECT),
         .rain = gully_terrain_layer(terrain, GULLY_LAYER_RAIN),
         .droplets = job->droplets,
@@ -116,14 +121,23 @@ void gully_guard_release(GullyGuard *guard) {
 void gully_guard_add(const GullyGuard *guard, uint32_t vertex, float area, float volume,
                      GullyLedger *ledger) {
     float shortfall = -volume;
-    if (vertex != GULLY_NO_VERTEX && !isnan(guard->heights[vertex])) {
+    if ( !isnan(guard->heights[vertex])) {
         const float old = guard->heights[vertex], cells = area / guard->mean_area;
         const float share = guard->protect ? unprotected(guard->protect[vertex]) : 1;
         const float floor = guard->floors ? guard->floors[vertex] : guard->base;
-        guard->heights[vertex] = limited_height(old, volume / cells * share, floor, guard->coast);
+        guard->heights[vertex] = limited_height(old, volume / cells * share, floor, guard->coast, guard->summit);
         shortfall += (guard->heights[vertex] - old) * cells;
     }
     book_shortfall(ledger, volume < 0 ? (double)shortfall : 0, volume < 0 ? 0 : (double)shortfall);
+}
+
+void gully_guard_loosen(const GullyGuard *guard, uint32_t vertex) {
+    uint32_t near[GULLY_MAX_NEIGHBOURS];
+    float inner = -INFINITY;
+    for (int32_t k = gully_surface_neighbours(guard->surface, vertex, near); k-- > 0;)
+        if (!gully_guard_holds(guard, near[k]) && guard->heights[near[k]] > inner) inner = guard->heights[near[k]];
+    if (inner > -INFINITY && inner + guard->slack < guard->floors[vertex])
+        guard->floors[vertex] = fmaxf(inner + guard->slack, nextafterf(guard->base, INFINITY));
 }
 
 void gully_guard_book(const GullyGuard *guard, const GullyLedger *part, GullyLedger *total) {

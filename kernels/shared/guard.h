@@ -10,7 +10,10 @@ typedef struct GullyGuard {
     float sea_level; /* the water's surface, where a droplet lands */
     float shore;     /* ground at or below this is sea; -INFINITY if a mask says so instead */
     float coast;     /* ground at or below this stays so; -INFINITY unless the coast is kept */
-    float mean_area;
+    float summit; /* no deposit goes above this */
+ float slack; /* how far an edge may stand above the ground beside it */
+ float mean_area;
+ const GullySurface *surface;
 
     /* By vertex; NULL where not needed. */
     float *floors;
@@ -30,9 +33,17 @@ static inline bool gully_guard_is_land(const GullyGuard *guard, uint32_t vertex)
 }
 
 /* Adds a volume, in metres over a mean cell, to a vertex as far as the guard allows, and takes the
- * rest out of the ledger, which counts in the same unit. GULLY_NO_VERTEX allows nothing. */
+ * rest out of the ledger, which counts in the same unit.  */
 void gully_guard_add(const GullyGuard *guard, uint32_t vertex, float area, float volume,
                      GullyLedger *ledger);
+
+/* Whether `floors` holds this vertex up because it lies on an open edge. */
+static inline bool gully_guard_holds(const GullyGuard *guard, uint32_t vertex) {
+    return guard->floors[vertex] > guard->base && guard->floors[vertex] < INFINITY;
+}
+
+/* Lets such a vertex follow the ground down, once that has found another way to drain. */
+void gully_guard_loosen(const GullyGuard *guard, uint32_t vertex);
 
 /* Adds a ledger in metres over a mean cell to one in m³. */
 void gully_guard_book(const GullyGuard *guard, const GullyLedger *part, GullyLedger *total);

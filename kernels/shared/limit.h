@@ -6,8 +6,8 @@
 #include <gully/terrain.h>
 
 /* The height after a change; see GullyGuard. A void stays a void. */
-GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor, VFloat coast) {
-    const VFloat ceiling = vf_select(vf_le(old, coast), coast, vf_set(INFINITY));
+GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor, VFloat coast, VFloat summit) {
+    const VFloat ceiling = vf_select(vf_le(old, coast), coast, vf_max(summit, old));
     return vf_min(ceiling, vf_max(vf_min(floor, old), vf_add(old, change)));
 }
 

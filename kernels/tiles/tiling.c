@@ -67,24 +67,37 @@ static void lay_out(const GullyTiling *tiling, GullyTile *tile, int32_t index) {
     tile->stride = ((width + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT | 1) * ROW_ALIGNMENT;
 }
 
+static int32_t mirrored(int32_t index, int32_t count) {
+    return gully_clampi(index < 0 ? -1 - index : index < count ? index : 2 * count - 1 - index, 0, count - 1);
+}
+
+/* What the brush spills over a plane's rim is folded back, or the rim would be left standing. */
+static uint32_t ghost_vertex(const GullySurface *surface, int32_t chart, int32_t i, int32_t j) {
+    const uint32_t vertex = gully_chart_vertex(surface, chart, i, j);
+    if (vertex != GULLY_NO_VERTEX) return vertex;
+    return gully_chart_vertex(surface, 0, mirrored(i, surface->columns), mirrored(j, surface->rows));
+}
+
 /* How many of the `most` vertices from (i, j) along a row lie in a straight line in one chart. */
 static GullyGhosts ghosts_from(const GullySurface *surface, int32_t chart, int32_t i, int32_t j,
                                int32_t most) {
-    const uint32_t first = gully_chart_vertex(surface, chart, i, j);
-    if (first == GULLY_NO_VERTEX) return (GullyGhosts){.length = most, .vertex = first};
+    const uint32_t first = ghost_vertex(surface, chart, i, j);
     const GullyChartPoint start = gully_chart_point(surface, first);
-    const GullyChartPoint next = gully_chart_point(surface, gully_chart_vertex(surface, chart, i + 1, j));
+    const GullyChartPoint next = gully_chart_point(surface, ghost_vertex(surface, chart, i + 1, j));
     const int32_t step_i = (int32_t)(next.i - start.i), step_j = (int32_t)(next.j - start.j);
     GullyGhosts line = {.length = 1, .vertex = first};
-    if (abs(step_i) > 1 || abs(step_j) > 1 || fmax(start.i - surface->columns, start.j - surface->rows) >= 0)
+    if (gully_maxi(abs(step_i), abs(step_j)) != 1 || fmax(start.i - surface->columns, start.j - surface->rows) >= 0)
         return line;
     line.step = step_j * surface->columns + step_i;
-    /* Charts are convex, so a line that is still in one at its end never left it. */
-    for (int32_t beyond = most + 1, trial = most; line.length + 1 < beyond; trial = (line.length + beyond) / 2) {
+    /* Charts are convex, so a line that is still in one at its end never left it; unless the chart
+     * is so small that the line may have gone round the planet. */
+    const bool bisect = surface->columns >= 32;
+    for (int32_t beyond = most + 1; line.length + 1 < beyond;) {
+        const int32_t trial = !bisect ? line.length + 1 : beyond > most ? most : (line.length + beyond) / 2;
         const int32_t end_i = (int32_t)start.i + (trial - 1) * step_i;
         const int32_t end_j = (int32_t)start.j + (trial - 1) * step_j;
         const bool holds = end_i >= 0 && end_j >= 0 && end_i < surface->columns && end_j < surface->rows &&
-                           gully_chart_vertex(surface, chart, i + trial - 1, j) ==
+                           ghost_vertex(surface, chart, i + trial - 1, j) ==
                                first + (uint32_t)((trial - 1) * line.step);
         *(holds ? &line.length : &beyond) = trial;
     }
@@ -145,7 +158,7 @@ static bool find_claims(const GullyTiling *tiling, GullyTile *tile) {
                                                    gully_maxi(own.bottom - 1, tile->core.bottom)});
     for (int32_t k = 0; claimed && k < tile->ghost_count; k++) {
         const GullyGhosts line = tile->ghosts[k];
-        if (line.vertex == GULLY_NO_VERTEX) continue;
+        
         const uint32_t end = line.vertex + (uint32_t)((line.length - 1) * line.step);
         claimed = claim_between(tiling, tile, gully_chart_point(surface, line.vertex), gully_chart_point(surface, end));
     }

@@ -64,7 +64,7 @@ typedef struct GullyClaim {
 /* Part of a window's row that lies outside the chart: a straight line of another chart's vertices. */
 typedef struct GullyGhosts {
     int32_t offset, length;
-    uint32_t vertex; /* the first; GULLY_NO_VERTEX off a plane */
+    uint32_t vertex; /* the first */
     int32_t step;    /* from one vertex to the next */
 } GullyGhosts;
 

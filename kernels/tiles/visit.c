@@ -190,6 +190,19 @@ static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrival
     return enough_memory;
 }
 
+static void loosen_edges(const GullyGuard *guard, const GullyTile *tile) {
+    const GullySurface *surface = guard->surface;
+    /* A plane's last column and row of vertices belong to no tile's cells. */
+    GullyRect part = tile->core;
+    part.right += part.right == surface->columns - 1, part.bottom += part.bottom == surface->rows - 1;
+    for (int32_t j = part.top; j < part.bottom; j++) {
+        const bool sides_only = guard->rim_floors_only && j > 0 && j < surface->rows - 1;
+        const uint32_t row = gully_chart_vertex(surface, tile->chart, 0, j);
+        for (int32_t i = part.left; i < part.right; i += sides_only ? gully_maxi(part.right - 1 - i, 1) : 1)
+            if (gully_guard_holds(guard, row + (uint32_t)i)) gully_guard_loosen(guard, row + (uint32_t)i);
+    }
+}
+
 bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t seed) {
     static GullyVisitPhase *const open[] = GULLY_LANES_TABLE(gully_window_open);
     static GullyVisitPhase *const brush[] = GULLY_LANES_TABLE(gully_window_brush);
@@ -221,6 +234,7 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
         if (tiling->job->rule->brushed) brush[isa](visit);
     }
     close[isa](visit);
+ if (tiling->guard.floors) loosen_edges(&tiling->guard, tile);
 
     for (int32_t k = 0; k < tiling->packet; k++) {
         tile->ledger.eroded += (double)visit->eroded[k];

@@ -44,8 +44,7 @@ static void copy_in(const GullyVisit *visit, const float *layer, float datum, fl
     for (int32_t k = 0; k < tile->ghost_count; k++) {
         const GullyGhosts line = tile->ghosts[k];
         float *to = plane + line.offset;
-        if (line.vertex == GULLY_NO_VERTEX) memset(to, 0, (size_t)line.length * sizeof *to);
-        else
+        
             for (ptrdiff_t i = 0; i < line.length; i++) to[i] = (layer + line.vertex)[i * line.step] - datum;
     }
 }
@@ -115,7 +114,7 @@ typedef struct Row {
 
 /* What every row shares. The sums are by column, so that the SIMD width makes no difference. */
 typedef struct Closing {
-    float datum, base, coast, per_area;
+    float datum, base, coast, summit, per_area;
     float *cut_sums, *deposit_sums;
 } Closing;
 
@@ -126,7 +125,7 @@ GULLY_LANES_INLINE VFloat changed_heights(const Row *row, const Closing *closing
     VFloat change = row->areas ? vf_div(volume, cells) : volume;
     if (row->protect) change = vf_mul(change, unprotected(vf_load(row->protect + i)));
     const VFloat floor = row->floors ? vf_load(row->floors + i) : vf_set(closing->base);
-    const VFloat height = limited_height(old, change, floor, vf_set(closing->coast));
+    const VFloat height = limited_height(old, change, floor, vf_set(closing->coast), vf_set(closing->summit));
     const VFloat shortfall = vf_keep(counts, vf_sub(vf_mul(vf_sub(height, old), cells), volume));
     const VFloat of_cut = vf_keep(vf_lt(volume, vf_set(0)), shortfall);
     vf_store(closing->cut_sums + i, vf_add(vf_load(closing->cut_sums + i), of_cut));
@@ -179,10 +178,6 @@ static void change_ghosts(const GullyVisit *visit, Closing closing, const GullyG
     const GullyGuard *guard = &visit->tiling->guard;
     const float *after = visit->heights + line->offset;
     if (memcmp(after, before, (size_t)line->length * sizeof *after) == 0) return;
-    if (line->vertex == GULLY_NO_VERTEX) {
-        for (int32_t i = 0; i < line->length; i++) gully_guard_add(guard, GULLY_NO_VERTEX, 0, after[i], &visit->tile->ledger);
-        return;
-    }
     const uint32_t chart_size = (uint32_t)surface->columns * (uint32_t)surface->rows;
     const uint32_t in_chart = line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
     const int32_t stride = visit->tile->stride;
@@ -200,7 +195,7 @@ void GULLY_LANES_NAME(gully_window_close)(GullyVisit *visit) {
     const GullyGuard *guard = &visit->tiling->guard;
     GullyTile *tile = visit->tile;
     float *sums = memset(visit->column_sums, 0, 2 * (size_t)tile->stride * sizeof *sums);
-    const Closing closing = {visit->tiling->job->lowest, guard->base, guard->coast, 1 / guard->mean_area, sums, sums + tile->stride};
+    const Closing closing = {visit->tiling->job->lowest, guard->base, guard->coast, guard->summit, 1 / guard->mean_area, sums, sums + tile->stride};
     change_own_part(visit, closing);
     const float *before = visit->ghost_heights;
     for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length)

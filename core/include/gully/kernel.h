@@ -13,7 +13,7 @@ typedef struct GullyJob {
     const GullyRule *rule;
     GullyRuleStep *step;  /* the rule, built for run.isa */
     uint64_t droplets;    /* how many must fall */
-    float lowest;         /* metres: the lowest land, or the sea's surface */
+    float lowest, highest; /* of the land, as gully_terrain_land gives them */
     bool voids;           /* some heights are NaN */
     GullyRun run;         /* with the threads and instruction set to use */
 } GullyJob;

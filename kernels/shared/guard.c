@@ -23,8 +23,10 @@ static void hold_rim(GullyGuard *guard, const GullyTerrain *terrain) {
     const GullySurface *surface = terrain->surface;
     const uint32_t columns = (uint32_t)surface->columns;
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
-        if (gully_surface_on_rim(surface, v)) hold_edge(guard, terrain, v);
-        else if (!surface->mesh) v += columns - 3;
+        if (gully_surface_on_rim(surface, v))
+            hold_edge(guard, terrain, v);
+        else if (!surface->mesh)
+            v += columns - 3;
     }
 }
 
@@ -51,9 +53,12 @@ static bool find_floors(GullyGuard *guard, const GullyJob *job, GullyError *erro
     const size_t count = surface->vertex_count;
 #pragma omp parallel for num_threads(job->run.threads) if (count >= WORTH_THREADS)
     for (size_t v = 0; v < count; v++) {
-        if (!softness) floors[v] = base;
-        else if (softness[v] <= 0) floors[v] = INFINITY;
-        else floors[v] = heights[v] <= sea_level ? lowest : base;
+        if (!softness)
+            floors[v] = base;
+        else if (softness[v] <= 0)
+            floors[v] = INFINITY;
+        else
+            floors[v] = heights[v] <= sea_level ? lowest : base;
     }
     if (open_rim) hold_rim(guard, terrain);
     if (job->voids) hold_void_edges(guard, terrain);
@@ -85,7 +90,8 @@ static void weigh_rain(GullyGuard *guard, const GullyJob *job) {
     const bool any = rain.max > 0 && isfinite(rain.max);
     guard->wettest = (float)rain.max;
     guard->droplets =
-        any ? (uint64_t)llround((double)job->droplets * gully_clamp(rain.max / rain.mean, 1, 4)) : 0;
+        any ? (uint64_t)llround((double)job->droplets * gully_clamp(rain.max / rain.mean, 1, 4))
+            : 0;
 }
 
 bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error) {
@@ -94,17 +100,18 @@ bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error)
     /* Running water cannot cut below the sea, nor below the lowest place that it can reach. */
     const float beach = nextafterf(sea_level + 1e-4F * job->physics.relief, INFINITY);
     /* Where one cell spans much of the relief, a deposit in it would lift the summit too. */
- const bool surface_is_tiny = terrain->surface->vertex_count < 1000;
-*guard = (GullyGuard){
+    const bool surface_is_tiny = terrain->surface->vertex_count < 1000;
+    *guard = (GullyGuard){
         .heights = terrain->heights,
         .base = fmaxf(beach, job->lowest),
         .sea_level = sea_level,
         .shore = sea_level,
-        .coast = job->physics.settings.keep_coast ? sea_level : -INFINITY,
-        .summit = surface_is_tiny ? job->highest : INFINITY,
- .slack = 0.005F * job->physics.relief,
- .surface = terrain->surface,
- .mean_area = (float)(terrain->surface->area / terrain->surface->vertex_count),
+        /* A sea with no depth has no room for a delta: a film of land would creep over it. */
+        .ceiling = {job->physics.settings.keep_coast ? -INFINITY : sea_level, sea_level,
+                    surface_is_tiny ? job->highest : INFINITY},
+        .slack = 0.005F * job->physics.relief,
+        .surface = terrain->surface,
+        .mean_area = (float)(terrain->surface->area / terrain->surface->vertex_count),
         .protect = gully_terrain_layer(terrain, GULLY_LAYER_PROTECT),
         .rain = gully_terrain_layer(terrain, GULLY_LAYER_RAIN),
         .droplets = job->droplets,
@@ -121,11 +128,11 @@ void gully_guard_release(GullyGuard *guard) {
 void gully_guard_add(const GullyGuard *guard, uint32_t vertex, float area, float volume,
                      GullyLedger *ledger) {
     float shortfall = -volume;
-    if ( !isnan(guard->heights[vertex])) {
+    if (!isnan(guard->heights[vertex])) {
         const float old = guard->heights[vertex], cells = area / guard->mean_area;
         const float share = guard->protect ? unprotected(guard->protect[vertex]) : 1;
         const float floor = guard->floors ? guard->floors[vertex] : guard->base;
-        guard->heights[vertex] = limited_height(old, volume / cells * share, floor, guard->coast, guard->summit);
+        guard->heights[vertex] = limited_height(old, volume / cells * share, floor, guard->ceiling);
         shortfall += (guard->heights[vertex] - old) * cells;
     }
     book_shortfall(ledger, volume < 0 ? (double)shortfall : 0, volume < 0 ? 0 : (double)shortfall);
@@ -135,7 +142,8 @@ void gully_guard_loosen(const GullyGuard *guard, uint32_t vertex) {
     uint32_t near[GULLY_MAX_NEIGHBOURS];
     float inner = -INFINITY;
     for (int32_t k = gully_surface_neighbours(guard->surface, vertex, near); k-- > 0;)
-        if (!gully_guard_holds(guard, near[k]) && guard->heights[near[k]] > inner) inner = guard->heights[near[k]];
+        if (!gully_guard_holds(guard, near[k]) && guard->heights[near[k]] > inner)
+            inner = guard->heights[near[k]];
     if (inner > -INFINITY && inner + guard->slack < guard->floors[vertex])
         guard->floors[vertex] = fmaxf(inner + guard->slack, nextafterf(guard->base, INFINITY));
 }

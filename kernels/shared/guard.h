@@ -4,16 +4,21 @@
 
 #include <gully/kernel.h>
 
+/* How high a deposit may lift the ground. */
+typedef struct GullyCeiling {
+    float kept_from, sea_level; /* ground between these heights stays sea */
+    float summit;
+} GullyCeiling;
+
 typedef struct GullyGuard {
     float *heights;
     float base;      /* no cut goes below this, or `floors` where there are any */
     float sea_level; /* the water's surface, where a droplet lands */
     float shore;     /* ground at or below this is sea; -INFINITY if a mask says so instead */
-    float coast;     /* ground at or below this stays so; -INFINITY unless the coast is kept */
-    float summit; /* no deposit goes above this */
- float slack; /* how far an edge may stand above the ground beside it */
- float mean_area;
- const GullySurface *surface;
+    GullyCeiling ceiling;
+    float slack; /* how far an edge may stand above the ground beside it */
+    float mean_area;
+    const GullySurface *surface;
 
     /* By vertex; NULL where not needed. */
     float *floors;
@@ -21,7 +26,7 @@ typedef struct GullyGuard {
     const float *protect, *rain;
     bool rim_floors_only; /* `floors` is `base` everywhere else */
 
-    float wettest;     /* a droplet that would fall on a vertex does so with chance rain / wettest */
+    float wettest; /* a droplet that would fall on a vertex does so with chance rain / wettest */
     uint64_t droplets; /* how many would fall, to leave the job's number after that */
 } GullyGuard;
 
@@ -29,7 +34,8 @@ bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error)
 void gully_guard_release(GullyGuard *guard);
 
 static inline bool gully_guard_is_land(const GullyGuard *guard, uint32_t vertex) {
-    return guard->heights[vertex] > guard->shore && !(guard->softness && guard->softness[vertex] < 0);
+    return guard->heights[vertex] > guard->shore &&
+           !(guard->softness && guard->softness[vertex] < 0);
 }
 
 /* Adds a volume, in metres over a mean cell, to a vertex as far as the guard allows, and takes the

@@ -2,12 +2,15 @@
 #ifndef GULLY_KERNELS_LIMIT_H
 #define GULLY_KERNELS_LIMIT_H
 
+#include "kernels/shared/guard.h"
 #include <gully/lanes.h>
-#include <gully/terrain.h>
 
 /* The height after a change; see GullyGuard. A void stays a void. */
-GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor, VFloat coast, VFloat summit) {
-    const VFloat ceiling = vf_select(vf_le(old, coast), coast, vf_max(summit, old));
+GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor,
+                                         GullyCeiling limit) {
+    const VFloat sea_level = vf_set(limit.sea_level);
+    const VMask stays_sea = vm_and(vf_le(old, sea_level), vf_ge(old, vf_set(limit.kept_from)));
+    const VFloat ceiling = vf_select(stays_sea, sea_level, vf_max(vf_set(limit.summit), old));
     return vf_min(ceiling, vf_max(vf_min(floor, old), vf_add(old, change)));
 }
 
@@ -30,7 +33,8 @@ GULLY_LANES_INLINE VFloat level_cell(const VFloat corners[4], int32_t corner_cou
         changes[k] = k < corner_count ? vf_sub(goal, corners[k]) : zero;
         room = vf_add(room, changes[k]);
     }
-    /* Halfway at most, as another droplet may be in the same cell. A void or a level cell has no room. */
+    /* Halfway at most, as another droplet may be in the same cell. A void or a level cell has no
+     * room. */
     const VMask fits = vf_gt(vf_abs(room), zero);
     const VFloat share = vf_min(vf_div(amount, room), vf_set(0.5F));
     for (int32_t k = 0; k < 4; k++) changes[k] = vf_keep(fits, vf_mul(changes[k], share));

@@ -44,8 +44,9 @@ static void copy_in(const GullyVisit *visit, const float *layer, float datum, fl
     for (int32_t k = 0; k < tile->ghost_count; k++) {
         const GullyGhosts line = tile->ghosts[k];
         float *to = plane + line.offset;
-        
-            for (ptrdiff_t i = 0; i < line.length; i++) to[i] = (layer + line.vertex)[i * line.step] - datum;
+
+        for (ptrdiff_t i = 0; i < line.length; i++)
+            to[i] = (layer + line.vertex)[i * line.step] - datum;
     }
 }
 
@@ -56,7 +57,8 @@ void GULLY_LANES_NAME(gully_window_open)(GullyVisit *visit) {
     if (visit->softness) copy_in(visit, tiling->guard.softness, 0, visit->softness);
     float *kept = visit->ghost_heights;
     for (int32_t k = 0; k < tile->ghost_count; kept += tile->ghosts[k++].length)
-        memcpy(kept, visit->heights + tile->ghosts[k].offset, (size_t)tile->ghosts[k].length * sizeof *kept);
+        memcpy(kept, visit->heights + tile->ghosts[k].offset,
+               (size_t)tile->ghosts[k].length * sizeof *kept);
 }
 
 typedef struct Blur {
@@ -65,27 +67,33 @@ typedef struct Blur {
 } Blur;
 
 GULLY_LANES_INLINE Blur blur_of(const GullyBrushPass *pass, int32_t stride) {
-    return (Blur){gully_pass_offset(pass, stride), vf_set(pass->outer), vf_set(pass->inner), vf_set(pass->centre)};
+    return (Blur){gully_pass_offset(pass, stride), vf_set(pass->outer), vf_set(pass->inner),
+                  vf_set(pass->centre)};
 }
 
 GULLY_LANES_INLINE VFloat blurred(const Blur *blur, const float *first) {
     const ptrdiff_t step = blur->step;
     const VFloat far = vf_mul(vf_add(vf_load(first), vf_load(first + 4 * step)), blur->outer);
-    const VFloat near = vf_mul(vf_add(vf_load(first + step), vf_load(first + 3 * step)), blur->inner);
+    const VFloat near =
+        vf_mul(vf_add(vf_load(first + step), vf_load(first + 3 * step)), blur->inner);
     return vf_add(vf_add(far, near), vf_mul(vf_load(first + 2 * step), blur->centre));
 }
 
 /* The last pass adds to the heights, and leaves the cuts empty. A void takes nothing. */
-GULLY_LANES_INLINE void blur_into_heights(GullyVisit *visit, Blur blur, float *cuts, ptrdiff_t count, bool voids) {
+GULLY_LANES_INLINE void blur_into_heights(GullyVisit *visit, Blur blur, float *cuts,
+                                          ptrdiff_t count, bool voids) {
     enum { WAYS = 16 };
     float *heights = visit->heights, lost[WAYS] = {0};
     for (ptrdiff_t k = 0; k < count; k += LANES) {
         const VFloat cut = blurred(&blur, cuts + k), height = vf_load(heights + k);
         vf_store(heights + k, vf_add(height, cut));
         vf_store(cuts + k, vf_set(0));
-        if (voids) vf_store(lost + k % WAYS, vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
+        if (voids)
+            vf_store(lost + k % WAYS,
+                     vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
     }
-    for (int32_t k = 0; voids && k < WAYS; k++) book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
+    for (int32_t k = 0; voids && k < WAYS; k++)
+        book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
 }
 
 /* Each pass reads only ahead of where it writes, so it works in place, and slides the whole plane
@@ -99,8 +107,10 @@ void GULLY_LANES_NAME(gully_window_brush)(GullyVisit *visit) {
         cuts -= 2 * blur.step;
         if (k + 1 < tile->brush.pass_count)
             for (float *p = cuts; p < cuts + count; p += LANES) vf_store(p, blurred(&blur, p));
-        else if (visit->tiling->job->voids) blur_into_heights(visit, blur, cuts, count, true);
-        else blur_into_heights(visit, blur, cuts, count, false);
+        else if (visit->tiling->job->voids)
+            blur_into_heights(visit, blur, cuts, count, true);
+        else
+            blur_into_heights(visit, blur, cuts, count, false);
         memset(cuts + count, 0, 2 * (size_t)blur.step * sizeof *cuts);
     }
 }
@@ -114,22 +124,28 @@ typedef struct Row {
 
 /* What every row shares. The sums are by column, so that the SIMD width makes no difference. */
 typedef struct Closing {
-    float datum, base, coast, summit, per_area;
+    float datum, base;
+    GullyCeiling ceiling;
+    float per_area;
     float *cut_sums, *deposit_sums;
 } Closing;
 
-GULLY_LANES_INLINE VFloat changed_heights(const Row *row, const Closing *closing, int32_t i, VFloat old, VMask counts) {
-    const VFloat before = row->before ? vf_load(row->before + i) : vf_sub(old, vf_set(closing->datum));
+GULLY_LANES_INLINE VFloat changed_heights(const Row *row, const Closing *closing, int32_t i,
+                                          VFloat old, VMask counts) {
+    const VFloat before =
+        row->before ? vf_load(row->before + i) : vf_sub(old, vf_set(closing->datum));
     const VFloat volume = vf_sub(vf_load(row->after + i), before);
-    const VFloat cells = row->areas ? vf_mul(vf_load(row->areas + i), vf_set(closing->per_area)) : vf_set(1);
+    const VFloat cells =
+        row->areas ? vf_mul(vf_load(row->areas + i), vf_set(closing->per_area)) : vf_set(1);
     VFloat change = row->areas ? vf_div(volume, cells) : volume;
     if (row->protect) change = vf_mul(change, unprotected(vf_load(row->protect + i)));
     const VFloat floor = row->floors ? vf_load(row->floors + i) : vf_set(closing->base);
-    const VFloat height = limited_height(old, change, floor, vf_set(closing->coast), vf_set(closing->summit));
+    const VFloat height = limited_height(old, change, floor, closing->ceiling);
     const VFloat shortfall = vf_keep(counts, vf_sub(vf_mul(vf_sub(height, old), cells), volume));
     const VFloat of_cut = vf_keep(vf_lt(volume, vf_set(0)), shortfall);
     vf_store(closing->cut_sums + i, vf_add(vf_load(closing->cut_sums + i), of_cut));
-    vf_store(closing->deposit_sums + i, vf_add(vf_load(closing->deposit_sums + i), vf_sub(shortfall, of_cut)));
+    vf_store(closing->deposit_sums + i,
+             vf_add(vf_load(closing->deposit_sums + i), vf_sub(shortfall, of_cut)));
     return vf_select(counts, height, old);
 }
 
@@ -153,15 +169,17 @@ static void change_own_part(const GullyVisit *visit, Closing closing) {
     const GullyGuard *guard = &visit->tiling->guard;
     const GullyTile *tile = visit->tile;
     const GullyRect own = tile->own;
-    const bool rim = own.left == 0 || own.top == 0 || own.right == surface->columns || own.bottom == surface->rows;
+    const bool rim = own.left == 0 || own.top == 0 || own.right == surface->columns ||
+                     own.bottom == surface->rows;
     const bool floors = guard->floors && (rim || !guard->rim_floors_only);
     for (int32_t j = own.top; j < own.bottom; j++) {
         const size_t vertex = layer_row(surface, tile->chart, tile, j);
-        const Row row = {.heights = guard->heights + vertex,
-                         .after = visit->heights + window_row(tile, j),
-                         .areas = surface->atlas ? surface->chart_areas + layer_row(surface, 0, tile, j) : NULL,
-                         .floors = floors ? guard->floors + vertex : NULL,
-                         .protect = guard->protect ? guard->protect + vertex : NULL};
+        const Row row = {
+            .heights = guard->heights + vertex,
+            .after = visit->heights + window_row(tile, j),
+            .areas = surface->atlas ? surface->chart_areas + layer_row(surface, 0, tile, j) : NULL,
+            .floors = floors ? guard->floors + vertex : NULL,
+            .protect = guard->protect ? guard->protect + vertex : NULL};
         change_row(row, closing, own.right - own.left);
     }
 }
@@ -173,29 +191,34 @@ static float *gather(const float *layer, uint32_t first, const GullyGhosts *line
 }
 
 /* A vertex may appear in the window twice, so ghosts add their change, never their height. */
-static void change_ghosts(const GullyVisit *visit, Closing closing, const GullyGhosts *line, const float *before) {
+static void change_ghosts(const GullyVisit *visit, Closing closing, const GullyGhosts *line,
+                          const float *before) {
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyGuard *guard = &visit->tiling->guard;
     const float *after = visit->heights + line->offset;
     if (memcmp(after, before, (size_t)line->length * sizeof *after) == 0) return;
     const uint32_t chart_size = (uint32_t)surface->columns * (uint32_t)surface->rows;
-    const uint32_t in_chart = line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
+    const uint32_t in_chart =
+        line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
     const int32_t stride = visit->tile->stride;
     const Row row = {.heights = gather(guard->heights, line->vertex, line, visit->line),
                      .after = after,
                      .before = before,
                      .areas = gather(surface->chart_areas, in_chart, line, visit->line + stride),
                      .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
-                     .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
+                     .protect =
+                         gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
     change_row(row, closing, line->length);
-    for (ptrdiff_t i = 0; i < line->length; i++) (guard->heights + line->vertex)[i * line->step] = visit->line[i];
+    for (ptrdiff_t i = 0; i < line->length; i++)
+        (guard->heights + line->vertex)[i * line->step] = visit->line[i];
 }
 
 void GULLY_LANES_NAME(gully_window_close)(GullyVisit *visit) {
     const GullyGuard *guard = &visit->tiling->guard;
     GullyTile *tile = visit->tile;
     float *sums = memset(visit->column_sums, 0, 2 * (size_t)tile->stride * sizeof *sums);
-    const Closing closing = {visit->tiling->job->lowest, guard->base, guard->coast, guard->summit, 1 / guard->mean_area, sums, sums + tile->stride};
+    const Closing closing = {visit->tiling->job->lowest, guard->base, guard->ceiling,
+                             1 / guard->mean_area,       sums,        sums + tile->stride};
     change_own_part(visit, closing);
     const float *before = visit->ghost_heights;
     for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length)

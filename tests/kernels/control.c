@@ -49,6 +49,16 @@ Test(control, the_sea_floor_is_never_cut_and_a_kept_coast_never_moves) {
     }
 }
 
+Test(control, a_sea_with_no_depth_stays_sea) {
+    GullyTerrain *terrain = hilly_terrain(GULLY_PLANE, 6, 1);
+    terrain->sea_level = (float)gully_summarise(terrain->surface, terrain->heights).mean;
+    for (int v = 0; v < SIDE * SIDE; v++)
+        terrain->heights[v] = fmaxf(terrain->heights[v], (float)terrain->sea_level);
+    const Trial trial = try_droplets(terrain, gully_droplet_defaults(), (GullyRun){0});
+    cr_expect_eq(gully_terrain_sea_share(trial.terrain), gully_terrain_sea_share(terrain));
+    gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+}
+
 Test(control, a_masked_hollow_below_sea_level_erodes_as_land) {
     for (size_t k = 0; k < 2; k++) {
         GullyTerrain *terrain = hilly_terrain(GULLY_PLANE, 6, 1);

@@ -1,6 +1,7 @@
 #include "bench/checks.h"
 #include "tests/kernels/trial.h"
 #include <gully/tin.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *const rules[] = {"none", "dropoff", "dropoff-cap", "beyer"};

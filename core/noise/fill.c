@@ -2,7 +2,7 @@
 #include "core/noise/program.h"
 
 /* Points in a task, and tasks between reports of progress. */
-enum { SPAN = 1024, ROUND = 1024, LEAST_FOR_THREADS = 8 };
+enum { SPAN = 1024, ROUND = 1024, LEAST_FOR_THREADS = 8, NARROW = 48 };
 
 static void run_job(const GullyNoise *noise, const NoiseJob *job) {
     static NoiseRunner *const runners[] = GULLY_LANES_TABLE(gully_noise_run);
@@ -61,10 +61,29 @@ static void grid_task(const Fill *fill, int64_t index) {
                                      .values = fill->values + row * grid->columns + first});
 }
 
+/* Short rows would leave vectors part empty, and pay for each octave's setting up many times. */
+static void narrow_grid_task(const Fill *fill, int64_t index) {
+    const GullyNoiseGrid *grid = fill->grid;
+    const int64_t first = index * SPAN, left = (int64_t)grid->columns * grid->rows - first;
+    const int32_t count = left < SPAN ? (int32_t)left : SPAN;
+    int64_t column = first % grid->columns, row = first / grid->columns;
+    double x[SPAN], y[SPAN];
+    for (int32_t k = 0; k < count; k++) {
+        x[k] = (double)(grid->column + column) * grid->cell_x;
+        y[k] = (double)(grid->north - row) * grid->cell_y;
+        if (++column == grid->columns) column = 0, row++;
+    }
+    gully_noise_at(fill->noise, &(GullyNoisePoints){(size_t)count, x, y, NULL},
+                   fill->values + first);
+}
+
 bool gully_noise_fill_grid(const GullyNoise *noise, const GullyNoiseGrid *grid, float *values,
                            const GullyRun *run, GullyError *error) {
     if (!gully_noise_grid_check(grid, error)) return false;
     const Fill fill = {noise, grid, NULL, values, (grid->columns + SPAN - 1) / SPAN};
+    if (grid->columns < NARROW)
+        return run_tasks(&fill, narrow_grid_task,
+                         ((int64_t)grid->columns * grid->rows + SPAN - 1) / SPAN, run, error);
     return run_tasks(&fill, grid_task, fill.strips * grid->rows, run, error);
 }
 

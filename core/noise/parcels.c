@@ -168,6 +168,9 @@ bool gully_parcels_touch(const Parcels *parcels, double x, double y, double radi
     const double u = x / parcels->size - parcels->west, v = y / parcels->size - parcels->south;
     const double reach = radius / parcels->size;
     if (isnan(u + v + reach)) return false;
+    const int32_t clear = distance(parcels, (int32_t)gully_clamp(u + 1, 0, MAX_SIDE + 1) - 1,
+                                   (int32_t)gully_clamp(v + 1, 0, MAX_SIDE + 1) - 1);
+    if (clear - 1 > reach) return false;
     const int32_t west = (int32_t)gully_clamp(u - reach - 1, 0, parcels->columns);
     const int32_t east = (int32_t)gully_clamp(u + reach, 0, parcels->columns - 1);
     const int32_t south = (int32_t)gully_clamp(v - reach - 1, 0, parcels->rows);

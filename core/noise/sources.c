@@ -51,6 +51,11 @@ static float cubic(const float p[4], float t) {
     return vf_clamp(value, vf_min(p[1], p[2]), vf_max(p[1], p[2]));
 }
 
+static int32_t pixel_column(int32_t column, int32_t columns, bool wrap) {
+    if (column >= 0 && column < columns) return column;
+    return wrap ? (column + 2 * columns) % columns : gully_clampi(column, 0, columns - 1);
+}
+
 static float pixel_value(const GullyTerrain *image, double column, double row, bool wrap) {
     const int32_t columns = image->surface->columns, rows = image->surface->rows;
     if (isnan(column + row)) return image->heights[0];
@@ -58,9 +63,7 @@ static float pixel_value(const GullyTerrain *image, double column, double row, b
     row = gully_clamp(row, 0, rows - 1);
     const int32_t left = (int32_t)(column + 1) - 1, top = (int32_t)row;
     int32_t at[4];
-    for (int32_t i = 0; i < 4; i++)
-        at[i] = wrap ? (left + i - 1 + 2 * columns) % columns
-                     : gully_clampi(left + i - 1, 0, columns - 1);
+    for (int32_t i = 0; i < 4; i++) at[i] = pixel_column(left + i - 1, columns, wrap);
     float down[4];
     for (int32_t j = 0; j < 4; j++) {
         const float *line =

@@ -5,6 +5,7 @@
 
 /* The share of a wrapping plane over which its east and south fade into its west and north. */
 enum { SEAM_PARTS = 4 };
+enum { SPAN = 256 };
 
 static bool require_room(const GullyRecipe *recipe, GullyError *error) {
     const GullyTerrainSettings *terrain = &recipe->terrain;
@@ -105,9 +106,13 @@ static bool mark_owned(const GullyRecipe *recipe, const GullyNoise *noise, Gully
         surface->mesh ? gully_vec3(0, 0, 0)
                       : gully_vec3((double)grid.column * grid.cell_x,
                                    (double)(grid.north - grid.rows + 1) * grid.cell_y, 0);
-    for (uint32_t k = 0; k < surface->vertex_count; k++) {
-        const GullyVec3 point = gully_add(corner, gully_surface_position(surface, k));
-        owned[k] = gully_noise_touches_owned(noise, point.x, point.y, 0);
+    for (uint32_t first = 0; first < surface->vertex_count; first += SPAN) {
+        const uint32_t left = surface->vertex_count - first, count = left < SPAN ? left : SPAN;
+        double x[SPAN], y[SPAN], z[SPAN];
+        gully_surface_positions(surface, first, count, x, y, z);
+        for (uint32_t k = 0; k < count; k++)
+            owned[first + k] =
+                gully_noise_touches_owned(noise, corner.x + x[k], corner.y + y[k], 0);
     }
     return true;
 }

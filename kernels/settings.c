@@ -14,15 +14,17 @@ GullyDropletSettings gully_droplet_defaults(void) {
                                   .deposition = 0.3,
                                   .evaporation = 0.01,
                                   .friction = 0.2,
-                                  .bite = 0.01, .load_cap = 0.005};
+                                  .bite = 0.01,
+                                  .load_cap = 0.005};
 }
 
-#define FIELD(name, type, member, low, high, help) \
+#define FIELD(name, type, member, low, high, help)                                                 \
     { name, GULLY_FIELD_##type, offsetof(GullyDropletSettings, member), low, high, help, NULL }
 
 static const GullyField fields[] = {
     FIELD("rule", NAME, rule, 0, 0, "the physics: beyer, none, dropoff or dropoff-cap"),
-    FIELD("kernel", NAME, kernel, 0, 0, "naive, mesh, scalar, simd, openmp or simd-openmp (the default on charts)"),
+    FIELD("kernel", NAME, kernel, 0, 0,
+          "naive, mesh, scalar, simd, openmp or simd-openmp (the default on charts)"),
     FIELD("seed", SEED, seed, 0, 0, "where the rain falls"),
     FIELD("rain", REAL, rain, 0, 1000, "droplets per vertex"),
     FIELD("droplets", INT, droplets, 0, INT32_MAX, "droplets in all; 0 goes by the rain"),
@@ -37,7 +39,7 @@ static const GullyField fields[] = {
     FIELD("min-capacity", REAL, min_capacity, 0, 0.1, "beyer: load carried on flat ground"),
     FIELD("erosion", REAL, erosion, 0, 1, "beyer: share of spare capacity cut per step"),
     FIELD("deposition", REAL, deposition, 0, 1, "beyer: share of excess load dropped per step"),
-    FIELD("evaporation", REAL, evaporation, 0, 1, "beyer: share of water lost per step"),
+    FIELD("evaporation", REAL, evaporation, 0, 0.99, "beyer: share of water lost per step"),
     FIELD("friction", REAL, friction, 0, 1, "none, dropoff: share of speed lost per step"),
     FIELD("bite", REAL, bite, 0, 1, "none, dropoff: the deepest bite, as a share of the relief"),
     FIELD("load-cap", REAL, load_cap, 0, 1, "dropoff-cap: a full load, as a share of the relief"),

@@ -29,11 +29,13 @@ static GullyVec3 random_point(const GullySurface *surface, uint64_t seed) {
     if (surface->radius == 0) {
         const double wrap = surface->border == GULLY_BORDER_WRAP;
         return gully_vec3(gully_random_unit(seed, 0) * (surface->width + wrap * surface->cell_x),
-                          gully_random_unit(seed, 1) * (surface->height + wrap * surface->cell_y), 0);
+                          gully_random_unit(seed, 1) * (surface->height + wrap * surface->cell_y),
+                          0);
     }
     for (uint64_t k = 0;; k += 2) {
         /* Marsaglia (1972). */
-        const double a = 2 * gully_random_unit(seed, k) - 1, b = 2 * gully_random_unit(seed, k + 1) - 1;
+        const double a = 2 * gully_random_unit(seed, k) - 1,
+                     b = 2 * gully_random_unit(seed, k + 1) - 1;
         const double square = a * a + b * b;
         if (square >= 1) continue;
         const double scale = 2 * sqrt(1 - square);
@@ -85,7 +87,8 @@ static GullyVec2 slope_under(const GullyPool *pool, const GullySlot *slot) {
     GullyVec2 slope = {0, 0};
     for (int32_t k = 1; k < 4; k++) {
         const float rise = heights[contact->vertices[k]] - first;
-        slope.x += contact->slope_weights[k].x * rise, slope.y += contact->slope_weights[k].y * rise;
+        slope.x += contact->slope_weights[k].x * rise,
+            slope.y += contact->slope_weights[k].y * rise;
     }
     return slope;
 }
@@ -120,7 +123,7 @@ static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, Gully
         const int32_t lane = lanes++;
         const bool ends = slot->on_void || p->landed[lane];
         slot->amount = slot->on_void ? 0 : p->amount[lane];
-        slot->move = ends ? (GullyVec2){0, 0} : (GullyVec2){p->move_x[lane], p->move_y[lane]};
+        slot->move = ends ? (GullyVec2){0, 0} : (GullyVec2){p->heading_x[lane], p->heading_y[lane]};
         if (!slot->on_void) slot->droplet = gully_packet_get(p, lane);
     }
 }
@@ -128,8 +131,9 @@ static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, Gully
 static void change(GullyPool *pool, uint32_t vertex, float volume) {
     const float old = pool->guard.heights[vertex];
     const float area = (float)gully_surface_area(pool->job.terrain->surface, vertex);
-    if (pool->guard.floors && gully_guard_holds(&pool->guard, vertex)) gully_guard_loosen(&pool->guard, vertex);
- gully_guard_add(&pool->guard, vertex, area, volume, &pool->ledger);
+    if (pool->guard.floors && gully_guard_holds(&pool->guard, vertex))
+        gully_guard_loosen(&pool->guard, vertex);
+    gully_guard_add(&pool->guard, vertex, area, volume, &pool->ledger);
     const float now = pool->guard.heights[vertex];
     if (pool->changed && (now < old || now > old)) gully_pending_add(pool->changed, vertex, 0);
 }
@@ -142,7 +146,8 @@ static float touch_cell(GullyPool *pool, const GullyContact *contact, float amou
         shares[k] = amount * contact->weights[k];
     }
     if (levels)
-        amount = level_cell(corners, contact->vertices[3] == contact->vertices[0] ? 3 : 4, amount, shares);
+        amount = level_cell(corners, contact->vertices[3] == contact->vertices[0] ? 3 : 4, amount,
+                            shares);
     for (int32_t k = 0; k < 4; k++)
         if (shares[k] != 0) change(pool, contact->vertices[k], shares[k]);
     return amount;
@@ -161,24 +166,30 @@ static void exchange(GullyPool *pool, GullySlot *slot) {
         for (int32_t k = 0; k < 4; k++)
             gully_pending_add(&pool->cuts, contact->vertices[k], amount * contact->weights[k]);
     }
-    if (amount < 0) pool->ledger.eroded -= (double)amount;
-    else pool->ledger.deposited += (double)amount;
+    if (amount < 0)
+        pool->ledger.eroded -= (double)amount;
+    else
+        pool->ledger.deposited += (double)amount;
 }
 
-/* Moves the drop. It changes nothing but the slot, whose `move` is 0 afterwards if the drop ended. */
+/* Moves the drop. It changes nothing but the slot, whose `move` is 0 afterwards if the drop ended.
+ */
 static void advance(const GullyPool *pool, GullySlot *slot) {
     if (!slot->live || (slot->move.x == 0 && slot->move.y == 0)) return;
     slot->last_spot = slot->spot, slot->last_contact = slot->contact;
     if (pool->way->move(pool->ground, &slot->spot, slot->move, &slot->droplet.heading,
                         &slot->contact))
         slot->droplet.age++;
-    else slot->move = (GullyVec2){0, 0}, slot->on_void = true;
+    else
+        slot->move = (GullyVec2){0, 0}, slot->on_void = true;
 }
 
 static void retire(GullyPool *pool, GullySlot *slot) {
     if (pool->job.physics.settings.settle && !slot->at_sea && !slot->on_void)
-        pool->ledger.deposited += (double)touch_cell(pool, &slot->contact, slot->droplet.load, false);
-    else pool->ledger.carried += (double)slot->droplet.load;
+        pool->ledger.deposited +=
+            (double)touch_cell(pool, &slot->contact, slot->droplet.load, false);
+    else
+        pool->ledger.carried += (double)slot->droplet.load;
     pool->ledger.steps += (uint64_t)slot->droplet.age;
     slot->live = false;
     pool->live--;
@@ -263,7 +274,8 @@ bool gully_pool_erode(const GullyJob *job, const GullyGround *way, GullyLedger *
     const GullySurface *surface = job->terrain->surface;
     if (surface->triangle_count == 0) return true;
     /* Few enough that what they walk on stays in the cache from tick to tick. */
-    const int32_t drops = way->edited ? 1 : gully_mini(32, gully_lock_step_limit(surface->vertex_count));
+    const int32_t drops =
+        way->edited ? 1 : gully_mini(32, gully_lock_step_limit(surface->vertex_count));
     GullyPool pool;
     bool done = gully_pool_init(&pool, job, way, drops, error);
     if (done) {

@@ -6,11 +6,14 @@ GULLY_LANES_DECLARE(GullyRuleStep, gully_beyer);
 
 static void exchange(GullyPacket *restrict p, int32_t count, const GullyPhysics *physics) {
     const GullyDropletSettings *settings = &physics->settings;
-    const VFloat zero = vf_set(0), capacity_factor = vf_set((float)settings->capacity);
+    const VFloat zero = vf_set(0), kept = vf_set((float)(1 - settings->evaporation));
+    /* Water evaporates at age 0 too, before any move. This gives it back. */
+    const VFloat capacity_factor =
+        vf_set((float)(settings->capacity / (1 - settings->evaporation)));
     const VFloat least_capacity = vf_set((float)settings->min_capacity * physics->relief);
     const VFloat erosion = vf_set((float)settings->erosion);
     const VFloat deposition = vf_set((float)settings->deposition);
-    const VFloat evaporation = vf_set((float)settings->evaporation);
+
     const VFloat gravity = vf_set((float)settings->gravity / physics->relief);
     for (int32_t k = 0; k < count; k += LANES) {
         const VFloat rise = vf_load(p->rise + k), descent = vf_sub(zero, rise);
@@ -26,8 +29,7 @@ static void exchange(GullyPacket *restrict p, int32_t count, const GullyPhysics 
 
         const VFloat energy = vf_add(vf_mul(speed, speed), vf_mul(descent, gravity));
         vf_store(p->speed + k, vf_sqrt(vf_max(energy, zero)));
-        const VMask moved = vi_gt(vi_load(p->age + k), vi_set(0));
-        vf_store(p->water + k, vf_sub(water, vf_mul(water, vf_keep(moved, evaporation))));
+        vf_store(p->water + k, vf_mul(water, kept));
     }
 }
 
@@ -42,13 +44,13 @@ static void steer(GullyPacket *restrict p, int32_t count, const GullyPhysics *ph
         /* With no heading and no slope, the move is 0 and the droplet ends. */
         const VFloat length = vf_sqrt(vf_max(vf_add(vf_mul(x, x), vf_mul(y, y)), vf_set(1e-30F)));
         const VFloat scale = vf_div(vf_set(1), length);
-        const VFloat move_x = vf_mul(x, scale), move_y = vf_mul(y, scale);
-        vf_store(p->heading_x + k, move_x), vf_store(p->move_x + k, move_x);
-        vf_store(p->heading_y + k, move_y), vf_store(p->move_y + k, move_y);
+        vf_store(p->heading_x + k, vf_mul(x, scale));
+        vf_store(p->heading_y + k, vf_mul(y, scale));
     }
 }
 
-void GULLY_LANES_NAME(gully_beyer)(GullyPacket *packet, int32_t count, const GullyPhysics *physics) {
+void GULLY_LANES_NAME(gully_beyer)(GullyPacket *packet, int32_t count,
+                                   const GullyPhysics *physics) {
     steer(packet, count, physics);
     exchange(packet, count, physics);
 }

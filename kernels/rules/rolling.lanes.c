@@ -64,19 +64,21 @@ GULLY_LANES_INLINE void step(GullyPacket *restrict p, int32_t count, const Gully
                                      vi_gt(vi_load(p->age + k), vi_set(STALL_AGE - 1)));
         const VFloat load = vf_load(p->load + k);
         const VFloat room = vf_min(deepest, vf_sub(vf_set(full_load), load));
-        const VFloat bite = vf_max(vf_min(vf_mul(vf_load(p->rise + k), vf_set(-bite_per_descent)), room), zero);
+        const VFloat bite =
+            vf_max(vf_min(vf_mul(vf_load(p->rise + k), vf_set(-bite_per_descent)), room), zero);
         VFloat amount = vf_neg(vf_mul(bite, vf_load(p->softness + k)));
         if (drops_off) {
             const VFloat slowing = vf_div(vf_max(vf_sub(old_speed, speed), zero),
                                           vf_max(old_speed, vf_set(stall_speed)));
-            amount = vf_add(vf_keep(vf_gt(draw(p->chance + k), zero), amount), vf_mul(load, slowing));
+            amount =
+                vf_add(vf_keep(vf_gt(draw(p->chance + k), zero), amount), vf_mul(load, slowing));
             amount = vf_select(vm_or(stalled, vm_from_int(vi_load(p->landed + k))), load, amount);
         }
         vf_store(p->amount + k, amount);
         vf_store(p->load + k, vf_sub(load, amount));
         vf_store(p->speed + k, speed);
-        vf_store(p->move_x + k, vf_keep(vm_not(stalled), vf_load(p->heading_x + k)));
-        vf_store(p->move_y + k, vf_keep(vm_not(stalled), vf_load(p->heading_y + k)));
+        vf_store(p->heading_x + k, vf_keep(vm_not(stalled), vf_load(p->heading_x + k)));
+        vf_store(p->heading_y + k, vf_keep(vm_not(stalled), vf_load(p->heading_y + k)));
     }
 }
 

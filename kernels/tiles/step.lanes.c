@@ -69,7 +69,8 @@ GULLY_LANES_INLINE VFloat nearest_softness(const GullyVisit *visit, const GullyF
                      vi_add(across, vi_and(vi_from_mask(down), vi_set(visit->tile->stride))));
 }
 
-GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool square, bool layered) {
+GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool square,
+                              bool layered) {
     GullyPacket *p = &visit->packet;
     const GullyFooting *now = &visit->footings[!visit->last];
     const GullyJob *job = visit->tiling->job;
@@ -98,7 +99,8 @@ GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool sq
             height = vf_max(sea_level, height);
         }
         const VInt age = vi_load(p->age + k);
-        vf_store(p->rise + k, vf_keep(vi_gt(age, vi_set(0)), vf_sub(height, vf_load(p->height + k))));
+        vf_store(p->rise + k,
+                 vf_keep(vi_gt(age, vi_set(0)), vf_sub(height, vf_load(p->height + k))));
         vf_store(p->height + k, height);
         vi_store(p->landed + k, vi_from_mask(vm_or(sea, vi_gt(age, last_age))));
         vf_store(p->slope_x + k, square ? along_i
@@ -119,10 +121,12 @@ static void level_cells(GullyVisit *restrict visit, int32_t count) {
     for (int32_t k = 0; k < count; k += LANES) {
         VFloat corners[4], shares[4];
         load_corners(visit->heights, stride, last->cell + k, corners);
-        const VFloat wanted = vf_load(p->amount + k), amount = level_cell(corners, 4, wanted, shares);
+        const VFloat wanted = vf_load(p->amount + k),
+                     amount = level_cell(corners, 4, wanted, shares);
         vf_store(p->load + k, vf_add(vf_load(p->load + k), vf_sub(wanted, amount)));
         vf_store(p->amount + k, amount);
-        for (int32_t corner = 0; corner < 4; corner++) vf_store(visit->shares[corner] + k, shares[corner]);
+        for (int32_t corner = 0; corner < 4; corner++)
+            vf_store(visit->shares[corner] + k, shares[corner]);
     }
     for (int32_t k = 0; k < count; k += LANES) {
         const VFloat shares[4] = {vf_load(visit->shares[0] + k), vf_load(visit->shares[1] + k),
@@ -140,7 +144,8 @@ static void share_out(GullyVisit *restrict visit, int32_t count) {
         const VFloat amount = vf_load(visit->packet.amount + k), u = vf_load(last->u + k);
         const VFloat bottom = vf_mul(amount, vf_load(last->v + k)), top = vf_sub(amount, bottom);
         const VFloat top_right = vf_mul(top, u), bottom_right = vf_mul(bottom, u);
-        const VFloat shares[4] = {vf_sub(top, top_right), top_right, vf_sub(bottom, bottom_right), bottom_right};
+        const VFloat shares[4] = {vf_sub(top, top_right), top_right, vf_sub(bottom, bottom_right),
+                                  bottom_right};
         add_cells(upper, lower, visit->target + k, shares);
     }
 }
@@ -150,8 +155,9 @@ typedef struct Box {
 } Box;
 
 GULLY_LANES_INLINE Box box_of(GullyRect rect, GullyRect window) {
-    return (Box){vf_set((float)(rect.left - window.left)), vf_set((float)(rect.right - window.left)),
-                 vf_set((float)(rect.top - window.top)), vf_set((float)(rect.bottom - window.top))};
+    return (Box){vf_set((float)(rect.left - window.left)),
+                 vf_set((float)(rect.right - window.left)), vf_set((float)(rect.top - window.top)),
+                 vf_set((float)(rect.bottom - window.top))};
 }
 
 GULLY_LANES_INLINE VMask between(VFloat value, VFloat low, VFloat high) {
@@ -173,16 +179,24 @@ GULLY_LANES_INLINE void move(GullyVisit *restrict visit, int32_t count, bool squ
         const VFloat amount = vf_load(p->amount + k);
         vf_store(visit->eroded + k, vf_sub(vf_load(visit->eroded + k), vf_min(amount, zero)));
         vf_store(visit->deposited + k, vf_add(vf_load(visit->deposited + k), vf_max(amount, zero)));
-        vi_store(visit->target + k, vi_add(vi_load(last->cell + k), vi_and(vi_from_mask(vf_lt(amount, zero)), to_cuts)));
+        vi_store(visit->target + k, vi_add(vi_load(last->cell + k),
+                                           vi_and(vi_from_mask(vf_lt(amount, zero)), to_cuts)));
 
-        const VFloat move_x = vf_load(p->move_x + k), move_y = vf_load(p->move_y + k);
-        const VFloat along_i = square ? move_x : vf_mul_add(move_x, vf_load(visit->ix + k), vf_mul(move_y, vf_load(visit->iy + k)));
-        const VFloat along_j = square ? move_y : vf_mul_add(move_x, vf_load(visit->jx + k), vf_mul(move_y, vf_load(visit->jy + k)));
-        const VFloat x = vf_add(vf_load(visit->x + k), along_i), y = vf_add(vf_load(visit->y + k), along_j);
+        const VFloat move_x = vf_load(p->heading_x + k), move_y = vf_load(p->heading_y + k);
+        const VFloat along_i = square ? move_x
+                                      : vf_mul_add(move_x, vf_load(visit->ix + k),
+                                                   vf_mul(move_y, vf_load(visit->iy + k)));
+        const VFloat along_j = square ? move_y
+                                      : vf_mul_add(move_x, vf_load(visit->jx + k),
+                                                   vf_mul(move_y, vf_load(visit->jy + k)));
+        const VFloat x = vf_add(vf_load(visit->x + k), along_i),
+                     y = vf_add(vf_load(visit->y + k), along_j);
         vf_store(visit->x + k, x), vf_store(visit->y + k, y);
         vi_store(p->age + k, vi_add(vi_load(p->age + k), vi_set(1)));
         VMask inside = vm_and(between(x, walk.left, walk.right), between(y, walk.top, walk.bottom));
-        if (corner) inside = vm_and(inside, vm_or(between(x, chart.left, chart.right), between(y, chart.top, chart.bottom)));
+        if (corner)
+            inside = vm_and(inside, vm_or(between(x, chart.left, chart.right),
+                                          between(y, chart.top, chart.bottom)));
         const VMask still = vf_eq(vf_from_bits(vi_or(vf_bits(move_x), vf_bits(move_y))), zero);
         const VMask ended = vm_or(still, vm_from_int(vi_load(p->landed + k)));
         going |= (uint64_t)vm_bits(vm_andnot(inside, ended)) << k;
@@ -197,19 +211,26 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     const bool square = visit->tiling->metrics.square;
     find_footing(visit, count);
     if (visit->metric_age++ % METRIC_LIFE == 0 && !square) find_metrics(visit, count);
-    if (visit->softness) sense(visit, count, square, true);
-    else if (square) sense(visit, count, true, false);
-    else sense(visit, count, false, false);
+    if (visit->softness)
+        sense(visit, count, square, true);
+    else if (square)
+        sense(visit, count, true, false);
+    else
+        sense(visit, count, false, false);
     if (job->voids) lose_in_voids(visit);
 
     job->step(p, count, &job->physics);
     /* The lanes that only fill out the last vector must stay where they are, and count nothing. */
-    for (int32_t k = count; k % LANES != 0; k++) p->amount[k] = p->move_x[k] = p->move_y[k] = 0;
+    for (int32_t k = count; k % LANES != 0; k++)
+        p->amount[k] = p->heading_x[k] = p->heading_y[k] = 0;
 
     if (!job->rule->brushed) level_cells(visit, count);
-    if (square) move(visit, count, true, false);
-    else if (visit->tile->has_corner) move(visit, count, false, true);
-    else move(visit, count, false, false);
+    if (square)
+        move(visit, count, true, false);
+    else if (visit->tile->has_corner)
+        move(visit, count, false, true);
+    else
+        move(visit, count, false, false);
     if (job->rule->brushed) share_out(visit, count);
     visit->last = !visit->last;
 }

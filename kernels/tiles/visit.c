@@ -9,7 +9,8 @@ GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
     const size_t line = 16, plane = tiling->window_size + line;
     const size_t shift = (tiling->brush_shift + line - 1) / line * line;
     const size_t softness = tiling->guard.softness ? plane : 0;
-    const size_t floats = 2 * plane + 3 * shift + softness + 6 * (size_t)tiling->stride + tiling->ghost_size;
+    const size_t floats =
+        2 * plane + 3 * shift + softness + 6 * (size_t)tiling->stride + tiling->ghost_size;
     GullyVisit *visit = gully_allocate(1, sizeof *visit + floats * sizeof(float), error);
     if (!visit) return NULL;
     visit->tiling = tiling;
@@ -19,7 +20,7 @@ GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
     visit->softness = softness ? rest : NULL;
     visit->column_sums = rest + softness;
     visit->line = visit->column_sums + 2 * tiling->stride;
- visit->ghost_heights = visit->line + 4 * tiling->stride;
+    visit->ghost_heights = visit->line + 4 * tiling->stride;
     for (int32_t k = 0; k < GULLY_PACKET_LANES; k++) visit->packet.softness[k] = 1;
     return visit;
 }
@@ -44,7 +45,8 @@ static void admit(GullyVisit *visit, const GullyArrival *arrival) {
     const float y = within(arrival->place.y + (float)top, top, bottom);
     const float from_x = within(x - arrival->move.x, left - 2, right + 2);
     const float from_y = within(y - arrival->move.y, top - 2, bottom + 2);
-    const int32_t column = (int32_t)from_x, row = (int32_t)from_y, cell = row * tile->stride + column;
+    const int32_t column = (int32_t)from_x, row = (int32_t)from_y,
+                  cell = row * tile->stride + column;
     const float u = from_x - (float)column, v = from_y - (float)row;
     const float *upper = visit->heights + cell, *lower = upper + tile->stride;
     const float height = (upper[0] + (upper[1] - upper[0]) * u) * (1 - v) +
@@ -71,7 +73,8 @@ static bool admit_arrivals(GullyVisit *visit, Arrivals *arrivals) {
     for (int32_t k = 0; k < 4; k++) {
         GullyArrival *inbox = visit->tiling->blocks[visit->tile->blocks[k]].inbox;
         size_t *next = &arrivals->next[k];
-        const size_t end = arrivals->end[k] < *next + LOOK_AHEAD ? arrivals->end[k] : *next + LOOK_AHEAD;
+        const size_t end =
+            arrivals->end[k] < *next + LOOK_AHEAD ? arrivals->end[k] : *next + LOOK_AHEAD;
         for (size_t n = *next; n < end && visit->count < visit->tiling->packet; n++) {
             const GullyArrival arrival = inbox[n];
             uint32_t *row = &taken[(uint32_t)arrival.place.y / PATCH % PATCHES];
@@ -103,7 +106,7 @@ static Fate hand_over(GullyVisit *visit, int32_t lane) {
     const GullyTile *tile = visit->tile;
     const GullyPacket *p = &visit->packet;
     const GullyMetric metric = {visit->ix[lane], visit->iy[lane], visit->jx[lane], visit->jy[lane]};
-    const GullyVec2 move = {p->move_x[lane], p->move_y[lane]};
+    const GullyVec2 move = {p->heading_x[lane], p->heading_y[lane]};
     /* A rule that breaks its promise must not post outside the blocks that this visit holds. */
     if (!(move.x * move.x + move.y * move.y < 1.1F)) return ENDED;
     GullyArrival arrival = {.droplet = gully_packet_get(p, lane)};
@@ -142,7 +145,26 @@ static int32_t highest_bit(uint64_t bits) {
 #endif
 }
 
+/* The usual case, in a form that the compiler can vectorise: a whole packet ends together. */
+static bool retire_all(GullyVisit *visit) {
+    enum { WAYS = 8 };
+    const GullyPacket *p = &visit->packet;
+    if (visit->count < GULLY_PACKET_LANES || visit->stopped != UINT64_MAX) return false;
+    int32_t landed = -1, ages = 0;
+    for (int32_t k = 0; k < GULLY_PACKET_LANES; k++) landed &= p->landed[k], ages += p->age[k];
+    if (!landed || visit->tiling->job->physics.settings.settle) return false;
+    float loads[WAYS] = {0};
+    for (int32_t k = 0; k < GULLY_PACKET_LANES; k += WAYS)
+        for (int32_t way = 0; way < WAYS; way++) loads[way] += p->load[k + way];
+    for (int32_t way = 0; way < WAYS; way++) visit->tile->ledger.carried += (double)loads[way];
+    visit->tile->ledger.steps += (uint64_t)(ages - GULLY_PACKET_LANES);
+    memset(visit->x, 0, sizeof visit->x), memset(visit->y, 0, sizeof visit->y);
+    visit->count = 0;
+    return true;
+}
+
 static bool retire_stopped(GullyVisit *visit) {
+    if (retire_all(visit)) return true;
     const GullyPacket *p = &visit->packet;
     const GullyDropletSettings *settings = &visit->tiling->job->physics.settings;
     bool enough_memory = true;
@@ -151,7 +173,7 @@ static bool retire_stopped(GullyVisit *visit) {
     for (uint64_t bits = visit->stopped; bits;) {
         const int32_t lane = highest_bit(bits);
         bits ^= (uint64_t)1 << lane;
-        const bool ended = p->landed[lane] || (p->move_x[lane] == 0 && p->move_y[lane] == 0);
+        const bool ended = p->landed[lane] || (p->heading_x[lane] == 0 && p->heading_y[lane] == 0);
         const Fate fate = ended ? ENDED : hand_over(visit, lane);
         if (settings->settle && ended && (!p->landed[lane] || p->age[lane] > settings->lifetime))
             settle(visit, lane);
@@ -181,8 +203,10 @@ static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrival
         }
         if (visit->count == 0) continue;
         if (tiling->dither > 0 && visit->metric_age == 0) {
-            const uint64_t less = gully_random(~shower->seed, shower->draws++) % ((uint64_t)tiling->dither + 1);
-            visit->walk = gully_overlap(visit->tile->walk, gully_grown(visit->tile->core, tiling->margin - (int32_t)less));
+            const uint64_t less =
+                gully_random(~shower->seed, shower->draws++) % ((uint64_t)tiling->dither + 1);
+            visit->walk = gully_overlap(
+                visit->tile->walk, gully_grown(visit->tile->core, tiling->margin - (int32_t)less));
         }
         step[isa](visit);
         if (visit->stopped) enough_memory &= retire_stopped(visit);
@@ -194,12 +218,15 @@ static void loosen_edges(const GullyGuard *guard, const GullyTile *tile) {
     const GullySurface *surface = guard->surface;
     /* A plane's last column and row of vertices belong to no tile's cells. */
     GullyRect part = tile->core;
-    part.right += part.right == surface->columns - 1, part.bottom += part.bottom == surface->rows - 1;
+    part.right += part.right == surface->columns - 1,
+        part.bottom += part.bottom == surface->rows - 1;
     for (int32_t j = part.top; j < part.bottom; j++) {
         const bool sides_only = guard->rim_floors_only && j > 0 && j < surface->rows - 1;
         const uint32_t row = gully_chart_vertex(surface, tile->chart, 0, j);
-        for (int32_t i = part.left; i < part.right; i += sides_only ? gully_maxi(part.right - 1 - i, 1) : 1)
-            if (gully_guard_holds(guard, row + (uint32_t)i)) gully_guard_loosen(guard, row + (uint32_t)i);
+        for (int32_t i = part.left; i < part.right;
+             i += sides_only ? gully_maxi(part.right - 1 - i, 1) : 1)
+            if (gully_guard_holds(guard, row + (uint32_t)i))
+                gully_guard_loosen(guard, row + (uint32_t)i);
     }
 }
 
@@ -215,7 +242,8 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
     }
     /* Droplets that come back to this tile during the visit wait for the next. */
     size_t waiting[4], work = droplets;
-    for (int32_t k = 0; k < 4; k++) work += waiting[k] = tiling->blocks[tile->blocks[k]].inbox_count;
+    for (int32_t k = 0; k < 4; k++)
+        work += waiting[k] = tiling->blocks[tile->blocks[k]].inbox_count;
     if (work == 0) return true;
 
     visit->tile = tile;
@@ -225,16 +253,18 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
     memset(visit->footings, 0, sizeof visit->footings);
     bool enough_memory = true;
     Arrivals arrivals = {0};
-    const bool slight = (double)work < gully_job_round(tiling->job) * (double)gully_cells_in(tile->core) / 4;
+    const bool slight =
+        (double)work < gully_job_round(tiling->job) * (double)gully_cells_in(tile->core) / 4;
     const uint64_t showers = tiling->job->rule->brushed && !slight ? (uint64_t)tiling->showers : 1;
     for (uint64_t n = 0; n < showers; n++) {
-        GullyShower shower = {droplets * (n + 1) / showers - droplets * n / showers, gully_random(seed, n), 0};
+        GullyShower shower = {droplets * (n + 1) / showers - droplets * n / showers,
+                              gully_random(seed, n), 0};
         for (int32_t k = 0; k < 4; k++) arrivals.end[k] = waiting[k] * (n + 1) / showers;
         enough_memory &= run_shower(visit, &shower, &arrivals);
         if (tiling->job->rule->brushed) brush[isa](visit);
     }
     close[isa](visit);
- if (tiling->guard.floors) loosen_edges(&tiling->guard, tile);
+    if (tiling->guard.floors) loosen_edges(&tiling->guard, tile);
 
     for (int32_t k = 0; k < tiling->packet; k++) {
         tile->ledger.eroded += (double)visit->eroded[k];

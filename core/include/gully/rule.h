@@ -14,22 +14,21 @@ enum { GULLY_PACKET_LANES = 64 };
 typedef struct GullyPacket {
     /* The kernel says what each droplet has found where its last move led. */
     alignas(64) float rise[GULLY_PACKET_LANES]; /* height gained by that move; 0 at age 0 */
-    float height[GULLY_PACKET_LANES]; /* above the lowest land */
+    float height[GULLY_PACKET_LANES];           /* above the lowest land */
     float slope_x[GULLY_PACKET_LANES], slope_y[GULLY_PACKET_LANES]; /* rise per cell */
     float softness[GULLY_PACKET_LANES];                             /* scales cuts, 0 to 1 */
     int32_t age[GULLY_PACKET_LANES];                                /* moves made so far */
     int32_t landed[GULLY_PACKET_LANES]; /* all bits set if this is its last call: sea or old age */
 
-    /* The rule's own state. A droplet starts with speed and water 1, `chance` random, the rest 0.
-     */
-    float heading_x[GULLY_PACKET_LANES], heading_y[GULLY_PACKET_LANES];
+    /* The rule's own state. A droplet starts with speed and water 1, `chance` random, load 0. */
     float speed[GULLY_PACKET_LANES], water[GULLY_PACKET_LANES], load[GULLY_PACKET_LANES];
     int32_t chance[GULLY_PACKET_LANES];
 
     /* The rule answers. `amount` is dropped (positive) or cut (negative) where the last move began,
-     * and comes out of `load`. The next move is at most one cell; none ends the droplet. */
+     * and comes out of `load`. The heading comes in as the last move (0 at age 0) and goes out as
+     * the next: at most one cell, or 0 to end the droplet. */
     float amount[GULLY_PACKET_LANES];
-    float move_x[GULLY_PACKET_LANES], move_y[GULLY_PACKET_LANES];
+    float heading_x[GULLY_PACKET_LANES], heading_y[GULLY_PACKET_LANES];
 } GullyPacket;
 
 /* The settings, and the scales that turn them into a packet's units. */

@@ -8,7 +8,7 @@ enum {
     BLOCK = GULLY_SPAN,
     EXACT_PIXELS = 16,   /* a block this small costs no more when done exactly */
     MOST_EXACT_TAPS = 8, /* each way, where every tap needs the exact map */
-    BLOCKS_PER_REPORT = 2048,
+
 };
 static const double tolerance = 0.004; /* of a source cell or a target pixel, the larger */
 
@@ -36,8 +36,8 @@ static Taps spread_taps(const GullySource *source, double cells, int32_t most) {
     const double worth_two = 1.55;
     if (!(cells > worth_two) || source->blend == GULLY_BLEND_NEAREST) return (Taps){1, 0, 0};
     /* A cubic is wide and costly, so its taps may lie further apart. */
-const double apart = source->blend == GULLY_BLEND_CUBIC ? 1.4 : 1;
-const double wanted = 1 + ceil((cells - worth_two) / apart), count = fmin(wanted, most);
+    const double apart = source->blend == GULLY_BLEND_CUBIC ? 1.4 : 1;
+    const double wanted = 1 + ceil((cells - worth_two) / apart), count = fmin(wanted, most);
     const double span = wanted > most ? 1 - 1 / count : 1 - 1 / cells;
     return (Taps){(int32_t)count, -span / 2, span / (count - 1)};
 }
@@ -84,7 +84,9 @@ static bool on_rim(const Target *target, int32_t index, int32_t count) {
 
 /* A triangular grid's cell is a slanted rhombus. Leaning its taps back makes them a rectangle, so
  * that no direction is blurred more than another. */
-static double lean(const Target *target) { return target->sphere && gully_is_triangular(target->sphere) ? 0.5 : 0; }
+static double lean(const Target *target) {
+    return target->sphere && gully_is_triangular(target->sphere) ? 0.5 : 0;
+}
 
 typedef struct Pixel {
     GullyVec3 point, across, down;
@@ -95,7 +97,9 @@ static Pixel pixel_at(const Target *target, int32_t chart, double i, double j) {
     const GullyVec3 point = target_point(target, chart, i, j);
     return (Pixel){
         point, gully_scale(gully_sub(target_point(target, chart, i + nudge, j), point), 1 / nudge),
-        gully_scale(gully_sub(target_point(target, chart, i + lean(target) * nudge, j + nudge), point), 1 / nudge)};
+        gully_scale(
+            gully_sub(target_point(target, chart, i + lean(target) * nudge, j + nudge), point),
+            1 / nudge)};
 }
 
 static void fill_exactly(const Target *target, Block block, bool one_tap) {
@@ -205,7 +209,8 @@ static void average_row(const Target *target, Block block, const Fit *fit, int32
     for (int32_t b = 0; b < t.count; b++)
         for (int32_t a = 0; a < s.count; a++) {
             const double down = t.first + b * t.step;
-sample_row(target, block, fit, s.first + a * s.step + lean(target) * down, row + down, values);
+            sample_row(target, block, fit, s.first + a * s.step + lean(target) * down, row + down,
+                       values);
             for (int32_t k = 0; k < block.columns; k++) {
                 const bool known = !isnan(values[k]);
                 sums[k] += (double)(known ? values[k] : 0);
@@ -270,10 +275,12 @@ static bool fill_grids(const Target *target, const GullyRun *run, GullyError *er
     const int64_t down = (target->rows + 2 * margin + BLOCK - 1) / BLOCK;
     const int64_t blocks = across * down * target->charts;
     const int32_t threads = gully_run_threads(run);
+    /* Some tenths of a second between reports. */
+    const int64_t batch = target->source->surface->mesh ? 512 : 12288;
     for (int64_t first = 0, end; first < blocks; first = end) {
         if (!gully_run_report(run, "resampling", (double)first / (double)blocks, error))
             return false;
-        end = first + (int64_t)BLOCKS_PER_REPORT * threads;
+        end = first + batch * threads;
         if (end > blocks) end = blocks;
 #pragma omp parallel for schedule(guided) num_threads(threads) if (blocks > 4)
         for (int64_t k = first; k < end; k++) {

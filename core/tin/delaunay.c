@@ -43,7 +43,7 @@ static bool place_flat(Job *job, const GullyMesh *mesh, GullyError *error) {
     if (!gully_hilbert_order(mesh->x, mesh->y, mesh->vertex_count, job->order + 1, job->threads,
                              error))
         return false;
-#pragma omp parallel for num_threads(job->threads) if (job->count > PART_POINTS)
+#pragma omp parallel for num_threads(job->threads)
     for (uint32_t v = 1; v < job->count; v++)
         job->points[v] =
             (GullyPoint){(double)mesh->x[job->order[v]], (double)mesh->y[job->order[v]]};
@@ -55,7 +55,7 @@ static bool order_directions(Job *job, const GullyMesh *mesh, GullyError *error)
     float *x = gully_allocate(job->count, 2 * sizeof *x, error);
     if (!x) return false;
     float *y = x + job->count;
-#pragma omp parallel for num_threads(job->threads) if (job->count > PART_POINTS)
+#pragma omp parallel for num_threads(job->threads)
     for (uint32_t v = 0; v < job->count; v++) {
         const GullyVec3 p = gully_mesh_position(mesh, v);
         const double scale = 1 / (fabs(p.x) + fabs(p.y) + fabs(p.z));
@@ -81,7 +81,7 @@ static bool place_round(Job *job, const GullyMesh *mesh, GullyError *error) {
     if (!order_directions(job, mesh, error)) return false;
     const GullyCompass pole =
         gully_compass(gully_mesh_position(mesh, job->order[GULLY_FAR_VERTEX]));
-#pragma omp parallel for num_threads(job->threads) if (job->count > PART_POINTS)
+#pragma omp parallel for num_threads(job->threads)
     for (uint32_t v = 1; v < job->count; v++)
         job->points[v] = project(&pole, gully_mesh_position(mesh, job->order[v]));
     return true;
@@ -212,12 +212,12 @@ static size_t collect_share(const Job *job, bool round, size_t share, uint32_t *
 
 static bool collect(const Job *job, bool round, GullyMesh *mesh, GullyError *error) {
     size_t starts[MOST_PARTS + 1] = {0};
-#pragma omp parallel for num_threads(job->threads) if (job->count > PART_POINTS)
+#pragma omp parallel for num_threads(job->threads)
     for (size_t k = 0; k < MOST_PARTS; k++) starts[k + 1] = collect_share(job, round, k, NULL);
     for (size_t k = 0; k < MOST_PARTS; k++) starts[k + 1] += starts[k];
     uint32_t *corners = gully_allocate(starts[MOST_PARTS], 3 * sizeof *corners, error);
     if (!corners) return false;
-#pragma omp parallel for num_threads(job->threads) if (job->count > PART_POINTS)
+#pragma omp parallel for num_threads(job->threads)
     for (size_t k = 0; k < MOST_PARTS; k++) collect_share(job, round, k, corners + 3 * starts[k]);
     void *const stale[] = {mesh->corners, mesh->twins, mesh->spokes, mesh->areas, mesh->index};
     for (size_t k = 0; k < GULLY_COUNT(stale); k++) gully_free(stale[k]);
@@ -243,7 +243,7 @@ bool gully_delaunay(GullyMesh *mesh, double radius, const GullyRun *run, GullyEr
                .whole = {.count = count,
                          .capacity = count + 3,
                          .cavity = gully_allocate(count + 4, sizeof(GullyCavityEdge), error)},
-               .threads = gully_run_threads(run)};
+               .threads = count > 4 * PART_POINTS ? gully_run_threads(run) : 1};
     job.mesh =
         (GullyTriangulation){job.points, gully_allocate(count, 2 * sizeof(GullyTriangle), error)};
     const bool ok = job.points && job.order && job.deferred && job.whole.cavity &&

@@ -57,8 +57,8 @@ Test(poisson, thin_rectangles_work) {
 }
 
 static uint64_t hash_of(bool round, uint64_t seed, GullyRun run) {
-    GullySurface *surface = round ? gully_surface_tin_sphere(50, 12000, seed, &run, NULL)
-                                  : gully_surface_tin(90, 50, 20000, seed, &run, NULL);
+    GullySurface *surface = round ? gully_surface_tin_sphere(50, 42000, seed, &run, NULL)
+                                  : gully_surface_tin(90, 50, 60000, seed, &run, NULL);
     const GullyMesh *mesh = surface->mesh;
     const uint64_t hash = gully_hash(mesh->x, mesh->vertex_count) ^
                           gully_hash(mesh->y, mesh->vertex_count) ^

@@ -1,8 +1,7 @@
 /* PNG. Gamma and colour profiles are passed over: the stored numbers are the heights. */
-#include "core/io/raster/raster.h"
+#include "core/io/raster/png_rows.h"
 #include <libdeflate.h>
 #include <png.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -12,9 +11,6 @@ enum {
     SIGNATURE_BYTES = 8,
     CHUNK_FRAME_BYTES = 12,
     OTHER_BYTES = 256,
-    /* The low bytes of heights are noise, which a longer search cannot shrink. */
-    HEIGHTS_EFFORT = 1,
-    PICTURE_EFFORT = 5,
 };
 
 static const char label_keyword[] = "Gully";
@@ -54,10 +50,6 @@ static bool chunks_fit(const GullyInput *input) {
 
 static bool read_header(png_structp png, png_infop info, const GullyInput *input,
                         GullyRaster *raster, GullyError *error) {
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-
-    if (!chunks_fit(input)) png_error(png, "the file is truncated within a chunk");
-    png_read_info(png, info);
     const int32_t depth = png_get_bit_depth(png, info);
     const int64_t columns = png_get_image_width(png, info), rows = png_get_image_height(png, info);
     const double packed_bytes = (double)png_get_rowbytes(png, info) * (double)rows;
@@ -79,6 +71,31 @@ static bool read_header(png_structp png, png_infop info, const GullyInput *input
     return gully_raster_allocate(raster, input, packed_bytes / DEFLATE_BEST_RATIO, error);
 }
 
+/* Joins the IDAT chunks, the first of whose contents libpng has come to. False unless their
+ * checksums hold and only IEND follows. */
+static bool join_data(const Source *source, GullyBuffer *packed) {
+    const size_t word = sizeof(uint32_t);
+    const uint8_t *chunk = source->input->bytes + source->position - 2 * word;
+    while (memcmp(chunk + word, "IDAT", word) == 0) {
+        const size_t size = png_get_uint_32(chunk);
+        if (libdeflate_crc32(0, chunk + word, word + size) !=
+            png_get_uint_32(chunk + 2 * word + size))
+            return false;
+        memcpy(packed->bytes + packed->size, chunk + 2 * word, size);
+        packed->size += size;
+        chunk += CHUNK_FRAME_BYTES + size;
+    }
+    return memcmp(chunk + word, "IEND", word) == 0;
+}
+
+/* Twice as fast as libpng, which is left all that is unusual or damaged. */
+static bool read_plain_rows(const Source *source, GullyRaster *raster) {
+    GullyBuffer packed = {gully_allocate(source->input->size, 1, NULL), 0};
+    const bool ok = packed.bytes && join_data(source, &packed) && gully_png_unpack(&packed, raster);
+    gully_free(packed.bytes);
+    return ok;
+}
+
 static bool read_rows(png_structp png, png_infop info, const GullyInput *input, GullyRaster *raster,
                       GullyError *error) {
     const size_t row_bytes = png_get_rowbytes(png, info);
@@ -91,9 +108,7 @@ static bool read_rows(png_structp png, png_infop info, const GullyInput *input, 
         png_read_row(png, (png_bytep)raster->samples + (size_t)(k % rows) * row_bytes, NULL);
     }
     png_read_end(png, info);
-    gully_copy_samples(raster->samples, raster->samples,
-                       gully_raster_pixels(raster) * (size_t)raster->bands, raster->label.sample,
-                       GULLY_BIG_ENDIAN);
+
     return true;
 }
 
@@ -106,11 +121,29 @@ static bool read_label(png_structp png, png_infop info, GullyRaster *raster, Gul
     return true;
 }
 
+static bool read_image(png_structp png, png_infop info, const GullyInput *input,
+                       GullyRaster *raster, GullyError *error) {
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    if (!chunks_fit(input)) png_error(png, "the file is truncated within a chunk");
+    png_read_info(png, info);
+    const size_t stored_row = png_get_rowbytes(png, info);
+    const bool plain = png_get_bit_depth(png, info) >= 8 && !png_get_interlace_type(png, info);
+    if (!read_header(png, info, input, raster, error) ||
+        !gully_run_report(input->run, "reading", 0, error))
+        return false;
+    const bool done = plain && stored_row == png_get_rowbytes(png, info) &&
+                      read_plain_rows(png_get_io_ptr(png), raster);
+    if (!done && !read_rows(png, info, input, raster, error)) return false;
+    gully_copy_samples(raster->samples, raster->samples,
+                       gully_raster_pixels(raster) * (size_t)raster->bands, raster->label.sample,
+                       GULLY_BIG_ENDIAN);
+    return read_label(png, info, raster, error);
+}
+
 static bool read_guarded(png_structp png, png_infop info, const GullyInput *input,
                          GullyRaster *raster, GullyError *error) {
     if (setjmp(png_jmpbuf(png))) return false;
-    return read_header(png, info, input, raster, error) &&
-           read_rows(png, info, input, raster, error) && read_label(png, info, raster, error);
+    return read_image(png, info, input, raster, error);
 }
 
 bool gully_read_png(const GullyInput *input, GullyRaster *raster, GullyError *error) {
@@ -124,77 +157,18 @@ bool gully_read_png(const GullyInput *input, GullyRaster *raster, GullyError *er
     return ok;
 }
 
-/* ---- Writing. libpng frames the chunks; libdeflate, several times faster than zlib, packs the
- * rows. ---- */
-
-typedef struct Image {
-    const uint8_t *pixels; /* in this machine's byte order */
-    int32_t columns, rows, channels;
-    GullySample sample;
-    double nodata;
-    const char *label;
-} Image;
-
-typedef struct Buffer {
-    uint8_t *bytes;
-    size_t size;
-} Buffer;
-
-static size_t pixel_bytes(const Image *image) {
-    return (size_t)image->channels * gully_sample_bytes(image->sample);
-}
-
-static inline uint8_t paeth(int16_t left, int16_t above, int16_t corner) {
-    const int16_t to_left = (int16_t)abs(above - corner), to_above = (int16_t)abs(left - corner);
-    const int16_t to_corner = (int16_t)abs(left + above - 2 * corner);
-    const int16_t other = to_above <= to_corner ? above : corner;
-    return (uint8_t)((to_left <= to_above) & (to_left <= to_corner) ? left : other);
-}
-
-static void filter_row(const Image *image, int32_t row, uint8_t *restrict out) {
-    const size_t step = pixel_bytes(image), size = step * (size_t)image->columns;
-    const uint8_t *here = image->pixels + (size_t)row * size, *above = row ? here - size : here;
-    *out++ = row ? PNG_FILTER_VALUE_PAETH : PNG_FILTER_VALUE_SUB;
-    for (size_t k = 0; k < step; k++) out[k] = (uint8_t)(here[k] - (row ? above[k] : 0));
-    if (row)
-        for (size_t k = step; k < size; k++)
-            out[k] = (uint8_t)(here[k] - paeth(here[k - step], above[k], above[k - step]));
-    else
-        for (size_t k = step; k < size; k++) out[k] = (uint8_t)(here[k] - here[k - step]);
-    /* A filter treats each byte of a sample apart, so their order can be put right afterwards. */
-    gully_copy_samples(out, out, size / gully_sample_bytes(image->sample), image->sample,
-                       GULLY_BIG_ENDIAN);
-}
-
-static Buffer pack_rows(const Image *image, const GullyRun *run, GullyError *error) {
-    const size_t stride = 1 + pixel_bytes(image) * (size_t)image->columns;
-    const size_t size = stride * (size_t)image->rows;
-    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(
-        image->sample == GULLY_UINT16 ? HEIGHTS_EFFORT : PICTURE_EFFORT);
-    if (!packer) gully_set_error(error, GULLY_NO_MEMORY, "out of memory");
-    const size_t room = packer ? libdeflate_zlib_compress_bound(packer, size) : 0;
-    uint8_t *filtered = packer ? gully_allocate(size, 1, error) : NULL;
-    Buffer packed = {filtered ? gully_allocate(room, 1, error) : NULL, 0};
-    if (packed.bytes) {
-#pragma omp parallel for num_threads(gully_run_threads(run)) if (size > CHUNK_BYTES)
-        for (int32_t row = 0; row < image->rows; row++)
-            filter_row(image, row, filtered + (size_t)row * stride);
-        packed.size = libdeflate_zlib_compress(packer, filtered, size, packed.bytes, room);
-    }
-    gully_free(filtered);
-    libdeflate_free_compressor(packer);
-    return packed;
-}
+/* ---- Writing ---- */
 
 static void append_bytes(png_structp png, png_bytep bytes, size_t size) {
-    Buffer *file = png_get_io_ptr(png);
+    GullyBuffer *file = png_get_io_ptr(png);
     memcpy(file->bytes + file->size, bytes, size);
     file->size += size;
 }
 
 static void flush_nothing(png_structp png) { (void)png; }
 
-static void put_chunks(png_structp png, png_infop info, const Image *image, const Buffer *packed) {
+static void put_chunks(png_structp png, png_infop info, const GullyPngImage *image,
+                       const GullyBuffer *packed) {
     static const int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                        PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
     png_set_user_limits(png, GULLY_MAX_SIDE, GULLY_MAX_SIDE);
@@ -216,13 +190,15 @@ static void put_chunks(png_structp png, png_infop info, const Image *image, cons
     png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
 }
 
-static bool put_guarded(png_structp png, png_infop info, const Image *image, const Buffer *packed) {
+static bool put_guarded(png_structp png, png_infop info, const GullyPngImage *image,
+                        const GullyBuffer *packed) {
     if (setjmp(png_jmpbuf(png))) return false;
     put_chunks(png, info, image, packed);
     return true;
 }
 
-static bool frame(const Image *image, const Buffer *packed, Buffer *file, GullyError *error) {
+static bool frame(const GullyPngImage *image, const GullyBuffer *packed, GullyBuffer *file,
+                  GullyError *error) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     if (info) png_set_write_fn(png, file, append_bytes, flush_nothing);
@@ -232,11 +208,11 @@ static bool frame(const Image *image, const Buffer *packed, Buffer *file, GullyE
     return ok;
 }
 
-static Buffer encode(const Image *image, const GullyRun *run, GullyError *error) {
-    const Buffer packed = pack_rows(image, run, error);
+static GullyBuffer encode(const GullyPngImage *image, const GullyRun *run, GullyError *error) {
+    const GullyBuffer packed = gully_png_pack(image, run, error);
     const size_t room = packed.size + packed.size / CHUNK_BYTES * CHUNK_FRAME_BYTES + OTHER_BYTES +
                         (image->label ? strlen(image->label) : 0);
-    Buffer file = {packed.bytes ? gully_allocate(room, 1, error) : NULL, 0};
+    GullyBuffer file = {packed.bytes ? gully_allocate(room, 1, error) : NULL, 0};
     if (file.bytes && !frame(image, &packed, &file, error)) {
         gully_free(file.bytes);
         file.bytes = NULL;
@@ -247,10 +223,10 @@ static Buffer encode(const Image *image, const GullyRun *run, GullyError *error)
 
 bool gully_write_png(const GullyRasterOutput *output, GullyError *error) {
     const GullyLabel *label = &output->raster->label;
-    const Image image = {
+    const GullyPngImage image = {
         output->raster->samples,   label->columns, label->rows, 1, label->sample, label->nodata,
         output->raster->label_text};
-    const Buffer file = encode(&image, output->run, error);
+    const GullyBuffer file = encode(&image, output->run, error);
     const bool ok =
         file.bytes && gully_files_put(output->files, output->path, file.bytes, file.size, error);
     gully_free(file.bytes);
@@ -264,8 +240,8 @@ uint8_t *gully_png_encode(const uint8_t *pixels, int32_t width, int32_t height, 
                         height, channels);
         return NULL;
     }
-    const Image image = {pixels, width, height, channels, GULLY_UINT8, (double)NAN, NULL};
-    const Buffer file = encode(&image, &(GullyRun){.threads = 1}, error);
+    const GullyPngImage image = {pixels, width, height, channels, GULLY_UINT8, (double)NAN, NULL};
+    const GullyBuffer file = encode(&image, &(GullyRun){.threads = 1}, error);
     *size = file.size;
     return file.bytes;
 }

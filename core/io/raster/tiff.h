@@ -19,4 +19,7 @@ typedef struct GullyTiff {
 bool gully_tiff_open(GullyTiff *tiff, const char *mode);
 void gully_tiff_close(GullyTiff *tiff);
 
+/* For a raster whose size and type are set. */
+bool gully_tiff_read_tags(TIFF *handle, GullyRaster *raster, GullyError *error);
+
 #endif

@@ -154,8 +154,8 @@ static void relax_columns(const Smoother *smoother, const Level *level) {
     for (int32_t first = 0; first < columns; first += strip) {
         const int32_t end = gully_mini(first + strip, columns);
         float *above = own_line(smoother);
-        for (int32_t i = first; i < end; i++) above[i] = NAN;
         for (int32_t row = 0; row < rows; row++) {
+            for (int32_t i = first; i < end && (row == 0 || row == rows - 1); i++) above[i] = NAN;
             const float *low = gully_grid_row(&level->low, row),
                         *high = gully_grid_row(&level->high, row);
             float *values = gully_grid_row(&level->membrane, row);

@@ -1,5 +1,6 @@
 /* Files that GDAL and OpenEXR's tools write or read, and real ones whose figures GDAL gave. */
 #include "tests/core/io/rasters.h"
+#include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -216,6 +217,37 @@ Test(oracles, real_files_give_their_listed_values) {
                   "%s: %f %f %f", files[k].name, summary.min, summary.max, summary.mean);
         gully_terrain_destroy(terrain);
     }
+}
+
+/* Random bytes under each filter, packed by libpng. */
+Test(oracles, png_filters_agree_with_libpng) {
+    enter_scratch_folder();
+    static uint8_t bytes[ROWS][COLUMNS * 6];
+    for (size_t k = 0; k < sizeof bytes; k++)
+        ((uint8_t *)bytes)[k] = gully_random(1, k) % (k < sizeof bytes / 2 ? 256 : 4);
+    for (int kind = 0; kind < 3; kind++)
+        for (int filter = PNG_FILTER_NONE; filter <= PNG_FILTER_PAETH; filter *= 2) {
+            FILE *file = fopen("t.png", "wb");
+            png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+            png_infop info = png_create_info_struct(png);
+            png_init_io(png, file);
+            png_set_IHDR(png, info, COLUMNS, ROWS, kind ? 16 : 8,
+                         kind == 2 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, 0, 0, 0);
+            png_set_filter(png, 0, filter);
+            png_write_info(png, info);
+            for (int row = 0; row < ROWS; row++) png_write_row(png, bytes[row]);
+            png_write_end(png, NULL);
+            png_destroy_write_struct(&png, &info);
+            fclose(file);
+            for (int k = 0; k < COUNT; k++) {
+                const uint8_t *pixel = &bytes[k / COLUMNS][k % COLUMNS * (int[]){1, 2, 6}[kind]];
+                truth[k] = kind ? pixel[0] << 8 | pixel[1] : pixel[0] * 257;
+            }
+            GullyTerrain *terrain = read_with("t.png", "height-range=0,65535 channel=red");
+            cr_expect_eq(worst_difference(terrain->heights, truth, COUNT), 0, "kind %d, filter %d",
+                         kind, filter);
+            gully_terrain_destroy(terrain);
+        }
 }
 
 /* PngSuite holds each picture both ways. GDAL 3.6 swaps the bytes of interlaced 16-bit ones. */

@@ -104,3 +104,10 @@ bool gully_pass_biomes(GullyBuild *build, GullyError *error) {
     measure_shares(build);
     return true;
 }
+
+void gully_world_biome_colour(const GullyWorld *world, uint32_t vertex, float colour[3]) {
+    colour[0] = colour[1] = colour[2] = 0;
+    for (int32_t b = 0; b < world->tables.biome_count; b++)
+        for (int32_t c = 0; world->biomes[b][vertex] != 0 && c < 3; c++)
+            colour[c] += world->biomes[b][vertex] * (float)world->tables.biomes[b].colour[c];
+}

@@ -72,6 +72,12 @@ void gully_route_measure(const GullyWorld *world, GullyRoute *route);
 static inline bool gully_build_is_land(const GullyBuild *build, uint32_t vertex) {
     return !isnan(build->sea.heights[vertex]) && !gully_is_sea(&build->sea, vertex);
 }
+static inline bool gully_build_block_has_land(const GullyBuild *build, uint32_t block) {
+    const uint32_t first = block * GULLY_WORLD_BLOCK;
+    for (uint32_t v = first; v < first + GULLY_WORLD_BLOCK && v < build->surface->vertex_count; v++)
+        if (gully_build_is_land(build, v)) return true;
+    return false;
+}
 /* From 0, where the ground must not change, to 1. */
 static inline float gully_build_freedom(const GullyBuild *build, uint32_t vertex) {
     if (build->owned && build->owned[vertex] > 0.5F) return 0;

@@ -132,7 +132,7 @@ static void conifer(Shop *shop) {
 /* Boughs spiral up a crown that runs from `foot` to the top. */
 static void crowned_tree(Shop *shop, double foot, double radius, int32_t boughs) {
     const double height = 1 - foot;
-    if (foot > 0) add_trunk(shop, foot + 0.4 * height, 0.028);
+    if (foot > 0) add_trunk(shop, foot + 0.4 * height, 0.01 + 0.035 * radius);
     if (shop->level > 0) {
         const double hanging = shop->level == 2 ? 0.6 * foot : foot;
         add_ball(shop, gully_vec3(0, 0, hanging), radius, 1 - hanging, shop->colour);
@@ -147,7 +147,7 @@ static void crowned_tree(Shop *shop, double foot, double radius, int32_t boughs)
                  gully_scale(shop->colour, 0.88 + 0.24 * t));
         if (foot > 0 && k < 5)
             add_stem(shop, gully_vec3(0, 0, 0.6 * foot), gully_add_scaled(place, UP, 0.1 * height),
-                     0.013, BARK);
+                     0.026 * radius, BARK);
     }
 }
 
@@ -200,10 +200,10 @@ static void tuft(Shop *shop, int32_t blades, bool flowers) {
     for (int32_t k = 0; k < blades >> shop->level; k++) {
         const double lot = gully_random_unit(3, (uint64_t)k);
         const GullyVec3 root =
-            gully_scale(outwards(0.382 * k), 0.9 * sqrt(gully_random_unit(5, (uint64_t)k)));
+            gully_scale(outwards(0.382 * k), 1.1 * sqrt(gully_random_unit(5, (uint64_t)k)));
         GullyVec3 reach = gully_scale(outwards(3 * lot), 0.15 + 0.3 * lot);
         reach.z = 1.1 - 0.5 * lot;
-        add_blade(shop, root, reach, 0.1, 0.03 * (1 << shop->level),
+        add_blade(shop, root, reach, 0.1, 0.04 * (1 << shop->level),
                   flowers ? gully_vec3(0.3, 0.45, 0.18)
                           : gully_scale(shop->colour, 0.9 + 0.2 * lot));
         if (!flowers) continue;
@@ -269,7 +269,7 @@ int32_t gully_species_model(const GullySpecies *species, int32_t level,
     case GULLY_MODEL_BOULDER:
         add_ball(&shop, gully_vec3(0, 0, -0.5), 0.95, 1.5, shop.colour);
         break;
-    case GULLY_MODEL_TUFT: tuft(&shop, 24, false); break;
+    case GULLY_MODEL_TUFT: tuft(&shop, 32, false); break;
     case GULLY_MODEL_FLOWER: tuft(&shop, 4, true); break;
     case GULLY_MODEL_HOUSE: house(&shop); break;
     case GULLY_MODEL_FENCE: fence(&shop); break;

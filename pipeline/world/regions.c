@@ -3,7 +3,15 @@
 #include "pipeline/world/build.h"
 #include "pipeline/world/voronoi.h"
 
-enum { ON_A_PLANET = 170, ON_A_MAP = 60, MOST_REGIONS = 6000, FEWEST_VERTICES_EACH = 8 };
+enum {
+    ON_A_PLANET = 170,
+    ON_A_MAP = 40,
+    FEWEST = 12,
+    MOST_REGIONS = 6000,
+    FEWEST_VERTICES_EACH = 8
+};
+
+static const double NARROWEST = 400; /* metres, at life size */
 
 /* Sums over a region's land. */
 typedef struct Census {
@@ -14,10 +22,14 @@ typedef struct Census {
 
 static int32_t region_count(const GullyBuild *build) {
     const int32_t asked = build->settings->regions.count;
-    const double on_land = asked ? asked : build->surface->radius > 0 ? ON_A_PLANET : ON_A_MAP;
+    const double usual = build->surface->radius > 0 ? ON_A_PLANET : ON_A_MAP;
     const double most =
         fmin(MOST_REGIONS, build->surface->vertex_count / (double)FEWEST_VERTICES_EACH);
-    return (int32_t)fmin(on_land / fmax(build->land_share, 0.02), most);
+    if (asked) return (int32_t)fmin(asked / fmax(build->land_share, 0.02), most);
+    /* A small map, or a world of small islands, gets fewer regions and not smaller ones. */
+    const double narrowest = NARROWEST * build->world->scale;
+    const double room = fmax(build->surface->area / (narrowest * narrowest), FEWEST);
+    return (int32_t)fmin(fmin(usual / fmax(build->land_share, 0.3), room), most);
 }
 
 static void assign_vertices(GullyBuild *build) {
@@ -157,6 +169,7 @@ static bool shape_ground(GullyBuild *build, GullyError *error) {
     const float tallest = crags ? (float)gully_noise_facts(crags).high : 1;
 #pragma omp parallel for schedule(dynamic) num_threads(build->threads)
     for (uint32_t block = 0; block < gully_world_blocks(surface); block++) {
+        if (!gully_build_block_has_land(build, block)) continue;
         GullyPointBlock points;
         float crag[GULLY_WORLD_BLOCK] = {0};
         const uint32_t first = gully_block_load(surface, block, &points);

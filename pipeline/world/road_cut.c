@@ -30,8 +30,10 @@ static bool wish_for(void *user, uint32_t v) {
     const float level = gully_mix((float)cut->from[0].height, (float)cut->from[1].height, (float)t);
     const float old = cut->build->sea.heights[v];
 
-    const float bed = gully_larger(cut->half_width, 0.75F * cut->cell);
-    const float sunk = cut->depth * gully_ease(bed + cut->cell, bed, distance);
+    /* The road is level to its edges only if the vertices just beyond them are. */
+    const float bed = cut->half_width + 0.75F * cut->cell;
+    const float sunk =
+        cut->depth * gully_ease(bed + 0.5F * cut->cell, bed - 0.5F * cut->cell, distance);
     const float crossfall = old - gully_mix(cut->ground[0], cut->ground[1], (float)t);
     const float goal = level + cut->coarseness * crossfall - (1 - cut->coarseness) * sunk;
     const float leeway = cut->bank * gully_larger(distance - bed, 0);

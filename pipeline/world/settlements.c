@@ -92,6 +92,20 @@ static int larger_first(const void *left, const void *right) {
     return a->radius != b->radius ? (a->radius < b->radius ? 1 : -1) : a->region - b->region;
 }
 
+/* Two regions may pick sites on either side of their border. The larger stays. */
+static void drop_crowded(const GullyBuild *build) {
+    GullySettlement *towns = build->world->settlements;
+    uint32_t kept = 0;
+    for (uint32_t k = 0; k < build->world->settlement_count; k++) {
+        bool crowded = false;
+        for (uint32_t other = 0; other < kept; other++)
+            crowded |= gully_world_distance(build->surface, towns[k].point, towns[other].point) <
+                       0.3 * build->region_width;
+        if (!crowded) towns[kept++] = towns[k];
+    }
+    build->world->settlement_count = kept;
+}
+
 typedef struct Clearing {
     GullyBuild *build;
     const GullySettlement *settlement;
@@ -103,10 +117,10 @@ static bool clear_trees(void *user, uint32_t v) {
     const float radius = (float)clearing->settlement->radius;
     const float distance = (float)gully_world_distance(surface, gully_surface_position(surface, v),
                                                        clearing->settlement->point);
-    const float felled = gully_ease(3 * radius, radius, distance) *
+    const float felled = gully_ease(1.8F * radius, radius, distance) *
                          gully_smaller(2 * radius / (float)surface->spacing, 1);
     clearing->build->woodland[v] *= 1 - felled;
-    return distance < 3 * radius;
+    return distance < 1.8F * radius;
 }
 
 bool gully_pass_settlements(GullyBuild *build, GullyError *error) {
@@ -117,6 +131,7 @@ bool gully_pass_settlements(GullyBuild *build, GullyError *error) {
     find_sites(build, sites);
     for (uint32_t r = 0; r < world->region_count; r++) {
         GullySettlement site = sites[r];
+        site.quality *= fmin(2 * sqrt(world->regions[r].land_area) / build->region_width, 1);
         if (site.quality < (double)POOREST_SITE) continue;
         const double asked = build->tables->lands[world->regions[r].land].settlement * world->scale;
         const double room = 0.3 * build->region_width;
@@ -125,6 +140,7 @@ bool gully_pass_settlements(GullyBuild *build, GullyError *error) {
         sites[world->settlement_count++] = site;
     }
     qsort(sites, world->settlement_count, sizeof *sites, larger_first);
+    drop_crowded(build);
     name_settlements(world);
 
     GullyFlood flood;

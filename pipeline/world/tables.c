@@ -8,7 +8,7 @@ const char *const gully_ground_names[] = {"grass",  "soil", "sand", "gravel", "r
                                           "strata", "snow", "road", NULL};
 const double gully_ground_colours[GULLY_GROUND_COUNT][3] = {
     {0.36, 0.5, 0.22}, {0.42, 0.32, 0.21}, {0.85, 0.74, 0.53}, {0.6, 0.57, 0.5},
-    {0.44, 0.42, 0.4}, {0.6, 0.46, 0.35},  {0.95, 0.96, 0.98}, {0.69, 0.61, 0.47}};
+    {0.44, 0.42, 0.4}, {0.56, 0.48, 0.39}, {0.95, 0.96, 0.98}, {0.69, 0.61, 0.47}};
 const char *const gully_kind_names[] = {"tree", "detail", "prop", NULL};
 const char *const gully_model_names[] = {"conifer", "broadleaf", "column",  "umbrella", "palm",
                                          "cactus",  "bush",      "boulder", "tuft",     "flower",

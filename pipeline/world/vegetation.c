@@ -90,11 +90,12 @@ static void grow_block(const Grower *grower, uint32_t block) {
     for (uint32_t v = first; v < end; v++)
         if (gully_build_is_land(build, v)) suit_vertex(build, v);
 
+    GullyPointBlock points;
+    points.count = 0;
     for (int32_t s = 0; s < build->tables->species_count; s++) {
         if (!grower->clumps[s]) continue;
-        GullyPointBlock points;
         float noise[GULLY_WORLD_BLOCK];
-        gully_block_load(build->surface, block, &points);
+        if (points.count == 0) gully_block_load(build->surface, block, &points);
         gully_block_noise(build->surface, grower->clumps[s], &points, noise);
         for (uint32_t v = first; v < end; v++)
             densities[s][v] *= gully_clump_fit(&build->tables->species[s], noise[v - first]);

@@ -5,6 +5,7 @@
 #include <gully/lanes.h>
 
 static const double RUNOFF = 0.35, YEAR = 3.156e7;
+static const double SMALLEST_BASIN = 0.02; /* km² that feed a stream */
 /* A gorge too narrow for the cells drains any hollow that is shallower than this share of one. */
 static const float HIDDEN_GORGE = 0.012F;
 
@@ -129,7 +130,13 @@ bool gully_pass_water(GullyBuild *build, GullyError *error) {
     measure_slopes(build);
 
     GullyHydrologySettings hydrology = gully_hydrology_defaults();
-    hydrology.river_area = build->settings->water.river_area;
+    /* By default, rivers are about as many however much of the world is land. */
+    const double cells = fmax(build->surface->vertex_count * build->land_share / 3000, 30);
+    const double asked = build->settings->water.river_area, spacing = build->surface->spacing;
+    const double life_size = fmin(build->world->scale, 1);
+    hydrology.river_area = asked > 0 ? asked
+                                     : gully_clamp(cells * spacing * spacing / 1e6,
+                                                   SMALLEST_BASIN * life_size * life_size, 1e9);
     GullyDrainage *drainage = gully_drainage_create(build->terrain, &hydrology, build->run, error);
     const bool ok = drainage && follow_drainage(build, drainage, error);
     gully_drainage_destroy(drainage);

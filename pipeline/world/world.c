@@ -164,7 +164,7 @@ static bool build_world(GullyBuild *build, GullyError *error) {
 }
 
 /* Life-size trees would be as large as a toy planet. */
-static double chosen_scale(const GullySurface *surface, const GullyWorldSettings *settings) {
+double gully_world_scale(const GullySurface *surface, const GullyWorldSettings *settings) {
     const double life_size_radius = 600;
     if (settings->scale > 0) return settings->scale;
     return surface->radius > 0 ? fmin(1, surface->radius / life_size_radius) : 1;
@@ -182,7 +182,7 @@ GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *
     world->terrain = terrain;
     world->settings = *settings;
     world->tables = *tables;
-    world->scale = chosen_scale(surface, settings);
+    world->scale = gully_world_scale(surface, settings);
 
     GullyBuild build = {.world = world,
                         .terrain = terrain,

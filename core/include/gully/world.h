@@ -110,9 +110,13 @@ GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *
                                const GullyWorldTables *tables, const GullyWorldMaps *maps,
                                const GullyRun *run, GullyError *error);
 void gully_world_destroy(GullyWorld *world);
+/* settings->scale, or else 1, but less on a toy planet. */
+double gully_world_scale(const GullySurface *surface, const GullyWorldSettings *settings);
 /* Whether the terrain has been through the passes, and has not changed since. */
 bool gully_terrain_is_world(const GullyTerrain *terrain);
 
+/* The biomes' colours at a vertex of the land, mixed by their weights. */
+void gully_world_biome_colour(const GullyWorld *world, uint32_t vertex, float colour[3]);
 /* The share of a vertex's ground that the crowns of trees hide from above. `colour`, which may be
  * NULL, takes their mean sRGB. */
 float gully_world_canopy(const GullyWorld *world, uint32_t vertex, float colour[3]);

@@ -230,8 +230,8 @@ GullyPicture *gully_world_atlas(const GullyWorld *world, const GullyRun *run, Gu
     GullyPage page = {
         .world = world, .surface = surface, .run = run, .point = (float)settings->width / PAGE};
     page.map = in_pixels(&page, layout.map);
-    if (surface->radius <= 0)
-        page.contour = gully_round_step(fmax(gully_terrain_relief(world->terrain) / 12, 0.1));
+    page.tinting = gully_tinting(world->terrain);
+    if (surface->radius <= 0) page.contour = gully_round_step(fmax(page.tinting.relief / 12, 0.1));
     const bool ok =
         gully_canvas_open(&page.canvas, settings->width, (int32_t)(layout.height * page.point),
                           GULLY_INK_PAPER, settings->font, settings->italic, error) &&

@@ -12,6 +12,7 @@ typedef struct GullyPage {
     const GullyRun *run;
     float point; /* pixels to the unit that the page is designed in */
     GullyRect map;
+    GullyTinting tinting;
     double contour; /* metres between contours; 0 for none */
 } GullyPage;
 

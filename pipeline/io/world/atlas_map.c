@@ -1,5 +1,6 @@
 /* The painted parts of the page: land, sea, coast and insets. */
 #include "pipeline/io/world/atlas.h"
+#include "pipeline/io/world/taps.h"
 #include <string.h>
 
 /* ---- Equal Earth (Šavrič, Patterson and Jenny 2019), with x and y from -1 to 1 ---- */
@@ -47,8 +48,9 @@ typedef struct Sheet {
     const GullyPage *page;
     int32_t left, top, width, height;
     GullyView view;
-    float *map;   /* scratch, of the view's size */
-    float *coast; /* over 0 on land, and under 0 at sea */
+    GullyTap *taps; /* a planet's */
+    float *map;     /* scratch, of the view's size */
+    float *coast;   /* over 0 on land, and under 0 at sea */
 } Sheet;
 
 static size_t pixel_count(const Sheet *sheet) {
@@ -78,21 +80,31 @@ static void bend_row(const Sheet *sheet, int32_t row, float *out) {
     }
 }
 
-static bool project(const Sheet *sheet, const float *layer, float *out, GullyError *error) {
+/* Heights must be `smooth`, or shading would show their triangles. */
+static bool project(const Sheet *sheet, const float *layer, bool smooth, float *out,
+                    GullyError *error) {
     const GullyPage *page = sheet->page;
-    const bool round = page->surface->radius > 0;
-    if (!gully_project(page->surface, layer, GULLY_FILTER_SMOOTH, &sheet->view,
-                       round ? sheet->map : out, page->run, error))
+    const bool tapped = sheet->taps && !smooth;
+    if (!tapped && !gully_project(page->surface, layer, GULLY_FILTER_SMOOTH, &sheet->view,
+                                  sheet->taps ? sheet->map : out, page->run, error))
         return false;
-#pragma omp parallel for num_threads(gully_run_threads(page->run))
-    for (int32_t row = 0; row < (round ? sheet->height : 0); row++)
-        bend_row(sheet, row, out + (size_t)row * (size_t)sheet->width);
+    if (!sheet->taps) return true;
+#pragma omp parallel num_threads(gully_run_threads(page->run))
+    {
+#pragma omp for
+        for (size_t k = 0; k < (tapped ? pixel_count(sheet) : 0); k++)
+            sheet->map[k] = gully_tap_sample(&sheet->taps[k], layer);
+#pragma omp for
+        for (int32_t row = 0; row < sheet->height; row++)
+            bend_row(sheet, row, out + (size_t)row * (size_t)sheet->width);
+    }
     return true;
 }
 
-/* Leaves room for `extra` more sheets of pixels after the coast. */
+/* Leaves room for `extra` more sheets of pixels after the coast, and puts the heights in the first.
+ */
 static bool open_sheet(Sheet *sheet, const GullyPage *page, GullyRect frame, size_t extra,
-                       GullyError *error) {
+                       bool smooth, GullyError *error) {
     const GullyTerrain *terrain = page->world->terrain;
     *sheet = (Sheet){.page = page,
                      .left = (int32_t)frame.left,
@@ -101,16 +113,25 @@ static bool open_sheet(Sheet *sheet, const GullyPage *page, GullyRect frame, siz
                      .height = gully_maxi((int32_t)(frame.bottom - frame.top), 2)};
     sheet->view = (GullyView){.width = sheet->width, .height = sheet->height};
     sheet->map = gully_allocate(pixel_count(sheet) * (2 + extra), sizeof(float), error);
-    if (!sheet->map) return false;
+    if (page->surface->radius > 0)
+        sheet->taps = gully_taps_create(page->surface, &sheet->view, page->run, error);
+    if (!sheet->map || (page->surface->radius > 0 && !sheet->taps)) return false;
     sheet->coast = sheet->map + pixel_count(sheet);
+    float *heights = sheet->coast + pixel_count(sheet);
     const float *mask = gully_terrain_layer(terrain, GULLY_LAYER_SEA);
-    if (!project(sheet, mask ? mask : terrain->heights, sheet->coast, error)) return false;
+    if (!project(sheet, terrain->heights, smooth, heights, error) ||
+        (mask && !project(sheet, mask, smooth, sheet->coast, error)))
+        return false;
     /* A sea that is painted flat, at its own level, must not count as coast all over. */
-    const float level =
-        (float)fmax(terrain->sea_level, -1e9) + 1e-4F * (float)gully_terrain_relief(terrain);
+    const float level = (float)fmax(terrain->sea_level, -1e9) + 1e-4F * (float)page->tinting.relief;
     for (size_t k = 0; k < pixel_count(sheet); k++)
-        sheet->coast[k] = mask ? 0.5F - sheet->coast[k] : sheet->coast[k] - level;
+        sheet->coast[k] = mask ? 0.5F - sheet->coast[k] : heights[k] - level;
     return true;
+}
+
+static void close_sheet(Sheet *sheet) {
+    gully_free(sheet->map);
+    gully_free(sheet->taps);
 }
 
 /* The change for each pixel to the right, and down; 0 where it is not known. */
@@ -150,7 +171,7 @@ static float share_above(float pixels) { return gully_clampf(0.5F + pixels, 0, 1
 typedef struct Ground {
     Sheet sheet;
     float *height, *lake, *colour[3], *offshore;
-    float shore, depth, relief_gain;
+    float shore, depth, relief, pallor, relief_gain;
 } Ground;
 
 /* Pixels from the nearest land, by two chamfer sweeps. */
@@ -189,7 +210,8 @@ static GullyInk sea_ink(const Ground *ground, int32_t x, int32_t y, size_t pixel
 
 /* Lit from the north-west, with warm lights and cool shadows as Imhof (1965) teaches. */
 static GullyInk land_ink(const Ground *ground, int32_t x, int32_t y, size_t pixel) {
-    static const GullyInk light = {1, 0.98F, 0.88F}, shadow = {0.2F, 0.22F, 0.34F};
+    static const GullyInk light = {1, 0.98F, 0.88F}, shadow = {0.22F, 0.22F, 0.34F},
+                          upland = {0.96F, 0.88F, 0.72F};
     const Sheet *sheet = &ground->sheet;
     const GullyPage *page = sheet->page;
     const GullySpot fine = change_at(sheet, ground->height, x, y, 1);
@@ -198,7 +220,9 @@ static GullyInk land_ink(const Ground *ground, int32_t x, int32_t y, size_t pixe
         ground->relief_gain * (0.55F * (fine.x + fine.y) + 0.3F * (broad.x + broad.y));
     const float steep = ground->relief_gain * steepness(fine), eased = lit / (1 + fabsf(lit));
     GullyInk ink = {ground->colour[0][pixel], ground->colour[1][pixel], ground->colour[2][pixel]};
-    ink = gully_ink_mix(ink, GULLY_INK_PAPER, 0.12F);
+    /* Heights stand out as they would through thinner air. */
+    const float high = gully_clampf((ground->height[pixel] - ground->shore) / ground->relief, 0, 1);
+    ink = gully_ink_mix(gully_ink_mix(ink, GULLY_INK_PAPER, 0.14F), upland, ground->pallor * high);
     ink = gully_ink_mix(ink, shadow, 0.12F * steep / (1 + steep));
     ink = eased > 0 ? gully_ink_mix(ink, light, 0.6F * eased)
                     : gully_ink_mix(ink, shadow, -0.52F * eased);
@@ -249,52 +273,52 @@ static float relief_gain(const Ground *ground) {
     return (float)(0.75 / (sqrt(squares / count) + 1e-6));
 }
 
-/* The biomes' colours, darkened by woods and whitened by snow; or the sea's neighbour on shore. */
-static void colour_layer(const GullyPage *page, int32_t channel, float *out) {
+/* Four layers: the biomes' colours, darkened by woods and whitened by snow, and then the lakes. */
+static void colour_layers(const GullyPage *page, float *out) {
     static const float forest[] = {0.24F, 0.47F, 0.3F}, snow[] = {0.97F, 0.98F, 0.99F};
     const GullyWorld *world = page->world;
-    const float *heaviest = gully_terrain_layer(world->terrain, GULLY_LAYER_BIOME);
+    const size_t count = page->surface->vertex_count;
     /* Woods would only tint a true planet, whose cells are far wider than they are. */
     const float woods = 0.5F * gully_ease(3000, 500, (float)page->surface->spacing);
+    const float *heaviest = gully_terrain_layer(world->terrain, GULLY_LAYER_BIOME);
+    const float *water = gully_terrain_layer(world->terrain, GULLY_LAYER_WATER);
 #pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK)                                      \
     num_threads(gully_run_threads(page->run))
-    for (uint32_t v = 0; v < page->surface->vertex_count; v++) {
-        static const float beach[] = {0.8F, 0.82F, 0.68F};
-        out[v] = heaviest[v] > 0 ? 0 : beach[channel];
-        if (!(heaviest[v] > 0)) continue;
-        for (int32_t b = 0; b < world->tables.biome_count; b++)
-            out[v] += world->biomes[b][v] * (float)world->tables.biomes[b].colour[channel];
-        if (woods > 0)
-            out[v] = gully_mix(out[v], forest[channel], woods * gully_world_canopy(world, v, NULL));
-        if (world->splats[0])
-            out[v] = gully_mix(out[v], snow[channel], 0.35F * world->splats[GULLY_GROUND_SNOW][v]);
+    for (uint32_t v = 0; v < count; v++) {
+        float colour[3] = {0.8F, 0.82F, 0.68F}, wooded = 0, snowy = 0;
+        if (heaviest[v] > 0) {
+            gully_world_biome_colour(world, v, colour);
+            wooded = woods > 0 ? woods * gully_world_canopy(world, v, NULL) : 0;
+            snowy = world->splats[0] ? 0.35F * world->splats[GULLY_GROUND_SNOW][v] : 0;
+            out[3 * count + v] = water[v];
+        }
+        for (size_t c = 0; c < 3; c++)
+            out[c * count + v] = gully_mix(gully_mix(colour[c], forest[c], wooded), snow[c], snowy);
     }
 }
 
-static bool project_ground(GullyPage *page, Ground *ground, float *layer, GullyError *error) {
-    const GullyTerrain *terrain = page->world->terrain;
+static bool project_ground(GullyPage *page, Ground *ground, float *layers, GullyError *error) {
     const Sheet *sheet = &ground->sheet;
     float **const parts[] = {&ground->height,    &ground->lake,      &ground->offshore,
                              &ground->colour[0], &ground->colour[1], &ground->colour[2]};
     for (size_t k = 0; k < GULLY_COUNT(parts); k++)
         *parts[k] = sheet->coast + (k + 1) * pixel_count(sheet);
-    for (int32_t c = 0; c < 3; c++) {
-        colour_layer(page, c, layer);
-        if (!project(sheet, layer, ground->colour[c], error)) return false;
-    }
-    const GullySea sea = gully_terrain_sea(terrain);
-    const float *water = gully_terrain_layer(terrain, GULLY_LAYER_WATER);
-    for (uint32_t v = 0; v < page->surface->vertex_count; v++)
-        layer[v] = gully_is_sea(&sea, v) ? 0 : water[v];
-    return project(sheet, layer, ground->lake, error) &&
-           project(sheet, terrain->heights, ground->height, error);
+    colour_layers(page, layers);
+    for (size_t k = 0; k < 4; k++)
+        if (!project(sheet, layers + k * page->surface->vertex_count, false,
+                     k < 3 ? ground->colour[k] : ground->lake, error))
+            return false;
+    return true;
 }
 
 bool gully_page_ground(GullyPage *page, GullyError *error) {
-    const GullyTinting tinting = gully_tinting(page->world->terrain);
-    Ground ground = {.shore = (float)tinting.shore, .depth = (float)tinting.depth};
-    float *layer = gully_allocate(page->surface->vertex_count, sizeof *layer, error);
-    const bool ok = layer && open_sheet(&ground.sheet, page, page->map, 6, error) &&
+    const GullyTinting tinting = page->tinting;
+    Ground ground = {.shore = (float)tinting.shore,
+                     .depth = (float)tinting.depth,
+                     .relief = (float)tinting.relief,
+                     .pallor = page->surface->radius > 0 ? 0.25F : 0.6F};
+    float *layer = gully_allocate(page->surface->vertex_count, 4 * sizeof *layer, error);
+    const bool ok = layer && open_sheet(&ground.sheet, page, page->map, 6, true, error) &&
                     project_ground(page, &ground, layer, error);
     if (ok) {
         ground.relief_gain = relief_gain(&ground);
@@ -302,7 +326,7 @@ bool gully_page_ground(GullyPage *page, GullyError *error) {
         paint_ground(page, &ground);
     }
     gully_free(layer);
-    gully_free(ground.sheet.map);
+    close_sheet(&ground.sheet);
     return ok;
 }
 
@@ -310,8 +334,8 @@ bool gully_page_inset(GullyPage *page, GullyRect frame, const float *layer, cons
                       GullyError *error) {
     static const GullyInk sea = {0.9F, 0.93F, 0.92F};
     Sheet sheet;
-    const bool ok = open_sheet(&sheet, page, frame, 1, error) &&
-                    project(&sheet, layer, sheet.coast + pixel_count(&sheet), error);
+    const bool ok = open_sheet(&sheet, page, frame, 1, false, error) &&
+                    project(&sheet, layer, false, sheet.coast + pixel_count(&sheet), error);
     for (int32_t y = 0; ok && y < sheet.height; y++)
         for (int32_t x = 0; x < sheet.width; x++) {
             const float *values = sheet.coast + pixel_count(&sheet);
@@ -328,6 +352,6 @@ bool gully_page_inset(GullyPage *page, GullyRect frame, const float *layer, cons
             ink = gully_ink_mix(ink, GULLY_INK_BLACK, 0.4F * on_line(inland, 0.8F * page->point));
             gully_canvas_tint(&page->canvas, sheet.left + x, sheet.top + y, ink, 1);
         }
-    gully_free(sheet.map);
+    close_sheet(&sheet);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "pipeline/io/world/canvas.h"
 #include "pipeline/io/world/folder.h"
 #include <iconv.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wctype.h>
@@ -17,6 +18,7 @@ typedef struct GullyTypefaces {
     char *files[2];
     stbtt_fontinfo fonts[2]; /* roman and italic */
     iconv_t decoder;
+    locale_t unicode; /* for capitals beyond ASCII */
 } Typefaces;
 
 static const GullyRect NOTHING = {INFINITY, INFINITY, -INFINITY, -INFINITY};
@@ -40,6 +42,7 @@ bool gully_canvas_open(GullyCanvas *canvas, int32_t width, int32_t height, Gully
     *canvas = (GullyCanvas){.used = NOTHING, .faces = gully_allocate(1, sizeof(Typefaces), error)};
     if (!canvas->faces) return false;
     canvas->faces->decoder = iconv_open("WCHAR_T", "UTF-8");
+    canvas->faces->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     if (!load_font(canvas->faces, 0, roman, error) || !load_font(canvas->faces, 1, italic, error))
         return false;
     canvas->picture = gully_picture_create(width, height, error);
@@ -55,6 +58,7 @@ bool gully_canvas_open(GullyCanvas *canvas, int32_t width, int32_t height, Gully
 void gully_canvas_close(GullyCanvas *canvas) {
     if (canvas->faces) {
         iconv_close(canvas->faces->decoder);
+        if (canvas->faces->unicode) freelocale(canvas->faces->unicode);
         gully_free(canvas->faces->files[0]);
         gully_free(canvas->faces->files[1]);
     }
@@ -158,7 +162,9 @@ static void set_line(const GullyCanvas *canvas, const GullyLettering *style, con
     line->scale = stbtt_ScaleForMappingEmToPixels(line->font, style->size);
     line->width = 0;
     for (size_t k = 0; k < line->count; k++) {
-        if (style->capitals) line->letters[k] = (wchar_t)towupper((wint_t)line->letters[k]);
+        if (style->capitals && canvas->faces->unicode)
+            line->letters[k] =
+                (wchar_t)towupper_l((wint_t)line->letters[k], canvas->faces->unicode);
         if (k > 0)
             line->width += style->tracking * style->size +
                            line->scale * (float)stbtt_GetCodepointKernAdvance(

@@ -1,51 +1,9 @@
 /* The layers as pictures: measures in 16-bit grey with their scale, and weights in 8 bits. */
 #include "pipeline/io/world/folder.h"
+#include "pipeline/io/world/taps.h"
 #include <string.h>
 
-enum { PIGMENT_WIDTH = 256, CHANNELS = 4 };
-
-typedef struct Measure {
-    const char *layer, *unit;
-    double low, high; /* what black and white stand for; NaN takes them from the data */
-} Measure;
-
-static bool stage_measures(GullyWorldFolder *folder, GullyError *error) {
-    static const Measure measures[] = {{GULLY_LAYER_HEIGHT, "m", NAN, NAN},
-                                       {GULLY_LAYER_TEMPERATURE, "°C", NAN, NAN},
-                                       {GULLY_LAYER_RAIN, "mm a year", NAN, NAN},
-                                       {GULLY_LAYER_WETNESS, "share", 0, 1},
-                                       {GULLY_LAYER_SUNLIGHT, "equatorial days", NAN, NAN}};
-    const GullyTerrain *terrain = folder->world->terrain;
-    for (const Measure *measure = measures; measure < measures + GULLY_COUNT(measures); measure++) {
-        const float *values = gully_terrain_layer(terrain, measure->layer);
-        if (!values) continue;
-        GullyOutput output = gully_output_defaults();
-        const GullySummary summary = gully_summarise(terrain->surface, values);
-        output.range[0] = isnan(measure->low) ? floor(summary.min) : measure->low;
-        output.range[1] =
-            isnan(measure->high) ? fmax(ceil(summary.max), output.range[0] + 1) : measure->high;
-        output.width =
-            gully_view(terrain->surface, GULLY_PROJECTION_MAP, folder->output->width).width;
-        snprintf(output.layer, sizeof output.layer, "%s", measure->layer);
-        char name[2 * GULLY_NAME_SIZE];
-        snprintf(name, sizeof name, "layers/%s.png", measure->layer);
-        cJSON *entry = gully_folder_list(folder, "pictures", name);
-        cJSON_AddItemToObject(entry, "channels", cJSON_CreateStringArray(&measure->layer, 1));
-        cJSON_AddStringToObject(entry, "unit", measure->unit);
-        cJSON_AddItemToObject(entry, "range", cJSON_CreateDoubleArray(output.range, 2));
-        if (!gully_terrain_stage(&folder->files, terrain, gully_folder_path(folder, name), &output,
-                                 folder->run, NULL, error))
-            return false;
-    }
-    return true;
-}
-
-/* A pixel's share of the three vertices round it. The many weights are all drawn through one map
- * of these, and a sum of weights stays 1. */
-typedef struct Tap {
-    uint32_t vertex[3];
-    float weight[3];
-} Tap;
+enum { PIGMENT_WIDTH = 256, SMALLEST_PLANET_WIDTH = 16, CHANNELS = 4 };
 
 typedef enum Form {
     GREY,    /* one layer */
@@ -56,6 +14,7 @@ typedef enum Form {
 typedef struct Picture {
     char name[2 * GULLY_NAME_SIZE];
     Form form;
+    bool inland; /* it is 0 at sea */
     float *const *layers;
     int32_t first, count; /* of a family */
     uint8_t (*colours)[3];
@@ -68,50 +27,110 @@ enum { MOST_PICTURES = GULLY_MAX_SPECIES + GULLY_MAX_BIOMES };
 typedef struct Album {
     GullyWorldFolder *folder;
     GullyView view;
-    Tap *taps; /* NULL if each pixel is a vertex */
+    GullyTap *taps; /* NULL if each pixel is a vertex */
+    bool *seas;     /* by pixel: it is known to be far from land */
     int32_t count;
     Picture pictures[MOST_PICTURES];
     float *singles[4];
     uint8_t biome_colours[GULLY_MAX_BIOMES + 1][3], (*region_colours)[3];
 } Album;
 
-static bool find_taps(Album *album, GullyError *error) {
-    const GullySurface *surface = album->folder->world->terrain->surface;
-    const GullyView *view = &album->view;
-    if (surface->shape == GULLY_PLANE && view->width == surface->columns &&
-        view->height == surface->rows)
-        return true;
-    album->taps = gully_allocate((size_t)view->width * (size_t)view->height, sizeof(Tap), error);
-    if (!album->taps) return false;
-#pragma omp parallel for schedule(dynamic, 8) num_threads(gully_run_threads(album->folder->run))
-    for (int32_t row = 0; row < view->height; row++)
-        for (int32_t column = 0; column < view->width; column++) {
-            const GullyWeights found =
-                gully_surface_weights(surface, gully_view_point(surface, view, column, row));
-            const int32_t heavier = found.weight[1] > found.weight[0];
-            const int32_t heaviest = found.weight[2] > found.weight[heavier] ? 2 : heavier;
-            Tap *tap = &album->taps[(size_t)row * (size_t)view->width + (size_t)column];
-            for (int32_t k = 0; k < 3; k++) {
-                tap->vertex[k] = found.vertex[(heaviest + k) % 3];
-                tap->weight[k] = (float)found.weight[(heaviest + k) % 3];
-            }
-        }
-    return true;
+static size_t pixel_count(const Album *album) {
+    return (size_t)album->view.width * (size_t)album->view.height;
 }
 
-/* 0 on and beside voids. */
+/* A planet's pictures are the power of two wide that is nearest to its own detail. */
+static bool open_album(Album *album, GullyError *error) {
+    const GullyWorldFolder *folder = album->folder;
+    const GullySurface *surface = folder->world->terrain->surface;
+    int32_t width = folder->output->width;
+    if (!width && surface->radius > 0)
+        width =
+            gully_maxi(1 << lround(log2(2.0 * surface->vertex_count) / 2), SMALLEST_PLANET_WIDTH);
+    album->view = gully_view(surface, GULLY_PROJECTION_MAP, width);
+    album->region_colours = gully_allocate(folder->world->region_count, 3, error);
+    album->seas = gully_allocate(pixel_count(album), sizeof *album->seas, error);
+    if (!album->region_colours || !album->seas) return false;
+    if (surface->shape == GULLY_PLANE && album->view.width == surface->columns &&
+        album->view.height == surface->rows)
+        return true;
+    const GullyTap *taps = album->taps =
+        gully_taps_create(surface, &album->view, folder->run, error);
+    const GullySea sea = gully_terrain_sea(folder->world->terrain);
+    for (size_t k = 0; taps && k < pixel_count(album); k++)
+        album->seas[k] = gully_is_sea(&sea, taps[k].vertex[0]) &&
+                         gully_is_sea(&sea, taps[k].vertex[1]) &&
+                         gully_is_sea(&sea, taps[k].vertex[2]);
+    return taps != NULL;
+}
+
+/* 0 on voids. */
 static float sample(const Album *album, const float *values, size_t pixel) {
-    if (!album->taps) return gully_larger(values[pixel], 0);
-    const Tap *tap = &album->taps[pixel];
-    return gully_larger(tap->weight[0] * values[tap->vertex[0]] +
-                            tap->weight[1] * values[tap->vertex[1]] +
-                            tap->weight[2] * values[tap->vertex[2]],
+    return gully_larger(album->taps ? gully_tap_sample(&album->taps[pixel], values) : values[pixel],
                         0);
 }
 
+/* ---- Measures ---- */
+
+typedef struct Measure {
+    const char *layer, *unit;
+} Measure;
+
+/* `flat`, if it is not NULL, is a plane of the pictures' size to draw the layer on first. */
+static bool stage_measure(const Album *album, Measure measure, GullyTerrain *flat,
+                          GullyError *error) {
+    GullyWorldFolder *folder = album->folder;
+    const GullyTerrain *terrain = folder->world->terrain;
+    const float *values = gully_terrain_layer(terrain, measure.layer);
+    if (!values) return true;
+    GullyOutput output = gully_output_defaults();
+    const GullySummary summary = gully_summarise(terrain->surface, values);
+    output.range[0] = floor(summary.min),
+    output.range[1] = fmax(ceil(summary.max), floor(summary.min) + 1);
+    output.width = album->view.width, output.height = album->view.height;
+    snprintf(output.layer, sizeof output.layer, "%s", flat ? "" : measure.layer);
+#pragma omp parallel for num_threads(gully_run_threads(folder->run))
+    for (size_t k = 0; k < (flat ? pixel_count(album) : 0); k++)
+        flat->heights[k] = gully_clampf(gully_tap_sample(&album->taps[k], values),
+                                        (float)summary.min, (float)summary.max);
+
+    char name[2 * GULLY_NAME_SIZE];
+    snprintf(name, sizeof name, "layers/%s.png", measure.layer);
+    cJSON *entry = gully_folder_list(folder, "pictures", name);
+    cJSON_AddItemToObject(entry, "channels", cJSON_CreateStringArray(&measure.layer, 1));
+    cJSON_AddStringToObject(entry, "unit", measure.unit);
+    cJSON_AddItemToObject(entry, "range", cJSON_CreateDoubleArray(output.range, 2));
+    return gully_terrain_stage(&folder->files, flat ? flat : terrain,
+                               gully_folder_path(folder, name), &output, folder->run, NULL, error);
+}
+
+static bool stage_measures(const Album *album, GullyError *error) {
+    static const Measure measures[] = {{GULLY_LAYER_TEMPERATURE, "°C"},
+                                       {GULLY_LAYER_RAIN, "mm a year"},
+                                       {GULLY_LAYER_WETNESS, "share"},
+                                       {GULLY_LAYER_SUNLIGHT, "equatorial days"}};
+    const double radius = album->folder->world->terrain->surface->radius;
+    const double cell = 2 * GULLY_PI * radius / album->view.width;
+    GullyTerrain *flat =
+        radius > 0 ? gully_terrain_create(gully_surface_plane(album->view.width, album->view.height,
+                                                              cell, cell, error),
+                                          error)
+                   : NULL;
+    if (flat) flat->sea_level = -INFINITY;
+    bool ok = (flat || radius <= 0) &&
+              stage_measure(album, (Measure){GULLY_LAYER_HEIGHT, "m"}, NULL, error);
+    for (size_t k = 0; ok && k < GULLY_COUNT(measures); k++)
+        ok = stage_measure(album, measures[k], flat, error);
+    gully_terrain_destroy(flat);
+    return ok;
+}
+
+/* ---- Weights and labels ---- */
+
 static void draw(const Album *album, const Picture *picture, size_t count, uint8_t *pixels) {
     for (size_t pixel = 0; picture->form == GREY && pixel < count; pixel++)
-        pixels[pixel] = gully_to_byte(sample(album, picture->layers[0], pixel));
+        if (!picture->inland || !album->seas[pixel])
+            pixels[pixel] = gully_to_byte(sample(album, picture->layers[0], pixel));
     for (size_t pixel = 0; picture->form == LABELS && pixel < count; pixel++) {
         const float label = picture->layers[0][album->taps ? album->taps[pixel].vertex[0] : pixel];
         if (!isnan(label)) memcpy(pixels + 3 * pixel, picture->colours[(int32_t)label], 3);
@@ -119,6 +138,7 @@ static void draw(const Album *album, const Picture *picture, size_t count, uint8
     /* Rounding the running total, not each weight, keeps the sum. */
     const int32_t end = gully_mini(picture->first + CHANNELS, picture->count);
     for (size_t pixel = 0; picture->form == MIXTURE && pixel < count; pixel++) {
+        if (picture->inland && album->seas[pixel]) continue;
         float total = 0;
         for (int32_t k = 0; k < picture->first; k++)
             total += sample(album, picture->layers[k], pixel);
@@ -132,7 +152,7 @@ static void draw(const Album *album, const Picture *picture, size_t count, uint8
 }
 
 static bool develop(const Album *album, Picture *picture, GullyError *error) {
-    const size_t count = (size_t)album->view.width * (size_t)album->view.height;
+    const size_t count = pixel_count(album);
     const int32_t channels = picture->form == GREY ? 1 : picture->form == LABELS ? 3 : CHANNELS;
     uint8_t *pixels = gully_allocate(count, (size_t)channels, error);
     if (!pixels) return false;
@@ -168,14 +188,18 @@ static void plan_family(Album *album, const char *prefix, float *const *layers, 
         char name[GULLY_NAME_SIZE];
         snprintf(name, sizeof name, "%s%d", prefix, first / CHANNELS);
         plan(album, name,
-             (Picture){.form = MIXTURE, .layers = layers, .first = first, .count = count});
+             (Picture){.form = MIXTURE,
+                       .inland = layers != album->folder->world->splats,
+                       .layers = layers,
+                       .first = first,
+                       .count = count});
     }
 }
 
-static void plan_grey(Album *album, float *const *layer) {
+static void plan_grey(Album *album, float *const *layer, bool inland) {
     if (*layer)
         plan(album, layer_name(album->folder->world->terrain, *layer),
-             (Picture){.form = GREY, .layers = layer, .count = 1});
+             (Picture){.form = GREY, .inland = inland, .layers = layer, .count = 1});
 }
 
 static void plan_album(Album *album) {
@@ -204,16 +228,15 @@ static void plan_album(Album *album) {
         plan(album, "lands",
              (Picture){
                  .form = LABELS, .layers = &album->singles[1], .colours = album->region_colours});
-    plan_grey(album, &album->singles[2]);
-    plan_grey(album, &album->singles[3]);
-    for (int32_t s = 0; s < tables->species_count; s++) plan_grey(album, &world->densities[s]);
+    plan_grey(album, &album->singles[2], false);
+    plan_grey(album, &album->singles[3], true);
+    for (int32_t s = 0; s < tables->species_count; s++)
+        plan_grey(album, &world->densities[s], true);
 }
 
 static bool stage_album(Album *album, GullyError *error) {
     GullyWorldFolder *folder = album->folder;
     plan_album(album);
-    if (album->count == 0) return true;
-    if (!find_taps(album, error)) return false;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(folder->run))
     for (int32_t k = 0; k < album->count; k++) {
@@ -260,14 +283,11 @@ static bool stage_pigment(GullyWorldFolder *folder, int32_t full_width, GullyErr
 }
 
 bool gully_world_stage_layers(GullyWorldFolder *folder, GullyError *error) {
-    const GullyWorld *world = folder->world;
-    Album album = {
-        .folder = folder,
-        .view = gully_view(world->terrain->surface, GULLY_PROJECTION_MAP, folder->output->width),
-        .region_colours = gully_allocate(world->region_count, 3, error)};
-    const bool ok = album.region_colours && stage_measures(folder, error) &&
+    Album album = {.folder = folder};
+    const bool ok = open_album(&album, error) && stage_measures(&album, error) &&
                     stage_album(&album, error) && stage_pigment(folder, album.view.width, error);
     gully_free(album.taps);
+    gully_free(album.seas);
     gully_free(album.region_colours);
     return ok;
 }

@@ -1,0 +1,33 @@
+/* Trees, grass and props round the eye: scattered chunk by chunk as they come into view, and drawn
+ * as instances whose models are simpler, and fewer, with distance. */
+#ifndef VIEWER_WORLD_FLORA_H
+#define VIEWER_WORLD_FLORA_H
+
+#include "viewer/viewer.h"
+#include <gully/scatter.h>
+
+typedef struct FloraTally {
+    int64_t drawn[GULLY_KIND_COUNT];
+    int64_t by_level[GULLY_MODEL_LEVELS];
+    int64_t triangles;
+    bool pending; /* some chunks have yet to be scattered */
+} FloraTally;
+
+typedef struct FloraView {
+    const Stage *stage;
+    const Floor *floor;
+    bool kinds[GULLY_KIND_COUNT];
+    double reach;  /* multiplies every distance */
+    bool complete; /* scatter all that is in view now, however long it takes */
+} FloraView;
+
+typedef struct Flora Flora;
+
+/* The world and its scatter must outlive it. */
+Flora *flora_create(const GullyWorld *world, const GullyScatter *scatter, GullyError *error);
+void flora_destroy(Flora *flora);
+/* Metres: the farthest that a kind is drawn, at a reach of 1. */
+double flora_sight(const GullyWorld *world, GullySpeciesKind kind);
+bool flora_draw(Flora *flora, const FloraView *view, FloraTally *tally, GullyError *error);
+
+#endif

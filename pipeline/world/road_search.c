@@ -109,6 +109,11 @@ static float move_cost(const Search *search, uint32_t from, const Move *move, fl
            passed;
 }
 
+/* For each metre. Unless the user asks, nobody digs through hills to join two villages. */
+static float dearest(const GullyNetwork *network) {
+    return network->way == GULLY_WAY_CANAL ? 20 : 150;
+}
+
 static void note_link(Search *search, uint32_t a, uint32_t b, float cost, float length) {
     GullyNetwork *network = search->network;
     const Reached *from = &search->reached[a], *to = &search->reached[b];
@@ -139,6 +144,11 @@ static void expand(Search *search, uint32_t from) {
     GullyVec3 heading = gully_world_offset(surface, country->points[parents[from]], point);
     if (parents[from] != from) heading = gully_unit(heading);
 
+    /* A way that is already far too dear will not be built, so it is not followed. */
+    const float leeway = 12 * (float)surface->spacing;
+    const float budget = search->network->waypoint_count
+                             ? INFINITY
+                             : dearest(search->network) * (here.length + leeway);
     Move moves[GULLY_MAX_NEIGHBOURS + LONG_MOVES];
     const int32_t count = list_moves(surface, from, moves);
     for (const Move *move = moves; move < moves + count; move++) {
@@ -155,13 +165,28 @@ static void expand(Search *search, uint32_t from) {
         if (!(cost < INFINITY)) continue;
         if (settled) {
             note_link(search, from, move->to, cost, length);
-        } else if (!place || here.cost + cost < search->reached[move->to].cost) {
+        } else if (here.cost + cost < budget &&
+                   (!place || here.cost + cost < search->reached[move->to].cost)) {
             search->reached[move->to] =
                 (Reached){here.cost + cost, here.length + length, here.site};
             parents[move->to] = from;
             offer(&search->frontier, (Entry){here.cost + cost, move->to});
         }
     }
+}
+
+/* Where only the few cheapest links are wanted: any that is still to be found costs more than the
+ * frontier does. Some to spare allow for those that others serve. */
+static bool has_links_enough(const Search *search) {
+    const GullyNetwork *network = search->network;
+    const uint32_t enough = 3 * (uint32_t)network->settings->links;
+    if (network->waypoint_count > 0 || network->link_count < enough) return false;
+    uint32_t cheap = 0;
+    for (const GullyLink *link = network->links; link < network->links + network->link_count;
+         link++)
+        cheap += link->cost < fmin((double)search->frontier.entries[1].cost,
+                                   (double)dearest(network) * link->length);
+    return cheap >= enough;
 }
 
 bool gully_network_search(GullyNetwork *network, GullyError *error) {
@@ -188,7 +213,10 @@ bool gully_network_search(GullyNetwork *network, GullyError *error) {
         search.reached[vertex].site = site;
         offer(&search.frontier, (Entry){0, vertex});
     }
-    while (search.frontier.count > 0) expand(&search, take_cheapest(&search.frontier));
+    for (uint32_t settled = 1; search.frontier.count > 0; settled++) {
+        expand(&search, take_cheapest(&search.frontier));
+        if (settled % GULLY_WORLD_BLOCK == 0 && has_links_enough(&search)) break;
+    }
     gully_free(search.frontier.entries);
     gully_free(search.frontier.places);
     gully_free(search.reached);
@@ -227,13 +255,12 @@ bool gully_network_choose(GullyNetwork *network, GullyError *error) {
     double *costs = gully_allocate(network->site_count, sizeof *costs, error);
     if (!costs) return false;
     qsort(network->links, network->link_count, sizeof *network->links, cheaper_first);
-    /* Unless the user asks for it, nobody digs through hills to join two villages. */
-    const double dearest = network->way == GULLY_WAY_CANAL ? 20 : 150;
     int32_t allowed = network->settings->links;
     for (GullyLink *link = network->links; link < network->links + network->link_count; link++) {
         const bool asked =
             link->sites[0] < network->waypoint_count || link->sites[1] < network->waypoint_count;
-        if (!asked && (allowed == 0 || link->cost > dearest * link->length)) continue;
+        if (!asked && (allowed == 0 || link->cost > (double)dearest(network) * link->length))
+            continue;
         link->built = !is_served(network, link, link->cost * network->settings->detour, costs);
         allowed -= link->built && !asked;
     }

@@ -9,8 +9,8 @@ static inline void world_attribute(GLuint location, GLint floats, size_t stride,
                                    GLuint divisor) {
     glEnableVertexAttribArray(location);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
-    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, (GLsizei)stride,
-                          (const void *)offset);
+    const void *start = (const void *)offset;
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, (GLsizei)stride, start);
     glVertexAttribDivisor(location, divisor);
 }
 

@@ -80,11 +80,12 @@ static void bend_row(const Sheet *sheet, int32_t row, float *out) {
     }
 }
 
-/* Heights must be `smooth`, or shading would show their triangles. */
+/* Heights must be `smooth`, or shading would show any triangles that are larger than pixels. */
 static bool project(const Sheet *sheet, const float *layer, bool smooth, float *out,
                     GullyError *error) {
     const GullyPage *page = sheet->page;
-    const bool tapped = sheet->taps && !smooth;
+    const bool tapped =
+        sheet->taps && (!smooth || pixel_count(sheet) < 2 * (size_t)page->surface->vertex_count);
     if (!tapped && !gully_project(page->surface, layer, GULLY_FILTER_SMOOTH, &sheet->view,
                                   sheet->taps ? sheet->map : out, page->run, error))
         return false;

@@ -78,18 +78,11 @@ static bool stage_terrain(GullyWorldFolder *folder, GullyError *error) {
                                NULL, folder->run, NULL, error);
 }
 
-static bool stage_atlas(GullyWorldFolder *folder, GullyError *error) {
+static bool draw_atlas(GullyWorldFolder *folder, GullyError *error) {
     if (folder->world->settings.until < GULLY_PASS_BIOMES) return true;
-    GullyPicture *page = gully_world_atlas(folder->world, folder->run, error);
-    size_t size;
-    uint8_t *png =
-        page ? gully_png_encode(page->rgb, page->width, page->height, 3, &size, error) : NULL;
-    const bool ok = png && gully_files_put(&folder->files, gully_folder_path(folder, "atlas.png"),
-                                           png, size, error);
-    cJSON_AddStringToObject(folder->index, "atlas", "atlas.png");
-    gully_picture_destroy(page);
-    gully_free(png);
-    return ok;
+    cJSON_AddStringToObject(folder->index, "atlas", GULLY_ATLAS_FILE);
+    folder->atlas = gully_world_atlas(folder->world, folder->run, error);
+    return folder->atlas != NULL;
 }
 
 static bool stage_index(GullyWorldFolder *folder, GullyError *error) {
@@ -103,7 +96,7 @@ static bool stage_index(GullyWorldFolder *folder, GullyError *error) {
 
 bool gully_world_write(const GullyWorld *world, const char *path, const GullyWorldOutput *output,
                        const GullyRun *run, GullyError *error) {
-    static bool (*const steps[])(GullyWorldFolder *, GullyError *) = {stage_atlas,
+    static bool (*const steps[])(GullyWorldFolder *, GullyError *) = {draw_atlas,
                                                                       stage_terrain,
                                                                       gully_world_stage_layers,
                                                                       gully_world_stage_instances,
@@ -112,11 +105,12 @@ bool gully_world_write(const GullyWorld *world, const char *path, const GullyWor
     const int32_t count = (int32_t)GULLY_COUNT(steps);
     if (strlen(path) >= GULLY_PATH_SIZE)
         return GULLY_FAIL(error, GULLY_INVALID, "the folder's path is too long");
-    GullyWorldFolder folder = {world, output, run, path, {0}, cJSON_CreateObject(), ""};
+    GullyWorldFolder folder = {world, output, run, path, {0}, cJSON_CreateObject(), NULL, ""};
     index_world(world, folder.index);
     bool ok = gully_make_folder(gully_folder_path(&folder, "layers"), error);
     for (int32_t k = 0; ok && k < count; k++)
         ok = gully_run_report(run, "writing", (double)k / count, error) && steps[k](&folder, error);
     cJSON_Delete(folder.index);
+    gully_picture_destroy(folder.atlas);
     return gully_files_finish(&folder.files, ok, error);
 }

@@ -7,6 +7,8 @@
 #include <cjson/cJSON.h>
 #include <gully/world_io.h>
 
+#define GULLY_ATLAS_FILE "atlas.png"
+
 typedef struct GullyWorldFolder {
     const GullyWorld *world;
     const GullyWorldOutput *output;
@@ -14,6 +16,7 @@ typedef struct GullyWorldFolder {
     const char *path;
     GullyFiles files;
     cJSON *index;
+    GullyPicture *atlas; /* may be NULL; it is packed alongside the layers */
     char scratch[2 * GULLY_PATH_SIZE];
 } GullyWorldFolder;
 

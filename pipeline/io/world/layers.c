@@ -9,6 +9,7 @@ typedef enum Form {
     GREY,    /* one layer */
     MIXTURE, /* four of a family of layers whose bytes sum to 255 */
     LABELS,  /* the colours of a table's rows */
+    PAGE,    /* the atlas, ready drawn */
 } Form;
 
 typedef struct Picture {
@@ -152,6 +153,12 @@ static void draw(const Album *album, const Picture *picture, size_t count, uint8
 }
 
 static bool develop(const Album *album, Picture *picture, GullyError *error) {
+    if (picture->form == PAGE) {
+        const GullyPicture *page = album->folder->atlas;
+        picture->png =
+            gully_png_encode(page->rgb, page->width, page->height, 3, &picture->size, error);
+        return picture->png != NULL;
+    }
     const size_t count = pixel_count(album);
     const int32_t channels = picture->form == GREY ? 1 : picture->form == LABELS ? 3 : CHANNELS;
     uint8_t *pixels = gully_allocate(count, (size_t)channels, error);
@@ -205,6 +212,8 @@ static void plan_grey(Album *album, float *const *layer, bool inland) {
 static void plan_album(Album *album) {
     const GullyWorld *world = album->folder->world;
     const GullyWorldTables *tables = &world->tables;
+    if (album->folder->atlas)
+        album->pictures[album->count++] = (Picture){.name = GULLY_ATLAS_FILE, .form = PAGE};
     plan_family(album, GULLY_LAYERS_SPLAT, world->splats, GULLY_GROUND_COUNT);
     plan_family(album, GULLY_LAYERS_BIOME, world->biomes, tables->biome_count);
 

@@ -157,7 +157,7 @@ Test(world_biomes, weights_change_smoothly_along_a_smooth_climate) {
     for (int b = 0; b < world->tables.biome_count; b++) {
         met += world->biome_shares[b] > 0.02;
         for (int v = 1; v < COLUMNS; v++)
-            cr_assert_lt(fabs(world->biomes[b][v] - world->biomes[b][v - 1]), 0.02);
+            cr_assert_lt(fabsf(world->biomes[b][v] - world->biomes[b][v - 1]), 0.02);
     }
     cr_expect_geq(met, 6);
     cr_expect_eq(layer_of(world->terrain, "biome-ice")[0], 1);

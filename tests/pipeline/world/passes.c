@@ -30,11 +30,11 @@ static void check_weights(const GullyWorld *world) {
         for (int k = 0; k < terrain->layer_count; k++)
             right &= !isfinite(terrain->layers[k].values[v]) == !!isnan(natural[v]);
         double biomes = 0, splats = 0, trees = 0;
-        for (int b = 0; b < world->tables.biome_count; b++) biomes += fabs(world->biomes[b][v]);
-        for (int g = 0; g < GULLY_GROUND_COUNT; g++) splats += fabs(world->splats[g][v]);
+        for (int b = 0; b < world->tables.biome_count; b++) biomes += fabsf(world->biomes[b][v]);
+        for (int g = 0; g < GULLY_GROUND_COUNT; g++) splats += fabsf(world->splats[g][v]);
         for (int s = 0; s < world->tables.species_count; s++)
             if (world->tables.species[s].kind == GULLY_KIND_TREE)
-                trees += fabs(world->densities[s][v]);
+                trees += fabsf(world->densities[s][v]);
         const bool land = !gully_is_sea(&sea, v);
         right &= isnan(natural[v]) || (fabs(biomes - land) < 1e-5 && fabs(splats - 1) < 1e-5 &&
                                        trees <= land + 1e-5 && land == (natural[v] > sea.level));
@@ -110,7 +110,7 @@ static double mean_step(const GullyTerrain *terrain, const float *values, bool a
             const GullyChartPoint there = gully_chart_point(surface, around[k]);
             const bool seam = here.chart != there.chart || fabs(here.i - there.i) > 1 ||
                               fabs(here.j - there.j) > 1;
-            if (seam == across) sum += fabs(values[v] - values[around[k]]), count++;
+            if (seam == across) sum += fabsf(values[v] - values[around[k]]), count++;
         }
     }
     return sum / count;
@@ -136,7 +136,7 @@ Test(world_passes, a_wrapping_plane_is_the_same_wherever_its_edges_fall) {
         worlds[k] = make_world(terrain, &settings, NULL, NULL);
     }
     const char *const layers[] = {"temperature", "rain",  "wetness",
-                                  "sunlight",    "slope", "biome-steppe"};
+                                  "sunlight",    "slope", "biome-temperate-forest"};
     for (size_t k = 0; k < GULLY_COUNT(layers); k++) {
         const float *a = layer_of(worlds[0]->terrain, layers[k]),
                     *b = layer_of(worlds[1]->terrain, layers[k]);

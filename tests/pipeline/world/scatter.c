@@ -139,8 +139,8 @@ Test(world_scatter, trees_avoid_sea_cliffs_roads_and_parcels_and_props_follow_th
         if (one->height <= 0 || (x > 705 && x < 735) || gap < 0 || (prop && gap > 1.6) ||
             (fabs(x - 870) < 55 && fabs(one->point.y - 500) < 55) ||
             one->scale < species->size[0] || one->scale > species->size[1] ||
-            fabs(one->height -
-                 gully_surface_sample(terrain->surface, terrain->heights, one->point)) > 1e-3)
+            fabsf(one->height -
+                  gully_surface_sample(terrain->surface, terrain->heights, one->point)) > 1e-3)
             cr_assert_fail("a %s at %g, %g", species->name, x, one->point.y);
     }
     cr_expect_gt(all.count, 8000);
@@ -166,7 +166,7 @@ Test(world_scatter, every_model_is_simpler_at_each_level) {
                 top = fmaxf(top, vertices[k].position[2]),
                 normals += (n[0] * n[0] + n[1] * n[1] + n[2] * n[2]) / count;
             }
-            cr_expect(top > 0.7 && top < 1.15 && fabs(normals - 1) < 1e-3, "%s is %g tall",
+            cr_expect(top > 0.7 && top < 1.15 && fabsf(normals - 1) < 1e-3, "%s is %g tall",
                       species->name, top);
             cr_expect(level == 0 || count < last || species->kind == GULLY_KIND_PROP, "%s",
                       species->name);

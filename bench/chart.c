@@ -54,7 +54,7 @@ static const char *name_at(const cJSON *names, int32_t index) {
 static int32_t longest(const cJSON *names) {
     size_t most = 0;
     BENCH_EACH(name, names)
-    most = strlen(name->valuestring) > most ? strlen(name->valuestring) : most;
+        most = strlen(name->valuestring) > most ? strlen(name->valuestring) : most;
     return most < MOST_LETTERS ? (int32_t)most : MOST_LETTERS;
 }
 
@@ -70,9 +70,9 @@ typedef struct Layout {
 
 static int32_t bars_per_category(const BenchChart *chart) {
     EACH_POINT(point, chart)
-    for (const BenchPoint *other = chart->points; other < point; other++)
-        if (other->panel == point->panel && other->x == point->x)
-            return cJSON_GetArraySize(chart->series);
+        for (const BenchPoint *other = chart->points; other < point; other++)
+            if (other->panel == point->panel && other->x == point->x)
+                return cJSON_GetArraySize(chart->series);
     return 1;
 }
 
@@ -93,7 +93,10 @@ static Layout lay_out(const BenchChart *chart) {
     layout.heading = layout.panels > 1 ? LINE : 0;
     layout.panel_width = layout.across == 1 ? 640 : layout.across == 2 ? 400 : 290;
     layout.panel_height = gully_maxi(layout.panels == 1 ? 420 : 320, entries * 22 / layout.down);
-    layout.left = 84;
+    layout.left = 90;
+    EACH_POINT(point, chart) {
+        if (point->y > 0 && point->y < 0.005) layout.left = 124; /* for tics with many noughts */
+    }
     if (layout.sideways) {
         layout.per_category = bars_per_category(chart);
         const int32_t pitch = layout.per_category > 1      ? 20 * layout.per_category + 14

@@ -45,7 +45,8 @@ bool bench_validate_erosion(const GullySummary *before, const GullyTerrain *afte
                       100 * gap);
 }
 
-/* The most that a vertex stands above, or lies below, all its neighbours. */
+/* The most that a vertex stands above, or lies below, all its neighbours. A rim may stand: it keeps
+ * its height. */
 static double tallest_spike(const GullyTerrain *terrain) {
     float tallest = 0;
     for (uint32_t vertex = 0; vertex < terrain->surface->vertex_count; vertex++) {
@@ -57,7 +58,9 @@ static double tallest_spike(const GullyTerrain *terrain) {
             high = fmaxf(high, terrain->heights[around[k]]);
         }
         const float height = terrain->heights[vertex];
-        if (count) tallest = fmaxf(tallest, fmaxf(height - high, low - height));
+        if (count) tallest = fmaxf(tallest, low - height);
+        if (count && !gully_surface_on_rim(terrain->surface, vertex))
+            tallest = fmaxf(tallest, height - high);
     }
     return (double)tallest;
 }
@@ -116,7 +119,7 @@ bool bench_check_volume(const BenchSubject *subject, BenchFinding *finding, Gull
             conclude(finding, false, "nothing eroded");
         else
             conclude(finding, gap <= volume_tolerance,
-                     "%.2g%% of the eroded volume is unaccounted for (limit %g%%)", 100 * gap,
+                     "%.4f%% of the eroded volume is unaccounted for (limit %g%%)", 100 * gap,
                      100 * volume_tolerance);
     }
     gully_terrain_destroy(erosion.terrain);
@@ -136,7 +139,7 @@ bool bench_check_stability(const BenchSubject *subject, BenchFinding *finding, G
         const double limit = fmax(spike_limit, erosion.spike_before / range);
         *finding = (BenchFinding){.value = beyond, .reference = spike};
         conclude(finding, beyond <= range_slack && spike <= limit,
-                 "heights leave their range by %.2g%% (limit %g%%); tallest spike %.2g%% (%.2g%%)",
+                 "heights leave their range by %.1f%% (limit %g%%); tallest spike %.1f%% (%.0f%%)",
                  100 * beyond, 100 * range_slack, 100 * spike, 100 * limit);
     }
     gully_terrain_destroy(erosion.terrain);

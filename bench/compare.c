@@ -252,19 +252,19 @@ cJSON *bench_compare(const cJSON *before, const cJSON *after, double threshold, 
     Pair *pairs = gully_allocate(room + 1, sizeof *pairs, error);
     double *scratch = pairs ? gully_allocate(room + 1, sizeof *scratch, error) : NULL;
     const size_t old_count = (size_t)cJSON_GetArraySize(old_rows);
-const cJSON **olds = scratch ? (const cJSON **)gully_allocate(old_count + 1, sizeof(void *), error) : NULL;
-const size_t count = olds ? match_rows(old_rows, new_rows, olds, pairs) : 0;
+    const cJSON **olds =
+        scratch ? (const cJSON **)gully_allocate(old_count + 1, sizeof(void *), error) : NULL;
+    const size_t count = olds ? match_rows(old_rows, new_rows, olds, pairs) : 0;
     cJSON *comparison = count ? compare_pairs(pairs, count, threshold, scratch) : NULL;
     if (olds && !count)
         gully_set_error(error, GULLY_INVALID, "the two runs have no configuration in common");
     if (comparison) {
         cJSON *counts = record_get(comparison, "counts");
-        record_set_number(counts, "only_before",
-                          fmax((double)old_count - (double)count, 0));
+        record_set_number(counts, "only_before", fmax((double)old_count - (double)count, 0));
         record_set_number(counts, "only_after", (double)(room - count));
     }
     gully_free((void *)olds);
-gully_free(pairs);
+    gully_free(pairs);
     gully_free(scratch);
     return comparison;
 }

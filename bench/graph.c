@@ -180,7 +180,8 @@ static void gather(Drawing *drawing, const cJSON *rows) {
     cJSON *names = record_split(drawing->graph->experiments, ",");
     cJSON *where = conditions_in(drawing->graph->where);
     const cJSON *experiments = record_get(drawing->suite, "experiments");
-    if (!names->child) BENCH_EACH(item, experiments) record_list(names, record_text(item, "name"));
+    if (!names->child)
+        BENCH_EACH(item, experiments) record_list(names, record_text(item, "name"));
     drawing->count = 0;
     BENCH_EACH(name, names) {
         const cJSON *experiment = record_find(experiments, "name", name->valuestring);
@@ -221,7 +222,7 @@ static int32_t kinship(const Drawing *drawing, const Entry *entry, const Entry *
 
 static bool divide_by_baselines(Drawing *drawing, GullyError *error) {
     Entry *bases = gully_allocate(drawing->count + 1, sizeof *bases, error);
-    size_t base_count = 0, kept = 0;
+    size_t base_count = 0, kept = 0, ratios = 0;
     if (!bases) return false;
     for (size_t k = 0; k < drawing->count; k++)
         if (meets(&drawing->entries[k], drawing->baseline))
@@ -241,8 +242,9 @@ static bool divide_by_baselines(Drawing *drawing, GullyError *error) {
         entry.point.low = itself ? 1 : entry.point.low / best->point.high;
         entry.point.high = itself ? 1 : entry.point.high / best->point.low;
         drawing->entries[kept++] = entry;
+        ratios += !itself;
     }
-    drawing->count = kept;
+    drawing->count = ratios ? kept : 0;
     gully_free(bases);
     return true;
 }
@@ -261,7 +263,9 @@ static void add_cell_name(const Entry *entry, const char *column, char name[GULL
     const bool numeric =
         !isnan(record_number(entry->cells, column)) && strcmp(column, "label") != 0;
     if (!*value) return;
-    if (strcmp(column, "threads") == 0)
+    if (strcmp(column, "level") == 0 && strcmp(value, "-1") == 0)
+        snprintf(part, sizeof part, "full detail");
+    else if (strcmp(column, "threads") == 0)
         snprintf(part, sizeof part, "%s thread%s", value, strcmp(value, "1") == 0 ? "" : "s");
     else if (numeric || strcmp(value, "true") == 0 || strcmp(value, "false") == 0)
         snprintf(part, sizeof part, "%s %s", column, value);
@@ -308,8 +312,8 @@ static int by_place(const void *first, const void *second) {
 /* A column, other than a seed, that tells two rows apart; empty if there is none. */
 static const char *difference(const Entry *a, const Entry *b, char column[GULLY_NAME_SIZE]) {
     const cJSON *rows[] = {a->row, b->row};
-for (size_t k = 0; k < GULLY_COUNT(rows); k++)
-BENCH_EACH(asked, record_get(rows[k], "asked")) {
+    for (size_t k = 0; k < GULLY_COUNT(rows); k++)
+        BENCH_EACH(asked, record_get(rows[k], "asked")) {
             record_column(asked->string ? asked->string : "", column);
             if (!strstr(column, "seed") && !same_cell(a, b, column)) return column;
         }
@@ -338,6 +342,10 @@ static void place_entries(Drawing *drawing, Entry *sorted) {
     bool categorical = drawing->graph->style == BENCH_BARS || cJSON_GetArraySize(drawing->xs) > 1;
     for (size_t k = 0; k < drawing->count; k++)
         categorical = categorical || isnan(record_number(entries[k].cells, first_x(drawing)));
+    bool one_x = drawing->graph->style == BENCH_LINES; /* which makes no line */
+    for (size_t k = 1; k < drawing->count; k++)
+        one_x = one_x && same_cell(entries, &entries[k], first_x(drawing));
+    categorical = categorical || one_x;
     if (categorical && chart->style == BENCH_LINES) chart->style = BENCH_BARS;
     char column[GULLY_NAME_SIZE];
     for (const char *split = ""; split; split = column_to_split(drawing, column)) {

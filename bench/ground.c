@@ -64,6 +64,7 @@ bool bench_ground_check(BenchGround *ground, double bytes_per_vertex, BenchTrial
         ground->rows = ground->rows ? ground->rows : ground->columns;
         ground->level = -1;
     }
+    if (read) ground->recipe[0] = '\0';
     if (read || *ground->recipe) ground->hills = false;
     if (!read && ground->level < 0 && !ground->columns)
         return GULLY_FAIL(error, GULLY_INVALID, "level -1 needs an input, or a plane's columns");

@@ -24,7 +24,7 @@ static const GullySchema scene_schema = {"picture", scene_fields, GULLY_COUNT(sc
 
 static void defaults(void *user) {
     *(Scene *)user =
-        (Scene){bench_ground_defaults(), gully_droplet_defaults(), false, 220, 1, {20, 0}};
+        (Scene){bench_ground_defaults(), gully_droplet_defaults(), false, 190, 1, {20, 0}};
 }
 
 static bool check(void *user, BenchTrial *trial, GullyError *error) {

@@ -42,9 +42,9 @@ bool bench_shard_parse(const char *text, BenchShard *shard, GullyError *error) {
 
 static void combine(const cJSON *key, cJSON *chosen, cJSON *all) {
     if (!key) {
-cJSON_AddItemToArray(all, cJSON_Duplicate(chosen, true));
-return;
-}
+        cJSON_AddItemToArray(all, cJSON_Duplicate(chosen, true));
+        return;
+    }
     BENCH_EACH(value, key) {
         record_set_text(chosen, key->string, value->valuestring);
         combine(key->next, chosen, all);

@@ -189,7 +189,11 @@ const char *record_brief(double value, char text[BENCH_NUMBER_SIZE]) {
     static const char *const prefixes[] = {"", "k", "M", "G", "T"};
     size_t power = 0;
     for (; fabs(value) >= 999.5 && power + 1 < GULLY_COUNT(prefixes); power++) value /= 1000;
-    if (isfinite(value))
+    const double size = fabs(value);
+    if (size > 1e-9 && size < 1e-4) { /* where %g would write an exponent */
+        int length = snprintf(text, BENCH_NUMBER_SIZE, "%.*f", 2 - (int)floor(log10(size)), value);
+        while (text[length - 1] == '0') text[--length] = '\0';
+    } else if (isfinite(value))
         snprintf(text, BENCH_NUMBER_SIZE, "%.3g%s", value, prefixes[power]);
     else
         text[0] = '\0';

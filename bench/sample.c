@@ -24,14 +24,18 @@ BenchProtocol bench_protocol_defaults(void) {
 
 bool bench_over_budget(BenchTrial *trial) {
     const double running = isnan(trial->started) ? 0 : gully_seconds() - trial->started;
-    if (trial->seconds + running > trial->budget) trial->over_budget = true;
+    if (trial->seconds + running - fmax(trial->set_up, 0) > trial->budget)
+        trial->over_budget = true;
     return trial->over_budget;
 }
 
 static bool within_budget(void *user, const char *stage, double done) {
     BenchTrial *trial = user;
     (void)stage;
-    return isnan(trial->started) || done >= 1 || !bench_over_budget(trial);
+    if (isnan(trial->started)) return true;
+    if (isnan(trial->set_up)) trial->set_up = done == 0 ? gully_seconds() - trial->started : 0;
+    trial->done = done;
+    return done >= 1 || !bench_over_budget(trial);
 }
 
 void bench_start(BenchTrial *trial) {
@@ -83,7 +87,8 @@ void bench_spare_memory(BenchTrial *trial, double bytes) { trial->spare_memory +
 /* ---- The sample ---- */
 
 static bool run_once(BenchTrial *trial, GullyError *error) {
-    trial->seconds = trial->work = 0;
+    trial->seconds = trial->work = trial->done = 0;
+    trial->set_up = (double)NAN;
     trial->timed = false;
     bench_forget_peak_memory();
     const bool ok = trial->workload->run(trial->state, trial, error);
@@ -96,7 +101,8 @@ static bool run_once(BenchTrial *trial, GullyError *error) {
         return GULLY_FAIL(error, GULLY_CANCELLED, "nothing was done within the time budget");
     if (!(trial->seconds > 0)) return GULLY_FAIL(error, GULLY_BAD_DATA, "nothing was timed");
     bench_number(trial, "seconds", trial->seconds);
-    bench_number(trial, "rate", trial->work / trial->seconds);
+    const double unused = trial->over_budget ? fmax(trial->set_up, 0) * (1 - trial->done) : 0;
+    bench_number(trial, "rate", trial->work / (trial->seconds - unused));
     return true;
 }
 

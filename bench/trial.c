@@ -148,6 +148,7 @@ void bench_trial_close(BenchTrial *trial) {
 
 GullyRun *bench_run(BenchTrial *trial) { return &trial->run; }
 const GullyRegistry *bench_registry(const BenchTrial *trial) { return trial->place->registry; }
+const char *bench_data_folder(const BenchTrial *trial) { return trial->place->data_folder; }
 const char *bench_program_folder(const BenchTrial *trial) { return trial->place->program_folder; }
 
 bool bench_locate(const BenchPlace *place, const char *folder, const char *name,

@@ -47,6 +47,7 @@ struct BenchTrial {
     /* The run in progress. */
     double budget, started; /* `started` is NaN while the clock is stopped */
     double seconds, work;
+    double set_up, done; /* seconds until a report of 0 done (NaN before any); the last report */
     bool first, over_budget, timed;
 
     /* The sample so far. */

@@ -68,7 +68,8 @@ typedef struct BenchWorkload {
 
 /* The row's threads and instruction set. Between bench_start and bench_stop its callback cancels
  * the job once the time budget is spent. A job that can count the part it did may still call
- * bench_stop and succeed: its row keeps a rate, and is marked. */
+ * bench_stop and succeed: its row keeps a rate, and is marked. If its first report is of 0 done,
+ * the time until then is set-up, of which it is charged only the share that it completed. */
 GullyRun *bench_run(BenchTrial *trial);
 const GullyRegistry *bench_registry(const BenchTrial *trial);
 
@@ -101,6 +102,7 @@ double bench_quantile(double *values, size_t count, double share);
  * with or without `extension`. `folder` may be ".". */
 bool bench_find_file(const BenchTrial *trial, const char *folder, const char *name,
                      const char *extension, char path[GULLY_PATH_SIZE], GullyError *error);
+const char *bench_data_folder(const BenchTrial *trial);
 /* The folder that holds gully and gully-view. */
 const char *bench_program_folder(const BenchTrial *trial);
 

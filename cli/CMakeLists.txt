@@ -17,5 +17,9 @@ gully_list_folder(gully-command commands commands.h)
 target_link_libraries(gully-command PRIVATE gully_cli)
 set_target_properties(gully-command PROPERTIES OUTPUT_NAME gully)
 
+# Plugins take libgully from the program that loads them, so all of it is linked and exported.
+target_link_libraries(gully_cli INTERFACE $<TARGET_OBJECTS:gully_objects>)
+target_link_options(gully_cli INTERFACE LINKER:--export-dynamic-symbol=gully_*)
+
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/share/gully SYMBOLIC)

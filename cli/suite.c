@@ -52,6 +52,14 @@ void cli_suite_options(Cli *cli) {
     cli_place_options(cli);
 }
 
+bool cli_sweep_given(const Cli *cli) {
+    bool given = cli_given(cli, "set");
+    for (size_t k = 0; k < GULLY_COUNT(overrides); k++)
+        given = given || (cli_given(cli, overrides[k].option) &&
+                          !gully_schema_find(&bench_protocol_schema, overrides[k].key));
+    return given && !cli_given(cli, "experiments");
+}
+
 static bool keep_experiments(cJSON *suite, const char *text, GullyError *error) {
     cJSON *names = record_split(text, ","), *all = record_get(suite, "experiments");
     cJSON *kept = cJSON_CreateArray();
@@ -74,6 +82,19 @@ static bool keep_experiments(cJSON *suite, const char *text, GullyError *error) 
     return ok;
 }
 
+static void keep_readers(cJSON *suite) {
+    cJSON *kept = cJSON_CreateArray();
+    BENCH_EACH(experiment, record_get(suite, "experiments")) {
+        if (bench_field_find(bench_workload_find(record_text(experiment, "workload"), NULL),
+                             "input", NULL))
+            cJSON_AddItemToArray(kept, cJSON_Duplicate(experiment, true));
+    }
+    if (record_first(kept))
+        record_set(suite, "experiments", kept);
+    else
+        cJSON_Delete(kept);
+}
+
 static bool override(cJSON *suite, const char *option, const char *key, const char *values,
                      const BenchPlace *place, GullyError *error) {
     /* The pictures show the suite as it was written. */
@@ -86,6 +107,12 @@ static bool override(cJSON *suite, const char *option, const char *key, const ch
 static bool apply_options(Cli *cli, cJSON *suite, const BenchPlace *place, GullyError *error) {
     const char *text = cli_value(cli, "experiments");
     if (text && !keep_experiments(suite, text, error)) return false;
+    /* A file is taken as it is, unless it is asked to be a planet or another size. */
+    if (cli_given(cli, "input")) {
+        keep_readers(suite);
+        if (!cli_given(cli, "shapes")) bench_suite_override(suite, "shape", "plane", place, NULL);
+        if (!cli_given(cli, "levels")) bench_suite_override(suite, "level", "-1", place, NULL);
+    }
     for (size_t k = 0; k < GULLY_COUNT(overrides); k++)
         if ((text = cli_value(cli, overrides[k].option)) &&
             !override(suite, overrides[k].option, overrides[k].key, text, place, error))

@@ -11,6 +11,8 @@ bool cli_find_place(Cli *cli, BenchPlace *place, GullyError *error);
 
 /* Those two, with --shapes, --levels, --set and the rest. */
 void cli_suite_options(Cli *cli);
+/* Whether any of them says what to sweep. */
+bool cli_sweep_given(const Cli *cli);
 /* Reads a suite by its path or shipped name, and applies the options. Fills the sweep's suite,
  * plan, notes and run; the caller sets its place and shard first. Always end with
  * cli_release_sweep. */

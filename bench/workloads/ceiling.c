@@ -1,13 +1,14 @@
 /* The steps a second that one core would reach if a step were only its loads, only its stores, or
- * only its rule's arithmetic. No kernel that does all three can pass the lowest. */
+ * only its rule's arithmetic. No kernel can pass the lowest, nor one with separate passes their
+ * sum. */
 #include "bench/workload.h"
 #include <string.h>
 
 enum { SIDE = 192, LIFE = 30, PACKETS = 16, STEPS = PACKETS * LIFE * GULLY_PACKET_LANES };
 enum { REPEATS = 32 };
 
-typedef enum Limit { LOADS, STORES, ARITHMETIC } Limit;
-static const char *const limit_names[] = {"loads", "stores", "arithmetic", NULL};
+typedef enum Limit { LOADS, STORES, ARITHMETIC, ALL_THREE } Limit;
+static const char *const limit_names[] = {"loads", "stores", "arithmetic", "all-three", NULL};
 
 typedef struct State {
     GullyPacket packet, fresh;
@@ -31,7 +32,7 @@ static void defaults(void *user) {
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     bench_run(trial)->threads = 1;
-    if (state->limit != ARITHMETIC) bench_run(trial)->isa = GULLY_ISA_SCALAR;
+    if (state->limit < ARITHMETIC) bench_run(trial)->isa = GULLY_ISA_SCALAR;
     state->rule = gully_rule_find(bench_registry(trial), state->physics.settings.rule, error);
     return state->rule != NULL;
 }
@@ -100,9 +101,10 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
     bench_start(trial);
     for (int32_t repeat = 0; repeat < REPEATS; repeat++) {
         state->heights[state->cells[repeat]]++; /* so that no repeat can be skipped */
-        total += state->limit == LOADS    ? load_corners(state)
-                 : state->limit == STORES ? store_corners(state)
-                                          : apply_rule(state, bench_run(trial)->isa);
+        const bool all = state->limit == ALL_THREE;
+        if (all || state->limit == LOADS) total += load_corners(state);
+        if (all || state->limit == STORES) total += store_corners(state);
+        if (all || state->limit == ARITHMETIC) total += apply_rule(state, bench_run(trial)->isa);
     }
     bench_stop(trial, (double)STEPS * REPEATS);
     return isfinite(total) || GULLY_FAIL(error, GULLY_BAD_DATA, "the result is not finite");

@@ -5,11 +5,14 @@ static bool run(void *state, BenchTrial *trial, GullyError *error) {
     BenchEroding *eroding = state;
     GullyLedger ledger = {0};
     bench_eroding_restore(eroding);
+    const double start = gully_seconds();
     bench_start(trial);
     const bool finished =
         gully_erode_droplets(eroding->terrain, &eroding->droplets, bench_registry(trial),
                              bench_run(trial), &ledger, error);
+    const double seconds = gully_seconds() - start;
     bench_stop(trial, (double)ledger.steps);
+    bench_number(trial, "erode_s", finished ? seconds : (double)NAN);
     return (finished || error->status == GULLY_CANCELLED) &&
            bench_eroding_conclude(eroding, &ledger, trial, error);
 }
@@ -19,7 +22,8 @@ const BenchWorkload bench_droplets_workload = {
     .summary = "erosion by a batch of droplets",
     .table = "throughput",
     .rate = {"steps_per_s", "droplet steps per second"},
-    .columns = {{"brush_used", "brush used (cells)"},
+    .columns = {{"erode_s", "erosion (s)"},
+                {"brush_used", "brush used (cells)"},
                 {"droplets_fallen", "droplets"},
                 {"steps", "droplet steps"},
                 {"steps_per_droplet", "steps per droplet"},

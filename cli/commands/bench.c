@@ -71,7 +71,8 @@ static bool conclude(Cli *cli, const BenchSweep *sweep, GullyError *error) {
 }
 
 static bool measure(Cli *cli, BenchSweep *sweep, GullyError *error) {
-    if (!cli_plan_sweep(cli, cli_operand(cli, 0) ? cli_operand(cli, 0) : "default", sweep, error))
+    const char *usual = cli_sweep_given(cli) ? "sweep" : "default";
+    if (!cli_plan_sweep(cli, cli_operand(cli, 0) ? cli_operand(cli, 0) : usual, sweep, error))
         return false;
     if (cli_given(cli, "list")) return list_plan(cli, sweep->plan);
     const bool draws = !cli_given(cli, "no-graphs") &&
@@ -107,5 +108,6 @@ const CliCommand cli_bench_command = {
     "bench", "[SUITE] [OPTIONS] --out DIR",
     "Measure a suite, and write CSVs, graphs and a report\n"
     "SUITE is a file, or the name of one that ships, such as quick. The default takes about two "
-    "minutes.",
+    "minutes.\nWith no SUITE, --shapes, --levels and the like choose one sweep of throughput and "
+    "FPS.",
     bench};

@@ -1,5 +1,5 @@
 #include "bench/checks.h"
-#include "bench/plugins.h"
+#include "bench/ground.h"
 #include "bench/suite.h"
 #include "cli/cli.h"
 #include <stdio.h>
@@ -9,7 +9,7 @@ typedef struct Checker {
     BenchSubject subject;
     int32_t level;
     cJSON *table;
-    int32_t done, planned, failures;
+    int32_t done, planned, carried_out, failures;
 } Checker;
 
 /* Heavy rain costs 50 times as much, and the rotation test needs charts much wider than a droplet's
@@ -28,26 +28,31 @@ static const struct {
 
 static bool check_shape(Checker *checker, GullyError *error) {
     BenchSubject subject = checker->subject;
+    if (bench_is_mesh(subject.shape) &&
+        gully_kernel_find(subject.registry, subject.settings.kernel, error)->charts_only) {
+        gully_set_error(error, GULLY_UNSUPPORTED, "it needs charts; add --kernel mesh");
+        return true;
+    }
     subject.run.progress = NULL;
     for (size_t k = 0; k < GULLY_COUNT(checks); k++) {
         BenchFinding finding;
-        subject.level = checker->level + checks[k].levels_up;
+        subject.level = checker->level + checks[k].levels_up + (subject.shape == GULLY_PLANE);
         if (!gully_run_report(cli_run(checker->cli), checks[k].name,
                               (double)checker->done++ / checker->planned, error))
             return false;
-        if (!checks[k].run(&subject, &finding, error)) {
-            if (error->status == GULLY_UNSUPPORTED) continue;
-            return false;
-        }
+        const bool ran = checks[k].run(&subject, &finding, error);
+        if (!ran && error->status != GULLY_UNSUPPORTED) return false;
         cJSON *row = cJSON_CreateObject();
         cJSON_AddItemToArray(checker->table, row);
         record_set_text(row, "kernel", subject.settings.kernel);
         record_set_text(row, "rule", subject.settings.rule);
         record_set_text(row, "shape", gully_shape_names[subject.shape]);
         record_set_text(row, "check", checks[k].name);
-        record_set_text(row, "result", finding.passed ? "pass" : "FAIL");
-        record_set_text(row, "detail", finding.detail);
-        checker->failures += !finding.passed;
+        record_set_text(row, "result", !ran ? "skipped" : finding.passed ? "pass" : "FAIL");
+        record_set_text(row, "detail", ran ? finding.detail : error->message);
+        checker->failures += ran && !finding.passed;
+        checker->carried_out += ran;
+        if (!ran) break; /* the other checks of this shape would say the same */
     }
     return true;
 }
@@ -58,40 +63,61 @@ static bool check_pair(Checker *checker, const char *kernel, const char *rule, c
     snprintf(subject->settings.kernel, sizeof subject->settings.kernel, "%s", kernel);
     snprintf(subject->settings.rule, sizeof subject->settings.rule, "%s", rule);
     const GullyField *field = gully_schema_find(&bench_ground_schema, "shape");
+    const int32_t before = checker->carried_out;
     BENCH_EACH(shape, shapes) {
         BenchGround ground = {0};
         if (!gully_field_parse(field, &ground, shape->valuestring, error)) return false;
         subject->shape = ground.shape;
         if (!check_shape(checker, error)) return false;
     }
-    return true;
+    return checker->carried_out > before ||
+           GULLY_FAIL(error, GULLY_UNSUPPORTED, "%s with %s ran on none of the shapes: %s", kernel,
+                      rule, error->message);
 }
 
-/* What the option lists; failing that, what has been added to the registry; failing that, `usual`.
- */
-static cJSON *chosen(Cli *cli, const char *option, const char *usual, GullyError *error) {
-    const GullyField *field = gully_schema_find(&gully_droplet_schema, option);
-    cJSON *names = bench_values(field, cli_given(cli, option) ? cli_value(cli, option) : "added",
-                                cli_registry(cli), error);
-    if (names && !names->child) record_list(names, usual);
-    return names;
+static cJSON *listed(Cli *cli, const char *option, GullyError *error) {
+    return bench_values(gully_schema_find(&gully_droplet_schema, option),
+                        cli_given(cli, option) ? cli_value(cli, option) : "added",
+                        cli_registry(cli), error);
 }
 
-static bool check_all(Checker *checker, const cJSON *kernels, const cJSON *rules,
-                      const cJSON *shapes, GullyError *error) {
-    checker->planned = cJSON_GetArraySize(kernels) * cJSON_GetArraySize(rules) *
-                       cJSON_GetArraySize(shapes) * (int32_t)GULLY_COUNT(checks);
-    checker->table = cJSON_AddArrayToObject(cli_result(checker->cli), "checks");
+static void add_pair(cJSON *pairs, const char *kernel, const char *rule) {
+    cJSON *pair = cJSON_CreateObject();
+    record_set_text(pair, "kernel", kernel);
+    record_set_text(pair, "rule", rule);
+    cJSON_AddItemToArray(pairs, pair);
+}
+
+/* Unless both are named, each kernel runs the default rule, and each rule the default kernel. */
+static cJSON *pair_up(Cli *cli, const cJSON *kernels, const cJSON *rules) {
+    const bool by_kernel = cli_given(cli, "kernel"), by_rule = cli_given(cli, "rule");
+    const char *usual_kernel = "simd-openmp", *usual_rule = "beyer";
+    cJSON *pairs = cJSON_CreateArray();
     BENCH_EACH(kernel, kernels) {
-        BENCH_EACH(rule, rules) {
-            if (!check_pair(checker, kernel->valuestring, rule->valuestring, shapes, error))
-                return false;
+        if (!by_rule) add_pair(pairs, kernel->valuestring, usual_rule);
+        BENCH_EACH(rule, by_kernel && by_rule ? rules : NULL) {
+            add_pair(pairs, kernel->valuestring, rule->valuestring);
         }
+    }
+    BENCH_EACH(rule, by_kernel ? NULL : rules) add_pair(pairs, usual_kernel, rule->valuestring);
+    if (!record_first(pairs)) add_pair(pairs, usual_kernel, usual_rule);
+    return pairs;
+}
+
+static bool check_all(Checker *checker, const cJSON *pairs, const cJSON *shapes,
+                      GullyError *error) {
+    checker->planned =
+        cJSON_GetArraySize(pairs) * cJSON_GetArraySize(shapes) * (int32_t)GULLY_COUNT(checks);
+    checker->table = cJSON_AddArrayToObject(cli_result(checker->cli), "checks");
+    BENCH_EACH(pair, pairs) {
+        if (!check_pair(checker, record_text(pair, "kernel"), record_text(pair, "rule"), shapes,
+                        error))
+            return false;
     }
     cJSON_AddBoolToObject(cli_result(checker->cli), "passed", !checker->failures);
     cli_show_result(checker->cli);
     return !checker->failures || GULLY_FAIL(error, GULLY_BAD_DATA, "%d of %d checks failed",
-                                            checker->failures, cJSON_GetArraySize(checker->table));
+                                            checker->failures, checker->carried_out);
 }
 
 static bool check(Cli *cli, GullyError *error) {
@@ -121,9 +147,11 @@ static bool check(Cli *cli, GullyError *error) {
         cli_given(cli, "shapes") ? cli_value(cli, "shapes") : "plane,octa,icosa,cube";
     cJSON *shapes =
         bench_values(gully_schema_find(&bench_ground_schema, "shape"), surfaces, NULL, error);
-    cJSON *kernels = shapes ? chosen(cli, "kernel", "simd-openmp", error) : NULL;
-    cJSON *rules = kernels ? chosen(cli, "rule", "beyer", error) : NULL;
-    const bool ok = rules && check_all(&checker, kernels, rules, shapes, error);
+    cJSON *kernels = shapes ? listed(cli, "kernel", error) : NULL;
+    cJSON *rules = kernels ? listed(cli, "rule", error) : NULL;
+    cJSON *pairs = pair_up(cli, kernels, rules);
+    const bool ok = rules && check_all(&checker, pairs, shapes, error);
+    cJSON_Delete(pairs);
     cJSON_Delete(shapes);
     cJSON_Delete(kernels);
     cJSON_Delete(rules);

@@ -1,0 +1,9 @@
+#ifndef EXAMPLE_H
+#define EXAMPLE_H
+
+#include <gully/kernel.h>
+
+bool lockstep_erode(const GullyJob *job, GullyLedger *ledger, GullyError *error);
+GullyRuleStep steepest_step;
+
+#endif

@@ -1,0 +1,262 @@
+/* The benchmark's commands, as a user runs them. */
+#include "bench/records.h"
+#include "tests/support/support.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BRISK "[suite]\nsamples = 2\nleast = 0\nwarm-up = 0\nbatch = 0\nbudget = 600\n"
+#define SMALL BRISK "[experiment a]\nhills = true\nlevel = 2-4\nkernel = scalar, simd\n"
+
+/* An RFC 4180 reader that owes nothing to the writer. Gives an array of objects. */
+static cJSON *read_csv(const char *path) {
+    char *text = read_whole(path, NULL), *field = calloc(strlen(text) + 1, 1), *end = field;
+    cJSON *rows = cJSON_CreateArray(), *names = cJSON_CreateArray(), *row = NULL;
+    int column = 0;
+    bool quoted = false;
+    for (const char *c = text; *c; c++) {
+        if (*c == '"' && !(quoted && c[1] == '"')) {
+            quoted = !quoted;
+        } else if (quoted || (*c != ',' && *c != '\n')) {
+            *end++ = *(c += *c == '"');
+        } else {
+            *end = '\0', end = field;
+            if (!row)
+                cJSON_AddItemToArray(names, cJSON_CreateString(field));
+            else
+                cJSON_AddStringToObject(row, cJSON_GetArrayItem(names, column)->valuestring, field);
+            if (*c == ',') {
+                column++;
+                continue;
+            }
+            cr_assert_eq(column + 1, cJSON_GetArraySize(names));
+            column = 0;
+            if (c[1]) cJSON_AddItemToArray(rows, row = cJSON_CreateObject());
+        }
+    }
+    free(text), free(field), cJSON_Delete(names);
+    return rows;
+}
+
+static void expect_in_file(const char *path, const char *wanted, bool present) {
+    char *text = read_whole(path, NULL);
+    cr_assert_eq(strstr(text, wanted) != NULL, present, "%s in %s", wanted, path);
+    free(text);
+}
+
+TestSuite(bench, .init = enter_scratch_folder);
+
+Test(bench, rows_hold_what_the_erode_command_gives) {
+    write_text("s.ini", BRISK "[experiment a]\ninput = in.gully\nshape = cube\nlevel = 4\n"
+                              "kernel = scalar, simd, openmp\nthreads = 1, 1000\n"
+                              "[experiment b]\nworkload = frames\nlevel = 3\n");
+    const cJSON *eroded = shell_json(
+        "gully generate --shape cube --level 4 -o in.gully >/dev/null && gully bench s.ini "
+        "--no-graphs --out r >/dev/null && gully erode in.gully --process droplets -o o.gully "
+        "--json");
+    cJSON *rows = read_csv("r/throughput.csv"), *frames = read_csv("r/fps.csv"),
+          *samples = read_csv("r/samples.csv");
+    cr_assert_eq(cJSON_GetArraySize(rows), 4, "only openmp has a row for each thread count");
+    BENCH_EACH(row, rows) {
+        cr_assert_str_eq(json_text(row, "hash"), json_text(eroded, "hash"));
+        cr_assert_eq(record_number(row, "steps"), json_number(eroded, "steps"));
+        cr_assert_eq(record_number(row, "vertices"), 6 * 256 + 2);
+        cr_assert_eq(record_is(row, "oversubscribed", "TRUE"), record_is(row, "threads", "1000"));
+        cr_assert_eq(record_is(row, "isa", "scalar"), !record_is(row, "kernel", "simd"));
+        cr_assert(record_number(row, "steps_per_s_low") <= record_number(row, "steps_per_s") &&
+                  record_number(row, "steps_per_s") <= record_number(row, "steps_per_s_high"));
+        cr_assert(record_number(row, "land_share") > 0 && record_number(row, "land_share") < 1);
+        cr_assert(record_number(row, "brush_used") >= 1 && *json_text(row, "cpu") &&
+                  *json_text(row, "flags"));
+    }
+    cr_assert(record_number(frames->child, "fps") > 0 &&
+              record_number(frames->child, "droplets_fallen") == 200);
+    cr_assert(record_number(frames->child, "frame_p99_ms") >=
+              record_number(frames->child, "frame_median_ms"));
+    cr_assert_eq(cJSON_GetArraySize(samples), 5 * 2);
+    cJSON_Delete(rows), cJSON_Delete(frames), cJSON_Delete(samples);
+}
+
+Test(bench, a_slow_row_stops_at_its_budget_and_is_marked) {
+    shell_json("gully bench --kernels naive --levels 7 --budget 0.02 --samples 1 --no-graphs --out "
+               "r --json");
+    cJSON *rows = read_csv("r/throughput.csv");
+    cr_assert(record_is(rows->child, "status", "budget") && record_is(rows->child, "hash", ""));
+    cr_assert_lt(record_number(rows->child, "droplets_fallen"),
+                 record_number(rows->child, "vertices"));
+    cJSON_Delete(rows);
+}
+
+Test(bench, a_mistake_names_its_line_before_anything_runs) {
+    static const char *const cases[][2] = {
+        {"levle = 3", "s.ini:3: the workload droplets has no key 'levle'; did you mean level?"},
+        {"level = 3-99", "s.ini:3: level must be from"},
+        {"level = 5-3", "s.ini:3: level has the range"},
+        {"kernel = simd, smid", "s.ini:3: "},
+        {"shape = cube", "s.ini:3: shape is given twice"},
+        {"input = absent.tif", "s.ini:3: there is no file absent.tif"},
+        {"[graph g]\nx = level\ny = step_per_s", "s.ini:5: there is no column 'step_per_s'"},
+        {"[graph ../g]\nx = level", "s.ini:3: write [graph NAME]"},
+        {"[experiment a]", "s.ini:3: the name a is taken"},
+        {"seed = 1-999\nterrain-seed = 1-999", "s.ini:1: 998001 configurations are too many"}};
+    for (size_t k = 0; k < GULLY_COUNT(cases); k++) {
+        const Outcome *outcome = shell(
+            "printf '[experiment a]\\nshape = octa\\n%s\\n' >s.ini; gully bench s.ini --out r",
+            cases[k][0]);
+        cr_assert(outcome->status != 0 && strstr(outcome->err, cases[k][1]), "%s", outcome->err);
+        cr_assert_neq(access("r", F_OK), 0);
+    }
+}
+
+Test(bench, every_suite_that_ships_can_be_planned) {
+    const Outcome *outcome =
+        shell("for suite in " SOURCE_DIR
+              "/data/suites/*.ini; do gully bench \"$suite\" --list --json >plan ||"
+              " grep -qE 'no-memory|unsupported' plan || exit; done");
+    cr_assert_eq(outcome->status, 0, "%s", outcome->err);
+}
+
+Test(bench, a_refusal_leaves_earlier_results_whole) {
+    static const char *const cases[][2] = {
+        {"PATH=/absent " BUILD_DIR "/gully bench s.ini", "gnuplot"},
+        {"echo text >bad.tif; gully bench s.ini --input bad.tif", "bad.tif"},
+        {"gully bench s.ini --shapes plane --set columns=1000000", "GB of memory"},
+        {"gully bench s.ini --shard 3/2", "--shard"}};
+    write_text("s.ini", SMALL);
+    shell_json("gully bench s.ini --levels 2 --no-graphs --out r --json && cp -r r copy");
+    for (size_t k = 0; k < GULLY_COUNT(cases); k++) {
+        const Outcome *outcome = shell("%s --out r", cases[k][0]);
+        cr_assert(outcome->status != 0 && strstr(outcome->err, cases[k][1]), "%s", outcome->err);
+        cr_assert_eq(shell("diff -r r copy")->status, 0);
+    }
+    shell_json(
+        "gully bench s.ini --levels 3 --no-graphs --out r --json && diff -r r/previous copy");
+}
+
+Test(bench, a_killed_run_keeps_its_rows_and_resumes) {
+    write_text("s.ini", SMALL);
+    /* What a kill leaves: the heading, the machine, two rows, and part of the next. */
+    shell_json(
+        "gully bench s.ini --no-graphs --out r --json && cp r/throughput.csv first.csv && "
+        "(head -n 4 r/results.jsonl; printf '{\"row\":{\"id') >cut && mv cut r/results.jsonl");
+    const cJSON *result = shell_json("gully bench s.ini --no-graphs --out r --json");
+    cr_assert_eq(json_number(result, "rows"), 6);
+    cJSON *first = read_csv("first.csv"), *second = read_csv("r/throughput.csv");
+    for (int k = 0; k < 6; k++)
+        cr_assert_eq(
+            cJSON_Compare(cJSON_GetArrayItem(first, k), cJSON_GetArrayItem(second, k), true), k < 2,
+            "row %d", k);
+    cr_assert_neq(access("r/previous", F_OK), 0);
+    cJSON_Delete(first), cJSON_Delete(second);
+}
+
+Test(bench, shards_share_the_rows_out_and_machines_stay_apart) {
+    write_text("s.ini", SMALL "[graph g]\nx = level\nseries = kernel\n");
+    shell_json("gully bench s.ini --samples 1 --shard 1/3 --machine one --out r >/dev/null & "
+               "gully bench s.ini --samples 1 --shard 2/3 --machine one --out r >/dev/null; wait; "
+               "OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=3 gully bench s.ini --samples 1 "
+               "--shard auto --machine two --out far --json");
+    const cJSON *drawn = shell_json("gully report r far --graph g --x vertices -o g.pdf --json");
+    cr_assert_eq(json_number(drawn, "points"), 6);
+    cr_assert(record_lists(record_get(drawn, "series"), "simd, one") &&
+              record_lists(record_get(drawn, "series"), "simd, two"));
+    expect_in_file("g.pdf", "%PDF", true);
+    const Outcome *outcome = shell("gully compare r far --no-graphs");
+    cr_assert(outcome->status == 2 && strstr(outcome->err, "no configuration in common"));
+}
+
+Test(bench, labels_and_file_names_stay_text) {
+    static const char label[] = "=1+`touch ran` \"q\" 'r', <script>x</script> & 100%s @y $z \\";
+    char suite[1024];
+    snprintf(suite, sizeof suite,
+             BRISK
+             "title = %s\n[experiment a]\nlabel = %s\nlevel = 2\ninput = -a,`touch ran`.gully\n"
+             "[graph g]\ntitle = %s\nx = label\nseries = input\n",
+             label, label, label);
+    write_text("s.ini", suite);
+    shell_json("gully generate --level 2 -o './-a,`touch ran`.gully' >/dev/null && gully bench "
+               "s.ini --samples 1 --out r --json");
+    cr_assert(access("ran", F_OK) != 0 && access("r/ran", F_OK) != 0);
+    cJSON *rows = read_csv("r/throughput.csv");
+    cr_assert_str_eq(json_text(rows->child, "label") + 1, label);
+    cr_assert_eq(*json_text(rows->child, "label"), '\'');
+    cr_assert_str_eq(json_text(rows->child, "input"), "'-a,`touch ran`.gully");
+    cJSON_Delete(rows);
+    const char *const pages[] = {"r/report.html", "r/report.md", "r/g.svg"};
+    for (size_t k = 0; k < GULLY_COUNT(pages); k++) expect_in_file(pages[k], "<script", false);
+    expect_in_file("r/g.gp", "`", false);
+    expect_in_file("r/g.svg",
+                   "`touch ran` \"q\" 'r', &lt;script>x&lt;/script> &amp; 100%s @y $z \\", true);
+    expect_in_file("r/report.html", "src=\"data:image/svg+xml;base64,PD94bWwg", true);
+}
+
+Test(bench, a_picture_needs_no_display_and_shows_the_erosion) {
+    write_text("s.ini", "[picture p]\nshape = plane\nlevel = 5\nhills = true\nrain = 0, 5\npixels "
+                        "= 64\nbefore = true\n");
+    shell_json("env -u DISPLAY gully bench s.ini --out r --json");
+    expect_in_file("r/report.html", "data:image/png;base64,iVBORw0KGgo", true);
+    cr_assert_eq(shell("gully convert r/p.png --channel brightness -o p.gully")->status, 0);
+    cr_assert_eq(json_number(shell_json("gully info p.gully --json"), "vertices"),
+                 (30 + 134) * (30 + 134));
+}
+
+Test(bench, compare_reports_a_regression_a_changed_hash_and_another_machine) {
+    write_text("s.ini", SMALL);
+    shell_json("gully bench s.ini --levels 2,3 --samples 1 --no-graphs --out a --json");
+    /* Steady samples stand in for the clock, as no test may depend on it. */
+    const char *edit =
+        "sed -E "
+        "'s/\"samples\":\\[[^]]*\\]/\"samples\":[{\"rate\":%s0},{\"rate\":%s1},{\"rate\":%s2}]/'";
+    char before[256], after[256];
+    snprintf(before, sizeof before, edit, "100", "100", "100");
+    snprintf(after, sizeof after, edit, "80", "80", "80");
+    const cJSON *result = shell_json(
+        "mkdir b && %s -i a/results.jsonl && %s a/results.jsonl | sed -E "
+        "'3s/\"hash\":\"./\"hash\":\"x/; "
+        "2s/\"cpu\":\"/&other /' >b/results.jsonl; gully compare a b --json; test $? = 1",
+        before, after);
+    cr_assert_eq(json_number(record_get(result, "counts"), "slower"), 4);
+    cr_assert_eq(json_number(record_get(result, "counts"), "changed_hashes"), 1);
+    cr_assert_float_eq(json_number(record_get(result, "overall"), "ratio"), 0.8, 0.005);
+    cr_assert(strstr(record_get(result, "notes")->child->valuestring, "the machines differ"));
+    cr_assert(access("b/comparison.png", F_OK) == 0 && access("b/comparison.csv", F_OK) == 0);
+    cr_assert_eq(
+        json_number(record_get(shell_json("gully compare b a --no-graphs --json"), "counts"),
+                    "faster"),
+        4);
+}
+
+Test(bench, compare_can_run_two_builds_in_turn) {
+    write_text("s.ini", SMALL);
+    const cJSON *result =
+        shell_json("gully compare " BUILD_DIR "/gully " BUILD_DIR "/gully --suite s.ini --levels 2 "
+                   "--samples 1 --no-graphs --threshold 50 --out r --json; test $? -lt 2");
+    cr_assert_eq(cJSON_GetArraySize(record_get(result, "rows")), 2);
+    cr_assert_str_eq(json_text(record_get(result, "rows")->child, "hash"), "same");
+    cr_assert(access("r/before/throughput.csv", F_OK) == 0 &&
+              access("r/after/throughput.csv", F_OK) == 0);
+}
+
+Test(bench, a_result_that_fails_validation_gets_no_time) {
+    static const char *const notes[][2] = {{"half", "of their size"},
+                                           {"patchy", "its hash is not that of"},
+                                           {"leaky", "unaccounted for"},
+                                           {"crashing", "ended without a result"}};
+    write_text("s.ini", SMALL);
+    const Outcome *outcome =
+        shell("gully bench s.ini --plugin " BUILD_DIR
+              "/plugins/faulty.so --shapes plane --levels 5 --samples 1 "
+              "--kernels scalar,honest,half,patchy,leaky,crashing --no-graphs --out r");
+    cr_assert(outcome->status == 1 && strstr(outcome->err, "4 rows failed validation"), "%s",
+              outcome->err);
+    cJSON *rows = read_csv("r/throughput.csv");
+    cr_assert_gt(record_number(record_find(rows, "kernel", "honest"), "steps_per_s"), 0);
+    for (size_t k = 0; k < GULLY_COUNT(notes); k++) {
+        const cJSON *row = record_find(rows, "kernel", notes[k][0]);
+        cr_assert(record_is(row, "status", "invalid") && record_is(row, "steps_per_s", "") &&
+                  record_is(row, "seconds", ""));
+        cr_assert(strstr(json_text(row, "note"), notes[k][1]), "%s", json_text(row, "note"));
+    }
+    cJSON_Delete(rows);
+}

@@ -36,6 +36,20 @@ void viewer_note(Viewer *viewer, const char *format, ...) {
     app->discarding = NULL;
 }
 
+static void show_error(Viewer *viewer, const GullyError *error, bool print) {
+    App *app = viewer->app;
+    if (print && strcmp(app->note, error->message) != 0) cli_note(app->cli, "%s", error->message);
+    viewer_note(viewer, "%s", error->message);
+    app->note_is_error = true;
+}
+
+void viewer_complain(Viewer *viewer, const GullyError *error) {
+    App *app = viewer->app;
+    const bool kept = app->options.frames > 0 && app->complaint.status == GULLY_OK;
+    if (kept) app->complaint = *error;
+    show_error(viewer, error, !kept);
+}
+
 void viewer_report(Viewer *viewer, const GullyError *error) {
     App *app = viewer->app;
     if (error->status == GULLY_CANCELLED) return;
@@ -43,9 +57,7 @@ void viewer_report(Viewer *viewer, const GullyError *error) {
     const bool fatal = app->options.frames > 0 || app->meter.frames == 0 ||
                        (!app->scene->own_terrain && app->planet.framings == 0);
     if (fatal && app->failure.status == GULLY_OK) app->failure = *error;
-    if (!fatal && strcmp(app->note, error->message) != 0) cli_note(app->cli, "%s", error->message);
-    viewer_note(viewer, "%s", error->message);
-    app->note_is_error = true;
+    show_error(viewer, error, !fatal);
 }
 
 void viewer_charge(Viewer *viewer, double simulate, double upload, int64_t tiles,
@@ -328,7 +340,8 @@ static bool open_parts(App *app, GullyError *error) {
     }
     app->viewer.script = scripted ? 0 : -1;
     app->panel = panel_create(error);
-    if (!app->panel || !stage_open(&app->viewer.stage, error) || !planet_open(&app->planet, error))
+    if (!app->panel || !stage_open(&app->viewer.stage, error) ||
+        !planet_open(&app->planet, app->window.software, error))
         return false;
     change_scene(app);
     for (Dressed *dressed = app->dressed; dressed->dressing; dressed++)
@@ -346,7 +359,8 @@ bool app_run(App *app, GullyError *error) {
     }
     ran = ran && journal_write(&journal, app, error);
     journal_close(&journal);
-    return ran;
+    return ran && (app->complaint.status == GULLY_OK ||
+                   GULLY_FAIL(error, app->complaint.status, "%s", app->complaint.message));
 }
 
 void app_close(App *app) {

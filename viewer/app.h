@@ -50,6 +50,7 @@ typedef struct App {
     double note_ends;
     bool note_is_error;
     const char *discarding; /* what app_may_discard last warned of */
+    GullyError complaint;   /* the first of a scripted run */
     GullyError failure;     /* the first error */
     int32_t marks; /* presses of Pause, by which a script knows that its input has been taken in */
     bool quitting;

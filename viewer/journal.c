@@ -113,6 +113,7 @@ static void summarise(App *app) {
     if (app->viewer.terrain) cli_describe(app->cli, app->viewer.terrain);
     cJSON_AddStringToObject(result, "renderer", app->window.renderer);
     cJSON_AddNumberToObject(result, "frames", (double)app->meter.frames);
+    cJSON_AddNumberToObject(result, "droplets", (double)app->planet.engine.ledger.droplets);
     cJSON_AddNumberToObject(result, "steps", (double)total.steps);
     cJSON_AddNumberToObject(result, "simulate_s", total.simulate);
     cJSON_AddNumberToObject(result, "prepare_s", total.prepare);

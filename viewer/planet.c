@@ -7,9 +7,9 @@
 #define SLOWEST_TICKS 8.0 /* a second */
 #define FASTEST_TICKS 60.0
 
-bool planet_open(Planet *planet, GullyError *error) {
+bool planet_open(Planet *planet, bool software, GullyError *error) {
     planet->trails = gully_allocate(1, sizeof(Trails), error);
-    planet->painter = planet->trails ? painter_create(error) : NULL;
+    planet->painter = planet->trails ? painter_create(software, error) : NULL;
     planet->drops = planet->painter ? drops_create(error) : NULL;
     return planet->drops && engine_open(&planet->engine, error);
 }
@@ -116,9 +116,20 @@ static void tell_outcome(Planet *planet, Viewer *viewer, const Result *result) {
                     result->seconds);
 }
 
+/* After a file that could not be read, the sliders go back to the terrain that is still there. */
+static void note_source(Planet *planet, Viewer *viewer, bool built) {
+    char *path = planet->engine.brief.path;
+    memcpy(built ? planet->source : path, built ? path : planet->source, GULLY_PATH_SIZE);
+    viewer->path = path[0] ? path : NULL;
+    planet->reframe &= built;
+    if (!built) planet->engine.wishes[JOB_ERODE] = false;
+}
+
 static void finish_job(Planet *planet, Viewer *viewer) {
     const Result result = engine_finish(&planet->engine);
     tell_outcome(planet, viewer, &result);
+    if (result.job == JOB_BUILD && !planet->engine.wishes[JOB_BUILD])
+        note_source(planet, viewer, result.succeeded);
     if (result.job == JOB_ERODE) planet->unsaved = true;
     if (result.succeeded && result.job < JOB_ERODE) planet->unsaved = false;
     if (result.job == JOB_RAIN) {
@@ -150,7 +161,7 @@ static bool collect_rain(Planet *planet, Tally *tally) {
     Model *model = planet->model;
     const bool drained = shower_collect(planet->engine.shower, model->terrain->heights,
                                         planet->changed_tiles, planet->trails, &fresh);
-    field_touch(model->heights, planet->changed_tiles);
+    model_touch(model, planet->changed_tiles);
     /* A shower that cannot keep up holds the drops back with it. */
     planet->rain_clock = fmin(planet->rain_clock, (double)planet->trails->ticks + FALL_TICKS / 2.0);
     planet->unsaved |= fresh.ledger.steps > 0;

@@ -14,6 +14,7 @@ enum { USUAL_DROPS = 10000, FULL_SPEED_DROPS = 1000 };
 
 typedef struct Planet {
     Engine engine;
+    char source[GULLY_PATH_SIZE]; /* the file that the terrain came from, or empty */
     Overlays overlays;
     bool rivers_chosen; /* by the user, so that running a process leaves them as they are */
     bool always_erode;  /* each terrain that is built */
@@ -37,7 +38,7 @@ typedef struct Planet {
     uint64_t framings; /* grows when those start afresh, on a terrain of another kind */
 } Planet;
 
-bool planet_open(Planet *planet, GullyError *error);
+bool planet_open(Planet *planet, bool software, GullyError *error);
 void planet_close(Planet *planet);
 
 /* Takes in what the jobs have done, starts the next, and adds to the tallies. Never waits, except

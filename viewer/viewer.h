@@ -33,6 +33,8 @@ typedef struct Viewer {
 void viewer_note(Viewer *viewer, const char *format, ...) GULLY_PRINTF(2, 3);
 void viewer_report(Viewer *viewer, const GullyError *error);
 
+/* The same for trouble that a scene works round: a scripted run goes on, and writes its files. */
+void viewer_complain(Viewer *viewer, const GullyError *error);
 /* Adds a scene's own work, in seconds and counts, to this frame's row of --csv. */
 void viewer_charge(Viewer *viewer, double simulate, double upload, int64_t tiles,
                    int64_t triangles);

@@ -2,7 +2,9 @@
 #include "viewer/ui/bridge.h"
 #include <gully/io.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { HARDWARE_SAMPLES = 4, SMALLEST_WIDTH = 320, SMALLEST_HEIGHT = 240 };
 enum { DRAWN, RESOLVED };
@@ -98,8 +100,18 @@ static const char *glfw_trouble(void) {
     return description ? description : "no reason given";
 }
 
+/* Xvfb starts afresh when its last program ends, and turns the next one away meanwhile. */
+static bool reach_display(void) {
+    enum { TRIES = 5, PAUSE_MICROSECONDS = 100000 };
+    for (int32_t k = 1; !glfwInit(); k++) {
+        if (k == TRIES || !getenv("DISPLAY")) return false;
+        usleep(PAUSE_MICROSECONDS);
+    }
+    return true;
+}
+
 static bool create_window(Window *window, int32_t width, int32_t height, GullyError *error) {
-    if (!glfwInit())
+    if (!reach_display())
         return GULLY_FAIL(error, GULLY_SYSTEM,
                           "there is no display (%s); to run without one, use Xvfb: xvfb-run -a "
                           "gully-view --frames 60 --screenshot planet.png",

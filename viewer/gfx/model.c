@@ -49,6 +49,10 @@ static bool create_parts(Model *model, GullyError *error) {
         model->sea = field_create(surface, GL_R8, error);
         if (!model->sea) return false;
     }
+    if (snapshot->patched) {
+        model->patched = field_create(surface, GL_R32F, error);
+        if (!model->patched) return false;
+    }
     if (snapshot->lakes) {
         model->lakes = field_create(surface, GL_R32F, error);
         model->rivers = field_create(surface, GL_RGBA16F, error);
@@ -73,14 +77,19 @@ Model *model_create(Snapshot *snapshot, GullyError *error) {
 
 void model_destroy(Model *model) {
     if (!model) return;
-    Field *fields[] = {model->heights, model->sea,    model->lakes, model->rivers,
-                       model->reaches, model->before, model->layer};
+    Field *fields[] = {model->heights, model->patched, model->sea,    model->lakes,
+                       model->rivers,  model->reaches, model->before, model->layer};
     for (size_t k = 0; k < GULLY_COUNT(fields); k++) field_destroy(fields[k]);
     glDeleteTextures(1, &model->directions);
     glDeleteTextures(2, model->mesh_tables);
     glDeleteBuffers(2, model->mesh_buffers);
     snapshot_destroy(model->snapshot);
     gully_free(model);
+}
+
+void model_touch(Model *model, const uint8_t *changed_tiles) {
+    field_touch(model->heights, changed_tiles);
+    if (model->layer_values == model->terrain->heights) field_touch(model->layer, changed_tiles);
 }
 
 bool model_need_before(Model *model, GullyError *error) {
@@ -113,6 +122,7 @@ bool model_upload(Model *model, Traffic *traffic) {
            upload_one(model->layer, model->layer_values, traffic) &&
            upload_one(model->heights, model->terrain->heights, traffic) &&
            upload_one(model->sea, gully_terrain_layer(model->terrain, GULLY_LAYER_SEA), traffic) &&
+           upload_one(model->patched, snapshot->patched, traffic) &&
            upload_one(model->lakes, snapshot->lakes, traffic) &&
            upload(model->rivers, (const float *const *)snapshot->rivers, 4, traffic) &&
            upload(model->reaches, (const float *const *)snapshot->rivers + 4, 3, traffic);
@@ -124,7 +134,10 @@ void model_set_stage(Model *model, const Look *look, Stage *stage) {
     stage->extent = fmax(surface->width, surface->height);
     stage->tinting = model->snapshot->tinting;
     stage->cell = surface->spacing;
-    stage->atmosphere = look->atmosphere;
+    /* The lowest levels lie so far inside their sphere that its air would hide them. */
+    const double roundness =
+        surface->radius > 0 ? gully_clamp(1.4 - 2.5 * surface->spacing / surface->radius, 0, 1) : 1;
+    stage->atmosphere = look->atmosphere * roundness;
     const double size = surface->radius > 0 ? surface->radius : stage->extent;
     const double fitting = gully_clamp(LEAST_RELIEF * size / stage->tinting.relief, 1, 100);
     stage->lift = model->lift = look->exaggeration > 0 ? look->exaggeration : fitting;
@@ -154,6 +167,7 @@ static double wading_height(const Model *model, GullyVec3 point) {
     for (int32_t k = 0; k < 3; k++) {
         const uint32_t v = weights.vertex[k];
         double corner = (double)terrain->heights[v];
+        if (isnan(corner) && model->patched) corner = (double)model->snapshot->patched[v];
         if (model->lakes) corner += fmax((double)model->snapshot->lakes[v], 0);
         if (sea.mask && gully_is_sea(&sea, v)) corner = fmax(corner, terrain->sea_level);
         height += weights.weight[k] * drawn(model, corner);

@@ -12,8 +12,8 @@ typedef struct Model {
     const GullyTerrain *terrain;
     double lift; /* as of the last model_set_stage */
 
-    Field *heights, *sea, *lakes, *rivers, *reaches; /* all but the heights may be NULL */
-    Field *before, *layer;                           /* made when first asked for */
+    Field *heights, *patched, *sea, *lakes, *rivers, *reaches; /* all but the heights may be NULL */
+    Field *before, *layer;                                     /* made when first asked for */
     const float *layer_values;
     GLuint directions;                      /* regular spheres */
     GLuint mesh_buffers[2], mesh_tables[2]; /* a mesh's positions and corners */
@@ -23,6 +23,8 @@ typedef struct Model {
 Model *model_create(Snapshot *snapshot, GullyError *error);
 void model_destroy(Model *model);
 
+/* Notes the tiles whose heights have changed. */
+void model_touch(Model *model, const uint8_t *changed_tiles);
 /* These ask for a field that is not always needed. */
 bool model_need_before(Model *model, GullyError *error);
 bool model_need_layer(Model *model, const float *values, GullyError *error);

@@ -6,6 +6,12 @@
 enum { MAX_VARIANTS = 32, PRELUDE_SIZE = 1024, FINE_VERTICES = 4000 };
 enum { UNIT_HEIGHTS = FIRST_FREE_UNIT, UNIT_SEA, UNIT_LAKES, UNIT_RIVERS, UNIT_REACHES, UNIT_TINT };
 
+enum { UNIT_POSITIONS = UNIT_COUNT + 1, UNIT_CORNERS, UNIT_PATCHED };
+
+/* A sea no deeper than this share of the relief was given no floor, and is coloured as open water.
+ */
+#define FLOORLESS 0.005
+
 /* What a pass does with vertices under the sea; as in viewer/shaders/water_level.glsl. */
 typedef enum Pass { PASS_RAISED, PASS_SEABED, PASS_SEA } Pass;
 
@@ -19,6 +25,7 @@ typedef struct Variant {
 } Variant;
 
 struct Painter {
+    bool software;
     Patches *patches;
     GLuint no_vertices;
     Variant variants[MAX_VARIANTS];
@@ -26,9 +33,10 @@ struct Painter {
     int64_t triangles;
 };
 
-Painter *painter_create(GullyError *error) {
+Painter *painter_create(bool software, GullyError *error) {
     Painter *painter = gully_allocate(1, sizeof *painter, error);
     if (!painter) return NULL;
+    painter->software = software;
     glGenVertexArrays(1, &painter->no_vertices);
     painter->patches = patches_create(error);
     if (painter->patches) return painter;
@@ -47,7 +55,7 @@ void painter_destroy(Painter *painter) {
 static GLuint find_variant(Painter *painter, const Model *model, const Stage *stage,
                            const Paint *paint, bool for_shadows, GullyError *error) {
     const GullySurface *surface = model->terrain->surface;
-    const bool shaded = !for_shadows, after = !paint->before;
+    const bool shaded = !for_shadows, after = !paint->before, lean = shaded && painter->software;
     char prelude[PRELUDE_SIZE];
     snprintf(prelude, sizeof prelude,
              "#define MESH %d\n#define FLAT %d\n#define SHADED %d\n#define SEA_MASK %d\n"
@@ -58,8 +66,8 @@ static GLuint find_variant(Painter *painter, const Model *model, const Stage *st
              shaded && surface->vertex_count > FINE_VERTICES && surface->chart_count
                  ? "#define VERTEX_AIR\n"
                  : "",
-             shaded && stage_closeness(stage) == 0 ? "#define AFAR\n" : "",
-             shaded && stage->shadow_reach == 0 ? "#define NO_SHADOWS\n" : "",
+             lean && stage_closeness(stage) == 0 ? "#define AFAR\n" : "",
+             lean && stage->shadow_reach == 0 ? "#define NO_SHADOWS\n" : "",
              shaded && paint->cover ? paint->cover : "");
     for (int32_t k = 0; k < MAX_VARIANTS; k++)
         if (strcmp(painter->variants[k].prelude, prelude) == 0) {
@@ -86,6 +94,11 @@ static void set_uniforms(GLuint program, const Model *model, const Paint *paint)
     field_bind(tint->kind == TINT_CHANGE ? model->before : model->layer, program, "u_tint",
                UNIT_TINT);
     program_float(program, "u_sea_level", fmax(model->terrain->sea_level, -1e30));
+    field_bind(model->patched, program, "u_patched", UNIT_PATCHED);
+    const Snapshot *snapshot = model->snapshot;
+    const bool floorless = snapshot->summaries[0].min >=
+                           snapshot->tinting.shore - FLOORLESS * snapshot->tinting.relief;
+    program_float(program, "u_least_depth", floorless ? snapshot->tinting.depth / 3 : 0);
     program_vec2(program, "u_lines", paint->wireframe, paint->borders);
     program_int(program, "u_tint_change", tint->kind == TINT_CHANGE);
     program_int(program, "u_tint_scale", (int32_t)tint->scale);
@@ -102,9 +115,9 @@ static void draw_pass(Painter *painter, GLuint program, Model *model, const Stag
             patches_draw(painter->patches, program, model, stage, paint->triangle, for_shadows);
         return;
     }
-    program_texture(program, "u_positions", UNIT_COUNT + 1, GL_TEXTURE_BUFFER,
+    program_texture(program, "u_positions", UNIT_POSITIONS, GL_TEXTURE_BUFFER,
                     model->mesh_tables[0]);
-    program_texture(program, "u_corners", UNIT_COUNT + 2, GL_TEXTURE_BUFFER, model->mesh_tables[1]);
+    program_texture(program, "u_corners", UNIT_CORNERS, GL_TEXTURE_BUFFER, model->mesh_tables[1]);
     program_int(program, "u_vertex_count", (int32_t)surface->vertex_count);
     glBindVertexArray(painter->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(3 * surface->triangle_count));

@@ -32,7 +32,8 @@ typedef struct Paint {
 
 typedef struct Painter Painter;
 
-Painter *painter_create(GullyError *error);
+/* For a `software` renderer it builds leaner shaders, and more of them. */
+Painter *painter_create(bool software, GullyError *error);
 void painter_destroy(Painter *painter);
 
 /* Draws the ground into the stage's shadow map, within `reach` of `centre`. */

@@ -50,7 +50,7 @@ static const GullyField look_fields[] = {
     {"sun-elevation", GULLY_FIELD_REAL, offsetof(Look, sun_elevation), -30, 90,
      "degrees above the ground in view", NULL},
     {"atmosphere", GULLY_FIELD_REAL, offsetof(Look, atmosphere), 0, 4,
-     "the air's density: 1 is like Earth's", NULL},
+     "multiplies the density of the recipe's air", NULL},
     {"exaggeration", GULLY_FIELD_REAL, offsetof(Look, exaggeration), 0, 100,
      "multiplies heights as drawn; 0 chooses from the terrain", NULL},
     {"triangle", GULLY_FIELD_REAL, offsetof(Look, triangle), 1, 16,
@@ -186,7 +186,7 @@ static Air air_of(const Stage *stage) {
         gully_clamp(0.7 * stage->tinting.relief * stage->lift, 0.0013 * radius, 0.025 * radius);
 
     const double afar = flat ? 0 : gully_clamp(altitude_of(stage) / (0.3 * radius), 0, 1);
-    return (Air){stage->atmosphere * (flat ? stage->outdoors : 1), radius,
+    return (Air){stage->atmosphere * stage->palette->air * (flat ? stage->outdoors : 1), radius,
                  lowest + (0.011 * radius - lowest) * afar};
 }
 

@@ -10,7 +10,7 @@
 /* The user's choices of appearance. */
 typedef struct Look {
     double sun_azimuth, sun_elevation; /* degrees: clockwise from ahead, and above the ground */
-    double atmosphere;                 /* 1 is like Earth's, 0 none */
+    double atmosphere;                 /* multiplies the palette's air */
     double exaggeration;               /* of heights; 0 chooses from the terrain */
     double triangle;                   /* pixels along a triangle's side, at most */
     bool shadows;

@@ -2,7 +2,7 @@
 #include "viewer/app.h"
 
 /* Distances are in radii, or in a plane's longer sides. */
-#define GLOBE_DISTANCE 2.15
+#define GLOBE_DISTANCE 2.35
 #define PLANE_DISTANCE 1.5
 #define FURTHEST 20.0
 #define ZOOM_PER_NOTCH 0.85

@@ -179,7 +179,7 @@ static Stage stage_for(Body *body, const Viewer *viewer) {
     Stage stage = viewer->stage;
     Camera *camera = &stage.camera;
     model_set_stage(body->model, &viewer->look, &stage);
-    if (!body->recipe.terrain.sea) stage.atmosphere *= body->recipe.terrain.radius > 2e6 ? 0.3 : 0;
+
     stage.palette = &body->recipe.colours;
     const double metres = stage.radius / body->size;
     camera->eye = gully_scale(gully_sub(camera->eye, body->centre), metres);

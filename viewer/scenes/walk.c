@@ -91,7 +91,10 @@ static bool update_walk(void *state, Viewer *viewer) {
     stage->camera.focal *= WIDE_ANGLE;
     stage->outdoors = 1;
     stage_place_sun(stage, &viewer->look, up, walk->sunward);
-    return true;
+    /* Waves and clouds alone are not worth all of a software renderer's cores. */
+    bool moving = !viewer->app->window.software || !walk->walker.grounded;
+    for (int32_t key = 0; key <= GLFW_KEY_LAST; key++) moving |= viewer->input.held[key];
+    return moving;
 }
 
 static void draw_walk(void *state, Viewer *viewer) {

@@ -7,6 +7,7 @@ void main() {}
 
 const int RAMP_STOPS = 7, SCALE_LOGARITHMIC = 1, SCALE_LABELS = 2; // as in viewer/gfx/painter.h
 
+uniform float u_least_depth;
 uniform vec2 u_lines; // whether to show the wireframe, and the borders
 uniform sampler2DArray u_tint;
 uniform bool u_tint_change;
@@ -86,7 +87,7 @@ void main() {
         radiance = light_ground(ground);
 #endif
     }
-    if (wet > 0.0) radiance = mix(radiance, light_water(v_place, up, max(depth, 0.0)), wet);
+    if (wet > 0.0) radiance = mix(radiance, light_water(v_place, up, max(depth, u_least_depth)), wet);
     if (is_void) radiance = vec3(0.03 + 0.02 * step(4.0, mod(gl_FragCoord.x + gl_FragCoord.y, 8.0)));
 #if FLAT && !MESH
     if (v_wall > 0.0) radiance = wall(relief.height, normalize(facet));

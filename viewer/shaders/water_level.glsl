@@ -7,9 +7,12 @@ uniform int u_pass;
 
 const int PASS_RAISED = 0, PASS_SEABED = 1, PASS_SEA = 2;
 
+#ifdef VERTEX
+uniform sampler2DArray u_patched;
+
 float drawn_height(ivec3 texel) {
     float height = texelFetch(u_heights, texel, 0).r;
-    if (isnan(height)) height = u_shore;
+    if (isnan(height)) height = texelFetch(u_patched, texel, 0).r;
 #if WATERS
     height += max(texelFetch(u_lakes, texel, 0).r, 0.0);
 #endif
@@ -20,6 +23,7 @@ float drawn_height(ivec3 texel) {
 #endif
     return lifted(height);
 }
+#endif
 
 // `base` lies on the sphere or plane.
 vec3 place_over(vec3 base, float height) {

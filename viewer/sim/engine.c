@@ -1,4 +1,5 @@
 #include "viewer/sim/engine.h"
+#include <gully/export.h>
 #include <string.h>
 
 /* While a slider is dragged, builds that are quicker than this run to their end, and so show. */
@@ -62,8 +63,10 @@ static bool save(Workshop *shop, const GullyRun *run, GullyError *error) {
             !gully_hydrology_add_layers(shop->terrain, *name, &shop->brief.recipe.erosion.hydrology,
                                         run, error))
             return false;
-    return gully_terrain_write(shop->terrain, shop->brief.save_path, NULL, run, &shop->notes,
-                               error);
+    GullyExport settings = gully_export_defaults();
+    settings.palette = shop->brief.recipe.colours;
+    return gully_export(shop->terrain, shop->brief.save_path, NULL, &settings, run, &shop->notes,
+                        error);
 }
 
 /* The sea can move without a rebuild, which would lose the erosion. */

@@ -139,6 +139,15 @@ static bool find_waters(Snapshot *snapshot, const GullyHydrologySettings *settin
     return found;
 }
 
+static bool patch_voids(Snapshot *snapshot, GullyError *error) {
+    const GullySurface *surface = snapshot->terrain->surface;
+    if (snapshot->summaries[0].voids == 0) return true;
+    snapshot->patched = gully_allocate(surface->vertex_count, sizeof(float), error);
+    if (!snapshot->patched) return false;
+    memcpy(snapshot->patched, snapshot->before, surface->vertex_count * sizeof(float));
+    return gully_fill_voids(surface, snapshot->patched, error);
+}
+
 static bool fill(Snapshot *snapshot, const float *before, const GullyHydrologySettings *waters,
                  const GullyRun *run, GullyError *error) {
     const GullyTerrain *terrain = snapshot->terrain;
@@ -156,7 +165,7 @@ static bool fill(Snapshot *snapshot, const float *before, const GullyHydrologySe
     if (waters && !find_waters(snapshot, waters, run, error)) return false;
     for (int32_t k = 0; k < terrain->layer_count; k++)
         snapshot->summaries[k] = gully_summarise(terrain->surface, terrain->layers[k].values);
-    return find_directions(snapshot, error);
+    return patch_voids(snapshot, error) && find_directions(snapshot, error);
 }
 
 Snapshot *snapshot_take(GullyTerrain *terrain, const float *before,
@@ -177,6 +186,7 @@ void snapshot_destroy(Snapshot *snapshot) {
     if (!snapshot) return;
     gully_terrain_destroy(snapshot->terrain);
     gully_free(snapshot->before);
+    gully_free(snapshot->patched);
     gully_free(snapshot->directions);
     gully_free(snapshot->lakes);
     gully_free(snapshot);

@@ -7,7 +7,8 @@
 
 typedef struct Snapshot {
     GullyTerrain *terrain;
-    float *before; /* the heights before any erosion */
+    float *before;  /* the heights before any erosion */
+    float *patched; /* the same with its voids filled, to draw them by; NULL without voids */
     GullyTinting tinting;
     GullySummary summaries[GULLY_MAX_LAYERS];
     GullyVec3 sight; /* a point of the surface with hills round it */

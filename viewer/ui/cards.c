@@ -18,9 +18,11 @@ static void show_speed(App *app) {
     double sum = 0;
     for (int32_t k = 0; k < count; k++) sum += (double)meter->milliseconds[k];
     const double mean = count ? sum / count : 0;
-    char caption[64] = "";
-    if (count) snprintf(caption, sizeof caption, "%.1f ms a frame, %.0f FPS", mean, 1000 / mean);
-    ui_graph(caption, meter->milliseconds, GRAPH_FRAMES, (int32_t)(meter->frames % GRAPH_FRAMES),
+    if (count)
+        ui_text("%.1f ms a frame, %.0f FPS", mean, 1000 / mean);
+    else
+        ui_text("The first frame");
+    ui_graph("", meter->milliseconds, GRAPH_FRAMES, (int32_t)(meter->frames % GRAPH_FRAMES),
              3 * mean);
     if (!app->planet.engine.shower || recent->simulate <= 0) return;
     const double steps = (double)recent->steps;

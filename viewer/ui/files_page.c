@@ -39,7 +39,7 @@ void page_files(App *app) {
     Panel *panel = app->panel;
     ui_text_box("terrain", panel->terrain_path, sizeof panel->terrain_path);
     ui_tip("The extension picks the format: .gully keeps everything; .tif, .png, .exr and .r16 "
-           "hold the heights.");
+           "hold the heights; .glb, .obj and .ply are meshes.");
     if (ui_button("Save terrain", 1, false) && may_write(app, panel->terrain_path)) {
         memcpy(app->planet.engine.brief.save_path, panel->terrain_path, GULLY_PATH_SIZE);
         planet_wish(&app->planet, JOB_SAVE);

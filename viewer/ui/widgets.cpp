@@ -206,7 +206,7 @@ void ui_progress(double share, const char *text) {
 
 void ui_graph(const char *caption, const float *values, int32_t count, int32_t first, double high) {
     ImGui::PlotLines("##graph", values, count, first, caption, 0, static_cast<float>(high),
-                     {row_width(), 3.4F * ImGui::GetFontSize()});
+                     {row_width(), 2.4F * ImGui::GetFontSize()});
 }
 
 void ui_image(uint32_t texture, double aspect) {

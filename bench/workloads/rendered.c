@@ -1,0 +1,161 @@
+/* Frames drawn by gully-view. Each waits for its rain, so that none of the cost is hidden. */
+#include "bench/process.h"
+#include "bench/workload.h"
+#include <cjson/cJSON.h>
+#include <gully/recipe.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct Rendered {
+    char scene[GULLY_NAME_SIZE], drops[GULLY_NAME_SIZE];
+    GullyShape shape;
+    int32_t level, frames;
+    double window[2], triangle;
+    bool shadows, against_dry;
+} Rendered;
+
+#define FIELD(name, type, member, low, high, help)                                                 \
+    { name, GULLY_FIELD_##type, offsetof(Rendered, member), low, high, help, NULL }
+
+static const GullyField fields[] = {
+    FIELD("scene", NAME, scene, 0, 0, "orbit or walk"),
+    {"shape", GULLY_FIELD_CHOICE, offsetof(Rendered, shape), 0, 0, "the surface",
+     gully_shape_names},
+    FIELD("level", INT, level, 0, GULLY_MAX_LEVEL, "subdivisions"),
+    FIELD("drops", NAME, drops, 0, 0, "none, a number of live drops, or full"),
+    FIELD("frames", INT, frames, 2, 1e6, "frames drawn; the first is not timed"),
+    FIELD("window", PAIR, window, 64, 16384, "width and height, in pixels"),
+    FIELD("triangle", REAL, triangle, 1, 16, "pixels that a triangle may span"),
+    FIELD("shadows", BOOL, shadows, 0, 0, "the ground casts shadows"),
+    FIELD("against-dry", BOOL, against_dry, 0, 0, "also draw the frames dry, for share_of_dry"),
+};
+static const GullySchema schema = {"rendered", fields, GULLY_COUNT(fields)};
+
+static void defaults(void *user) {
+    *(Rendered *)user = (Rendered){.scene = "orbit",
+                                   .drops = "none",
+                                   .shape = GULLY_CUBE,
+                                   .level = 6,
+                                   .frames = 30,
+                                   .window = {1280, 720},
+                                   .triangle = 10};
+}
+
+static void find_viewer(const BenchTrial *trial, char path[GULLY_PATH_SIZE]) {
+    snprintf(path, GULLY_PATH_SIZE, "%s/gully-view", bench_program_folder(trial));
+}
+
+static bool check(void *user, BenchTrial *trial, GullyError *error) {
+    (void)user;
+    char path[GULLY_PATH_SIZE];
+    find_viewer(trial, path);
+    if (access(path, X_OK) != 0)
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                          "rendered frames need gully-view, which is not built");
+    return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") ||
+           GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                      "rendered frames need a display; without one, use Xvfb: xvfb-run -a gully "
+                      "bench ...");
+}
+
+/* The viewer's result, to release with cJSON_Delete. */
+static cJSON *view(const Rendered *state, const char *drops, BenchTrial *trial, GullyError *error) {
+    char path[GULLY_PATH_SIZE], level[16], frames[16], window[32], triangle[32], threads[16];
+    find_viewer(trial, path);
+    const GullyRun *run = bench_run(trial);
+    snprintf(level, sizeof level, "%d", state->level);
+    snprintf(frames, sizeof frames, "%d", state->frames);
+    snprintf(window, sizeof window, "%.0f,%.0f", state->window[0], state->window[1]);
+    snprintf(triangle, sizeof triangle, "%g", state->triangle);
+    snprintf(threads, sizeof threads, "%d", gully_run_threads(run));
+    // clang-format off
+    const char *const arguments[] = {
+        path, "--json", "--scene", state->scene, "--shape", gully_shape_names[state->shape],
+        "--level", level, "--frames", frames, "--window", window, "--triangle", triangle,
+        "--threads", threads, "--isa", gully_isa_names[run->isa],
+        state->shadows ? "--shadows" : "--no-shadows",
+        strcmp(drops, "none") == 0 ? NULL : "--drops", drops, NULL};
+    // clang-format on
+    BenchOutcome outcome;
+    if (!bench_call(&(BenchCall){.arguments = arguments}, &outcome, error)) return NULL;
+    cJSON *result = outcome.status || outcome.signal ? NULL : cJSON_Parse(outcome.output);
+    if (!result) gully_set_error(error, GULLY_SYSTEM, "the viewer failed: %s", outcome.complaint);
+    gully_free(outcome.output);
+    return result;
+}
+
+static double number(const cJSON *result, const char *key) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(result, key));
+}
+
+static bool compare_with_dry(const Rendered *state, const cJSON *wet, BenchTrial *trial,
+                             GullyError *error) {
+    cJSON *dry = view(state, "none", trial, error);
+    if (!dry) return false;
+    bench_number(trial, "share_of_dry", number(wet, "fps") / number(dry, "fps"));
+    cJSON_Delete(dry);
+    return true;
+}
+
+/* The same droplets on the same planet, in one call to the batch kernel. */
+static bool compare_with_batch(const Rendered *state, const cJSON *viewed, BenchTrial *trial,
+                               GullyError *error) {
+    GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
+    if (!recipe) return false;
+    *recipe = gully_recipe_defaults();
+    recipe->terrain.shape = state->shape;
+    recipe->terrain.level = state->level;
+    recipe->droplets.rain = number(viewed, "droplets") / number(viewed, "vertices");
+    GullyTerrain *terrain = gully_generate(recipe, bench_run(trial), error);
+    GullyLedger ledger = {0};
+    const double start = gully_seconds();
+    const bool eroded = terrain && gully_erode_droplets(terrain, &recipe->droplets, NULL,
+                                                        bench_run(trial), &ledger, error);
+    const double batch = (gully_seconds() - start) / (double)ledger.steps;
+    const double live =
+        (number(viewed, "simulate_s") + number(viewed, "prepare_s")) / number(viewed, "steps");
+    if (eroded) bench_number(trial, "cost_over_batch", live / batch);
+    gully_terrain_destroy(terrain);
+    gully_free(recipe);
+    return eroded;
+}
+
+static bool judge(const Rendered *state, const cJSON *result, BenchTrial *trial,
+                  GullyError *error) {
+    const char *hash = cJSON_GetStringValue(cJSON_GetObjectItem(result, "hash"));
+    const bool raining = strcmp(state->drops, "none") != 0;
+    if (!hash || raining != (number(result, "steps") > 0))
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "the viewer's rain was not as asked");
+    bench_record(trial, (state->frames - 1) / number(result, "fps"), state->frames - 1);
+    bench_hash(trial, strtoull(hash, NULL, 16));
+    bench_text(trial, "renderer", cJSON_GetStringValue(cJSON_GetObjectItem(result, "renderer")));
+    static const char *const copied[] = {"vertices",  "steps",    "simulate_s",
+                                         "prepare_s", "upload_s", "slowest_frame_ms"};
+    for (size_t k = 0; k < GULLY_COUNT(copied); k++)
+        bench_number(trial, copied[k], number(result, copied[k]));
+    return (!state->against_dry || compare_with_dry(state, result, trial, error)) &&
+           (strcmp(state->drops, "full") != 0 || compare_with_batch(state, result, trial, error));
+}
+
+static bool run(void *user, BenchTrial *trial, GullyError *error) {
+    const Rendered *state = user;
+    cJSON *result = view(state, state->drops, trial, error);
+    const bool valid = result && judge(state, result, trial, error);
+    cJSON_Delete(result);
+    return valid;
+}
+
+const BenchWorkload bench_rendered_workload = {
+    .name = "rendered",
+    .summary = "frames drawn by gully-view, dry or in the rain",
+    .rate = {"fps", "rendered frames per second"},
+    .columns = {{"share_of_dry", "FPS in the rain over FPS dry"},
+                {"cost_over_batch", "time for a step, over the batch kernel's"},
+                {"slowest_frame_ms", "slowest frame (ms)"}},
+    .state_size = sizeof(Rendered),
+    .settings = {{&schema, 0}},
+    .defaults = defaults,
+    .check = check,
+    .run = run};

@@ -139,6 +139,8 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
         !gully_erode(terrain, &recipe->erosion, &recipe->droplets, registry, run, &ledger, error))
         return false;
     const double seconds = gully_seconds() - start;
+    if (recipe->erosion.process == GULLY_PROCESS_TALUS && ledger.eroded == 0)
+        cli_note(cli, "nothing slumped; --repose sets the steepest slope that stands");
 
     const char *rivers = cli_value(cli, "rivers");
     if (!cli_write(cli, terrain, &request->output, error) ||

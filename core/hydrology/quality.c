@@ -140,14 +140,18 @@ static double bulge(const Survey *survey, uint32_t v) {
     const GullyVec3 gradient = gully_surface_gradient(survey->surface, survey->ground, v);
     const uint32_t *offsets;
     const int32_t degree = gully_graph_offsets(survey->router->graph, v, &offsets);
-    double sum = 0;
+    GullyVec3 drift = {0};
+    double sum = 0, spread = 0, count = 0;
     for (int32_t k = 0; k < degree; k++) {
         const uint32_t other = v + offsets[k];
         const double rise = (double)survey->ground[other] - (double)survey->ground[v];
-        if (!isnan(rise))
-            sum += rise - gully_dot(gradient, gully_surface_offset(survey->surface, v, other));
+        if (isnan(rise)) continue;
+        const GullyVec3 offset = gully_surface_offset(survey->surface, v, other);
+        sum += rise - gully_dot(gradient, offset);
+        drift = gully_add(drift, offset), spread += gully_dot(offset, offset), count++;
     }
-    return fabs(sum) / degree;
+    /* Where the neighbours lie to one side, the fitted gradient has taken up part of the bulge. */
+    return count > 0 ? fabs(sum) / fmax(count - 2 * gully_dot(drift, drift) / spread, 1) : 0;
 }
 
 /* Adds the row and the column that lie `shift` vertices from each chart's first. */
@@ -168,7 +172,7 @@ static void add_lines(const Survey *survey, int32_t shift, Band *band) {
 }
 
 static void measure_seams(const Survey *survey, GullyQuality *quality) {
-    enum { NEAREST = 2, FURTHEST = 5 };
+    enum { NEAREST = 2, FURTHEST = 5, LEAST_CHANNELS = 400 };
     const GullySurface *surface = survey->surface;
     Band on = {0}, beside = {0};
     if ((surface->atlas || (!surface->mesh && surface->border == GULLY_BORDER_WRAP)) &&
@@ -181,7 +185,8 @@ static void measure_seams(const Survey *survey, GullyQuality *quality) {
     }
     const double lengths = ratio(beside.count, on.count);
     quality->seam_slope = lengths * ratio(on.slope, beside.slope);
-    quality->seam_drainage = lengths * ratio(on.channels, beside.channels);
+    quality->seam_drainage =
+        beside.channels < LEAST_CHANNELS ? (double)NAN : lengths * on.channels / beside.channels;
     quality->seam_contrast = lengths * ratio(on.curvature, beside.curvature);
 }
 
@@ -216,6 +221,14 @@ static double skewness_of(const GullySurface *surface, const float *values) {
     return ratio(cubes * sqrt(total), squares * sqrt(squares));
 }
 
+static bool is_surrounded(const Survey *survey, const float *values, uint32_t v) {
+    const uint32_t *offsets;
+    float sum = values[v];
+    for (int32_t k = gully_graph_offsets(survey->router->graph, v, &offsets); k-- > 0;)
+        sum += values[v + offsets[k]];
+    return !isnan(sum);
+}
+
 /* The stronger of the two lowest harmonics, in the direction of the values' slope, that have the
  * grid's symmetry. Streaks along the axes and diagonals alike show in the second. */
 static double direction_bias(const Survey *survey, const float *values) {
@@ -228,7 +241,7 @@ static double direction_bias(const Survey *survey, const float *values) {
     for (uint64_t at = 0; at + 1 < surface->vertex_count; at += stride) {
         const uint32_t v = (uint32_t)at;
         const GullyChartPoint point = gully_chart_point(surface, v);
-        if (isnan(values[v]) || point.i >= surface->columns - 1) continue;
+        if (point.i >= surface->columns - 1 || !is_surrounded(survey, values, v)) continue;
         const GullyVec3 slope = gully_surface_gradient(surface, values, v);
         const GullyVec3 axis = gully_surface_offset(surface, v, v + 1);
         const double angle = atan2(gully_length(gully_cross(axis, slope)), gully_dot(axis, slope));

@@ -108,23 +108,23 @@ static void heap_fan(Fans *fans, uint32_t apex, float thickness) {
     }
 }
 
-void gully_heap_fans(GullyGround *ground, float grade, float slope, float most_radius) {
-    /* In cells: the least area that builds a fan, and its radius over the root of the area. */
-    const float least_flow = 12, spread = 0.6F;
+void gully_heap_fans(GullyGround *ground, const GullyFans *shape) {
+    const float spread = 0.6F; /* a fan's radius over the root of the area that feeds it */
+    const float slope = shape->slope;
     const GullyRouter *router = ground->router;
     const uint32_t count = ground->graph->vertex_count, *receivers = router->receivers;
     const float *heights = ground->heights;
     Fans fans = {ground, slope, memcpy(ground->water, heights, count * sizeof(float)),
                  router->order, 0};
     for (uint32_t v = 0; v < count; v++) {
-        if (!(ground->flow[v] >= least_flow)) continue;
+        if (!(ground->flow[v] >= shape->least_flow)) continue;
         const uint32_t foot = receivers[v], beyond = receivers[receivers[foot]];
         const bool comes_out = heights[v] - heights[foot] > slope &&
-                               heights[foot] - heights[beyond] < slope + 2 * grade &&
+                               heights[foot] - heights[beyond] < 1.25F * slope &&
                                receivers[beyond] != beyond;
         if (comes_out)
             heap_fan(&fans, foot,
-                     slope * gully_lesser(spread * sqrtf(ground->flow[v]), most_radius));
+                     slope * gully_lesser(spread * sqrtf(ground->flow[v]), shape->most_radius));
     }
     gully_ground_transport(ground, fans.after);
 }

@@ -99,6 +99,7 @@ typedef struct GullyStream {
     /* Metres a cell: rivers cut no gentler slope than this, and build their beds up to it, even
      * without a load. They level off where they rise above `input`. */
     float grade;
+    float flattening; /* the grade is divided by 1 + this times the root of the area */
     const float *input;
     bool free_rim; /* outlets on the rim wear down too, and are no fixed base level */
 } GullyStream;
@@ -111,17 +112,22 @@ bool gully_stream_step(GullyGround *ground, const GullyStream *stream, GullyErro
 bool gully_ground_route(GullyGround *ground, GullyWander wander, GullyError *error);
 /* Cuts the way out of every depression, to this share of the depth needed. */
 bool gully_breach(GullyGround *ground, float share, GullyWander wander, GullyError *error);
-/* After a step: heaps a cone wherever a steep stream comes out on ground that is at `grade`. Cones
- * fall by `slope` metres a cell, and reach out for up to `most_radius` cells. */
-void gully_heap_fans(GullyGround *ground, float grade, float slope, float most_radius);
+
+typedef struct GullyFans {
+    float slope;                   /* metres a cell */
+    float least_flow, most_radius; /* in cells */
+} GullyFans;
+
+/* After a step: heaps a cone wherever a steep stream comes out on gentle ground. */
+void gully_heap_fans(GullyGround *ground, const GullyFans *shape);
 
 /* ---- talus.c ---- */
 
 typedef struct GullySlump {
     float steepest;       /* metres a cell */
     const float *freedom; /* divides that; may be NULL */
-    /* If not NULL, a slope also stands if it is less than `allowance` times that of these heights.
-     */
+    /* If not NULL, the limit is at least `allowance` times the steepest slope that these heights
+     * have at the vertex. Volume is then only nearly kept. */
     const float *input;
     float allowance;
 } GullySlump;

@@ -8,21 +8,25 @@ enum {
 
 /* Finer levels repeat the last. */
 static const GullyRank ranks[] = {
-    {20, 0.10F, 0.60F, 0.080F, 0.075}, {20, 0.10F, 0.60F, 0.060F, 0.09},
-    {12, 0.16F, 0.48F, 0.045F, 0},     {5, 0.16F, 0.48F, 0.034F, 0},
-    {2, 0.16F, 0.48F, 0.025F, 0},
+    /* steps, power, exponent, floor width, swirl, most departure */
+    {20, 0.100F, 0.60F, 0.080F, 0.00F, 0.075}, /* 64 cells across, at the usual base */
+    {20, 0.100F, 0.60F, 0.060F, 0.70F, 0.090}, /* 128 */
+    {12, 0.128F, 0.55F, 0.036F, 0.35F, 0},     /* 256 */
+    {5, 0.104F, 0.55F, 0.027F, 0.70F, 0},      /* 512 */
+    {2, 0.104F, 0.55F, 0.020F, 0.70F, 0},      /* 1024 */
 };
 
 /* Steps that even mature terrain gets, on its own level. */
 static const double touch_up = 1;
 /* Droplets only smooth the floors of the gullies, with this share of their usual load. */
-static const double droplet_load = 0.012;
+static const double droplet_load = 0.005;
 
 typedef struct Landscape {
     GullyErosion *erosion;
     GullyScales scales;
     int32_t base, first, top;
     double maturity;
+    GullyPuddles puddles;
     double work_done, work; /* vertices times steps */
 } Landscape;
 
@@ -82,11 +86,15 @@ static bool run_levels(Landscape *landscape, GullyError *error) {
         GullyLevel level = plan_level(landscape, index);
         level.relief = relief;
         ok = gully_level_open(&level, &legacy, &ledger, error);
-        /* Only the ranks that lay out the rivers look back at coarser input. */
-        if (level.rank->most_departure == 0) gully_scales_trim(&landscape->scales, index);
+        /* Memory peaks here. Only the ranks that lay out the rivers look back at coarser input. */
+        if (index == landscape->top && level.rank->most_departure == 0)
+            gully_scales_trim(&landscape->scales, index);
         ok = ok && run_steps(landscape, &level, error);
         if (ok && index < landscape->top) legacy = gully_level_bequeath(&level);
-        if (ok && index == landscape->top) gully_level_deliver(&level);
+        if (ok && index == landscape->top) {
+            gully_level_deliver(&level);
+            landscape->puddles = gully_level_puddles(&level);
+        }
         relief = level.relief;
         gully_level_close(&level);
     }
@@ -104,6 +112,7 @@ static bool run_droplets(Landscape *landscape, GullyError *error) {
     GullyErosion *erosion = landscape->erosion;
     GullyDropletSettings droplets = erosion->droplets;
     const double load = droplet_load * erosion->settings.strength * smallness(landscape);
+    droplets.keep_coast = true;
     droplets.capacity *= load, droplets.min_capacity *= load, droplets.bite *= load;
     GullyRun run = erosion->run ? *erosion->run : (GullyRun){0};
     run.progress = report_droplets, run.user = landscape;
@@ -131,5 +140,6 @@ bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
     }
     ok = ok && run_levels(&landscape, error);
     gully_scales_release(&landscape.scales);
-    return ok && run_droplets(&landscape, error);
+    return ok && run_droplets(&landscape, error) &&
+           (landscape.puddles.depth == 0 || gully_fill_puddles(erosion, landscape.puddles, error));
 }

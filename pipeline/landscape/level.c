@@ -1,13 +1,15 @@
 #include "pipeline/landscape/level.h"
 #include <string.h>
 
-/* Slopes, in units of the relief over a cell of the first rank. That makes a planet, whose true
- * slopes are slight, look like an island. */
-static const float talus_slope = 0.15F, fan_slope = 0.025F, river_grade = 0.003F;
-/* A slope stands if the input's was nearly as steep. */
+/* Slopes, for gully_level_drop. */
+static const float talus_slope = 0.145F, fan_slope = 0.028F, river_grade = 0.007F;
+/* A river's grade is halved where the root of its area is this many cells of the first rank. */
+static const float flattening_size = 20;
+/* A slope stands if the input was nearly as steep there. */
 static const float talus_allowance = 1.2F;
-/* The share of the input's finer detail that is kept, and how far valleys are bent, in cells. */
-static const float kept_detail = 0.25F, swirl_cells = 0.7F;
+/* The share of the input's finer detail that is kept. Whatever stands out more steeply than the
+ * bold slope is kept whole: it is an island or a range that the level below could not show. */
+static const float kept_detail = 0.2F, bold_slope = 0.07F;
 static const float patchiness = 0.5F, silting = 0.6F;
 /* Land that gets this share of the mean rain is wet enough to be shaped in full. */
 static const float damp = 0.5F;
@@ -20,7 +22,7 @@ static uint64_t seed_for(const GullyLevel *level, uint64_t purpose) {
     return gully_random(gully_random(seed, (uint64_t)level->index), purpose);
 }
 
-static float metres_a_cell(const GullyLevel *level, float slope) {
+float gully_level_drop(const GullyLevel *level, float slope) {
     const GullySurface *surface = level->ground.graph->surface;
     const double cells = ldexp(surface->spacing / gully_face_width(surface), level->base);
     return slope * level->relief * (float)cells;
@@ -57,8 +59,7 @@ static void find_range(GullyLevel *level) {
     ground->shore = gully_greater(ground->shore, gully_lesser(low, high));
 }
 
-/* Keeps a height where the input's range, its coast, and protected or hard ground allow. */
-static float restrain(const GullyLevel *level, uint32_t v, float height) {
+float gully_level_restrain(const GullyLevel *level, uint32_t v, float height) {
     const GullyGround *ground = &level->ground;
     const float *softness = ground->controls[GULLY_CONTROL_SOFTNESS];
     const float *freedom = ground->controls[GULLY_CONTROL_FREEDOM];
@@ -69,13 +70,13 @@ static float restrain(const GullyLevel *level, uint32_t v, float height) {
     return freedom && freedom[v] < 1 ? input + freedom[v] * (height - input) : height;
 }
 
-static void find_swirl(const GullyLevel *level, float effort, float *swirl) {
+static void find_swirl(const GullyLevel *level, float cells, float *swirl) {
     const GullyGround *ground = &level->ground;
     const GullyPyramid *pyramid = &level->scales->pyramid;
     const uint64_t seed = seed_for(level, SWIRL);
     if (ground->activity) gully_coarsen(pyramid, level->index, ground->activity, NULL, swirl);
     for (uint32_t v = 0; v < pyramid->graphs[level->index - 1]->vertex_count; v++)
-        swirl[v] = (ground->activity ? gully_clampf(swirl[v], 0, 1) : 1) * effort * swirl_cells *
+        swirl[v] = (ground->activity ? gully_clampf(swirl[v], 0, 1) : 1) * cells *
                    (float)(2 * gully_random_unit(seed, v) - 1);
 }
 
@@ -87,13 +88,16 @@ static void inherit(GullyLevel *level, const GullyLegacy *legacy) {
     const int32_t below = level->index - 1;
     const float effort = gully_lesser(legacy->effort, 1);
     float *swirl = ground->flow, *after = ground->water, *smooth = ground->spare;
-    find_swirl(level, effort, swirl);
+    const float bold = gully_level_drop(level, bold_slope);
+    find_swirl(level, effort * level->rank->swirl, swirl);
     gully_refine(pyramid, below, legacy->heights, swirl, after);
     gully_refine(pyramid, below, gully_scales_heights(level->scales, below), NULL, smooth);
 #pragma omp parallel for num_threads(graph->threads)
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
-        const float kept = 1 - (1 - kept_detail) * effort * gully_control(ground->activity, v);
-        after[v] = restrain(level, v, after[v] + kept * (ground->heights[v] - smooth[v]));
+        const float detail = ground->heights[v] - smooth[v];
+        const float lost = (1 - kept_detail) * effort * gully_control(ground->activity, v) *
+                           gully_lesser(detail, bold);
+        after[v] = gully_level_restrain(level, v, after[v] + detail - lost);
     }
     if (ground->loose) {
         gully_refine(pyramid, below, legacy->loose, swirl, ground->loose);
@@ -143,16 +147,20 @@ static GullyStream stream_for(const GullyLevel *level, int32_t step) {
     const GullyRank *rank = level->rank;
     const float sediment = (float)level->scales->erosion->settings.sediment;
     const float share = level->effort * rank->steps / (float)level->steps; /* of a whole step */
+    /* More steps alone would end in a steady state, so more strength also cuts deeper. */
+    const float surplus = 1 - 1 / gully_greater(level->effort, 1);
     return (GullyStream){
         .wander = {1, seed_for(level, (uint64_t)step)},
         .power = rank->power * share,
-        .exponent = rank->exponent,
+        .exponent = rank->exponent + (rank->most_departure > 0 ? 0.2F * surplus : 0),
         .patchiness = patchiness,
         .rock = seed_for(level, ROCK),
         .settling = (float)GULLY_SETTLING * sediment,
-        .silting = silting * gully_lesser(sediment, 1) * share * level->youth,
+        .silting = silting * gully_lesser(sediment, 1) * share * level->youth *
+                   sqrtf(gully_lesser(level->effort, 1)),
         .floor_width = rank->floor_width * gully_lesser(level->effort, 1) * level->youth,
-        .grade = metres_a_cell(level, river_grade),
+        .grade = gully_level_drop(level, river_grade) * (1 - 0.6F * surplus),
+        .flattening = ldexpf(1 / flattening_size, level->base - level->index),
         .input = level->input,
         .free_rim = true,
     };
@@ -163,10 +171,20 @@ static void slump(GullyLevel *level) {
     const GullySurface *surface = ground->graph->surface;
     const float repose = gully_repose_drop(surface, level->scales->erosion->settings.repose);
     const float scale = repose / gully_repose_drop(surface, gully_erosion_defaults().repose);
-    const GullySlump slump = {gully_lesser(scale * metres_a_cell(level, talus_slope), repose),
+    const GullySlump slump = {gully_lesser(scale * gully_level_drop(level, talus_slope), repose),
                               ground->activity, level->input, scale * talus_allowance};
     gully_slump(ground->graph, &slump, ground->heights, ground->spare);
     gully_ground_transport(ground, ground->spare);
+}
+
+static void heap_fans(GullyLevel *level) {
+    const float sediment = (float)level->scales->erosion->settings.sediment;
+    const float cell = ldexpf(1, level->index - level->base); /* of the first rank */
+    const float size = gully_lesser(level->effort, 1) * gully_lesser(sediment, 1);
+    const GullyFans fans = {.slope = gully_level_drop(level, fan_slope),
+                            .least_flow = 2 * cell * cell,
+                            .most_radius = 1.5F * size * cell};
+    gully_heap_fans(&level->ground, &fans);
 }
 
 bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error) {
@@ -180,11 +198,7 @@ bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyErro
     if (step == 0 && lays_out &&
         !gully_breach(ground, effort, (GullyWander){1, seed_for(level, BREACH)}, error))
         return false;
-    if (step > 0 && step == level->steps - 1 && !lays_out) {
-        const float size = effort * gully_lesser(stream.settling / (float)GULLY_SETTLING, 1);
-        gully_heap_fans(ground, stream.grade, metres_a_cell(level, fan_slope),
-                        ldexpf(size, level->index - level->base));
-    }
+    if (step > 0 && step == level->steps - 1 && !lays_out) heap_fans(level);
     if (step > 0) gully_uplift(level);
     if (!gully_stream_step(ground, &stream, error)) return false;
     slump(level);
@@ -206,24 +220,11 @@ GullyLegacy gully_level_bequeath(GullyLevel *level) {
     return legacy;
 }
 
-void gully_level_deliver(GullyLevel *level) {
-    GullyGround *ground = &level->ground;
-    const GullyErosion *erosion = level->scales->erosion;
-    const uint32_t count = ground->graph->vertex_count;
-    for (uint32_t v = 0; v < count; v++)
-        ground->spare[v] = gully_control(ground->activity, v) < 1
-                               ? restrain(level, v, ground->heights[v])
-                               : gully_lesser(ground->heights[v], level->high);
-    gully_ground_reshape(ground, ground->spare);
-    gully_adopt(ground->graph, ground->router->kinds, ground->heights, erosion->terrain->heights,
-                NULL);
-    if (erosion->loose) memcpy(erosion->loose, ground->loose, count * sizeof(float));
-}
-
 void gully_level_close(GullyLevel *level) {
     gully_free(level->ground.loose);
     gully_ground_release(&level->ground);
     gully_free(level->target);
+    gully_free(level->land);
     gully_free(level->broad);
     gully_free(level->between);
 }

@@ -11,6 +11,7 @@ typedef struct GullyRank {
     float steps;
     float power, exponent; /* a high exponent cuts deep valleys, and a low one sharp ridges */
     float floor_width;
+    float swirl; /* how far the valleys of the level below are bent, in its cells */
     /* Over 0 on the levels that lay out the rivers. They breach depressions first, and stop early
      * when 1 - correlation with the input reaches this, times the strength. */
     double most_departure;
@@ -36,7 +37,7 @@ typedef struct GullyLevel {
     const float *input;
     float high; /* the input's highest land */
     /* For uplift, on coarser levels; NULL on a terrain too small to have them. */
-    float *target, *broad, *between;
+    float *target, *land, *broad, *between;
 } GullyLevel;
 
 /* Takes over `legacy`, whose heights are NULL for the first level. Close it even if this fails. */
@@ -45,9 +46,25 @@ bool gully_level_open(GullyLevel *level, GullyLegacy *legacy, GullyLedger *ledge
 /* Sets `finished` if the level needs no more steps. */
 bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error);
 GullyLegacy gully_level_bequeath(GullyLevel *level);
+void gully_level_close(GullyLevel *level);
+
+/* Metres a cell, for a slope in units of the relief over a cell of the first rank. In these units a
+ * planet, whose true slopes are slight, looks like an island. */
+float gully_level_drop(const GullyLevel *level, float slope);
+/* Keeps a height where the input's range, its coast, and protected or hard ground allow. */
+float gully_level_restrain(const GullyLevel *level, uint32_t v, float height);
+
 /* For the top level: gives the terrain its new heights. */
 void gully_level_deliver(GullyLevel *level);
-void gully_level_close(GullyLevel *level);
+
+/* In metres: depressions are filled by up to `depth`, to fall by `grade` a cell towards their way
+ * out. Only ground from `lowest` up is raised, and never past `highest`. */
+typedef struct GullyPuddles {
+    float depth, grade, lowest, highest;
+} GullyPuddles;
+
+GullyPuddles gully_level_puddles(const GullyLevel *level);
+bool gully_fill_puddles(GullyErosion *erosion, GullyPuddles puddles, GullyError *error);
 
 /* Remembers the ground's broad shape, which gully_uplift then restores. */
 bool gully_uplift_start(GullyLevel *level, GullyError *error);

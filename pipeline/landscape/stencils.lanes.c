@@ -25,21 +25,28 @@ void GULLY_LANES_NAME(gully_power_span)(const GullySpan *span, const void *untyp
 /* Slopes this little over the limit stand, so that slumping comes to an end. */
 static const float slack = 0.005F;
 
+GULLY_LANES_INLINE VFloat steepest_lanes(const GullySpan *span, const GullySlump *slump,
+                                         int32_t at) {
+    VFloat own = vf_set(0);
+    for (int32_t k = 0; slump->input && k < span->degree; k++) {
+        const VFloat rise =
+            vf_sub(span_neighbours(span, slump->input, k, at), span_load(span, slump->input, at));
+        own = vf_max(vf_mul(vf_abs(rise), vf_load(span->closeness[k] + at)), own);
+    }
+    return vf_max(vf_mul(own, vf_set(slump->allowance)), vf_set(slump->steepest));
+}
+
 GULLY_LANES_INLINE VFloat slump_lanes(const GullySpan *span, const GullySlumpJob *job, int32_t at) {
     const VFloat here = span_load(span, job->heights, at), zero = vf_set(0);
     const GullySlump *slump = &job->slump;
+    const VFloat steepest = steepest_lanes(span, slump, at);
     VFloat gain = zero;
     for (int32_t k = 0; k < span->degree; k++) {
         VFloat ease = vf_load(span->closeness[k] + at);
         if (slump->freedom)
             ease = vf_mul(ease, vf_min(span_load(span, slump->freedom, at),
                                        span_neighbours(span, slump->freedom, k, at)));
-        VFloat limit = vf_div(vf_set(slump->steepest), ease);
-        if (slump->input) {
-            const VFloat own = vf_sub(span_neighbours(span, slump->input, k, at),
-                                      span_load(span, slump->input, at));
-            limit = vf_max(vf_mul(vf_abs(own), vf_set(slump->allowance)), limit);
-        }
+        const VFloat limit = vf_div(steepest, ease);
         const VFloat rise = vf_sub(span_neighbours(span, job->heights, k, at), here);
         const VFloat excess = vf_sub(vf_abs(rise), limit);
         const VFloat moved = vf_mul(vf_flip_sign(excess, vf_bits(rise)), span_trade(span, k, at));

@@ -50,6 +50,7 @@ static void incise(const GullyRouter *router, int32_t part, void *job) {
     for (uint32_t n = router->part_starts[part + 1]; n-- > router->part_starts[part];) {
         const uint32_t v = order[n], receiver = receivers[v];
         const float height = heights[v];
+        const float size = sqrtf(ground->flow[v]);
         float power = powers[v], base = water[receiver], bank = 0;
         if (receiver == v) {
             const bool sinks = step.free_rim && router->kinds[v] == GULLY_KIND_RIM;
@@ -59,12 +60,11 @@ static void incise(const GullyRouter *router, int32_t part, void *job) {
             power *= closeness[v];
             bank = reaches[receiver] - distance;
             if (step.grade > 0) {
-                base += distance * grades[base < step.input[v]];
+                base += distance * grades[base < step.input[v]] / (1 + step.flattening * size);
                 power += planing * soft_step(bank);
             }
         }
-        if (step.floor_width > 0)
-            reaches[v] = gully_greater(step.floor_width * sqrtf(ground->flow[v]), bank);
+        if (step.floor_width > 0) reaches[v] = gully_greater(step.floor_width * size, bank);
         power *= gully_control(softness, v) * gully_control(freedom, v);
         const float lowest = gully_lesser(gully_greater(base, shore), height);
         const float bed = height - (height - lowest) * (power / (1 + power));
@@ -97,7 +97,9 @@ static void deposit(const GullyRouter *shared, int32_t part, void *job) {
         const float in_lake = step.silting * (water - bed);
         float drop = gully_lesser(gully_greater(in_river, in_lake), load[v] / area);
         drop *= (float)(receiver != v) * gully_control(freedom, v);
-        const float built = builds * in_lake * gully_control(activity, v);
+        /* A hollow below the sea level is meant to be there, and stays as a lake. */
+        const float built =
+            builds * (float)(bed >= ground->shore) * in_lake * gully_control(activity, v);
         const float settled = bed + drop, after = heights[v] = bed + gully_greater(drop, built);
         const float cut = (before - bed) * area, dropped = (settled - bed) * area;
         volumes.cut += (double)cut, volumes.dropped += (double)dropped;

@@ -5,12 +5,25 @@
 
 /* In units of the relief: how far uplift may take the ground above the input, and how far the input
  * must stand above its surroundings to be lifted twice as much. */
-static const float headroom = 0.18F, prominence = 0.33F;
+static const float headroom = 0.18F, prominence = 0.7F;
+/* Filled basins would be bland, so they too are lifted: by a slope over one cell, and by a share of
+ * what the input stands above its surroundings. */
+static const float least_uplift = 0.002F, hills = 0.1F;
+static const float least_land = 0.35F;
+enum { LOSS_BLURS = 4 }; /* about six cells in all */
 /* In cells. A river of this size that leaves by the rim halves the uplift that would dam it. */
 static const float dammed_flow = 10;
 
 static const GullyGraph *broad_graph(const GullyLevel *level) {
     return level->scales->pyramid.graphs[level->index - GULLY_UPLIFT_LEVELS];
+}
+
+/* `passes` is even. */
+static void blur(GullyLevel *level, float *broad, int32_t passes) {
+    for (int32_t pass = 0; pass < passes; pass += 2) {
+        gully_graph_blur(broad_graph(level), broad, level->between);
+        gully_graph_blur(broad_graph(level), level->between, broad);
+    }
 }
 
 static void find_broad_shape(GullyLevel *level, float *out) {
@@ -35,16 +48,16 @@ bool gully_uplift_start(GullyLevel *level, GullyError *error) {
         !(level->target = gully_allocate(count, sizeof(float), error)))
         return false;
     find_broad_shape(level, level->target);
+    const float *sea = level->scales->levels[level->index - GULLY_UPLIFT_LEVELS].sea;
+    if (!(level->land = gully_allocate(count, sizeof(float), error))) return false;
+    for (uint32_t v = 0; v < count; v++) level->land[v] = sea ? 1 - sea[v] : 1;
+    blur(level, level->land, LOSS_BLURS);
     return true;
 }
 
-/* Blurs `broad` an even number of times, and spreads it over the level's own vertices. */
-static void spread(GullyLevel *level, int32_t blurs, float *out) {
+/* From `broad` to the level's own vertices. */
+static void spread(GullyLevel *level, float *out) {
     const GullyPyramid *pyramid = &level->scales->pyramid;
-    for (int32_t blur = 0; blur < blurs; blur += 2) {
-        gully_graph_blur(broad_graph(level), level->broad, out);
-        gully_graph_blur(broad_graph(level), out, level->broad);
-    }
     gully_refine(pyramid, level->index - GULLY_UPLIFT_LEVELS, level->broad, NULL, level->between);
     gully_refine(pyramid, level->index - 1, level->between, NULL, out);
 }
@@ -54,10 +67,15 @@ static void favour_ranges(GullyLevel *level, float *lost) {
     float *surroundings = level->ground.water;
     memcpy(level->broad, gully_scales_heights(level->scales, level->index - GULLY_UPLIFT_LEVELS),
            broad_graph(level)->vertex_count * sizeof(float));
-    spread(level, 2, surroundings);
+    blur(level, level->broad, 2);
+    spread(level, surroundings);
     const float gain = 1 / (prominence * level->relief);
-    for (uint32_t v = 0; v < level->ground.graph->vertex_count; v++)
-        lost[v] *= gully_clampf(1 + gain * (level->input[v] - surroundings[v]), 0.3F, 4);
+    const float least = gully_level_drop(level, least_uplift);
+    for (uint32_t v = 0; v < level->ground.graph->vertex_count; v++) {
+        const float above = level->input[v] - surroundings[v];
+        lost[v] =
+            gully_greater(lost[v] * gully_clampf(1 + gain * above, 0.3F, 4), least + hills * above);
+    }
 }
 
 void gully_uplift(GullyLevel *level) {
@@ -67,16 +85,24 @@ void gully_uplift(GullyLevel *level) {
     find_broad_shape(level, level->broad);
     for (uint32_t v = 0; v < broad_graph(level)->vertex_count; v++)
         level->broad[v] = level->target[v] - level->broad[v];
-    spread(level, 4, ground->spare);
+    blur(level, level->broad, LOSS_BLURS);
+    /* The sea loses nothing, and must not thin out the uplift of a coast. */
+    for (uint32_t v = 0; v < broad_graph(level)->vertex_count; v++)
+        level->broad[v] /= gully_greater(level->land[v], least_land);
+    spread(level, ground->spare);
     if (level->rank->most_departure > 0) favour_ranges(level, ground->spare);
 
     /* Uplift eases off under a ceiling, so that a plateau stays one. */
-    const float head = headroom * level->relief, high = level->high;
+    const float head = headroom * level->relief, least_room = head / 50, high = level->high;
     const float *heights = ground->heights, *input = level->input, *activity = ground->activity;
     float *after = ground->spare;
+
 #pragma omp parallel for num_threads(ground->graph->threads)
     for (uint32_t v = 0; v < ground->graph->vertex_count; v++) {
-        const float room = gully_lesser(input[v] + head, high) - heights[v], lost = after[v];
+        const float room = gully_lesser(gully_greater(input[v] + head, heights[v] + least_room),
+                                        high) -
+                           heights[v],
+                    lost = after[v];
         float rise = gully_lesser(room, lost) > 0 ? lost * room / (lost + room) : 0;
         if (router->kinds[v] == GULLY_KIND_RIM && router->receivers[v] == v)
             rise /= 1 + ground->flow[v] / dammed_flow;

@@ -1,4 +1,5 @@
 #include "tests/support/support.h"
+#include <gully/io.h>
 #include <gully/quality.h>
 #include <string.h>
 
@@ -107,6 +108,22 @@ Test(drainage, a_high_plateau_drains_wholly_through_its_notch) {
     cr_assert_float_eq(drainage->flow[notch], terrain->surface->area, 1);
     gully_drainage_destroy(drainage);
     gully_terrain_destroy(terrain);
+}
+
+Test(drainage, finds_the_amazon) {
+    GullyImport import = gully_import_defaults();
+    import.shape = GULLY_CUBE, import.level = 8, import.planet_radius = 6371e3;
+    GullyTerrain *earth =
+        gully_terrain_read(SOURCE_DIR "/data/earth_etopo20.tif", &import, NULL, NULL, NULL);
+    GullyDrainage *drainage = gully_drainage_create(earth, NULL, NULL, NULL);
+    const uint32_t manaus = gully_surface_nearest(earth->surface, gully_direction(-3.1, -60));
+    const uint32_t mouth = gully_drainage_outlet(drainage, manaus);
+    const GullyVec3 place = gully_unit(gully_surface_position(earth->surface, mouth));
+    cr_assert(drainage->flow[mouth] > 5.4e12 && drainage->flow[mouth] < 6.1e12, "%g",
+              drainage->flow[mouth]);
+    cr_assert_gt(gully_dot(place, gully_direction(-1.7, -52.3)), cos(2 * GULLY_PI / 180));
+    gully_drainage_destroy(drainage);
+    gully_terrain_destroy(earth);
 }
 
 Test(drainage, voids_drain_or_block) {

@@ -24,7 +24,8 @@ static void wait_for_turn(const GullyTiling *tiling, const GullyTile *tile, uint
     for (int32_t k = 0; k < tile->claim_count; k++) {
         GullyBlock *block = &tiling->blocks[tile->claims[k].block];
         const uint64_t turn = round * (uint64_t)block->visitors + (uint64_t)tile->claims[k].turn;
-        while (atomic_load_explicit(&block->turns_taken, memory_order_acquire) != turn) thrd_yield();
+        while (atomic_load_explicit(&block->turns_taken, memory_order_acquire) != turn)
+            thrd_yield();
     }
 }
 
@@ -105,7 +106,8 @@ static void book(const GullyTiling *tiling, GullyLedger *ledger) {
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     if (job->terrain->surface->triangle_count == 0) return true;
     Schedule schedule = {0};
-    bool done = gully_tiling_init(&schedule.tiling, job, error);
+    bool done = gully_tiling_init(&schedule.tiling, job, error) &&
+                gully_run_report(&job->run, "droplets", 0, error);
     if (done) {
         done = run_schedule(&schedule, error);
         book(&schedule.tiling, ledger);
@@ -115,9 +117,15 @@ static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
 }
 
 #define CHART_KERNEL(title, text, simd, threads)                                                   \
-    { .name = (title), .summary = (text), .exact = true, .charts_only = true, .vectorised = (simd), .threaded = (threads), .erode = erode }
+    {                                                                                              \
+        .name = (title), .summary = (text), .exact = true, .charts_only = true,                    \
+        .vectorised = (simd), .threaded = (threads), .erode = erode                                \
+    }
 
-const GullyKernel gully_kernel_scalar = CHART_KERNEL("scalar", "tiles and packets, one lane at a time", false, false);
-const GullyKernel gully_kernel_simd = CHART_KERNEL("simd", "tiles and packets on SIMD lanes", true, false);
+const GullyKernel gully_kernel_scalar =
+    CHART_KERNEL("scalar", "tiles and packets, one lane at a time", false, false);
+const GullyKernel gully_kernel_simd =
+    CHART_KERNEL("simd", "tiles and packets on SIMD lanes", true, false);
 const GullyKernel gully_kernel_openmp = CHART_KERNEL("openmp", "scalar, on threads", false, true);
-const GullyKernel gully_kernel_simd_openmp = CHART_KERNEL("simd-openmp", "simd, on threads", true, true);
+const GullyKernel gully_kernel_simd_openmp =
+    CHART_KERNEL("simd-openmp", "simd, on threads", true, true);

@@ -1,4 +1,5 @@
 #include "kernels/pool/mesh_walk.h"
+#include "core/base/prefetch.h"
 #include "kernels/job.h"
 
 void gully_walk_close(void *opened) {
@@ -16,6 +17,7 @@ void *gully_walk_open(const GullyJob *job, GullyError *error) {
     *walk = (GullyMeshWalk){.terrain = job->terrain,
                             .mesh = surface->mesh,
                             .cell = gully_cell_length(surface),
+                            .curvature = surface->radius > 0 ? 1 / surface->radius : 0,
                             .spread = gully_job_spread(job)};
     if (!walk->mesh) {
         walk->made = gully_mesh_from_surface(surface, &job->run, error);
@@ -37,45 +39,57 @@ void gully_walk_start(const GullyMeshWalk *walk, GullyVec3 point, GullySpot *spo
 
 void gully_walk_stride(const GullyMeshWalk *walk, GullySpot *spot, GullyVec2 move) {
     const double radius = walk->terrain->surface->radius;
-    const GullyVec3 y_axis = gully_cross(gully_walk_up(walk, spot->position), spot->x_axis);
+    const GullyVec3 old_up = gully_walk_up(walk, spot->position);
+    const GullyVec3 y_axis = gully_cross(old_up, spot->x_axis);
     spot->position = gully_add_scaled(spot->position, spot->x_axis, (double)move.x * walk->cell);
     spot->position = gully_add_scaled(spot->position, y_axis, (double)move.y * walk->cell);
     if (radius == 0) return;
     const GullyVec3 up = gully_unit(spot->position);
     spot->position = gully_scale(up, radius);
-    spot->x_axis = gully_unit(gully_add_scaled(spot->x_axis, up, -gully_dot(spot->x_axis, up)));
+    /* The shortest turn from the old up to the new keeps the axis' length, with no square root. */
+    spot->x_axis = gully_add_scaled(spot->x_axis, gully_add(old_up, up),
+                                    -gully_dot(spot->x_axis, up) / (1 + gully_dot(old_up, up)));
 }
 
-/* A triangle seen from the drop, along its axes. */
+/* A corner as seen from the drop, along its axes, and the edge that runs on from it. */
+typedef struct Corner {
+    double x, y;
+    uint32_t vertex, edge;
+} Corner;
+
 typedef struct Seen {
-    double x[3], y[3];
-    double sides[3]; /* twice the area between the drop and edge k; negative if it is outside */
+    Corner a, b, c; /* anticlockwise */
 } Seen;
 
-static Seen see(const GullyMesh *mesh, const GullySpot *spot, GullyVec3 y_axis) {
-    Seen seen;
-    for (size_t k = 0; k < 3; k++) {
-        const GullyVec3 corner = gully_walk_vertex(mesh, mesh->corners[3 * (size_t)spot->triangle + k]);
-        const GullyVec3 offset = gully_sub(corner, spot->position);
-        seen.x[k] = gully_dot(offset, spot->x_axis), seen.y[k] = gully_dot(offset, y_axis);
-    }
-    for (size_t k = 0; k < 3; k++)
-        seen.sides[k] = seen.x[k] * seen.y[(k + 1) % 3] - seen.y[k] * seen.x[(k + 1) % 3];
-    return seen;
+static inline Corner see_corner(const GullyMesh *mesh, const GullySpot *spot, GullyVec3 y_axis,
+                                uint32_t edge) {
+    const uint32_t vertex = mesh->corners[edge];
+    const GullyVec3 offset = gully_sub(gully_walk_vertex(mesh, vertex), spot->position);
+    return (Corner){gully_dot(offset, spot->x_axis), gully_dot(offset, y_axis), vertex, edge};
 }
 
-static void touch(const GullyMeshWalk *walk, const GullySpot *spot, const Seen *seen,
-                  GullyContact *contact) {
-    const double scale = walk->cell / (seen->sides[0] + seen->sides[1] + seen->sides[2]);
+static inline Seen see(const GullyMesh *mesh, const GullySpot *spot, GullyVec3 y_axis) {
+    const uint32_t first = 3 * spot->triangle;
+    return (Seen){see_corner(mesh, spot, y_axis, first), see_corner(mesh, spot, y_axis, first + 1),
+                  see_corner(mesh, spot, y_axis, first + 2)};
+}
+
+/* Twice the area between the drop and an edge; negative if the drop is outside it. */
+static inline double side(Corner from, Corner to) { return from.x * to.y - from.y * to.x; }
+
+static inline void touch(const GullyMeshWalk *walk, Seen seen, GullyContact *contact) {
+    const Corner corners[] = {seen.a, seen.b, seen.c, seen.a, seen.b};
+    const double facing[] = {side(seen.b, seen.c), side(seen.c, seen.a), side(seen.a, seen.b)};
+    const double scale = walk->cell / (facing[0] + facing[1] + facing[2]);
     double within[3];
-    for (size_t k = 0; k < 3; k++) within[k] = seen->sides[k] > 0 ? seen->sides[k] : 0;
+    for (size_t k = 0; k < 3; k++) within[k] = facing[k] > 0 ? facing[k] : 0;
     const double share = 1 / (within[0] + within[1] + within[2]);
     for (size_t k = 0; k < 3; k++) {
-        const size_t next = (k + 1) % 3, last = (k + 2) % 3;
-        contact->vertices[k] = walk->mesh->corners[3 * (size_t)spot->triangle + k];
-        contact->weights[k] = (float)(within[next] * share);
-        contact->slope_weights[k] = (GullyVec2){(float)((seen->y[next] - seen->y[last]) * scale),
-                                                (float)((seen->x[last] - seen->x[next]) * scale)};
+        const Corner next = corners[k + 1], last = corners[k + 2];
+        contact->vertices[k] = corners[k].vertex;
+        contact->weights[k] = (float)(within[k] * share);
+        contact->slope_weights[k] =
+            (GullyVec2){(float)((next.y - last.y) * scale), (float)((last.x - next.x) * scale)};
     }
     contact->vertices[3] = contact->vertices[0];
     contact->weights[3] = 0;
@@ -94,8 +108,7 @@ static void meet_rim(const GullyMeshWalk *walk, GullySpot *spot, GullyVec3 y_axi
         spot->position.y -= floor((spot->position.y + surface->cell_y / 2) / height) * height;
         spot->triangle = gully_mesh_locate(walk->mesh, spot->position);
     }
-    const Seen seen = see(walk->mesh, spot, y_axis);
-    touch(walk, spot, &seen, contact);
+    touch(walk, see(walk->mesh, spot, y_axis), contact);
     if (wraps || surface->radius > 0) return;
     spot->position = gully_vec3(0, 0, 0);
     for (size_t k = 0; k < 3; k++)
@@ -104,22 +117,44 @@ static void meet_rim(const GullyMeshWalk *walk, GullySpot *spot, GullyVec3 y_axi
                              (double)contact->weights[k]);
 }
 
+/* While the other drops move, the cache can fetch what this one needs for its next step. */
+static void look_ahead(const GullyMeshWalk *walk, uint32_t triangle) {
+    const GullyMesh *mesh = walk->mesh;
+    for (size_t edge = 3 * (size_t)triangle; edge < 3 * (size_t)triangle + 3; edge++) {
+        gully_prefetch(walk->terrain->heights + mesh->corners[edge]);
+        if (mesh->twins[edge] == GULLY_NO_EDGE) continue;
+        gully_prefetch(mesh->corners + mesh->twins[edge]);
+        gully_prefetch(mesh->twins + mesh->twins[edge]);
+    }
+}
+
 bool gully_walk_find(const GullyMeshWalk *walk, GullySpot *spot, bool falling,
                      GullyContact *contact) {
     /* A walk can circle on a mesh that is not Delaunay. */
     enum { LONGEST_WALK = 64 };
     const GullyVec3 y_axis = gully_cross(gully_walk_up(walk, spot->position), spot->x_axis);
+    Seen seen = see(walk->mesh, spot, y_axis);
     for (int32_t crossed = 0; crossed < LONGEST_WALK; crossed++) {
-        const Seen seen = see(walk->mesh, spot, y_axis);
-        size_t edge = seen.sides[1] < seen.sides[0] ? 1 : 0;
-        edge = seen.sides[2] < seen.sides[edge] ? 2 : edge;
-        if (seen.sides[edge] >= 0) {
-            touch(walk, spot, &seen, contact);
+        Corner from, to;
+        if (side(seen.b, seen.c) < 0)
+            from = seen.b, to = seen.c;
+        else if (side(seen.c, seen.a) < 0)
+            from = seen.c, to = seen.a;
+        else if (side(seen.a, seen.b) < 0)
+            from = seen.a, to = seen.b;
+        else {
+            touch(walk, seen, contact);
+            look_ahead(walk, spot->triangle);
             return true;
         }
-        const uint32_t twin = walk->mesh->twins[3 * (size_t)spot->triangle + edge];
+        const uint32_t twin = walk->mesh->twins[from.edge];
         if (twin == GULLY_NO_EDGE) break;
+        /* The next triangle shares two corners, so only the third is looked up. */
         spot->triangle = twin / 3;
+        const uint32_t first = 3 * spot->triangle, place = twin - first;
+        to.edge = twin, from.edge = place == 2 ? first : twin + 1;
+        seen = (Seen){to, from,
+                      see_corner(walk->mesh, spot, y_axis, place == 0 ? first + 2 : twin - 1)};
     }
     if (!falling && walk->terrain->surface->border == GULLY_BORDER_OPEN) return false;
     meet_rim(walk, spot, y_axis, contact);
@@ -136,7 +171,8 @@ void gully_walk_brush(void *opened, GullyPending *pending) {
     GullyMeshWalk *walk = opened;
     const GullySurface *surface = walk->terrain->surface;
     /* The variance from handing on all of it: to 8 neighbours on squares, or 6 on triangles. */
-    const double whole = surface->shape == GULLY_PLANE || surface->shape == GULLY_CUBE ? 0.75 : 0.58;
+    const double whole =
+        surface->shape == GULLY_PLANE || surface->shape == GULLY_CUBE ? 0.75 : 0.58;
     /* Handing on more than two thirds would give the brush's spectrum negative lobes. */
     const int32_t passes = (int32_t)ceil(walk->spread / (whole * 0.67));
     for (int32_t pass = 0; pass < passes; pass++) {

@@ -8,10 +8,11 @@
 typedef struct GullyMeshWalk {
     const GullyTerrain *terrain;
     const GullyMesh *mesh;
-    GullyMesh *made; /* the same, if the surface had none of its own */
-    double cell;     /* metres in a move of 1 */
-    double spread;   /* the brush's variance, in cells² */
-    float *giving;   /* room for a volume per vertex */
+    GullyMesh *made;    /* the same, if the surface had none of its own */
+    double cell;        /* metres in a move of 1 */
+    double curvature;   /* 1 / radius, or 0 if flat */
+    double spread;      /* the brush's variance, in cells² */
+    float *giving;      /* room for a volume per vertex */
     GullyVec3 *normals; /* the naive kernel's */
 } GullyMeshWalk;
 
@@ -35,8 +36,7 @@ static inline GullyVec3 gully_walk_vertex(const GullyMesh *mesh, uint32_t vertex
 }
 
 static inline GullyVec3 gully_walk_up(const GullyMeshWalk *walk, GullyVec3 position) {
-    const double radius = walk->terrain->surface->radius;
-    return radius > 0 ? gully_scale(position, 1 / radius) : gully_vec3(0, 0, 1);
+    return walk->curvature > 0 ? gully_scale(position, walk->curvature) : gully_vec3(0, 0, 1);
 }
 
 #endif

@@ -7,7 +7,8 @@ enum { WORTH_THREADS = 2048 };
 bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyGround *way, int32_t drops,
                      GullyError *error) {
     const uint32_t vertices = job->terrain->surface->vertex_count;
-    *pool = (GullyPool){.job = *job, .way = way, .slot_count = drops};
+    *pool = (GullyPool){
+        .job = *job, .way = way, .slot_count = drops, .patches_across = 1, .patches_down = 1};
     pool->group = way->edited ? 1 : gully_lock_step_limit(vertices);
     return gully_guard_init(&pool->guard, &pool->job, error) &&
            (pool->slots = gully_allocate((size_t)drops, sizeof *pool->slots, error)) &&
@@ -24,23 +25,28 @@ void gully_pool_release(GullyPool *pool) {
     gully_guard_release(&pool->guard);
 }
 
-/* Even by area. Rejection keeps trigonometry, and so the platform, out of the result. */
-static GullyVec3 random_point(const GullySurface *surface, uint64_t seed) {
+/* Maps the unit square onto the surface, evenly by area. */
+static GullyVec3 point_at(const GullySurface *surface, double u, double v) {
     if (surface->radius == 0) {
         const double wrap = surface->border == GULLY_BORDER_WRAP;
-        return gully_vec3(gully_random_unit(seed, 0) * (surface->width + wrap * surface->cell_x),
-                          gully_random_unit(seed, 1) * (surface->height + wrap * surface->cell_y),
-                          0);
+        return gully_vec3(u * (surface->width + wrap * surface->cell_x),
+                          v * (surface->height + wrap * surface->cell_y), 0);
     }
-    for (uint64_t k = 0;; k += 2) {
-        /* Marsaglia (1972). */
-        const double a = 2 * gully_random_unit(seed, k) - 1,
-                     b = 2 * gully_random_unit(seed, k + 1) - 1;
-        const double square = a * a + b * b;
-        if (square >= 1) continue;
-        const double scale = 2 * sqrt(1 - square);
-        return gully_scale(gully_vec3(a * scale, b * scale, 1 - 2 * square), surface->radius);
-    }
+    float sine, cosine;
+    vf_sincos((float)(2 * GULLY_PI * (u - 0.5)), &sine, &cosine);
+    const double z = 2 * v - 1, across = sqrt(1 - z * z);
+    return gully_scale(gully_unit(gully_vec3(across * (double)cosine, across * (double)sine, z)),
+                       surface->radius);
+}
+
+/* Anywhere in the patch that the rain's sweep has reached. */
+static GullyVec3 next_point(const GullyPool *pool, uint64_t seed) {
+    const uint64_t across = pool->patches_across, patches = across * pool->patches_down;
+    const uint64_t patch = (uint64_t)((double)pool->draws * pool->patches_per_drop) % patches;
+    const uint64_t row = patch / across;
+    return point_at(pool->job.terrain->surface,
+                    ((double)(patch % across) + gully_random_unit(seed, 0)) / (double)across,
+                    ((double)row + gully_random_unit(seed, 1)) / (double)pool->patches_down);
 }
 
 static uint32_t nearest_corner(const GullyContact *contact) {
@@ -51,9 +57,10 @@ static uint32_t nearest_corner(const GullyContact *contact) {
 
 static void let_one_fall(GullyPool *pool, GullySlot *slot) {
     const GullyGuard *guard = &pool->guard;
-    const uint64_t seed = gully_random(pool->job.physics.settings.seed, pool->draws++);
-    pool->way->place(pool->ground, random_point(pool->job.terrain->surface, gully_random(seed, 0)),
-                     &slot->spot, &slot->contact);
+    const uint64_t seed = gully_random(pool->job.physics.settings.seed, pool->draws);
+    pool->way->place(pool->ground, next_point(pool, gully_random(seed, 0)), &slot->spot,
+                     &slot->contact);
+    pool->draws++;
     const uint32_t vertex = nearest_corner(&slot->contact);
     const bool falls =
         !guard->rain || (float)gully_random_unit(seed, 1) * guard->wettest < guard->rain[vertex];
@@ -249,12 +256,30 @@ void gully_pool_book(const GullyPool *pool, GullyLedger *ledger) {
     gully_guard_book(&pool->guard, &books, ledger);
 }
 
+/* Rain that sweeps the surface patch by patch, once a round, finds its triangles in the cache.
+ * Returns the droplets in a round. */
+static double plan_sweep(GullyPool *pool) {
+    enum { PATCH = 80, FEWEST_IN_A_PATCH = 16 };
+    const GullySurface *surface = pool->job.terrain->surface;
+    const double total = (double)pool->guard.droplets, patch = PATCH * surface->spacing;
+    const double rounds = ceil(total / (gully_job_round(&pool->job) * surface->vertex_count));
+    const double across =
+        floor((surface->radius > 0 ? 5 * surface->radius : surface->width) / patch);
+    const double down =
+        floor((surface->radius > 0 ? 2.5 * surface->radius : surface->height) / patch);
+    if (across * down > 1 && total >= FEWEST_IN_A_PATCH * across * down) {
+        pool->patches_across = (uint64_t)across, pool->patches_down = (uint64_t)down;
+        pool->patches_per_drop = rounds * across * down / total;
+    }
+    return total / rounds;
+}
+
 static bool run_dry(GullyPool *pool, GullyError *error) {
     const GullyJob *job = &pool->job;
     const uint64_t total = pool->to_fall = pool->guard.droplets;
-    const double round = gully_job_round(job) * job->terrain->surface->vertex_count;
+    const double round = plan_sweep(pool);
     uint64_t flushed_at = total;
-    bool going = true;
+    bool going = gully_run_report(&job->run, "droplets", 0, error);
     pool->counts_sea = true;
     while (going && (pool->to_fall > 0 || pool->live > 0)) {
         gully_pool_tick(pool, !pool->way->edited);

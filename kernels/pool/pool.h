@@ -24,9 +24,11 @@ typedef struct GullyPool {
     GullySlot *slots;
     GullyPacket *packet;
     int32_t slot_count, live;
-    int32_t group; /* drops in lock-step */
+    int32_t group;   /* drops in lock-step */
     bool counts_sea; /* whether a drop that falls in the sea is one of `to_fall` */
     uint64_t to_fall, draws;
+    uint64_t patches_across, patches_down; /* that the rain sweeps in turn */
+    double patches_per_drop;
     GullyPending cuts;
     GullyPending *changed; /* NULL, or where to list the vertices that change */
     GullyLedger ledger;    /* in metres over a mean cell */

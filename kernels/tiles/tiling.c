@@ -4,8 +4,8 @@
 #include <string.h>
 
 enum {
-    USUAL_TILE = 128,   /* its window's two planes stay in a 512 KB cache */
-    
+    USUAL_TILE = 128, /* its window's two planes stay in a 512 KB cache */
+
     WIDEST_MARGIN = 30, /* wider means fewer hand-overs, but more to copy and brush */
     LONGEST_MOVE = 2,   /* in the most skewed chart's cells, rounded up */
     SHOWERS = 3,
@@ -56,9 +56,9 @@ static void lay_out(const GullyTiling *tiling, GullyTile *tile, int32_t index) {
             (tile->chart * tiling->blocks_down + 2 * row + k / 2) * tiling->blocks_across +
             2 * column + k % 2;
     tile->brush = gully_brush_for(&tiling->metrics, tile->core, gully_job_spread(tiling->job));
-    
+
     find_walk(tiling, tile);
-/* A droplet's first exchange here is where it came from, and its last move ends outside. */
+    /* A droplet's first exchange here is where it came from, and its last move ends outside. */
     tile->window = gully_grown(tile->walk, tile->brush.reach + LONGEST_MOVE);
     tile->window.right++, tile->window.bottom++;
     tile->own = gully_overlap(tile->window, (GullyRect){0, 0, surface->columns, surface->rows});
@@ -68,14 +68,18 @@ static void lay_out(const GullyTiling *tiling, GullyTile *tile, int32_t index) {
 }
 
 static int32_t mirrored(int32_t index, int32_t count) {
-    return gully_clampi(index < 0 ? -1 - index : index < count ? index : 2 * count - 1 - index, 0, count - 1);
+    return gully_clampi(index < 0       ? -1 - index
+                        : index < count ? index
+                                        : 2 * count - 1 - index,
+                        0, count - 1);
 }
 
 /* What the brush spills over a plane's rim is folded back, or the rim would be left standing. */
 static uint32_t ghost_vertex(const GullySurface *surface, int32_t chart, int32_t i, int32_t j) {
     const uint32_t vertex = gully_chart_vertex(surface, chart, i, j);
     if (vertex != GULLY_NO_VERTEX) return vertex;
-    return gully_chart_vertex(surface, 0, mirrored(i, surface->columns), mirrored(j, surface->rows));
+    return gully_chart_vertex(surface, 0, mirrored(i, surface->columns),
+                              mirrored(j, surface->rows));
 }
 
 /* How many of the `most` vertices from (i, j) along a row lie in a straight line in one chart. */
@@ -86,17 +90,21 @@ static GullyGhosts ghosts_from(const GullySurface *surface, int32_t chart, int32
     const GullyChartPoint next = gully_chart_point(surface, ghost_vertex(surface, chart, i + 1, j));
     const int32_t step_i = (int32_t)(next.i - start.i), step_j = (int32_t)(next.j - start.j);
     GullyGhosts line = {.length = 1, .vertex = first};
-    if (gully_maxi(abs(step_i), abs(step_j)) != 1 || fmax(start.i - surface->columns, start.j - surface->rows) >= 0)
+    if (gully_maxi(abs(step_i), abs(step_j)) != 1 ||
+        fmax(start.i - surface->columns, start.j - surface->rows) >= 0)
         return line;
     line.step = step_j * surface->columns + step_i;
     /* Charts are convex, so a line that is still in one at its end never left it; unless the chart
      * is so small that the line may have gone round the planet. */
     const bool bisect = surface->columns >= 32;
     for (int32_t beyond = most + 1; line.length + 1 < beyond;) {
-        const int32_t trial = !bisect ? line.length + 1 : beyond > most ? most : (line.length + beyond) / 2;
+        const int32_t trial = !bisect         ? line.length + 1
+                              : beyond > most ? most
+                                              : (line.length + beyond) / 2;
         const int32_t end_i = (int32_t)start.i + (trial - 1) * step_i;
         const int32_t end_j = (int32_t)start.j + (trial - 1) * step_j;
-        const bool holds = end_i >= 0 && end_j >= 0 && end_i < surface->columns && end_j < surface->rows &&
+        const bool holds = end_i >= 0 && end_j >= 0 && end_i < surface->columns &&
+                           end_j < surface->rows &&
                            ghost_vertex(surface, chart, i + trial - 1, j) ==
                                first + (uint32_t)((trial - 1) * line.step);
         *(holds ? &line.length : &beyond) = trial;
@@ -104,7 +112,8 @@ static GullyGhosts ghosts_from(const GullySurface *surface, int32_t chart, int32
     return line;
 }
 
-static bool add_ghosts(const GullySurface *surface, GullyTile *tile, int32_t j, int32_t from, int32_t to) {
+static bool add_ghosts(const GullySurface *surface, GullyTile *tile, int32_t j, int32_t from,
+                       int32_t to) {
     for (int32_t i = from; i < to;) {
         const size_t count = (size_t)tile->ghost_count;
         if ((count & (count - 1)) == 0) {
@@ -132,16 +141,19 @@ static bool find_ghosts(const GullySurface *surface, GullyTile *tile) {
 }
 
 /* Claims every block in the rectangle between two vertices of one chart. */
-static bool claim_between(const GullyTiling *tiling, GullyTile *tile, GullyChartPoint a, GullyChartPoint b) {
+static bool claim_between(const GullyTiling *tiling, GullyTile *tile, GullyChartPoint a,
+                          GullyChartPoint b) {
     const int32_t *columns = tiling->block_columns, *rows = tiling->block_rows;
     const int32_t left = columns[(int32_t)fmin(a.i, b.i)], right = columns[(int32_t)fmax(a.i, b.i)];
     for (int32_t row = rows[(int32_t)fmin(a.j, b.j)]; row <= rows[(int32_t)fmax(a.j, b.j)]; row++)
         for (int32_t column = left; column <= right; column++) {
-            const int32_t block = (a.chart * tiling->blocks_down + row) * tiling->blocks_across + column;
+            const int32_t block =
+                (a.chart * tiling->blocks_down + row) * tiling->blocks_across + column;
             int32_t k = tile->claim_count;
             while (k > 0 && tile->claims[k - 1].block != block) k--;
             if (k > 0) continue;
-            GullyClaim *more = realloc(tile->claims, (size_t)(tile->claim_count + 1) * sizeof *more);
+            GullyClaim *more =
+                realloc(tile->claims, (size_t)(tile->claim_count + 1) * sizeof *more);
             if (!more) return false;
             tile->claims = more;
             tile->claims[tile->claim_count++] = (GullyClaim){.block = block};
@@ -153,14 +165,16 @@ static bool find_claims(const GullyTiling *tiling, GullyTile *tile) {
     const GullySurface *surface = tiling->job->terrain->surface;
     const GullyRect own = tile->own;
     /* Its own four blocks too, though a chart of one cell has no vertex in some. */
-    bool claimed = claim_between(tiling, tile, (GullyChartPoint){tile->chart, own.left, own.top},
-                                 (GullyChartPoint){tile->chart, gully_maxi(own.right - 1, tile->core.right),
-                                                   gully_maxi(own.bottom - 1, tile->core.bottom)});
+    bool claimed =
+        claim_between(tiling, tile, (GullyChartPoint){tile->chart, own.left, own.top},
+                      (GullyChartPoint){tile->chart, gully_maxi(own.right - 1, tile->core.right),
+                                        gully_maxi(own.bottom - 1, tile->core.bottom)});
     for (int32_t k = 0; claimed && k < tile->ghost_count; k++) {
         const GullyGhosts line = tile->ghosts[k];
-        
+
         const uint32_t end = line.vertex + (uint32_t)((line.length - 1) * line.step);
-        claimed = claim_between(tiling, tile, gully_chart_point(surface, line.vertex), gully_chart_point(surface, end));
+        claimed = claim_between(tiling, tile, gully_chart_point(surface, line.vertex),
+                                gully_chart_point(surface, end));
     }
     return claimed;
 }
@@ -183,9 +197,11 @@ static void weigh(const GullySurface *surface, GullyTile *tile) {
     double sum = 0;
     for (int32_t row = 0; row < SAMPLES; row++)
         for (int32_t column = 0; column < SAMPLES; column++) {
-            const int32_t i = core.left + (2 * column + 1) * (core.right - core.left) / (2 * SAMPLES);
+            const int32_t i =
+                core.left + (2 * column + 1) * (core.right - core.left) / (2 * SAMPLES);
             const int32_t j = core.top + (2 * row + 1) * (core.bottom - core.top) / (2 * SAMPLES);
-            const float area = surface->chart_areas[(size_t)j * (size_t)surface->columns + (size_t)i];
+            const float area =
+                surface->chart_areas[(size_t)j * (size_t)surface->columns + (size_t)i];
             sum += (double)area;
             tile->largest_area = fmaxf(tile->largest_area, area);
         }
@@ -233,7 +249,7 @@ static void measure_needs(GullyTiling *tiling) {
         if (size > tiling->window_size) tiling->window_size = size;
         if (shift > tiling->brush_shift) tiling->brush_shift = shift;
         const size_t ghosts = (size_t)(gully_cells_in(tile->window) - gully_cells_in(tile->own));
- if (ghosts > tiling->ghost_size) tiling->ghost_size = ghosts;
+        if (ghosts > tiling->ghost_size) tiling->ghost_size = ghosts;
         tiling->stride = gully_maxi(tiling->stride, tile->stride);
     }
 }
@@ -259,21 +275,17 @@ static bool make_tiles(GullyTiling *tiling, GullyError *error) {
     return order_visits(tiling, error);
 }
 
-/* From the surface alone, as the tiles decide the bits. */
-static int32_t tile_side(const GullyDropletSettings *settings, int32_t columns, int32_t rows) {
-    if (settings->tile > 0) return gully_maxi(settings->tile, 8);
-    return gully_clampi(gully_maxi(columns, rows) / 2, USUAL_TILE / 2, USUAL_TILE);
-}
-
 /* Where it can, the margin lasts a droplet's life. Otherwise droplets are handed over, and a margin
  * that ended in the same place each time would leave a line in the ground. */
 static void choose_margin(GullyTiling *tiling, int32_t cells) {
     const GullySurface *surface = tiling->job->terrain->surface;
     const int32_t lifetime = tiling->job->physics.settings.lifetime;
     /* No vertex may be walked on twice in one window, or a hollow there would be filled twice. */
-    const int32_t room = surface->atlas                          ? gully_maxi(cells / 8, gully_mini(cells / 4, 4))
-                         : surface->border == GULLY_BORDER_WRAP ? gully_maxi(cells - 2, 0) / 4
-                                                                 : WIDEST_MARGIN;
+    const int32_t room =
+        surface->atlas
+            ? (cells >= USUAL_TILE ? cells / 4 : gully_maxi(cells / 8, gully_mini(cells / 4, 4)))
+        : surface->border == GULLY_BORDER_WRAP ? gully_maxi(cells - 2, 0) / 4
+                                               : WIDEST_MARGIN;
     tiling->margin = gully_mini(gully_mini(lifetime, WIDEST_MARGIN), room);
     tiling->dither = tiling->margin < lifetime ? tiling->margin * 3 / 4 : 0;
 }
@@ -283,31 +295,34 @@ bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *err
     const GullyDropletSettings *settings = &job->physics.settings;
     const int32_t columns = gully_chart_cells(surface, surface->columns);
     const int32_t rows = gully_chart_cells(surface, surface->rows);
-    const int32_t side = tile_side(settings, columns, rows);
+    const int32_t side = settings->tile > 0 ? gully_maxi(settings->tile, 8) : USUAL_TILE;
     /* On a wrapping plane, one tile's margin must not come round to meet it. */
     const bool wraps = !surface->atlas && surface->border == GULLY_BORDER_WRAP;
     const int32_t width = wraps ? gully_mini(side, (columns + 1) / 2) : side;
     const int32_t height = wraps ? gully_mini(side, (rows + 1) / 2) : side;
     *tiling = (GullyTiling){.job = job, .showers = SHOWERS};
- choose_margin(tiling, gully_mini(columns, rows));
+    choose_margin(tiling, gully_mini(columns, rows));
     if (!gully_guard_init(&tiling->guard, job, error) ||
         !gully_metrics_init(&tiling->metrics, job, tiling->margin, error) ||
         !divide(columns, width, &tiling->blocks_across, &tiling->block_columns, &tiling->tile_lefts,
                 error) ||
-        !divide(rows, height, &tiling->blocks_down, &tiling->block_rows, &tiling->tile_tops, error) ||
+        !divide(rows, height, &tiling->blocks_down, &tiling->block_rows, &tiling->tile_tops,
+                error) ||
         !make_tiles(tiling, error))
         return false;
     const int32_t thinly = gully_lock_step_limit(gully_cells_in(tiling->tiles->core));
-    tiling->packet = gully_mini(settings->packet > 0 ? settings->packet : GULLY_PACKET_LANES, thinly);
-    tiling->rounds = (uint64_t)ceil((double)tiling->guard.droplets /
-                                    (SHOWERS * gully_job_round(job) * (surface->vertex_count + 4.0)));
+    tiling->packet =
+        gully_mini(settings->packet > 0 ? settings->packet : GULLY_PACKET_LANES, thinly);
+    tiling->rounds =
+        (uint64_t)ceil((double)tiling->guard.droplets /
+                       (SHOWERS * gully_job_round(job) * (surface->vertex_count + 4.0)));
     return true;
 }
 
 void gully_tiling_release(GullyTiling *tiling) {
     for (int32_t k = 0; k < tiling->tile_count; k++) {
         free(tiling->tiles[k].ghosts);
- free(tiling->tiles[k].claims);
+        free(tiling->tiles[k].claims);
     }
     for (int32_t k = 0; k < 4 * tiling->tile_count; k++) free(tiling->blocks[k].inbox);
     gully_free(tiling->tiles), gully_free(tiling->blocks);

@@ -61,7 +61,8 @@ typedef struct GullyClaim {
     int32_t block, turn; /* the turn within each round */
 } GullyClaim;
 
-/* Part of a window's row that lies outside the chart: a straight line of another chart's vertices. */
+/* Part of a window's row that lies outside the chart: a straight line of another chart's vertices.
+ */
 typedef struct GullyGhosts {
     int32_t offset, length;
     uint32_t vertex; /* the first */
@@ -71,7 +72,7 @@ typedef struct GullyGhosts {
 typedef struct GullyTile {
     int32_t chart, colour;
     GullyRect core;   /* the cells where its rain falls */
-    GullyRect walk; /* the cells that its droplets may cross */
+    GullyRect walk;   /* the cells that its droplets may cross */
     GullyRect window; /* the vertices that they may change */
     GullyRect own;    /* the part of the window that the chart owns */
     int32_t stride;   /* floats from one row of the window to the next */
@@ -82,10 +83,11 @@ typedef struct GullyTile {
     int32_t ghost_count, claim_count;
 
     bool has_corner; /* its walk reaches past a corner of a sphere's chart */
- bool has_land;
+    bool has_land;
     float largest_area;
     double share_before, share; /* of the rain: that of the tiles before it, and its own */
-    GullyLedger ledger;         /* in metres over a mean cell */
+    /* In metres over a mean cell; on its own cache line, as another thread has the next tile. */
+    alignas(64) GullyLedger ledger;
 } GullyTile;
 
 typedef struct GullyTiling {
@@ -93,8 +95,8 @@ typedef struct GullyTiling {
     GullyGuard guard;
     GullyMetrics metrics;
     int32_t packet;
-    int32_t margin; /* the most cells that a droplet walks beyond its tile */
-    int32_t dither; /* how much of that margin each packet gives up, at most */
+    int32_t margin;  /* the most cells that a droplet walks beyond its tile */
+    int32_t dither;  /* how much of that margin each packet gives up, at most */
     int32_t showers; /* in a visit; the cuts are brushed into the window after each */
     uint64_t rounds;
 
@@ -107,7 +109,7 @@ typedef struct GullyTiling {
 
     /* The most that any visit needs, in floats. */
     size_t window_size, brush_shift, ghost_size;
- int32_t stride;
+    int32_t stride;
 } GullyTiling;
 
 /* Release it whether or not this succeeds. */

@@ -1,4 +1,5 @@
 /* Copying a tile's window out of the terrain, and adding its changes back. */
+#include "core/base/prefetch.h"
 #include "kernels/shared/limit.h"
 #include "kernels/tiles/visit.h"
 #include <string.h>
@@ -20,11 +21,7 @@ static size_t layer_row(const GullySurface *surface, int32_t chart, const GullyT
 
 /* Rows lie too far apart for the CPU to see the next one coming. */
 static void prefetch_row(const float *row, int32_t width) {
-#ifdef __GNUC__
-    for (int32_t i = 0; i < width + 15; i += 16) __builtin_prefetch(row + i);
-#else
-    (void)row, (void)width;
-#endif
+    for (int32_t i = 0; i < width + 15; i += 16) gully_prefetch(row + i);
 }
 
 static void copy_in(const GullyVisit *visit, const float *layer, float datum, float *plane) {

@@ -56,7 +56,7 @@ void gully_level_deliver(GullyLevel *level) {
     if (level->relief == 0) return;
     const float effort = gully_lesser(level->effort, 1) * level->youth;
     for (uint32_t v = 0; v < count; v++)
-        ground->spare[v] = gully_control(ground->activity, v) < 1
+        ground->spare[v] = ground->activity && ground->activity[v] < 1
                                ? gully_level_restrain(level, v, ground->heights[v])
                                : gully_lesser(ground->heights[v], level->high);
     gully_ground_reshape(ground, ground->spare);

@@ -47,6 +47,17 @@ static bool find_activity(GullyGround *ground, GullyError *error) {
     return true;
 }
 
+/* The activity, but for the rain: a river from elsewhere leaves slopes that slump in a desert too.
+ * Uses the ground's `water`. */
+static const float *find_pliancy(const GullyGround *ground) {
+    const float *softness = ground->controls[GULLY_CONTROL_SOFTNESS];
+    const float *freedom = ground->controls[GULLY_CONTROL_FREEDOM];
+    if (!softness || !freedom) return softness ? softness : freedom;
+    for (uint32_t v = 0; v < ground->graph->vertex_count; v++)
+        ground->water[v] = softness[v] * freedom[v];
+    return ground->water;
+}
+
 static void find_range(GullyLevel *level) {
     GullyGround *ground = &level->ground;
     float low = INFINITY, high = -INFINITY;
@@ -74,10 +85,21 @@ static void find_swirl(const GullyLevel *level, float cells, float *swirl) {
     const GullyGround *ground = &level->ground;
     const GullyPyramid *pyramid = &level->scales->pyramid;
     const uint64_t seed = seed_for(level, SWIRL);
-    if (ground->activity) gully_coarsen(pyramid, level->index, ground->activity, NULL, swirl);
+    const float *pliancy = find_pliancy(ground);
+    if (pliancy) gully_coarsen(pyramid, level->index, pliancy, NULL, swirl);
     for (uint32_t v = 0; v < pyramid->graphs[level->index - 1]->vertex_count; v++)
-        swirl[v] = (ground->activity ? gully_clampf(swirl[v], 0, 1) : 1) * cells *
+        swirl[v] = (pliancy ? gully_clampf(swirl[v], 0, 1) : 1) * cells *
                    (float)(2 * gully_random_unit(seed, v) - 1);
+}
+
+/* Without rain nothing would smooth the wrinkles of a swirl. Bending the input there in the same
+ * way leaves only the change bent. Returns the swirl for the input, or NULL. */
+static const float *spare_desert(const GullyLevel *level, float *swirl) {
+    const float *rain = level->scales->levels[level->index - 1].controls[GULLY_CONTROL_RAIN];
+    if (!rain) return NULL;
+    for (uint32_t v = 0; v < level->scales->pyramid.graphs[level->index - 1]->vertex_count; v++)
+        swirl[v] *= 1 - gully_clampf(rain[v] / damp, 0, 1);
+    return swirl;
 }
 
 /* Takes over the level below, bent so that its valleys leave the grid's directions. */
@@ -91,18 +113,19 @@ static void inherit(GullyLevel *level, const GullyLegacy *legacy) {
     const float bold = gully_level_drop(level, bold_slope);
     find_swirl(level, effort * level->rank->swirl, swirl);
     gully_refine(pyramid, below, legacy->heights, swirl, after);
-    gully_refine(pyramid, below, gully_scales_heights(level->scales, below), NULL, smooth);
+    if (ground->loose) {
+        gully_refine(pyramid, below, legacy->loose, swirl, ground->loose);
+        for (uint32_t v = 0; v < graph->vertex_count; v++)
+            if (ground->loose[v] < 0 || !gully_is_land(ground->router, v)) ground->loose[v] = 0;
+    }
+    gully_refine(pyramid, below, gully_scales_heights(level->scales, below),
+                 spare_desert(level, swirl), smooth);
 #pragma omp parallel for num_threads(graph->threads)
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
         const float detail = ground->heights[v] - smooth[v];
         const float lost = (1 - kept_detail) * effort * gully_control(ground->activity, v) *
                            gully_lesser(detail, bold);
         after[v] = gully_level_restrain(level, v, after[v] + detail - lost);
-    }
-    if (ground->loose) {
-        gully_refine(pyramid, below, legacy->loose, swirl, ground->loose);
-        for (uint32_t v = 0; v < graph->vertex_count; v++)
-            if (ground->loose[v] < 0 || !gully_is_land(ground->router, v)) ground->loose[v] = 0;
     }
     /* The change of grid is booked as far as it does not carry over the volume already booked. */
     const GullyChange change =
@@ -172,7 +195,7 @@ static void slump(GullyLevel *level) {
     const float repose = gully_repose_drop(surface, level->scales->erosion->settings.repose);
     const float scale = repose / gully_repose_drop(surface, gully_erosion_defaults().repose);
     const GullySlump slump = {gully_lesser(scale * gully_level_drop(level, talus_slope), repose),
-                              ground->activity, level->input, scale * talus_allowance};
+                              find_pliancy(ground), level->input, scale * talus_allowance};
     gully_slump(ground->graph, &slump, ground->heights, ground->spare);
     gully_ground_transport(ground, ground->spare);
 }
@@ -183,7 +206,7 @@ static void heap_fans(GullyLevel *level) {
     const float size = gully_lesser(level->effort, 1) * gully_lesser(sediment, 1);
     const GullyFans fans = {.slope = gully_level_drop(level, fan_slope),
                             .least_flow = 2 * cell * cell,
-                            .most_radius = 1.5F * size * cell};
+                            .most_radius = level->rank->fan_radius * size * cell};
     gully_heap_fans(&level->ground, &fans);
 }
 
@@ -198,7 +221,7 @@ bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyErro
     if (step == 0 && lays_out &&
         !gully_breach(ground, effort, (GullyWander){1, seed_for(level, BREACH)}, error))
         return false;
-    if (step > 0 && step == level->steps - 1 && !lays_out) heap_fans(level);
+    if (step > 0 && step == level->steps - 1 && level->rank->fan_radius > 0) heap_fans(level);
     if (step > 0) gully_uplift(level);
     if (!gully_stream_step(ground, &stream, error)) return false;
     slump(level);

@@ -11,7 +11,8 @@ typedef struct GullyRank {
     float steps;
     float power, exponent; /* a high exponent cuts deep valleys, and a low one sharp ridges */
     float floor_width;
-    float swirl; /* how far the valleys of the level below are bent, in its cells */
+    float swirl;      /* how far the valleys of the level below are bent, in its cells */
+    float fan_radius; /* at most, in cells of the first rank */
     /* Over 0 on the levels that lay out the rivers. They breach depressions first, and stop early
      * when 1 - correlation with the input reaches this, times the strength. */
     double most_departure;

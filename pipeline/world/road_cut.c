@@ -84,7 +84,8 @@ bool gully_routes_cut(GullyBuild *build, GullyWay way, const GullyRouteSettings 
     for (uint32_t v = 0; ok && v < count; v++)
         if (cut.wishes[v].closeness > 0 && gully_build_is_land(build, v))
             gully_build_reshape(build, v, cut.wishes[v].height);
-    for (uint32_t v = 0; ok && v < count; v++)
+#pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
+    for (uint32_t v = 0; v < (ok ? count : 0); v++)
         if (cut.wishes[v].closeness > 0) gully_build_measure_slope(build, v);
     gully_flood_close(&flood);
     gully_free(cut.wishes);

@@ -58,6 +58,12 @@ static void round_corners(const GullyBuild *build, GullyStation *stations, uint3
     }
 }
 
+static double station_step(const Survey *survey) {
+    const double width = survey->network->settings->width * survey->build->world->scale;
+    return fmin(fmax(0.75 * survey->build->surface->spacing, width),
+                0.75 * survey->network->country->surface->spacing);
+}
+
 static uint32_t parts_of(const Survey *survey, uint32_t k, double step) {
     const GullyVec3 *points = survey->network->country->points;
     const double length = gully_world_distance(survey->build->surface, points[survey->path[k]],
@@ -69,14 +75,12 @@ static bool add_route(Survey *survey, uint32_t count, GullyError *error) {
     GullyBuild *build = survey->build;
     const GullyNetwork *network = survey->network;
     const GullySurface *surface = build->surface;
-    const double cell = network->country->surface->spacing;
-    const double width = network->settings->width * build->world->scale;
-    const double step = fmin(fmax(0.75 * surface->spacing, width), 0.75 * cell);
+    const double step = station_step(survey);
     uint32_t total = 1;
     for (uint32_t k = 0; k + 1 < count; k++) total += parts_of(survey, k, step);
     GullyRoute *route = gully_build_route(build, network->way, total, error);
     if (!route) return false;
-    route->width = width;
+    route->width = network->settings->width * build->world->scale;
     uint32_t *ends = survey->ends[build->world->route_count - 1 - survey->first_route];
     ends[0] = survey->path[0], ends[1] = survey->path[count - 1];
 
@@ -92,15 +96,24 @@ static bool add_route(Survey *survey, uint32_t count, GullyError *error) {
                 gully_world_onto(surface, gully_add_scaled(from, offset, (double)part / parts));
     }
     next->point = points[ends[1]];
-    round_corners(build, stations, total, (int32_t)fmin(1.5 * cell * cell / (step * step) + 1, 40));
+    return true;
+}
 
-    double height = (double)network->country->heights[ends[0]];
-    for (uint32_t k = 0; k < total; k++) {
-        const float ground = gully_surface_sample(surface, build->sea.heights, stations[k].point);
+/* Rounds a route over about a cell of the country, and finds the ground under it. */
+static void settle_route(const Survey *survey, uint32_t index) {
+    const GullyBuild *build = survey->build;
+    const GullyRoute *route = &build->world->routes[survey->first_route + index];
+    GullyStation *stations = build->world->stations + route->first;
+    const double steps = survey->network->country->surface->spacing / station_step(survey);
+    round_corners(build, stations, route->count, (int32_t)fmin(1.5 * steps * steps + 1, 40));
+
+    double height = (double)survey->network->country->heights[survey->ends[index][0]];
+    for (uint32_t k = 0; k < route->count; k++) {
+        const float ground =
+            gully_surface_sample(build->surface, build->sea.heights, stations[k].point);
         if (!isnan(ground)) height = (double)gully_larger(ground, build->shore);
         stations[k].height = height;
     }
-    return true;
 }
 
 static bool trace_routes(Survey *survey, GullyError *error) {
@@ -186,7 +199,11 @@ bool gully_network_survey(const GullyNetwork *network, GullyBuild *build, GullyE
                      build->world->route_count};
     bool ok = survey.degrees && survey.path && survey.ends;
     if (ok) count_degrees(&survey);
-    ok = ok && trace_routes(&survey, error) && level_routes(&survey, first_station, error);
+    ok = ok && trace_routes(&survey, error);
+#pragma omp parallel for schedule(dynamic) num_threads(build->threads)
+    for (uint32_t r = 0; r < (ok ? build->world->route_count - survey.first_route : 0); r++)
+        settle_route(&survey, r);
+    ok = ok && level_routes(&survey, first_station, error);
     gully_free(survey.degrees);
     gully_free(survey.path);
     gully_free(survey.ends);

@@ -2,6 +2,7 @@
  * from the densities there, among those that its distance from other points has room for. */
 #include "pipeline/world/scatter.h"
 #include "core/surface/cube_map.h"
+#include "pipeline/world/tile_map.h"
 #include "pipeline/world/vegetation.h"
 #include <gully/recipe.h>
 
@@ -76,7 +77,7 @@ void gully_scatter_destroy(GullyScatter *scatter) {
 
 /* ---- Faces ---- */
 
-static GullyVec3 face_point(const GullyScatter *scatter, int32_t face, double u, double v) {
+GullyVec3 gully_face_point(const GullyScatter *scatter, int32_t face, double u, double v) {
     if (scatter->surface->radius <= 0) return gully_vec3(u, scatter->span[1] - v, 0);
     const double per_side = 2 / scatter->side;
     return gully_world_onto(scatter->surface,
@@ -101,12 +102,13 @@ bool gully_box_holds(const GullyScatter *scatter, const GullyFaceBox *box, Gully
 }
 
 static GullyBall box_bounds(const GullyScatter *scatter, const GullyFaceBox *box) {
-    GullyBall ball = {face_point(scatter, box->face, (box->low[0] + box->high[0]) / 2,
-                                 (box->low[1] + box->high[1]) / 2),
+    GullyBall ball = {gully_face_point(scatter, box->face, (box->low[0] + box->high[0]) / 2,
+                                       (box->low[1] + box->high[1]) / 2),
                       0};
     for (int32_t k = 0; k < 4; k++) {
-        const GullyVec3 corner = face_point(scatter, box->face, k & 1 ? box->high[0] : box->low[0],
-                                            k & 2 ? box->high[1] : box->low[1]);
+        const GullyVec3 corner =
+            gully_face_point(scatter, box->face, k & 1 ? box->high[0] : box->low[0],
+                             k & 2 ? box->high[1] : box->low[1]);
         ball.radius = fmax(ball.radius, 1.001 * gully_length(gully_sub(corner, ball.centre)));
     }
     return ball;
@@ -172,6 +174,7 @@ typedef struct Sowing {
     float apart; /* in the pattern's units */
     uint64_t seed;
     GullyNearStrips in_chunk, in_tile;
+    GullyTileMap map;
     /* One tile's plants, and the lots that their species' noise must beat. */
     int32_t count;
     GullyInstance plants[GULLY_WORLD_BLOCK];
@@ -181,14 +184,6 @@ typedef struct Sowing {
 /* The `part`th sixteen bits, from 0 to 1. */
 static float lot_from(uint64_t bits, int32_t part) {
     return (float)(bits >> 16 * part & 0xffff) / 65536;
-}
-
-static GullyWeights weights_under(const GullyScatter *scatter, int32_t face, double u, double v,
-                                  GullyVec3 point) {
-    const GullySurface *surface = scatter->surface;
-    if (surface->shape != GULLY_CUBE) return gully_surface_weights(surface, point);
-    const double cells = surface->columns / scatter->side;
-    return gully_chart_weights(surface, (GullyChartPoint){face, u * cells, v * cells});
 }
 
 /* Where two faces meet, or a plane wraps, each side keeps half a spacing from the seam. */
@@ -217,12 +212,12 @@ static void sow(Sowing *sowing, double u, double v, float apart, uint64_t bits) 
     const float room = room_at(sowing, apart, u, v);
     if (room < sowing->apart) return;
     GullyInstance *plant = &sowing->plants[sowing->count];
-    plant->point = face_point(scatter, sowing->box.face, u, v);
-    const GullyWeights weights = weights_under(scatter, sowing->box.face, u, v, plant->point);
+    const GullyWeights weights = gully_tile_weights(&sowing->map, u, v);
     float lot = lot_from(bits, 0);
     for (int32_t k = 0; k < guild->count && guild->spacings[k] <= room; k++) {
         lot -= at(&weights, scatter->world->densities[guild->species[k]]);
         if (!(lot < 0)) continue;
+        plant->point = gully_face_point(scatter, sowing->box.face, u, v);
         plant->species = guild->species[k];
         plant->scale =
             gully_instance_scale(scatter->world, plant->species, (double)lot_from(bits, 1));
@@ -286,6 +281,7 @@ static bool sow_tile(Sowing *sowing, int64_t column, int64_t row, GullyInstances
                                 {fmax(left, box->low[0]), fmax(top, box->low[1])},
                                 {fmin(left + tile, box->high[0]), fmin(top + tile, box->high[1])}});
     const uint64_t seed = gully_random(gully_random(sowing->seed, (uint64_t)column), (uint64_t)row);
+    sowing->map = gully_tile_map(sowing->scatter, box->face, left, top, tile);
     sowing->count = 0;
     for (int32_t k = 0; k < pattern->count && pattern->points[k].apart >= sowing->apart; k++) {
         const GullyPatternPoint point = pattern->points[k];

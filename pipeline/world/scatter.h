@@ -47,6 +47,7 @@ typedef struct GullyFaceBox {
     double low[2], high[2]; /* it holds its low edges only */
 } GullyFaceBox;
 
+GullyVec3 gully_face_point(const GullyScatter *scatter, int32_t face, double u, double v);
 GullyFaceBox gully_chunk_box(const GullyScatter *scatter, GullyChunk chunk);
 bool gully_box_holds(const GullyScatter *scatter, const GullyFaceBox *box, GullyVec3 point);
 

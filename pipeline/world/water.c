@@ -1,5 +1,6 @@
 /* Slope, rivers, lakes, and wetness: the topographic index of Beven and Kirkby (1979), with the
  * climate's rain in the drained area. */
+#include "core/hydrology/graph.h"
 #include "pipeline/world/build.h"
 #include <gully/hydrology.h>
 #include <gully/lanes.h>
@@ -19,9 +20,34 @@ static double mean_on_land(const GullyBuild *build, const float *values) {
     return area > 0 ? sum / area : 0;
 }
 
+/* A sphere's charts all have the same shape, so one measure of a cell serves them all. */
+static void measure_inner_slopes(const GullyBuild *build, uint32_t first) {
+    const GullySurface *surface = build->surface;
+    const uint32_t row = (uint32_t)surface->columns;
+    const GullyVec3 across = gully_surface_offset(surface, first - 1, first + 1);
+    const GullyVec3 down = gully_surface_offset(surface, first - row, first + row);
+    const double per_area = 1 / gully_length(gully_cross(across, down));
+    const float *heights = build->sea.heights;
+    for (uint32_t v = first; v < surface->vertex_count - 2; v += row * row) {
+        if (!gully_build_is_land(build, v)) continue;
+        const GullyVec3 contour =
+            gully_sub(gully_scale(down, (double)(heights[v + 1] - heights[v - 1])),
+                      gully_scale(across, (double)(heights[v + row] - heights[v - row])));
+        build->slope[v] = (float)(gully_length(contour) * per_area);
+    }
+}
+
 static void measure_slopes(GullyBuild *build) {
+    const GullySurface *surface = build->surface;
+    const int32_t side = surface->atlas ? surface->columns : 0;
+#pragma omp parallel for schedule(dynamic) num_threads(build->threads)
+    for (int32_t j = 1; j < side - 1; j++)
+        for (int32_t i = 1; i < side - 1; i++)
+            measure_inner_slopes(build, (uint32_t)(j * side + i));
+            /* The rest: other surfaces, charts' edges, and beside voids. */
 #pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
-    for (uint32_t v = 0; v < build->surface->vertex_count; v++) gully_build_measure_slope(build, v);
+    for (uint32_t v = 0; v < surface->vertex_count; v++)
+        if (!(build->slope[v] > 0)) gully_build_measure_slope(build, v);
     build->mean_slope = (float)fmax(mean_on_land(build, build->slope), 1e-9);
 }
 
@@ -95,6 +121,20 @@ static bool add_rivers(GullyBuild *build, const GullyDrainage *drainage, const G
     return ok;
 }
 
+/* Flow paths are a cell wide, and damp ground is wider. */
+static bool spread_wetness(GullyBuild *build, GullyError *error) {
+    const uint32_t count = build->surface->vertex_count;
+    GullyGraph *graph = gully_graph_create(build->surface, build->run, error);
+    float *blurred = graph ? gully_allocate(count, sizeof *blurred, error) : NULL;
+    const bool ok = blurred != NULL;
+    if (ok) gully_graph_blur(graph, build->wetness, blurred);
+    for (uint32_t v = 0; ok && v < count; v++)
+        build->wetness[v] = build->water[v] == 1 ? 1 : blurred[v];
+    gully_graph_destroy(graph);
+    gully_free(blurred);
+    return ok;
+}
+
 static bool follow_drainage(GullyBuild *build, const GullyDrainage *drainage, GullyError *error) {
     const uint32_t count = build->surface->vertex_count;
     const double mean_rain = mean_on_land(build, build->rain);
@@ -109,10 +149,7 @@ static bool follow_drainage(GullyBuild *build, const GullyDrainage *drainage, Gu
             build->wetness[v] = NAN;
         }
     }
-    /* Flow paths are a cell wide, and damp ground is wider. */
-    if (!gully_smooth(build->surface, build->wetness, 1, error)) return false;
-    for (uint32_t v = 0; v < count; v++)
-        if (build->water[v] == 1) build->wetness[v] = 1;
+    if (!spread_wetness(build, error)) return false;
     gully_build_paint(build, build->maps.wetness, build->wetness);
 
     GullyRivers *rivers = gully_rivers_trace(drainage, build->terrain, error);

@@ -9,6 +9,7 @@ typedef enum Form {
     GREY,    /* one layer */
     MIXTURE, /* four of a family of layers whose bytes sum to 255 */
     LABELS,  /* the colours of a table's rows */
+    PIGMENT, /* three layers, at a low resolution */
     PAGE,    /* the atlas, ready drawn */
 } Form;
 
@@ -58,7 +59,8 @@ static bool open_album(Album *album, GullyError *error) {
     const GullyTap *taps = album->taps =
         gully_taps_create(surface, &album->view, folder->run, error);
     const GullySea sea = gully_terrain_sea(folder->world->terrain);
-    for (size_t k = 0; taps && k < pixel_count(album); k++)
+#pragma omp parallel for num_threads(gully_run_threads(folder->run))
+    for (size_t k = 0; k < (taps ? pixel_count(album) : 0); k++)
         album->seas[k] = gully_is_sea(&sea, taps[k].vertex[0]) &&
                          gully_is_sea(&sea, taps[k].vertex[1]) &&
                          gully_is_sea(&sea, taps[k].vertex[2]);
@@ -152,6 +154,25 @@ static void draw(const Album *album, const Picture *picture, size_t count, uint8
     }
 }
 
+/* Each of its pixels is the mean of a grid of samples from the full view. */
+static void draw_pigment(const Album *album, const Picture *picture, const GullyView *small,
+                         uint8_t *pixels) {
+    enum { GRID = 4 };
+    const size_t width = (size_t)small->width, height = (size_t)small->height;
+    for (size_t byte = 0; byte < 3 * width * height; byte++) {
+        const size_t column = byte / 3 % width, row = byte / 3 / width;
+        float sum = 0;
+        for (size_t k = 0; k < (size_t)GRID * GRID; k++) {
+            const size_t x = (2 * (GRID * column + k % GRID) + 1) * (size_t)album->view.width /
+                             (2 * width * GRID);
+            const size_t y = (2 * (GRID * row + k / GRID) + 1) * (size_t)album->view.height /
+                             (2 * height * GRID);
+            sum += sample(album, picture->layers[byte % 3], y * (size_t)album->view.width + x);
+        }
+        pixels[byte] = gully_to_byte(sum / (GRID * GRID));
+    }
+}
+
 static bool develop(const Album *album, Picture *picture, GullyError *error) {
     if (picture->form == PAGE) {
         const GullyPicture *page = album->folder->atlas;
@@ -159,13 +180,20 @@ static bool develop(const Album *album, Picture *picture, GullyError *error) {
             gully_png_encode(page->rgb, page->width, page->height, 3, &picture->size, error);
         return picture->png != NULL;
     }
-    const size_t count = pixel_count(album);
-    const int32_t channels = picture->form == GREY ? 1 : picture->form == LABELS ? 3 : CHANNELS;
+    GullyView view = album->view;
+    if (picture->form == PIGMENT && view.width > PIGMENT_WIDTH)
+        view = gully_view(album->folder->world->terrain->surface, GULLY_PROJECTION_MAP,
+                          gully_maxi(PIGMENT_WIDTH, view.width / 8));
+    const size_t count = (size_t)view.width * (size_t)view.height;
+    const int32_t channels = picture->form == GREY ? 1 : picture->form == MIXTURE ? CHANNELS : 3;
     uint8_t *pixels = gully_allocate(count, (size_t)channels, error);
     if (!pixels) return false;
-    draw(album, picture, count, pixels);
-    picture->png = gully_png_encode(pixels, album->view.width, album->view.height, channels,
-                                    &picture->size, error);
+    if (picture->form == PIGMENT)
+        draw_pigment(album, picture, &view, pixels);
+    else
+        draw(album, picture, count, pixels);
+    picture->png =
+        gully_png_encode(pixels, view.width, view.height, channels, &picture->size, error);
     gully_free(pixels);
     return picture->png != NULL;
 }
@@ -237,64 +265,48 @@ static void plan_album(Album *album) {
         plan(album, "lands",
              (Picture){
                  .form = LABELS, .layers = &album->singles[1], .colours = album->region_colours});
+    if (world->pigments[0])
+        plan(album, "pigment", (Picture){.form = PIGMENT, .layers = world->pigments, .count = 3});
     plan_grey(album, &album->singles[2], false);
     plan_grey(album, &album->singles[3], true);
     for (int32_t s = 0; s < tables->species_count; s++)
         plan_grey(album, &world->densities[s], true);
 }
 
-static bool stage_album(Album *album, GullyError *error) {
-    GullyWorldFolder *folder = album->folder;
-    plan_album(album);
-    bool ok = true;
-#pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(folder->run))
-    for (int32_t k = 0; k < album->count; k++) {
-        GullyError own;
-        Picture *picture = &album->pictures[k];
-        const bool made = develop(album, picture, &own);
-#pragma omp critical
-        ok = ok && (made ? gully_files_put(&folder->files, gully_folder_path(folder, picture->name),
-                                           picture->png, picture->size, error)
-                         : GULLY_FAIL(error, own.status, "%s", own.message));
-        gully_free(picture->png);
-    }
-    return ok;
+static bool put(Album *album, const Picture *picture, GullyError *error) {
+    return gully_files_put(&album->folder->files, gully_folder_path(album->folder, picture->name),
+                           picture->png, picture->size, error);
 }
 
-static bool stage_pigment(GullyWorldFolder *folder, int32_t full_width, GullyError *error) {
-    const GullyWorld *world = folder->world;
-    const GullySurface *surface = world->terrain->surface;
-    if (!world->pigments[0]) return true;
-    const GullyView view =
-        gully_view(surface, GULLY_PROJECTION_MAP,
-                   gully_mini(full_width, gully_maxi(PIGMENT_WIDTH, full_width / 8)));
-    const size_t count = (size_t)view.width * (size_t)view.height;
-    float *values = gully_allocate(count, sizeof *values, error);
-    uint8_t *rgb = gully_allocate(count, 3, error);
-    bool ok = values && rgb;
-    cJSON *channels = cJSON_AddArrayToObject(
-        gully_folder_list(folder, "pictures", "layers/pigment.png"), "channels");
-    for (size_t c = 0; ok && c < 3; c++) {
-        cJSON_AddItemToArray(channels,
-                             cJSON_CreateString(layer_name(world->terrain, world->pigments[c])));
-        ok = gully_project(surface, world->pigments[c], GULLY_FILTER_SMOOTH, &view, values,
-                           folder->run, error);
-        for (size_t k = 0; k < count; k++) rgb[3 * k + c] = gully_to_byte(values[k]);
+/* Putting a file waits for the disk. So each thread takes the next picture to draw, and whichever
+ * finds the disk free puts all that are ready. */
+static bool stage_album(Album *album, GullyError *error) {
+    plan_album(album);
+    int32_t ready[MOST_PICTURES], ready_count = 0, put_count = 0;
+    bool ok = true, putting = false;
+#pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(album->folder->run))
+    for (int32_t k = 0; k < album->count; k++) {
+        GullyError own;
+        bool fine = develop(album, &album->pictures[k], &own), mine = false;
+        for (int32_t next = k, turn = 0; next >= 0; turn++) {
+#pragma omp critical
+            {
+                if (turn == 0) ready[ready_count++] = k, mine = !putting;
+                ok = ok && (fine || GULLY_FAIL(error, own.status, "%s", own.message));
+                next = mine && ok && put_count < ready_count ? ready[put_count++] : -1;
+                if (mine) putting = next >= 0;
+            }
+            if (next >= 0) fine = put(album, &album->pictures[next], &own);
+        }
     }
-    size_t size;
-    uint8_t *png = ok ? gully_png_encode(rgb, view.width, view.height, 3, &size, error) : NULL;
-    ok = png && gully_files_put(&folder->files, gully_folder_path(folder, "layers/pigment.png"),
-                                png, size, error);
-    gully_free(values);
-    gully_free(rgb);
-    gully_free(png);
+    for (int32_t k = 0; k < album->count; k++) gully_free(album->pictures[k].png);
     return ok;
 }
 
 bool gully_world_stage_layers(GullyWorldFolder *folder, GullyError *error) {
     Album album = {.folder = folder};
-    const bool ok = open_album(&album, error) && stage_measures(&album, error) &&
-                    stage_album(&album, error) && stage_pigment(folder, album.view.width, error);
+    const bool ok =
+        open_album(&album, error) && stage_album(&album, error) && stage_measures(&album, error);
     gully_free(album.taps);
     gully_free(album.seas);
     gully_free(album.region_colours);

@@ -43,6 +43,17 @@ static void check_weights(const GullyWorld *world) {
     }
 }
 
+static void check_slopes(const GullyTerrain *terrain) {
+    const float *slopes = layer_of(terrain, "slope");
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v += 3) {
+        const double slope =
+            gully_length(gully_surface_gradient(terrain->surface, terrain->heights, v));
+        if (terrain->heights[v] > terrain->sea_level &&
+            fabs(slopes[v] - slope) > 0.01 * slope + 1e-5)
+            cr_assert_fail("vertex %u has the slope %g, not %g", v, slopes[v], slope);
+    }
+}
+
 static void check_regions(const GullyWorld *world) {
     const GullySurface *surface = world->terrain->surface;
     const float *regions = layer_of(world->terrain, "region");
@@ -83,6 +94,7 @@ Test(world_passes, every_surface_gives_sound_layers_whatever_the_threads) {
         GullyWorld *world = make_world(any_terrain(which), NULL, NULL, NULL);
         check_weights(world);
         check_regions(world);
+        check_slopes(world->terrain);
         cr_expect_gt(world->settlement_count, 2, "surface %d", which);
 
         /* A second run on the result starts again from the natural ground. */

@@ -173,3 +173,24 @@ Test(world_scatter, every_model_is_simpler_at_each_level) {
             last = count;
         }
 }
+
+Test(world_scatter, life_size_trees_stand_on_a_planets_ground_across_its_creases) {
+    GullySurface *surface = gully_surface_create(GULLY_OCTA, 5, 30000, NULL);
+    GullyTerrain *hills = hilly_terrain(GULLY_OCTA, 5, 1),
+                 *terrain = gully_terrain_resample(hills, surface, NULL, NULL);
+    gully_terrain_destroy(hills);
+    static float forest[4 * 32 * 32 + 2];
+    for (size_t v = 0; v < GULLY_COUNT(forest); v++) forest[v] = 1;
+    GullyWorld *world = make_world(terrain, NULL, NULL, &(GullyWorldMaps){.trees = forest});
+    GullyScatter *scatter = gully_scatter_create(world, NULL, NULL);
+    GullyInstances all = {0};
+    cr_assert(gully_scatter_area(scatter, (GullyArea){-1, -1, 2, 2}, false, NULL, &all, NULL));
+    cr_assert_gt(all.count, 5000);
+    for (const GullyInstance *one = all.items; one < all.items + all.count; one++)
+        if (fabsf(one->height -
+                  gully_surface_sample(terrain->surface, terrain->heights, one->point)) > 1e-3)
+            cr_assert_fail("a tree is off the ground");
+    gully_free(all.items);
+    gully_scatter_destroy(scatter);
+    destroy_world(world);
+}

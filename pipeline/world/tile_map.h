@@ -1,0 +1,23 @@
+/* Finds the terrain's triangle under a point of one of the scatter's tiles.
+ *
+ * Locating a point on an octahedron or icosahedron costs more than all the rest of placing a plant.
+ * But the map between a face and a chart is smooth, so over a small tile a biquadratic through nine
+ * located points is right to a fraction of a millimetre. */
+#ifndef GULLY_WORLD_TILE_MAP_H
+#define GULLY_WORLD_TILE_MAP_H
+
+#include "pipeline/world/scatter.h"
+
+typedef struct GullyTileMap {
+    const GullyScatter *scatter;
+    int32_t face;
+    double left, top, per_side;
+    bool fitted;
+    GullyChartPoint knots[3][3];
+} GullyTileMap;
+
+GullyTileMap gully_tile_map(const GullyScatter *scatter, int32_t face, double left, double top,
+                            double side);
+GullyWeights gully_tile_weights(const GullyTileMap *map, double u, double v);
+
+#endif

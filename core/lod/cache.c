@@ -152,9 +152,17 @@ static bool allocate(GullyLod *lod, GullyError *error) {
     return lod->loaders != NULL;
 }
 
+static bool check(const GullyLodSettings *settings, GullyError *error) {
+    const double sum = settings->memory + settings->pixel_error + settings->cell_pixels +
+                       settings->hysteresis + settings->hidden_detail + settings->morph_seconds;
+    return gully_schema_check(&gully_lod_schema, settings, error) &&
+           (!isnan(sum) ||
+            GULLY_FAIL(error, GULLY_INVALID, "a setting of the chunk cache is not a number"));
+}
+
 GullyLod *gully_lod_create(const GullySource *source, const GullyLodSettings *settings,
                            GullyError *error) {
-    if (settings && !gully_schema_check(&gully_lod_schema, settings, error)) return NULL;
+    if (settings && !check(settings, error)) return NULL;
     GullyLod *lod = gully_allocate(1, sizeof *lod, error);
     if (!lod) return NULL;
     lod->source = source;

@@ -163,7 +163,8 @@ static bool choose_site(const Scout *scout, const GullyDescentSettings *settings
                         GullyDescent *descent, GullyError *error) {
     const bool given = !isnan(settings->site[0]) && !isnan(settings->site[1]);
     if (given && fabs(settings->site[0]) > 90)
-        return GULLY_FAIL(error, GULLY_INVALID, "site: a latitude is from -90 to 90, not %g",
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "the landing site's latitude must be from -90 to 90, not %g",
                           settings->site[0]);
     const Spot middle = {CELLS / 2, CELLS / 2};
     GullyVec3 up = given ? gully_direction(settings->site[0], settings->site[1])

@@ -14,7 +14,7 @@ static const GullyField fields[] = {
      NULL},
     {"roughness", GULLY_FIELD_REAL, AT(roughness), 0, 4,
      "of the detail invented below all that is given; 0 for none", NULL},
-    {"site", GULLY_FIELD_PAIR, AT(site), -360, 360,
+    {"site", GULLY_FIELD_PAIR, AT(site), -1e9, 1e9,
      "where to land, as latitude,longitude; by default a hilltop with a view", NULL},
     {"heading", GULLY_FIELD_REAL, AT(heading), -360, 360,
      "degrees clockwise from north; by default towards the highest ground", NULL},

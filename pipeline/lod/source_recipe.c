@@ -23,6 +23,7 @@ typedef struct RecipeSource {
     GullySource source;
     GullyNoise *noise;
     GullyNoiseFacts facts;
+    bool exact; /* nothing is carried */
     const GullyGridKernels *kernels;
     double omitted[GULLY_CHUNK_MAX_LEVEL + 1]; /* by level: what finer octaves can add */
 } RecipeSource;
@@ -53,9 +54,9 @@ static void sum_long_octaves(const RecipeSource *self, const GullyChunkData *par
     gully_noise_advance(self->noise, &points, parent ? 2 * CARRIED * spacing : (double)INFINITY,
                         CARRIED * spacing, scratch->planes);
 
-    float *full = (float *)(scratch->planes + carries), *halved = full + carries * PADDED;
-    memcpy(halved, carry_plane(data, 0), self->source.carry * sizeof(float));
-    for (int32_t k = 0; k < carries; k++) scratch->planes[k] = halved + k * CARRY_SAMPLES;
+    float *full = (float *)(scratch->planes + carries), *half = full + carries * PADDED;
+    memcpy(half, carry_plane(data, 0), self->source.carry * sizeof(float));
+    for (int32_t k = 0; k < carries; k++) scratch->planes[k] = half + k * CARRY_SAMPLES;
     gully_noise_advance(self->noise, &points, CARRIED * spacing, HALVED * spacing, scratch->planes);
     for (int32_t k = 0; k < carries; k++) {
         self->kernels->subdivide(scratch->planes[k], CARRY_SIDE, CARRY_CELLS, full + k * PADDED);
@@ -68,12 +69,13 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
     const RecipeSource *self = (const RecipeSource *)source;
     Scratch *scratch = memory;
     const double spacing = gully_chunk_spacing(source->radius, data->chunk.level);
-    sum_long_octaves(self, parent, data, spacing, scratch);
+    const bool shows_all = self->exact && data->chunk.level == source->max_level;
+    if (!self->exact) sum_long_octaves(self, parent, data, spacing, scratch);
     self->kernels->points(data->chunk, GULLY_CHUNK_BITS, source->radius, scratch->x, scratch->y,
                           scratch->z);
     const GullyNoisePoints points = {SAMPLES, scratch->x, scratch->y, scratch->z};
-    gully_noise_resume(self->noise, &points, HALVED * spacing, SHOWN * spacing,
-                       (const float *const *)scratch->planes, data->heights);
+    gully_noise_resume(self->noise, &points, HALVED * spacing, shows_all ? 0 : SHOWN * spacing,
+                       self->exact ? NULL : (const float *const *)scratch->planes, data->heights);
 
     GullyGridFacts survey;
     if (!gully_source_survey(source, self->kernels, data, &survey, error)) return false;
@@ -87,8 +89,8 @@ static void destroy(GullySource *source) {
     gully_free(source);
 }
 
-GullySource *gully_source_recipe(const GullyRecipe *recipe, double spacing, const GullyRun *run,
-                                 GullyError *error) {
+static GullySource *create(const GullyRecipe *recipe, double spacing, bool exact,
+                           const GullyRun *run, GullyError *error) {
     if (!gully_recipe_check(recipe, error)) return NULL;
     const double radius = gully_recipe_space(recipe).radius;
     if (radius == 0) {
@@ -110,7 +112,8 @@ GullySource *gully_source_recipe(const GullyRecipe *recipe, double spacing, cons
     for (int32_t level = 0; level <= max_level; level++)
         self->omitted[level] =
             gully_noise_omitted(self->noise, SHOWN * gully_chunk_spacing(radius, level));
-    const size_t carries = (size_t)self->facts.carries;
+    self->exact = exact;
+    const size_t carries = exact ? 0 : (size_t)self->facts.carries;
     self->source = (GullySource){
         .radius = radius,
         .sea_level = recipe->terrain.sea ? recipe->terrain.sea_level : -(double)INFINITY,
@@ -121,4 +124,14 @@ GullySource *gully_source_recipe(const GullyRecipe *recipe, double spacing, cons
         .load = load,
         .destroy = destroy};
     return &self->source;
+}
+
+GullySource *gully_source_recipe(const GullyRecipe *recipe, double spacing, const GullyRun *run,
+                                 GullyError *error) {
+    return create(recipe, spacing, false, run, error);
+}
+
+GullySource *gully_source_recipe_exact(const GullyRecipe *recipe, double spacing,
+                                       const GullyRun *run, GullyError *error) {
+    return create(recipe, spacing, true, run, error);
 }

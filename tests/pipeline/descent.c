@@ -70,6 +70,49 @@ Test(lod_recipe, chunks_made_from_their_parents_follow_the_noise_on_every_instru
     }
 }
 
+Test(lod_recipe, the_shipped_planets_keep_to_their_bounds_and_their_noise) {
+    const char *const names[] = {"earthlike", "archipelago", "desert",         "moon",
+                                 "glacier",   "volcanic",    "particle-prince"};
+    for (size_t r = 0; r < GULLY_COUNT(names); r++) {
+        const GullyRecipe recipe = shipped(names[r]);
+        GullyNoise *noise = gully_recipe_heights(&recipe, NULL, NULL);
+        GullySource *source =
+            gully_source_recipe(&recipe, gully_noise_facts(noise).finest / 2, NULL, NULL);
+        assert_seamless_and_bounded(source, 3);
+        GullyChunkReader *reader = gully_chunk_reader_create(source, 0, NULL);
+        double worst = 0;
+        for (int k = 0; k < 3; k++)
+            worst = fmax(
+                worst,
+                deviation(&recipe, gully_chunk_read(
+                                       reader, random_chunk(r, 3 * k, source->max_level), NULL)));
+        cr_expect_lt(worst / gully_recipe_relief(&recipe), 0.15, "%s: %g", names[r],
+                     worst / gully_recipe_relief(&recipe));
+        gully_chunk_reader_destroy(reader);
+        gully_source_destroy(source);
+        gully_noise_destroy(noise);
+    }
+}
+
+Test(lod_recipe, an_exact_source_has_the_heights_of_generate) {
+    GullyRecipe recipe = shipped("moon");
+    recipe.terrain.shape = GULLY_CUBE;
+    recipe.terrain.level = 7;
+    GullyTerrain *terrain = gully_generate(&recipe, NULL, NULL);
+    GullySource *source = gully_source_recipe_exact(
+        &recipe, gully_chunk_spacing(recipe.terrain.radius, 1), NULL, NULL);
+    assert_seamless_and_bounded(source, 6);
+    GullyChunkReader *reader = gully_chunk_reader_create(source, 0, NULL);
+    const GullyChunkData *data = gully_chunk_read(reader, (GullyChunk){4, 1, 1, 0}, NULL);
+    for (int k = 0; k < 65 * 65; k += 7)
+        cr_assert_float_eq(
+            data->heights[gully_chunk_sample(k % 65, k / 65)],
+            terrain->heights[gully_chart_vertex(terrain->surface, 4, 64 + k % 65, k / 65)], 1e-3);
+    gully_chunk_reader_destroy(reader);
+    gully_source_destroy(source);
+    gully_terrain_destroy(terrain);
+}
+
 /* Points rounded to float would give half-metre terraces: equal heights, then a jump of seven
  * cells' rise. What is left is the rounding of the heights themselves, to half a millimetre. */
 Test(lod_recipe, noise_on_earth_has_no_steps_at_seven_centimetres) {

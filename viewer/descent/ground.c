@@ -4,6 +4,10 @@
 
 enum { CELLS = GULLY_CHUNK_CELLS, SIDE = GULLY_CHUNK_SIDE, STRIDES = 4, SHADOW_STRIDE = 4 };
 
+typedef enum Pass { PASS_SHADOW, PASS_SHADED, PASS_SHADED_WITHOUT_SHADOWS, PASSES } Pass;
+static const char *const preludes[PASSES] = {"#define SHADED 0\n", "#define SHADED 1\n",
+                                             "#define SHADED 1\n#define NO_SHADOWS\n"};
+
 /* Cells wider than the relief over this have averaged away some of the ground's steepness. */
 static const double LANDFORMS_PER_RELIEF = 8;
 
@@ -22,7 +26,8 @@ typedef struct Instance {
 struct ChunkGround {
     const GullyLod *lod;
     int32_t columns; /* slots across the texture */
-    GLuint shaded, shadow, texture, array, instance_buffer, index_buffer;
+    GLuint programs[PASSES];
+    GLuint texture, array, instance_buffer, index_buffer;
     size_t first_index[STRIDES + 1]; /* by the stride's logarithm */
     Instance *instances;
 };
@@ -92,19 +97,19 @@ ChunkGround *chunk_ground_create(const GullyLod *lod, GullyError *error) {
     glBindVertexArray(ground->array);
     describe_instances(ground);
     ground->instances = gully_allocate((size_t)gully_lod_slot_count(lod), sizeof(Instance), error);
-    if (ground->instances && create_meshes(ground, error) && create_texture(ground, error))
-        ground->shaded = program_create("descent_ground.glsl", "#define SHADED 1\n", error);
-    if (ground->shaded)
-        ground->shadow = program_create("descent_ground.glsl", "#define SHADED 0\n", error);
-    if (ground->shadow) return ground;
+    bool ok = ground->instances && create_meshes(ground, error) && create_texture(ground, error);
+    for (int pass = 0; pass < PASSES && ok; pass++) {
+        ground->programs[pass] = program_create("descent_ground.glsl", preludes[pass], error);
+        ok = ground->programs[pass] != 0;
+    }
+    if (ok) return ground;
     chunk_ground_destroy(ground);
     return NULL;
 }
 
 void chunk_ground_destroy(ChunkGround *ground) {
     if (!ground) return;
-    glDeleteProgram(ground->shaded);
-    glDeleteProgram(ground->shadow);
+    for (int pass = 0; pass < PASSES; pass++) glDeleteProgram(ground->programs[pass]);
     glDeleteTextures(1, &ground->texture);
     glDeleteBuffers(1, &ground->instance_buffer);
     glDeleteBuffers(1, &ground->index_buffer);
@@ -185,7 +190,11 @@ void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame,
          patch++)
         if (patch->radius > smallest && stage_shadow_holds(stage, patch->centre, patch->radius))
             ground->instances[count++] = instance_of(ground, patch, stage);
-    draw_instances(ground, ground->shadow, SHADOW_STRIDE, 0, count);
+    draw_instances(ground, ground->programs[PASS_SHADOW], SHADOW_STRIDE, 0, count);
+}
+
+static GLuint shaded_program(const ChunkGround *ground, const Stage *stage) {
+    return ground->programs[stage->shadow_reach > 0 ? PASS_SHADED : PASS_SHADED_WITHOUT_SHADOWS];
 }
 
 static int nearest_first(const void *a, const void *b) {
@@ -205,7 +214,7 @@ static void draw_slice(const ChunkGround *ground, const Stage *stage, int32_t st
     while (first < count && (double)ground->instances[first].furthest < slice.camera.near) first++;
     stage_apply(&slice);
     glDepthRange(depths[0], depths[1]);
-    draw_instances(ground, ground->shaded, stride, first, count - first);
+    draw_instances(ground, shaded_program(ground, stage), stride, first, count - first);
 }
 
 int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage,
@@ -215,8 +224,9 @@ int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const
         if (frame->patches[k].views & 1)
             ground->instances[count++] = instance_of(ground, &frame->patches[k], stage);
     qsort(ground->instances, (size_t)count, sizeof(Instance), nearest_first);
-    program_int(ground->shaded, "u_show_chunks", style.show_chunks);
-    program_float(ground->shaded, "u_landform", stage->tinting.relief / LANDFORMS_PER_RELIEF);
+    program_int(shaded_program(ground, stage), "u_show_chunks", style.show_chunks);
+    program_float(shaded_program(ground, stage), "u_landform",
+                  stage->tinting.relief / LANDFORMS_PER_RELIEF);
 
     /* One 24-bit range cannot hold both a boot and a mountain 300 km away. Two can, and unlike a
      * depth written by the shader, they keep the early depth test. */

@@ -77,7 +77,7 @@ static bool takes_the_controls(const Pilot *pilot, const Input *input) {
 
 bool pilot_step(Pilot *pilot, const Floor *seen, const Floor *solid, const Input *input) {
     Walker *body = &pilot->body;
-    const GullyVec3 before = body->feet;
+
     if (pilot->mode == PILOT_DESCENDING && takes_the_controls(pilot, input))
         pilot->mode = PILOT_FLYING;
     if (pilot->mode == PILOT_WALKING && input->held[GLFW_KEY_E]) {
@@ -86,6 +86,7 @@ bool pilot_step(Pilot *pilot, const Floor *seen, const Floor *solid, const Input
         body->grounded = false;
         body->climb = 0;
     }
+    const GullyVec3 before = body->feet;
     if (pilot->mode == PILOT_DESCENDING) {
         pilot_follow_path(pilot, fmin(pilot->progress + input->seconds / PILOT_DESCENT_SECONDS, 1));
     } else if (pilot->mode == PILOT_FLYING) {

@@ -1,4 +1,5 @@
 /* A planet at true scale, from orbit to the ground. */
+#include "core/lod/grid.h"
 #include "viewer/app.h"
 #include "viewer/descent/globe.h"
 #include "viewer/descent/ground.h"
@@ -29,14 +30,23 @@ typedef struct Descent {
     OutlineCount outline;
 } Descent;
 
-/* The highest that the ground may be drawn at a point, however far it has morphed. */
 static Footing seen_at(void *user, GullyVec3 point) {
     const Descent *descent = user;
     const GullyChunkData *data = gully_lod_chunk_at(descent->lod, point);
     const GullyChunkPoint place = gully_chunk_locate(point, data->chunk.level);
-    const double margin = ldexp(4 * (double)data->error, descent->options.mesh);
-    const double height = (double)gully_chunk_height(data, place.a, place.b) + margin;
+    const double height = (double)gully_chunk_height(data, place.a, place.b);
     return (Footing){fmax(height, descent->globe.source->sea_level), gully_unit(point)};
+}
+
+/* The highest corner of the parent's cell at a point, which the mesh may be morphing from. */
+static double highest_drawn(const Descent *descent, GullyVec3 point) {
+    const GullyChunkData *data = gully_lod_chunk_at(descent->lod, point);
+    const GullyChunkPoint place = gully_chunk_locate(point, data->chunk.level);
+    const int32_t side = 2 << descent->options.mesh, last = GULLY_CHUNK_CELLS - 1;
+    const int32_t a = gully_mini((int32_t)place.a, last) / side * side,
+                  b = gully_mini((int32_t)place.b, last) / side * side;
+    return fmax((double)gully_grid_range(data->heights, a, b, side).high + (double)data->error,
+                descent->globe.source->sea_level);
 }
 
 /* Where a tile is damaged, or the budget leaves the ground coarse, one stands on what is drawn. */
@@ -122,15 +132,18 @@ static void select_chunks(Descent *descent, Viewer *viewer) {
             : gully_lod_update(descent->lod, &view, 1, fmax(seconds, viewer->input.seconds));
     descent->select_seconds = gully_seconds() - start;
     chunk_ground_upload(descent->ground, descent->frame);
+    viewer_charge(viewer, descent->select_seconds,
+                  gully_seconds() - start - descent->select_seconds, descent->frame->arrival_count,
+                  0);
     for (int32_t k = 0; k < descent->frame->error_count; k++)
-        viewer_report(viewer, &descent->frame->errors[k]);
+        viewer_complain(viewer, &descent->frame->errors[k]);
 }
 
 /* Ground that is still coarse may lie above the eye, which then rides over it. */
 static void clear_the_ground(Descent *descent, Camera *camera) {
     const Floor *seen = &descent->seen;
-    const double ground = seen_at(descent, camera->eye).height;
-    const double level = fmax(floor_level(seen, camera->eye), ground + HUMAN_STATURE / 2);
+    const double ground = highest_drawn(descent, camera->eye);
+    const double level = fmax(floor_level(seen, camera->eye), ground + SLACK);
     camera->eye = floor_raise(seen, camera->eye, level);
     descent->altitude = pilot_clearance(
         &descent->pilot, descent->pilot.mode == PILOT_WALKING ? &descent->solid : seen);
@@ -138,7 +151,7 @@ static void clear_the_ground(Descent *descent, Camera *camera) {
     const Globe *globe = &descent->globe;
     const double inner = 0.999 * fmax(seen->radius + globe->lowest, 0);
     const double eye = seen->radius + level, outer = seen->radius + globe->highest;
-    camera->near = fmax(0.01 * (level - ground), 0.5 * (eye - outer));
+    camera->near = fmax(0.02 * (level - ground), 0.5 * (eye - outer));
     camera->far = sqrt(eye * eye - inner * inner) + sqrt(outer * outer - inner * inner);
 }
 
@@ -180,6 +193,8 @@ static void draw_descent(void *state, Viewer *viewer) {
     const ChunkStyle style = {1 << descent->options.mesh, descent->options.show_chunks};
     if (viewer->look.shadows) cast_shadows(descent, stage);
     descent->drawn = chunk_ground_draw(descent->ground, descent->frame, stage, style);
+    const int64_t side = GULLY_CHUNK_CELLS / style.stride;
+    viewer_charge(viewer, 0, 0, 0, descent->drawn * 2 * side * side);
     if (descent->options.outline_check) {
         /* The coarsest triangles cut this far into the ball. */
         const double half_diagonal = 1.5 * style.stride / GULLY_CHUNK_CELLS;
@@ -211,7 +226,7 @@ static void show_descent_panel(void *state, Viewer *viewer) {
     show_length("speed", pilot->speed, "/s");
     ui_value("place", "%.4f, %.4f", gully_latitude(eye), gully_longitude(eye));
     show_length("cells below", gully_chunk_spacing(descent->seen.radius, level), "");
-    ui_value("chunks", "%d drawn, %d loading", descent->drawn, frame->pending);
+    ui_value("patches", "%d drawn, %d loading", descent->drawn, frame->pending);
     ui_value("slots", "%d of %d", frame->resident, gully_lod_slot_count(descent->lod));
     ui_value("selection", "%.2f ms", 1e3 * descent->select_seconds);
     if (frame->coarsening > 1)

@@ -52,9 +52,13 @@ typedef struct GullyCallbackPlanet {
 } GullyCallbackPlanet;
 
 GullySource *gully_source_callback(const GullyCallbackPlanet *planet, GullyError *error);
-/* A recipe's planet, down to cells of `spacing` metres. The recipe need not outlive the call. */
+/* A recipe's planet, down to cells of `spacing` metres. The recipe need not outlive the call.
+ * Long octaves are interpolated from a chunk's parent, which rounds their creases a little. */
 GullySource *gully_source_recipe(const struct GullyRecipe *recipe, double spacing,
                                  const GullyRun *run, GullyError *error);
+/* The same with every octave computed afresh, so the finest level has gully_generate's heights. */
+GullySource *gully_source_recipe_exact(const struct GullyRecipe *recipe, double spacing,
+                                       const GullyRun *run, GullyError *error);
 /* A layer of any sphere, at its own resolution. The terrain must outlive the source, unchanged. */
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error);

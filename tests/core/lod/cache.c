@@ -325,6 +325,8 @@ Test(lod_cache, the_budget_is_kept_or_refused) {
     cr_assert_gt(gully_lod_slot_count(lod) * 4.0 * GULLY_CHUNK_SAMPLES, 2.4e6);
     gully_lod_destroy(lod);
     GullyError error;
+    settings.memory = NAN;
+    cr_assert_null(gully_lod_create(source, &settings, NULL));
     settings.memory = 0.05;
     cr_assert_null(gully_lod_create(source, &settings, &error));
     cr_assert(strstr(error.message, "six coarsest"), "%s", error.message);

@@ -143,7 +143,7 @@ Test(batch, mesh_and_naive_agree_with_the_chart_kernels) {
     for (GullyShape shape = GULLY_PLANE; shape <= GULLY_CUBE; shape++) {
         expect_passes(bench_check_agreement, shape, shape == GULLY_PLANE ? 6 : 5,
                       droplets_of("beyer", "mesh", 1));
-        expect_passes(bench_check_agreement, shape, shape == GULLY_PLANE ? 6 : 5,
+        expect_passes(bench_check_agreement, shape, shape % 3 ? 5 : 6,
                       droplets_of(rules[shape % 3], "mesh", 1));
     }
     expect_passes(bench_check_agreement, GULLY_OCTA, 4, droplets_of("beyer", "naive", 0.7));

@@ -1,20 +1,21 @@
 #include "bench/compare.h"
-#include "bench/chart.h"
+
 #include "bench/statistics.h"
-#include "bench/tables.h"
-#include <stdlib.h>
+
+#include <stdio.h>
 #include <string.h>
 
 /* The chance of any false alarm in a whole comparison, were the noise as the model has it. */
 static const double false_alarms = 0.025;
 /* Runs taken at different times differ by more than their own samples show. */
 static const double drift = 0.015;
-enum { MOST_BORROWED_FREEDOM = 10, MOST_DRAWN = 48, CLOSENESSES = 3 };
+enum { MOST_BORROWED_FREEDOM = 10, CLOSENESSES = 3 };
 
 typedef struct Pair {
     const cJSON *before, *after;
     BenchEstimate change; /* of the logarithm of the speed */
     double pace_change;   /* likewise, of the core's own speed; 0 if that has been allowed for */
+    double doubt;         /* from other work on the machine, as a standard deviation */
     bool interleaved;
 } Pair;
 
@@ -56,16 +57,25 @@ static size_t match_rows(const cJSON *before, const cJSON *after, const cJSON **
 
 /* ---- Estimates ---- */
 
-/* Time spent waiting for a core is the machine's doing, not the code's. */
 static size_t log_samples(const cJSON *row, const char *key, double values[BENCH_MAX_SAMPLES]) {
     size_t count = 0;
     BENCH_EACH(sample, record_get(row, "samples")) {
-        const double queued =
-            strcmp(key, "rate") == 0 ? fmax(record_number(sample, "queued"), 0) : 0;
-        const double value = log(record_number(sample, key) / (1 - queued));
+        const double value = log(record_number(sample, key));
         if (isfinite(value) && count < BENCH_MAX_SAMPLES) values[count++] = value;
     }
     return count;
+}
+
+/* calm_rate leaves out the time that the first thread waited for a core. That is nearly all that a
+ * busy machine costs one thread, but several also hold each other up. */
+static double doubt_from_crowding(const cJSON *row) {
+    double values[BENCH_MAX_SAMPLES];
+    size_t count = 0;
+    BENCH_EACH(sample, record_get(row, "samples")) {
+        if (count < BENCH_MAX_SAMPLES) values[count++] = fmax(record_number(sample, "queued"), 0);
+    }
+    const double share = fmax(bench_quantile(values, count, 0.5), 0), cold_caches = 0.02;
+    return record_number(record_get(row, "cells"), "threads") > 1 ? share : cold_caches * share;
 }
 
 static BenchEstimate change_in(const Pair *pair, const char *key) {
@@ -91,7 +101,8 @@ static void estimate(Pair *pairs, size_t count, double *scratch) {
     for (Pair *pair = pairs; pair < pairs + count; pair++) {
         pair->interleaved = cJSON_Compare(record_get(pair->before, "session"),
                                           record_get(pair->after, "session"), true);
-        pair->change = change_in(pair, "rate");
+        pair->change = change_in(pair, "calm_rate");
+        pair->doubt = fmax(doubt_from_crowding(pair->before), doubt_from_crowding(pair->after));
         if (!pair->interleaved && same_cell(pair, "cpu") && same_cell(pair, "system"))
             pair->pace_change = change_in(pair, "pace").value;
         if (pair->change.freedom > 0) scratch[known++] = pair->change.variance;
@@ -104,6 +115,7 @@ static void estimate(Pair *pairs, size_t count, double *scratch) {
         const double blend = (borrowed * typical + change->freedom * change->variance) /
                              (borrowed + change->freedom);
         change->variance = fmax(change->variance, blend) + (pair->interleaved ? 0 : drift * drift);
+        change->variance += pair->doubt * pair->doubt;
         change->freedom += borrowed;
     }
 }
@@ -112,9 +124,8 @@ static void estimate(Pair *pairs, size_t count, double *scratch) {
 
 /* A change must be beyond the noise, beyond the threshold, and not explained by the core's pace. */
 static const char *verdict_on(BenchInterval change, double pace_change, double threshold) {
-    const double limit = -log(1 - threshold), explained = fmax(fabs(pace_change), 0);
-    const bool with_pace = change.middle * pace_change > 0;
-    const double allowance = with_pace ? explained : 0;
+    const double limit = -log(1 - threshold);
+    const double allowance = change.middle * pace_change > 0 ? fabs(pace_change) : 0;
     if (change.high + allowance < 0 && change.middle + allowance < -limit) return "slower";
     if (change.low - allowance > 0 && change.middle - allowance > limit) return "faster";
     /* "Same" rules out a change of three times the threshold. */
@@ -171,17 +182,17 @@ static cJSON *judge(const Pair *pair, const char *name, double tail, double thre
     return row;
 }
 
-/* Catches a loss that all rows share, but that is too small to show in any one. Whatever else the
- * rows share, such as a busy neighbour, does not average out, so this one must clear the threshold.
- */
+/* Catches a loss that all rows share, but that is too small to show in any one. Rows that were
+ * crowded are left out, as that would not average away. */
 static double judge_overall(const Pair *pairs, size_t count, double threshold, double *scratch,
                             cJSON *overall) {
     size_t known = 0;
     for (const Pair *pair = pairs; pair < pairs + count; pair++)
-        if (isfinite(pair->change.value)) scratch[known++] = pair->change.value;
+        if (isfinite(pair->change.value) && pair->doubt < threshold + drift)
+            scratch[known++] = pair->change.value;
     BenchEstimate all = bench_trimmed_mean(scratch, known);
     if (!pairs->interleaved) all.variance += drift * drift;
-    if (known == 1) all = pairs->change;
+    if (count == 1) all = pairs->change;
     const BenchInterval change = bench_confidence(all, false_alarms / 2);
     known = 0;
     for (const Pair *pair = pairs; pair < pairs + count; pair++)
@@ -193,8 +204,8 @@ static double judge_overall(const Pair *pairs, size_t count, double threshold, d
 }
 
 static void warn_of_differences(const Pair *pairs, size_t count, cJSON *warnings) {
-    static const char *const facts[] = {"machine",  "cpu",      "cores", "system",
-                                        "governor", "compiler", "flags"};
+    static const char *const facts[] = {"machine",  "cpu",    "cores",    "system",
+                                        "governor", "openmp", "compiler", "flags"};
     for (size_t k = 0; k < GULLY_COUNT(facts); k++)
         for (const Pair *pair = pairs; pair < pairs + count; pair++) {
             if (same_cell(pair, facts[k])) continue;
@@ -273,84 +284,4 @@ bool bench_is_regression(const cJSON *comparison) {
     const cJSON *counts = record_get(comparison, "counts");
     return record_number(counts, "slower") + record_number(counts, "broken") > 0 ||
            record_is(record_get(comparison, "overall"), "verdict", "slower");
-}
-
-/* ---- The graph ---- */
-
-/* Real changes come first, and then the largest. */
-static double interest(const cJSON *row) {
-    const double size = fabs(log(record_number(row, "ratio")));
-    return isnan(size) ? -1
-                       : size + 100 * (record_is(row, "verdict", "slower") ||
-                                       record_is(row, "verdict", "faster"));
-}
-
-static double least_interest_drawn(const cJSON *rows) {
-    const size_t count = (size_t)cJSON_GetArraySize(rows);
-    double *values = count > MOST_DRAWN ? gully_allocate(count, sizeof *values, NULL) : NULL;
-    if (!values) return 0;
-    size_t k = 0;
-    BENCH_EACH(row, rows) values[k++] = interest(row);
-    const double least = bench_quantile(values, count, 1 - (double)MOST_DRAWN / (double)count);
-    gully_free(values);
-    return fmax(least, 0);
-}
-
-static void fill_chart(BenchChart *chart, const cJSON *rows) {
-    static const char *const verdicts[] = {"same", "unclear", "faster", "slower"}; /* by colour */
-    const double least = least_interest_drawn(rows), widest = 4;
-    for (size_t series = 0; series < GULLY_COUNT(verdicts); series++) {
-        record_list(chart->series, verdicts[series]);
-        double place = 0;
-        BENCH_EACH(row, rows) {
-            if (interest(row) < least || place >= MOST_DRAWN) continue;
-            const double ratio = record_number(row, "ratio");
-            if (series == 0)
-                cJSON_AddItemToArray(chart->categories,
-                                     cJSON_CreateString(record_text(row, "configuration")));
-            if (record_is(row, "verdict", verdicts[series]))
-                chart->points[chart->count++] =
-                    (BenchPoint){0,
-                                 (int32_t)series,
-                                 place,
-                                 ratio,
-                                 fmax(record_number(row, "low"), ratio / widest),
-                                 fmin(record_number(row, "high"), ratio * widest),
-                                 BENCH_UNMARKED};
-            place++;
-        }
-    }
-    record_list(chart->panels, "");
-    snprintf(chart->title, sizeof chart->title, "The second run against the first%s",
-             cJSON_GetArraySize(rows) > MOST_DRAWN ? ": the largest changes" : "");
-    snprintf(chart->y_title, sizeof chart->y_title, "speed after ÷ speed before");
-    snprintf(chart->target_name, sizeof chart->target_name, "no change");
-    chart->style = BENCH_POINTS;
-    chart->log_y = chart->ratios = true;
-    chart->target = 1;
-}
-
-bool bench_write_comparison(const cJSON *comparison, const char *folder, GullyError *error) {
-    static const char *const endings[] = {".png", ".svg"};
-    const cJSON *rows = record_get(comparison, "rows");
-    char path[GULLY_PATH_SIZE];
-    GullyFiles files = {0};
-    BenchChart *chart = bench_chart_create(MOST_DRAWN, error);
-    FILE *table = chart && gully_make_folder(folder, error) &&
-                          record_path(path, folder, "comparison", ".csv", error)
-                      ? gully_files_add(&files, path, error)
-                      : NULL;
-    bool ok = table;
-    if (ok) {
-        cJSON *columns =
-            record_split("configuration before after ratio low high verdict hash id", " ");
-        bench_print_csv(table, columns, rows);
-        cJSON_Delete(columns);
-        fill_chart(chart, rows);
-    }
-    for (size_t k = 0; ok && chart->count && k < GULLY_COUNT(endings); k++)
-        ok = record_path(path, folder, "comparison", endings[k], error) &&
-             bench_chart_stage(&files, chart, path, error);
-    bench_chart_destroy(chart);
-    return gully_files_finish(&files, ok, error);
 }

@@ -16,7 +16,8 @@ static const char style[] =
     ".scroll{overflow-x:auto}table{border-collapse:collapse;font-size:.88rem;margin:.75rem 0;"
     "font-variant-numeric:tabular-nums}"
     "th,td{text-align:left;padding:.2rem .9rem .2rem 0;border-bottom:1px solid #e6e6e6;"
-    "vertical-align:top}th{border-color:#888}td.number{text-align:right;white-space:nowrap}"
+    "vertical-align:top}details "
+    "td{white-space:nowrap}th{border-color:#888}td.number{text-align:right;white-space:nowrap}"
     "summary{cursor:pointer;padding:.2rem 0}"
     ".warning{background:#fff4dc;border-left:4px solid #e69f00;padding:.5rem .9rem}";
 

@@ -44,7 +44,8 @@ bool gnuplot_begin(GnuplotScript *script, const char *path, int32_t width, int32
         fprintf(file, "set terminal svg size %d,%d dynamic background 'white' fontscale 1.25",
                 width, height);
     else
-        fprintf(file, "set terminal pdfcairo size %gin,%gin linewidth 0.6 fontscale 0.5",
+        fprintf(file,
+                "set terminal pdfcairo size %gin,%gin linewidth 0.8 pointscale 0.5 fontscale 0.5",
                 width / 144.0, height / 144.0);
     fputs(" noenhanced font 'DejaVu Sans,11'\n", file);
     return true;

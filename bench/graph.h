@@ -19,6 +19,11 @@ typedef struct BenchGraph {
 
 extern const GullySchema bench_graph_schema;
 
+/* A new array of the columns that `text` lists. */
+cJSON *bench_columns_in(const char *text);
+/* "a=1,2,b=3" gives a new {"a": ["1", "2"], "b": ["3"]}. Values before any column go under "". */
+cJSON *bench_conditions_in(const char *text);
+
 /* Checks names against the suite. On failure `key` is the one at fault. */
 bool bench_graph_check(const BenchGraph *graph, const cJSON *suite, const char **key,
                        GullyError *error);

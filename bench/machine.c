@@ -1,12 +1,14 @@
 #include "bench/machine.h"
 #include "core/base/limits.h"
 #include "provenance.h"
+#include <fcntl.h>
 #include <glob.h>
 #include <gully/maths.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 enum { LINE_SIZE = 256 };
 
@@ -42,6 +44,11 @@ cJSON *bench_machine(void) {
     record_set_text(machine, "system", text);
     record_set_text(machine, "governor",
                     read_entry("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "", line));
+    text[0] = '\0';
+    for (char **variable = environ; *variable; variable++)
+        if (strncmp(*variable, "OMP_", 4) == 0 || strncmp(*variable, "GOMP_", 5) == 0)
+            record_append(text, sizeof text, " ", *variable);
+    record_set_text(machine, "openmp", text);
     record_set_text(machine, "version", GULLY_VERSION);
     record_set_text(machine, "compiler", BUILD_COMPILER);
     record_set_text(machine, "flags", BUILD_FLAGS);
@@ -65,17 +72,26 @@ void bench_forget_peak_memory(void) {
     fclose(file);
 }
 
+int bench_queue_open(void) { return open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC); }
+
+double bench_queue_read(int queue) {
+    char line[LINE_SIZE] = "";
+    const char *second = pread(queue, line, sizeof line - 1, 0) > 0 ? strchr(line, ' ') : NULL;
+    return second ? strtod(second, NULL) / 1e9 : 0;
+}
+
 double bench_queued_seconds(void) {
     glob_t threads;
-    double nanoseconds = 0;
+    double seconds = 0;
     if (glob("/proc/self/task/*/schedstat", GLOB_NOSORT, NULL, &threads) != 0) return 0;
     for (size_t k = 0; k < threads.gl_pathc; k++) {
-        char line[LINE_SIZE];
-        const char *second = strchr(read_entry(threads.gl_pathv[k], "", line), ' ');
-        if (second) nanoseconds += strtod(second, NULL);
+        const int queue = open(threads.gl_pathv[k], O_RDONLY | O_CLOEXEC);
+        if (queue < 0) continue;
+        seconds += bench_queue_read(queue);
+        close(queue);
     }
     globfree(&threads);
-    return nanoseconds / 1e9;
+    return seconds;
 }
 
 double bench_pace(void) {

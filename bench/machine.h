@@ -5,7 +5,7 @@
 #include "bench/records.h"
 
 /* A new object: machine (a name that does not give away the host's), cpu, cores, best_isa,
- * memory_gb, system, governor, version, compiler, flags and commit. */
+ * memory_gb, system, governor, openmp, version, compiler, flags and commit. */
 cJSON *bench_machine(void);
 
 /* Bytes, for this process. */
@@ -15,6 +15,10 @@ void bench_forget_peak_memory(void);
 
 /* The seconds that this process's threads have together spent ready to run, with no core free. */
 double bench_queued_seconds(void);
+/* The same for this thread alone, quickly, through a descriptor to close(). 0 where it is unknown.
+ */
+int bench_queue_open(void);
+double bench_queue_read(int queue);
 /* Turns per second of a fixed job inside the C library. It follows the core's speed from moment to
  * moment, and is the same for any build of Gully. */
 double bench_pace(void);

@@ -1,18 +1,14 @@
 #include "bench/results.h"
+#include "bench/row.h"
 #include "core/io/files.h"
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-enum { FORMAT_VERSION = 1, MAX_JOURNAL_BYTES = 1 << 30 };
-static const char previous[] = "previous";
-
-/* ---- Reading ---- */
+enum { MAX_JOURNAL_BYTES = 1 << 30 };
 
 typedef struct Reading {
     cJSON *results;
@@ -38,7 +34,8 @@ static void merge_suite(cJSON *suite, const cJSON *more) {
 static bool has_plain_names(const cJSON *line) {
     const cJSON *suite = record_get(line, "suite"), *row = record_get(line, "row");
     const char *const lists[] = {"graphs", "pictures"};
-    for (size_t k = 0; k < GULLY_COUNT(lists); k++) BENCH_EACH(item, record_get(suite, lists[k])) {
+    for (size_t k = 0; k < GULLY_COUNT(lists); k++)
+        BENCH_EACH(item, record_get(suite, lists[k])) {
             if (!record_is_plain_name(record_text(item, "name"))) return false;
         }
     return !row || (record_is_plain_name(record_text(row, "table")) &&
@@ -67,7 +64,7 @@ static bool read_journal(Reading *reading, const char *path, GullyError *error) 
     for (char *start = text; ok && (end = strchr(start, '\n')); start = end + 1) {
         cJSON *line = cJSON_ParseWithLength(start, (size_t)(end - start));
         const double version = record_number(line, "gully_results");
-        if (++number == 1 && version > FORMAT_VERSION)
+        if (++number == 1 && version > BENCH_RESULTS_VERSION)
             ok = GULLY_FAIL(error, GULLY_UNSUPPORTED, "%s is from a later release of Gully", path);
         else if (!cJSON_IsObject(line) || !has_plain_names(line) || (number == 1 && isnan(version)))
             ok = GULLY_FAIL(error, GULLY_BAD_DATA, "%s:%d: the line is damaged", path, number);
@@ -87,7 +84,7 @@ static int is_journal(const struct dirent *entry) {
 }
 
 static int is_other_run(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && strcmp(entry->d_name, previous) != 0;
+    return entry->d_name[0] != '.' && strcmp(entry->d_name, BENCH_PREVIOUS) != 0;
 }
 
 static cJSON *list_folder(const char *folder, int (*wanted)(const struct dirent *)) {
@@ -102,16 +99,20 @@ static cJSON *list_folder(const char *folder, int (*wanted)(const struct dirent 
     return names;
 }
 
+cJSON *bench_journals_in(const char *folder) { return list_folder(folder, is_journal); }
+
 static bool read_folder(Reading *reading, const char *folder, bool descend, GullyError *error) {
-    cJSON *names = list_folder(folder, is_journal);
+    cJSON *names = bench_journals_in(folder);
     const bool below = descend && !record_first(names);
     if (below) cJSON_Delete(names), names = list_folder(folder, is_other_run);
     bool ok = true;
     BENCH_EACH(name, names) {
         char path[GULLY_PATH_SIZE];
-        ok =
-            ok && record_path(path, folder, name->valuestring, "", error) &&
-            (below ? read_folder(reading, path, false, error) : read_journal(reading, path, error));
+        ok = ok && record_path(path, folder, name->valuestring, "", error);
+        if (ok && below) ok = read_folder(reading, path, false, error);
+        /* Another shard may just have set its old journal aside. */
+        else if (ok)
+            ok = read_journal(reading, path, error) || access(path, F_OK) != 0;
     }
     cJSON_Delete(names);
     return ok;
@@ -150,6 +151,20 @@ static cJSON *end_reading(Reading *reading, bool ok) {
     return ok ? reading->results : NULL;
 }
 
+cJSON *bench_results_read_one(const char *path, GullyError *error) {
+    Reading reading = begin_reading();
+    return end_reading(&reading, read_journal(&reading, path, error));
+}
+
+/* Rows that must share a hash may have been measured by different shards. */
+static void check_across_journals(const cJSON *results) {
+    cJSON *families = cJSON_CreateArray();
+    RecordIndex index = {0};
+    bench_check_families(record_get(results, "rows"), families, &index);
+    record_index_release(&index);
+    cJSON_Delete(families);
+}
+
 cJSON *bench_results_read(const char *const *folders, size_t count, GullyError *error) {
     Reading reading = begin_reading();
     bool ok = true;
@@ -163,6 +178,7 @@ cJSON *bench_results_read(const char *const *folders, size_t count, GullyError *
                          "%s holds no results.jsonl; name a folder that gully bench wrote",
                          folders[k]));
     }
+    check_across_journals(reading.results);
     BENCH_EACH(row, record_get(reading.results, "rows")) complete_cells(reading.results, row);
     return end_reading(&reading, ok);
 }
@@ -188,166 +204,4 @@ cJSON *bench_results_files(const cJSON *results) {
         list_file(names, "", record_text(picture, "name"), ".png");
     }
     return names;
-}
-
-/* ---- Setting an earlier run aside ---- */
-
-/* Moves the files into `to`, or with NULL deletes them. Some may be absent. */
-static bool move_files(const char *folder, const cJSON *names, const char *to, GullyError *error) {
-    BENCH_EACH(name, names) {
-        char path[GULLY_PATH_SIZE], moved[GULLY_PATH_SIZE];
-        if (!record_path(path, folder, name->valuestring, "", error) ||
-            (to && !record_path(moved, to, name->valuestring, "", error)))
-            return false;
-        if ((to ? rename(path, moved) : unlink(path)) != 0 && errno != ENOENT)
-            return GULLY_FAIL(error, GULLY_SYSTEM, "cannot move %s: %s", path, strerror(errno));
-    }
-    return true;
-}
-
-static bool move_run(const char *folder, const char *to, GullyError *error) {
-    cJSON *journals = list_folder(folder, is_journal);
-    cJSON *results = record_first(journals) ? bench_results_read(&folder, 1, NULL) : NULL;
-    cJSON *names = results ? bench_results_files(results) : NULL;
-    const bool ok = move_files(folder, names, to, error) && move_files(folder, journals, to, error);
-    cJSON_Delete(names);
-    cJSON_Delete(results);
-    cJSON_Delete(journals);
-    return ok;
-}
-
-static bool set_aside(const BenchJournal *journal, GullyError *error) {
-    const bool carried_on =
-        journal->old && journal->resumed == cJSON_GetArraySize(record_get(journal->old, "rows"));
-    const char *siblings = journal->shard.count > 1 ? strstr(journal->name, "-of-") : NULL;
-    cJSON *all = list_folder(journal->folder, is_journal), *stale = cJSON_CreateArray();
-    BENCH_EACH(name, all) {
-        const bool own = strcmp(name->valuestring, journal->name) == 0;
-        if (own ? !carried_on : !siblings || !strstr(name->valuestring, siblings))
-            record_list(stale, name->valuestring);
-    }
-    char to[GULLY_PATH_SIZE];
-    /* A shard shares its folder with others that are running, so it moves nothing but journals. */
-    const bool ok =
-        !record_first(stale) ||
-        (record_path(to, journal->folder, previous, "", error) && gully_make_folder(to, error) &&
-         (siblings ? move_files(journal->folder, stale, to, error)
-                   : move_run(to, NULL, error) && move_run(journal->folder, to, error)));
-    cJSON_Delete(all);
-    cJSON_Delete(stale);
-    return ok;
-}
-
-/* ---- Writing ---- */
-
-static cJSON *add_line(BenchJournal *journal, const char *key, const cJSON *value) {
-    cJSON *line = cJSON_CreateObject();
-    cJSON_AddItemToArray(journal->pending, line);
-    return record_set(line, key, cJSON_Duplicate(value, true));
-}
-
-/* The paths of the suite's files are left out: results get published. */
-static void add_heading(BenchJournal *journal, const cJSON *suite) {
-    static const char *const lists[] = {"experiments", "pictures"};
-    static const char *const private_keys[] = {"file", "folder", "line", "lines"};
-    cJSON *copy = add_line(journal, "suite", suite);
-    record_set_number(journal->pending->child, "gully_results", FORMAT_VERSION);
-    for (size_t list = 0; list < GULLY_COUNT(lists); list++)
-        BENCH_EACH(item, record_get(copy, lists[list])) {
-            for (size_t k = 0; k < GULLY_COUNT(private_keys); k++)
-                cJSON_DeleteItemFromObjectCaseSensitive(item, private_keys[k]);
-        }
-}
-
-static void index_old_rows(BenchJournal *journal, const cJSON *machine) {
-    BENCH_EACH(known, record_get(journal->old, "machines")) {
-        if (!record_is(known, "program", record_text(machine, "program"))) continue;
-        /* A requeued job may wake on another node. Its rows keep the one that measured them. */
-        const char *build = record_text(known, "build");
-        if (!record_is(machine, "build", build)) add_line(journal, "machine", known);
-        BENCH_EACH(row, record_get(journal->old, "rows")) {
-            if (!record_is(row, "build", build)) continue;
-            cJSON *key = cJSON_CreateObject();
-            cJSON_AddItemToArray(record_array(journal->old, "keys"), key);
-            record_set_text(key, "id", record_text(row, "id"));
-            cJSON_AddItemReferenceToObject(key, "row", row);
-            record_index_add(&journal->index, key);
-        }
-    }
-}
-
-bool bench_journal_open(BenchJournal *journal, const char *folder, BenchShard shard,
-                        const cJSON *suite, const cJSON *machine, BenchResume resume,
-                        GullyError *error) {
-    *journal = (BenchJournal){.folder = folder, .shard = shard, .lock = -1};
-    journal->pending = cJSON_CreateArray();
-    snprintf(journal->name, sizeof journal->name,
-             shard.count > 1 ? "results-%d-of-%d.jsonl" : "results.jsonl", shard.index,
-             shard.count);
-    if (!gully_make_folder(folder, error) ||
-        !record_path(journal->path, folder, journal->name, "", error) ||
-        !gully_check_writable(journal->path, error))
-        return false;
-    journal->lock = open(folder, O_RDONLY | O_CLOEXEC);
-    if (journal->lock >= 0 &&
-        flock(journal->lock, LOCK_NB | (shard.count > 1 ? LOCK_SH : LOCK_EX)) != 0 &&
-        errno == EWOULDBLOCK)
-        return GULLY_FAIL(error, GULLY_SYSTEM, "another benchmark is writing to %s", folder);
-    add_heading(journal, suite);
-    add_line(journal, "machine", machine);
-    if (resume == BENCH_RESUME_NEVER || access(journal->path, F_OK) != 0) return true;
-    Reading reading = begin_reading();
-    journal->old = end_reading(&reading, read_journal(&reading, journal->path, error));
-    if (!journal->old)
-        return GULLY_FAIL(error, error->status, "%s; --fresh sets it aside", error->message);
-    if (resume == BENCH_RESUME_ALWAYS || record_is(journal->old, "finished", "false"))
-        index_old_rows(journal, machine);
-    return true;
-}
-
-const cJSON *bench_journal_resume(BenchJournal *journal, const cJSON *configuration) {
-    const cJSON *row = record_get(record_index_find(&journal->index, configuration), "row");
-    if (!cJSON_Compare(record_get(row, "protocol"), record_get(configuration, "protocol"), true) ||
-        record_is(record_get(row, "cells"), "status", "invalid"))
-        return NULL;
-    cJSON *copy = add_line(journal, "row", row);
-    record_set(copy, "experiments",
-               cJSON_Duplicate(record_get(configuration, "experiments"), true));
-    journal->resumed++;
-    return copy;
-}
-
-static void print_pending(const BenchJournal *journal, FILE *file) {
-    while (record_first(journal->pending)) {
-        char *text = cJSON_PrintUnformatted(journal->pending->child);
-        if (text) fprintf(file, "%s\n", text);
-        cJSON_free(text);
-        cJSON_DeleteItemFromArray(journal->pending, 0);
-    }
-}
-
-static bool begin(BenchJournal *journal, GullyError *error) {
-    GullyFiles files = {0};
-    FILE *file = gully_files_add(&files, journal->path, error);
-    if (file) print_pending(journal, file);
-    return journal->begun = gully_files_finish(&files, file && set_aside(journal, error), error);
-}
-
-bool bench_journal_add(BenchJournal *journal, const cJSON *rows, GullyError *error) {
-    BENCH_EACH(row, rows) add_line(journal, "row", row);
-    if (!rows) add_line(journal, "finished", &(cJSON){.type = cJSON_True});
-    if (!journal->begun) return begin(journal, error);
-    FILE *file = fopen(journal->path, "ae");
-    if (file) print_pending(journal, file);
-    bool ok = file && fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
-    if (file && fclose(file) != 0) ok = false;
-    return ok ||
-           GULLY_FAIL(error, GULLY_SYSTEM, "cannot write %s: %s", journal->path, strerror(errno));
-}
-
-void bench_journal_close(BenchJournal *journal) {
-    if (journal->lock >= 0) close(journal->lock);
-    record_index_release(&journal->index);
-    cJSON_Delete(journal->old);
-    cJSON_Delete(journal->pending);
 }

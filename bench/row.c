@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const sample_keys[] = {"seconds", "rate", "queued", "pace"};
+static const char *const sample_keys[] = {"seconds", "rate", "calm_rate", "queued", "pace"};
 
 void bench_row_name(const char *workload, const cJSON *asked, char *text, size_t size) {
     snprintf(text, size, "%s", workload);
@@ -37,7 +37,7 @@ static void withhold_times(cJSON *row, const char *status, const char *note) {
     const BenchInterval none = {(double)NAN, (double)NAN, (double)NAN};
     cJSON *cells = record_get(row, "cells");
     BENCH_EACH(name, record_get(row, "measured")) {
-        record_set_number(cells, name->valuestring, (double)NAN);
+        if (cJSON_IsString(name)) record_set_number(cells, name->valuestring, (double)NAN);
     }
     set_interval(cells, record_text(row, "rate"), none);
     set_interval(cells, "seconds", none);
@@ -102,7 +102,7 @@ static void judge(cJSON *row, const cJSON *replies) {
     }
 }
 
-static void set_family(cJSON *row, const cJSON *settings, const cJSON *twin) {
+static void set_family(cJSON *row, const cJSON *settings, const cJSON *twin, const char *program) {
     cJSON *family = cJSON_Duplicate(settings, true);
     record_merge(family, twin);
     /* The plainest row speaks for its family. */
@@ -113,6 +113,7 @@ static void set_family(cJSON *row, const cJSON *settings, const cJSON *twin) {
     cJSON_DeleteItemFromObjectCaseSensitive(family, "threads");
     cJSON_DeleteItemFromObjectCaseSensitive(family, "isa");
     record_set_text(family, "workload", record_text(record_get(row, "cells"), "workload"));
+    record_set_text(family, "program", program);
     record_set_hash(row, "family", "", record_hash(family));
     cJSON_Delete(family);
 }
@@ -139,7 +140,8 @@ cJSON *bench_row(const cJSON *configuration, const cJSON *replies, const cJSON *
     record_set_text(cells, "note", "");
     add_measures(row, replies);
     judge(row, replies);
-    set_family(row, record_get(configuration, "settings"), record_get(replies->child, "twin"));
+    set_family(row, record_get(configuration, "settings"), record_get(replies->child, "twin"),
+               record_text(machine, "program"));
     return row;
 }
 

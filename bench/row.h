@@ -4,7 +4,7 @@
  *     table, rate                               the CSV, and the name of the main column
  *     family                                    rows that share it must share their hash
  *     cells                                     the columns; status is ok, budget or invalid
- *     samples                                   seconds, rate, queued and pace */
+ *     samples                                   seconds, rate, calm_rate, queued and pace */
 #ifndef BENCH_ROW_H
 #define BENCH_ROW_H
 

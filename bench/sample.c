@@ -41,6 +41,7 @@ static bool within_budget(void *user, const char *stage, double done) {
 void bench_start(BenchTrial *trial) {
     /* The last resort, for a job that never asks whether to go on. */
     if (!trial->timed) alarm((unsigned)(3 * trial->budget) + 60);
+    trial->waited_before = bench_queue_read(trial->queue);
     trial->started = gully_seconds();
 }
 
@@ -52,6 +53,8 @@ void bench_record(BenchTrial *trial, double seconds, double work) {
 
 void bench_stop(BenchTrial *trial, double work) {
     const double now = gully_seconds(), between_readings = 0.01;
+    const double waited = bench_queue_read(trial->queue) - trial->waited_before;
+    if (waited < now - trial->started) trial->waited += waited; /* or it fell outside the clock */
     bench_record(trial, now - trial->started, work);
     trial->started = (double)NAN;
     /* Read here, so that the memory which validation takes is left out. */
@@ -87,7 +90,7 @@ void bench_spare_memory(BenchTrial *trial, double bytes) { trial->spare_memory +
 /* ---- The sample ---- */
 
 static bool run_once(BenchTrial *trial, GullyError *error) {
-    trial->seconds = trial->work = trial->done = 0;
+    trial->seconds = trial->work = trial->done = trial->waited = 0;
     trial->set_up = (double)NAN;
     trial->timed = false;
     bench_forget_peak_memory();
@@ -102,7 +105,9 @@ static bool run_once(BenchTrial *trial, GullyError *error) {
     if (!(trial->seconds > 0)) return GULLY_FAIL(error, GULLY_BAD_DATA, "nothing was timed");
     bench_number(trial, "seconds", trial->seconds);
     const double unused = trial->over_budget ? fmax(trial->set_up, 0) * (1 - trial->done) : 0;
-    bench_number(trial, "rate", trial->work / (trial->seconds - unused));
+    const double rate = trial->work / (trial->seconds - unused);
+    bench_number(trial, "rate", rate);
+    bench_number(trial, "calm_rate", rate * trial->seconds / (trial->seconds - trial->waited));
     return true;
 }
 
@@ -156,9 +161,11 @@ bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, 
     trial->run.user = trial;
     trial->budget = protocol->budget;
     trial->first = first;
+    trial->queue = bench_queue_open();
     const bool ok = (!workload->prepare || workload->prepare(trial->state, trial, error)) &&
                     take_runs(trial, protocol, measured, error);
     if (workload->release) workload->release(trial->state);
+    if (trial->queue >= 0) close(trial->queue);
     take_medians(trial, measured);
     if (!ok) return false;
 

@@ -30,16 +30,18 @@ BenchInterval bench_median(double *values, size_t count) {
 
 /* With t = sqrt(freedom) / tan(angle), the density of the angle goes as sin^(freedom - 1). */
 static double student_tail(double angle, double freedom) {
-    enum { SLICES = 400 };
+    enum { SLICES = 48 }; /* of Simpson's rule, over the part where the density is not negligible */
+    const double step = fmin(angle, 6 / sqrt(freedom)) / SLICES;
     double sum = 0;
-    for (int32_t k = 0; k < SLICES; k++) sum += pow(sin((k + 0.5) * angle / SLICES), freedom - 1);
-    return sum * angle / SLICES * exp(lgamma((freedom + 1) / 2) - lgamma(freedom / 2)) /
-           sqrt(GULLY_PI);
+    for (int32_t k = 0; k <= SLICES; k++)
+        sum +=
+            (k % SLICES == 0 ? 1 : 2 + 2 * (k % 2)) * pow(fabs(sin(angle - k * step)), freedom - 1);
+    return sum * step / 3 * exp(lgamma((freedom + 1) / 2) - lgamma(freedom / 2)) / sqrt(GULLY_PI);
 }
 
 double bench_student(double tail, double freedom) {
     double low = 0, high = GULLY_PI / 2;
-    for (int32_t halving = 0; halving < 32; halving++) {
+    for (int32_t halving = 0; halving < 28; halving++) {
         const double angle = (low + high) / 2;
         *(student_tail(angle, freedom) < tail ? &low : &high) = angle;
     }

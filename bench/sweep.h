@@ -2,7 +2,7 @@
 #ifndef BENCH_SWEEP_H
 #define BENCH_SWEEP_H
 
-#include "bench/results.h"
+#include "bench/journal.h"
 
 enum { BENCH_MAX_BUILDS = 2 };
 

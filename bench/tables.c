@@ -48,7 +48,9 @@ static cJSON *columns_of(const cJSON *objects, const char *rate) {
              rate);
     cJSON *leading = record_split(wanted, " "), *present = cJSON_CreateArray();
     if (!record_first(objects)) return cJSON_Delete(present), leading;
-    BENCH_EACH(object, objects) { BENCH_EACH(cell, object) record_list(present, cell->string); }
+    BENCH_EACH(object, objects) {
+        BENCH_EACH(cell, object) record_list(present, cell->string);
+    }
     cJSON *columns = cJSON_CreateArray();
     BENCH_EACH(name, leading) {
         if (record_lists(present, name->valuestring)) record_list(columns, name->valuestring);
@@ -93,9 +95,9 @@ bool bench_write_tables(const cJSON *results, const char *folder, GullyError *er
         add_samples(samples, row);
     }
     GullyFiles files = {0};
-    bool ok =
-        add_table(&files, folder, "samples",
-                  record_split("id build sample seconds rate queued pace", " "), samples, error);
+    bool ok = add_table(&files, folder, "samples",
+                        record_split("id build sample seconds rate calm_rate queued pace", " "),
+                        samples, error);
     BENCH_EACH(table, tables) {
         const cJSON *rows = record_get(table, "rows");
         ok = ok && add_table(&files, folder, table->string,

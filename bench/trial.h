@@ -47,6 +47,8 @@ struct BenchTrial {
     /* The run in progress. */
     double budget, started; /* `started` is NaN while the clock is stopped */
     double seconds, work;
+    double waited, waited_before; /* for a core, while the clock ran */
+    int queue;
     double set_up, done; /* seconds until a report of 0 done (NaN before any); the last report */
     bool first, over_budget, timed;
 

@@ -37,8 +37,7 @@ static void defaults(void *user) {
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     if (!bench_eroding_check(state, trial, error)) return false;
-    /* A tick takes one drop at a time, whatever the kernel. */
-    bench_run(trial)->threads = 1;
+
     return bench_ground_check(&state->eroding.ground, 12 + sizeof(Vertex), trial, error);
 }
 

@@ -207,7 +207,8 @@ Test(bench, compare_reports_a_regression_a_changed_hash_and_another_machine) {
     /* Steady samples stand in for the clock, as no test may depend on it. */
     const char *edit =
         "sed -E "
-        "'s/\"samples\":\\[[^]]*\\]/\"samples\":[{\"rate\":%s0},{\"rate\":%s1},{\"rate\":%s2}]/'";
+        "'s/\"samples\":\\[[^]]*\\]/"
+        "\"samples\":[{\"calm_rate\":%s0},{\"calm_rate\":%s1},{\"calm_rate\":%s2}]/'";
     char before[256], after[256];
     snprintf(before, sizeof before, edit, "100", "100", "100");
     snprintf(after, sizeof after, edit, "80", "80", "80");

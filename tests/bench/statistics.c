@@ -58,7 +58,7 @@ static cJSON *simulate(Machine machine, int rows, int affected) {
         for (int n = 0; n < 5; n++) {
             cJSON *sample = cJSON_CreateObject();
             const double stall = gully_random_unit(machine.seed, machine.draws++) < 0.1 ? 0.85 : 1;
-            record_set_number(sample, "rate",
+            record_set_number(sample, "calm_rate",
                               1e6 * (k < affected ? machine.speed : 1) * machine.pace * stall *
                                   exp(level + machine.noise * normal(&machine)));
             record_set_number(sample, "pace", 1e6 * machine.pace);

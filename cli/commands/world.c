@@ -18,8 +18,8 @@ static const GullyField request_fields[] = {
      "WEST,SOUTH,EAST,NORTH of the instances: metres, or degrees on a planet", NULL},
     {"instances", GULLY_FIELD_BOOL, offsetof(Request, instances), 0, 0,
      "write trees and props as CSV and glTF", NULL},
-    {"grass", GULLY_FIELD_BOOL, offsetof(Request, grass), 0, 0, "and grass and other detail too",
-     NULL},
+    {"grass", GULLY_FIELD_BOOL, offsetof(Request, grass), 0, 0,
+     "include grass and other detail among the instances", NULL},
     {"width", GULLY_FIELD_INT, offsetof(Request, width), 0, 32768,
      "pixels across the layers' pictures; 0 keeps the detail", NULL},
 };
@@ -121,13 +121,6 @@ static bool scatter(Cli *cli, Job *job, GullyError *error) {
                                                    cli_run(cli), area, &job->instances, error);
 }
 
-/* So that the viewer, or a later run, can make the same world from world.gully. */
-static bool save_recipe(Cli *cli, const Job *job, GullyError *error) {
-    char path[2 * GULLY_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/recipe.ini", cli_value(cli, "out"));
-    return gully_recipe_save(path, &job->recipe, error);
-}
-
 static void report(Cli *cli, const Job *job) {
     const GullyWorld *world = job->world;
     const GullyTerrain *terrain = job->terrain;
@@ -158,10 +151,10 @@ static bool run_job(Cli *cli, Job *job, GullyError *error) {
     const double start = gully_seconds();
     job->world = gully_world_build(job->terrain, &job->recipe.world, cli_data_folder(cli),
                                    cli_run(cli), error);
+    job->output.recipe = &job->recipe;
     job->output.width = job->request.width;
     if (!job->world || !scatter(cli, job, error) ||
-        !gully_world_write(job->world, cli_value(cli, "out"), &job->output, cli_run(cli), error) ||
-        !save_recipe(cli, job, error))
+        !gully_world_write(job->world, cli_value(cli, "out"), &job->output, cli_run(cli), error))
         return false;
     report(cli, job);
     cJSON_AddNumberToObject(cli_result(cli), "seconds", gully_seconds() - start);

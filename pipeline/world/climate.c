@@ -55,8 +55,9 @@ typedef struct Air {
     float *height, *land, *temperature, *rain, *moisture, *next;
     Cell *cells;
     Current *currents;
-    float km;   /* for each metre of the surface */
-    float step; /* metres that the air moves at a time */
+    float oceans; /* 1 if there are seas enough to feed the rain, down to 0 for none */
+    float km;     /* for each metre of the surface */
+    float step;   /* metres that the air moves at a time */
 } Air;
 
 static Belt belt_at(float latitude) {
@@ -125,6 +126,8 @@ static void describe_cells(Air *air) {
         squares += (double)(air->land[c] * (rise[0] * rise[0] + rise[1] * rise[1]));
         land += (double)air->land[c];
     }
+    const float seas = 1 - (float)(land / surface->vertex_count);
+    air->oceans = surface->radius > 0 ? gully_ease(0, 0.35F, seas) : 1;
     const double gentlest = 0.004 * 1000 * (double)air->km;
     const float unit = (float)(settings->shadow / (2 * sqrt(squares / land) + gentlest));
     for (uint32_t c = 0; c < surface->vertex_count; c++)
@@ -202,13 +205,13 @@ static void set_current(const Air *air, uint32_t c, float season) {
     const float from_sea = (1 - land) * distance / FILLING;
     const float from_land = land * distance / (flat ? 2 * FLAT_MAP : 7 * FILLING);
     /* Where the trade winds meet they heap moisture up, and forests hand the rain back. */
-    const float gathered = land * distance / GATHERING *
+    const float gathered = air->oceans * land * distance / GATHERING *
                            gully_ease(16, 3, fabsf(belt_latitude(air->settings, cell, season)));
     const float lost = land * distance * (rising / RAINING + gully_ease(0.6F, 0, rising) / SINKING);
     current->capacity = cell->capacity;
     current->keep = 1 / (1 + from_sea + gathered + from_land + lost);
-    current->gain =
-        current->keep * cell->capacity * (from_sea + gathered + from_land * (flat ? 0.9F : 0.6F));
+    current->gain = current->keep * cell->capacity *
+                    (from_sea + gathered + from_land * (flat ? 0.9F : 0.2F + 0.4F * air->oceans));
 }
 
 static void rain_for_season(Air *air, float season, float share_of_year) {

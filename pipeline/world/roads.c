@@ -6,8 +6,8 @@
 
 enum { MOST_PLANNED_VERTICES = 450000, MOST_WAYPOINTS = GULLY_PATH_SIZE / 4 };
 
-/* In cells of level road. */
-static const float BRIDGE = 3;
+/* In cells of level road; and how many times more over water that fills a cell. */
+static const float BRIDGE = 3, WIDE_BRIDGE = 10;
 
 static bool is_barred(const GullyBuild *build, uint32_t v) {
     const bool lake = build->water[v] > 0.5F && build->flow[v] < build->river_flow;
@@ -35,7 +35,10 @@ static bool map_tolls(const GullyBuild *build, GullyCountry *country, float *fin
     /* Resampling keeps a NaN where most of a cell is one. */
 #pragma omp parallel for num_threads(build->threads)
     for (uint32_t v = 0; v < build->surface->vertex_count; v++)
-        fine[v] = is_barred(build, v) ? NAN : build->flow[v] >= build->river_flow ? BRIDGE : 0;
+        fine[v] = is_barred(build, v) ? NAN
+                  : build->flow[v] >= build->river_flow
+                      ? BRIDGE * (1 + WIDE_BRIDGE * build->water[v] * build->water[v])
+                      : 0;
     if (!bring_over(build, country, fine, country->tolls, error)) return false;
 #pragma omp parallel for num_threads(build->threads)
     for (uint32_t v = 0; v < build->surface->vertex_count; v++)

@@ -70,7 +70,7 @@ static const GullyField climate_fields[] = {
     FIELD("equator", REAL, equator, -100, 100, "mean °C at sea level on the equator"),
     FIELD("pole", REAL, pole, -100, 100, "mean °C at sea level at the poles"),
     FIELD("lapse", REAL, lapse, 0, 100, "°C colder for each km up"),
-    FIELD("height-scale", REAL, height_scale, 0, 1e6,
+    FIELD("air-scale", REAL, air_scale, 0, 1e6,
           "metres of Earth's air that a metre stands for; 0 chooses"),
     FIELD("latitudes", PAIR, latitudes, -90, 90, "of a flat map's south and north edges"),
     FIELD("tilt", REAL, tilt, 0, 45, "degrees of axial tilt, which makes monsoons"),

@@ -68,9 +68,10 @@ Test(world_command, writes_what_its_index_lists_and_makes_it_again_from_its_own_
     }
     free(splat);
 
-    result = shell_json("gully world out/world.gully --recipe out/recipe.ini --out again --region "
-                        "%s --threads 1 --json",
-                        region);
+    result =
+        shell_json("gully world out/world.gully --recipe out/world-recipe.ini --out again --region "
+                   "%s --threads 1 --json",
+                   region);
     cr_expect_str_eq(json_text(result, "world_hash"), hash);
     cr_expect_eq(shell("for f in atlas.png instances.csv instances.glb roads.geojson "
                        "layers/splat-0.png; do cmp out/$f again/$f || exit 1; done")

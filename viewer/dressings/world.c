@@ -74,8 +74,8 @@ static bool read_own_recipe(Wardrobe *wardrobe, Viewer *viewer, GullyError *erro
     snprintf(wardrobe->recipe_of, sizeof wardrobe->recipe_of, "%s", viewer->path);
     const char *slash = strrchr(viewer->path, '/');
     char path[2 * GULLY_PATH_SIZE];
-    snprintf(path, sizeof path, "%.*srecipe.ini", slash ? (int)(slash + 1 - viewer->path) : 0,
-             viewer->path);
+    snprintf(path, sizeof path, "%.*s" GULLY_WORLD_RECIPE_FILE,
+             slash ? (int)(slash + 1 - viewer->path) : 0, viewer->path);
     if (!gully_terrain_is_world(viewer->terrain) || access(path, F_OK) != 0) return true;
     GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
     const bool ok = recipe && gully_recipe_load(path, recipe, error);

@@ -4,6 +4,7 @@
 
 #include <gully/io.h>
 #include <gully/picture.h>
+#include <gully/recipe.h>
 #include <gully/scatter.h>
 
 GULLY_BEGIN_C
@@ -28,7 +29,10 @@ typedef struct GullyWorldOutput {
     int32_t width;                   /* of the layers' pictures; 0 keeps the terrain's detail */
     const GullyInstances *instances; /* may be NULL */
     GullyArea area;                  /* where they are from */
+    const GullyRecipe *recipe;       /* to save beside them; may be NULL */
 } GullyWorldOutput;
+
+#define GULLY_WORLD_RECIPE_FILE "world-recipe.ini"
 
 enum { GULLY_WORLD_INDEX_VERSION = 1 };
 

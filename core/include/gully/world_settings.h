@@ -37,7 +37,7 @@ typedef struct GullyIslandSettings {
 typedef struct GullyClimateSettings {
     double equator, pole; /* °C at sea level, over the year */
     double lapse;         /* °C colder for each km up */
-    double height_scale;  /* metres of Earth's air that a metre stands for; 0 chooses */
+    double air_scale;     /* metres of Earth's air that a metre stands for; 0 chooses */
     double latitudes[2];  /* of a flat map's south and north edges; NaN chooses */
     double tilt;          /* degrees: how far the seasons move the winds */
     double wind;          /* degrees from north that it blows from; NaN: by latitude */

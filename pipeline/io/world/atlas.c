@@ -200,16 +200,19 @@ static void titles(GullyPage *page, const Layout *layout) {
     style.size *= gully_smaller((PAGE - 2 * MARGIN) / (extent.right - extent.left + 1), 1);
     gully_page_text(page, style, at(page, PAGE / 2, 108), "%s", title);
 
+    const double unit =
+        fmax(surface->radius, fmax(surface->width, surface->height)) >= 1000 ? 1000 : 1;
+    const char *units = unit > 1 ? "km" : "m";
     const GullyLettering note = {.size = 21, .align = 0.5F, .italic = true};
     if (surface->radius > 0)
         gully_page_text(
             page, note, at(page, PAGE / 2, 145),
-            "Radius %.4g km  ·  Equal Earth projection, with the scale along the equator",
-            surface->radius / 1000);
+            "Radius %.5g %s  ·  Equal Earth projection, with the scale along the equator",
+            surface->radius / unit, units);
     else
         gully_page_text(page, note, at(page, PAGE / 2, 143),
-                        "%.4g by %.4g km  ·  Contours every %g m", surface->width / 1000,
-                        surface->height / 1000, page->contour);
+                        "%.4g by %.4g %s  ·  Contours every %g m", surface->width / unit,
+                        surface->height / unit, units, page->contour);
     gully_canvas_outline(&page->canvas,
                          in_pixels(page, (GullyRect){26, 26, PAGE - 26, layout->height - 26}),
                          3 * page->point);

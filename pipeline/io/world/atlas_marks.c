@@ -166,7 +166,7 @@ static void stencil_routes(GullyPage *page, GullyWay way, float width) {
     }
 }
 
-static void dot_border(GullyPage *page, const GullySea *sea, GullyVec3 from, GullyVec3 to) {
+static void dot_border(GullyPage *page, const float *water, GullyVec3 from, GullyVec3 to) {
     const GullySurface *surface = page->surface;
     const double across = surface->radius > 0 ? 2 * GULLY_PI * surface->radius : surface->width;
     const double step = 7 * (double)(page->point / (page->map.right - page->map.left)) * across;
@@ -176,21 +176,21 @@ static void dot_border(GullyPage *page, const GullySea *sea, GullyVec3 from, Gul
             surface, gully_add_scaled(from, gully_sub(to, from), (double)k / dots));
         const uint32_t v = gully_surface_nearest(surface, point);
         const GullySpot spot = gully_frame_spot(surface, page->map, point);
-        if (!gully_is_sea(sea, v) && !isnan(sea->heights[v]) && is_within(page->map, spot))
+        if (water[v] < 1 && is_within(page->map, spot))
             gully_canvas_line(&page->canvas, spot, spot, 2 * page->point);
     }
 }
 
 static void borders(GullyPage *page) {
     const GullyWorld *world = page->world;
-    const GullySea sea = gully_terrain_sea(world->terrain);
+    const float *water = gully_terrain_layer(world->terrain, GULLY_LAYER_WATER);
     for (uint32_t r = 0; r < world->region_count; r++) {
         const GullyRegion *region = &world->regions[r];
         const GullyCorner *corners = world->corners + region->first;
         for (uint32_t k = 0; region->land >= 0 && k < region->count; k++)
             if (corners[k].neighbour > (int32_t)r &&
                 world->regions[corners[k].neighbour].land != region->land)
-                dot_border(page, &sea, corners[k].point, corners[(k + 1) % region->count].point);
+                dot_border(page, water, corners[k].point, corners[(k + 1) % region->count].point);
     }
     gully_canvas_print(&page->canvas, BORDER, page->surface->radius > 0 ? 0.35F : 0.6F);
 }
@@ -321,11 +321,13 @@ static void name_peak(Labels *labels) {
 static void name_lands(Labels *labels) {
     const GullyPage *page = labels->page;
     const GullyWorld *world = page->world;
+    const float *water = gully_terrain_layer(world->terrain, GULLY_LAYER_WATER);
     const double usual = page->surface->area / world->region_count;
     for (const GullyRegion *region = world->regions; region < world->regions + world->region_count;
          region++) {
         if (region->land < 0 || world->tables.lands[region->land].settlement > 0 ||
-            region->land_area < 0.5 * usual)
+            region->land_area < 0.5 * usual ||
+            !(gully_surface_sample(page->surface, water, region->site) < 0.5F))
             continue;
         char words[GULLY_NAME_SIZE];
         gully_name_in_words(world->tables.lands[region->land].name, words);

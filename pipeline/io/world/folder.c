@@ -85,6 +85,14 @@ static bool draw_atlas(GullyWorldFolder *folder, GullyError *error) {
     return folder->atlas != NULL;
 }
 
+/* So that the viewer, or a later run, can make the same world from world.gully. */
+static bool save_recipe(GullyWorldFolder *folder, GullyError *error) {
+    if (!folder->output->recipe) return true;
+    cJSON_AddStringToObject(folder->index, "recipe", GULLY_WORLD_RECIPE_FILE);
+    return gully_recipe_save(gully_folder_path(folder, GULLY_WORLD_RECIPE_FILE),
+                             folder->output->recipe, error);
+}
+
 static bool stage_index(GullyWorldFolder *folder, GullyError *error) {
     char *text = cJSON_Print(folder->index);
     const bool ok = text ? gully_files_put(&folder->files, gully_folder_path(folder, "index.json"),
@@ -101,6 +109,7 @@ bool gully_world_write(const GullyWorld *world, const char *path, const GullyWor
                                                                       gully_world_stage_layers,
                                                                       gully_world_stage_instances,
                                                                       gully_world_write_graphs,
+                                                                      save_recipe,
                                                                       stage_index};
     const int32_t count = (int32_t)GULLY_COUNT(steps);
     if (strlen(path) >= GULLY_PATH_SIZE)

@@ -20,7 +20,7 @@ float gully_world_datum(const GullyTerrain *terrain) {
 
 double gully_air_scale(const GullyTerrain *terrain, const GullyClimateSettings *climate) {
     const double smallest_true_planet = 1e6, toy_peaks = 5000, tallest_peaks = 10000;
-    if (climate->air_scale > 0) return climate->height_scale;
+    if (climate->air_scale > 0) return climate->air_scale;
     const double radius = terrain->surface->radius, relief = gully_terrain_relief(terrain);
     if (!(relief > 0)) return 1;
     if (radius > 0 && radius < smallest_true_planet) return toy_peaks / relief;

@@ -14,17 +14,46 @@ static void add_degree(Survey *survey, uint32_t vertex) {
     if (survey->degrees[vertex] < UINT8_MAX) survey->degrees[vertex]++;
 }
 
+static uint32_t site_of(const uint32_t *parents, uint32_t vertex) {
+    while (parents[vertex] != vertex) vertex = parents[vertex];
+    return vertex;
+}
+
+/* A path that comes alongside an earlier one to the same site joins it, and does not run beside. */
+static void merge_path(const Survey *survey, uint32_t start) {
+    const GullyCountry *country = survey->network->country;
+    uint32_t *parents = survey->network->parents;
+    const uint32_t site = site_of(parents, start);
+    const float step_up = (float)(survey->network->settings->grade * country->surface->spacing);
+    for (uint32_t v = start; v != site && survey->degrees[v] == 0; v = parents[v]) {
+        uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+        const int32_t count = gully_surface_neighbours(country->surface, v, neighbours);
+        for (const uint32_t *other = neighbours; other < neighbours + count; other++)
+            if (survey->degrees[*other] > 0 &&
+                fabsf(country->heights[*other] - country->heights[v]) <= step_up &&
+                site_of(parents, *other) == site)
+                parents[v] = *other;
+    }
+}
+
+static void count_path(Survey *survey, uint32_t start) {
+    const uint32_t *parents = survey->network->parents;
+    for (uint32_t v = start;; v = parents[v]) {
+        const bool known = survey->degrees[v] > 0;
+        add_degree(survey, v);
+        if (known || parents[v] == v) return;
+        add_degree(survey, v);
+    }
+}
+
 static void count_degrees(Survey *survey) {
     const GullyNetwork *network = survey->network;
     for (const GullyLink *link = network->links; link < network->links + network->link_count;
          link++)
-        for (int32_t end = 0; link->built && end < 2; end++)
-            for (uint32_t v = link->vertices[end];; v = network->parents[v]) {
-                const bool known = survey->degrees[v] > 0;
-                add_degree(survey, v);
-                if (known || network->parents[v] == v) break;
-                add_degree(survey, v);
-            }
+        for (int32_t end = 0; link->built && end < 2; end++) {
+            merge_path(survey, link->vertices[end]);
+            count_path(survey, link->vertices[end]);
+        }
 }
 
 static bool is_junction(const Survey *survey, uint32_t vertex) {

@@ -17,7 +17,7 @@ static float ground_quality(const GullyBuild *build, uint32_t v) {
     static const double mild[2] = {7, 25}, watered[2] = {500, 2200};
     const float steepness = build->slope[v] / gully_smaller(build->mean_slope, 0.15F);
     return gully_fit(mild, 13, build->temperature[v]) *
-           (0.3F + 0.7F * gully_fit(watered, 500, build->rain[v])) /
+           (0.1F + 0.9F * gully_fit(watered, 500, build->rain[v])) /
            (1 + 0.6F * steepness * steepness);
 }
 

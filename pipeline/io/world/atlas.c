@@ -136,7 +136,7 @@ static void fit_ramp(const GullyPage *page, const float *layer, GullyRamp *ramp)
     for (int32_t k = 0; k + 1 < ramp->count; k++)
         used += ramp->steps[k] > low && ramp->steps[k] < high;
     if (used >= 5 || !(high > low)) return;
-    const double step = gully_round_step(fmax((double)(high - low) / 4.5, 0.1));
+    const double step = gully_round_step(fmax((double)(high - low) / 4.5, 1));
     const double first =
         fmax(round((double)(low + high) / 2 / step) - 4, low < 0 ? -(double)INFINITY : 1);
     for (int32_t k = 0; k + 1 < ramp->count; k++) ramp->steps[k] = (float)((first + k) * step);

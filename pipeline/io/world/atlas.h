@@ -29,6 +29,8 @@ float gully_frame_aspect(const GullySurface *surface);
 GullySpot gully_frame_degrees(GullyRect frame, double latitude, double longitude);
 GullySpot gully_frame_spot(const GullySurface *surface, GullyRect frame, GullyVec3 point);
 
+bool gully_frame_holds(const GullySurface *surface, GullyRect frame, GullySpot spot);
+
 typedef struct GullyRamp {
     int32_t count; /* colours; there is one step fewer */
     float steps[8];

@@ -42,6 +42,21 @@ GullySpot gully_frame_spot(const GullySurface *surface, GullyRect frame, GullyVe
     return in_frame(frame, 2 * point.x / surface->width - 1, 2 * point.y / surface->height - 1);
 }
 
+/* `down` runs from 0 at the north pole to 1 at the south. */
+static double theta_at(double down) {
+    const double y = (1 - 2 * down) * northing(POLE);
+    double theta = y / A1;
+    for (int32_t k = 0; k < 4; k++) theta -= (northing(theta) - y) / northing_slope(theta);
+    return theta;
+}
+
+bool gully_frame_holds(const GullySurface *surface, GullyRect frame, GullySpot spot) {
+    const double across = (double)((spot.x - frame.left) / (frame.right - frame.left));
+    const double down = (double)((spot.y - frame.top) / (frame.bottom - frame.top));
+    return down >= 0 && down <= 1 &&
+           fabs(2 * across - 1) <= (surface->radius > 0 ? parallel_length(theta_at(down)) : 1);
+}
+
 /* ---- Layers in a frame ---- */
 
 typedef struct Sheet {
@@ -59,9 +74,7 @@ static size_t pixel_count(const Sheet *sheet) {
 
 /* One row of the frame, from an equirectangular map. It is NaN beyond the outline. */
 static void bend_row(const Sheet *sheet, int32_t row, float *out) {
-    const double y = (1 - 2 * (row + 0.5) / sheet->height) * northing(POLE);
-    double theta = y / A1;
-    for (int32_t k = 0; k < 4; k++) theta -= (northing(theta) - y) / northing_slope(theta);
+    const double theta = theta_at((row + 0.5) / sheet->height);
     const double latitude = asin(gully_clamp(sin(theta) / SINE_OF_POLE, -1, 1));
     const int32_t width = sheet->width;
     const float down = (float)gully_clamp((0.5 - latitude / GULLY_PI) * sheet->height - 0.5, 0,

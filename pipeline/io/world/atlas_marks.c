@@ -122,11 +122,6 @@ static void grid(GullyPage *page) {
 
 /* ---- Lines ---- */
 
-static bool is_within(GullyRect rect, GullySpot spot) {
-    return spot.x >= rect.left && spot.x <= rect.right && spot.y >= rect.top &&
-           spot.y <= rect.bottom;
-}
-
 static float river_width(const GullyPage *page, double flow, double least_flow) {
     return page->point * (float)fmin(0.65 + 0.3 * log2(flow / least_flow), 3.2);
 }
@@ -152,7 +147,7 @@ static void stencil_routes(GullyPage *page, GullyWay way, float width) {
             /* The line has left by one edge, and come back by the other. */
             if (fabsf(to.x - last.x) > (page->map.right - page->map.left) / 2.5F ||
                 fabsf(to.y - last.y) > (page->map.bottom - page->map.top) / 2 ||
-                !is_within(page->map, to))
+                !gully_frame_holds(page->surface, page->map, to))
                 continue;
             if (way == GULLY_WAY_RIVER) {
                 const uint32_t v = gully_surface_nearest(page->surface, stations[k - 1].point);
@@ -176,7 +171,7 @@ static void dot_border(GullyPage *page, const float *water, GullyVec3 from, Gull
             surface, gully_add_scaled(from, gully_sub(to, from), (double)k / dots));
         const uint32_t v = gully_surface_nearest(surface, point);
         const GullySpot spot = gully_frame_spot(surface, page->map, point);
-        if (water[v] < 1 && is_within(page->map, spot))
+        if (water[v] < 1 && gully_frame_holds(page->surface, page->map, spot))
             gully_canvas_line(&page->canvas, spot, spot, 2 * page->point);
     }
 }
@@ -256,10 +251,11 @@ typedef struct Labels {
 
 static bool claim(Labels *labels, GullyRect rect) {
     const float gap = 1.5F * labels->page->point;
-    const GullyRect map = labels->page->map;
-    if (rect.left < map.left || rect.right > map.right || rect.top < map.top ||
-        rect.bottom > map.bottom)
-        return false;
+    for (int32_t corner = 0; corner < 4; corner++)
+        if (!gully_frame_holds(labels->page->surface, labels->page->map,
+                               (GullySpot){corner & 1 ? rect.left : rect.right,
+                                           corner & 2 ? rect.top : rect.bottom}))
+            return false;
     for (const GullyRect *other = labels->taken; other < labels->taken + labels->count; other++)
         if (rect.left < other->right + gap && rect.right > other->left - gap &&
             rect.top < other->bottom + gap && rect.bottom > other->top - gap)

@@ -90,8 +90,9 @@ static BenchEstimate change_in(const Pair *pair, const char *key) {
 }
 
 static bool same_cell(const Pair *pair, const char *column) {
-    return cJSON_Compare(record_get(record_get(pair->before, "cells"), column),
-                         record_get(record_get(pair->after, "cells"), column), true);
+    char buffer[BENCH_NUMBER_SIZE];
+    return record_is(record_get(pair->before, "cells"), column,
+                     record_show(record_get(record_get(pair->after, "cells"), column), buffer));
 }
 
 /* A few samples say little about their own spread, so each row borrows from the typical row's
@@ -163,6 +164,11 @@ static void name_pair(const Pair *pair, const Pair *pairs, size_t count,
     }
 }
 
+static double calm_rate_of(const cJSON *row) {
+    double values[BENCH_MAX_SAMPLES];
+    return exp(bench_trimmed_mean(values, log_samples(row, "calm_rate", values)).value);
+}
+
 static cJSON *judge(const Pair *pair, const char *name, double tail, double threshold) {
     const cJSON *before = record_get(pair->before, "cells"),
                 *after = record_get(pair->after, "cells");
@@ -172,8 +178,8 @@ static cJSON *judge(const Pair *pair, const char *name, double tail, double thre
     const bool hashed = *record_text(before, "hash") && *record_text(after, "hash");
     cJSON *row = cJSON_CreateObject();
     record_set_text(row, "configuration", name);
-    record_set_number(row, "before", record_number(before, record_text(pair->before, "rate")));
-    record_set_number(row, "after", record_number(after, record_text(pair->after, "rate")));
+    record_set_number(row, "before", calm_rate_of(pair->before));
+    record_set_number(row, "after", calm_rate_of(pair->after));
     set_ratio(row, change);
     record_set_text(row, "verdict",
                     broken ? "broken" : verdict_on(change, pair->pace_change, threshold));

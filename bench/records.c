@@ -1,4 +1,5 @@
 #include "bench/records.h"
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <search.h>
@@ -181,7 +182,7 @@ uint64_t record_hash(const cJSON *item) {
 
 const char *record_column(const char *key, char column[GULLY_NAME_SIZE]) {
     snprintf(column, GULLY_NAME_SIZE, "%s", key);
-    for (char *hyphen = column; (hyphen = strchr(hyphen, '-'));) *hyphen = '_';
+    for (char *c = column; *c; c++) *c = *c == '-' ? '_' : (char)tolower((unsigned char)*c);
     return column;
 }
 

@@ -65,7 +65,7 @@ void record_index_release(RecordIndex *index);
 uint64_t record_hash_bytes(const void *bytes, size_t size, uint64_t seed);
 uint64_t record_hash(const cJSON *item);
 
-/* A setting's name as a column's: '_' for '-'. */
+/* A setting's name as a column's: lower case, with '_' for '-'. */
 const char *record_column(const char *key, char column[GULLY_NAME_SIZE]);
 /* Three figures, as 0.0125, 31.4, 250k or 1.2M. */
 const char *record_brief(double value, char text[BENCH_NUMBER_SIZE]);

@@ -214,11 +214,11 @@ Test(bench, compare_reports_a_regression_a_changed_hash_and_another_machine) {
     snprintf(after, sizeof after, edit, "80", "80", "80");
     const cJSON *result = shell_json(
         "mkdir b && %s -i a/results.jsonl && %s a/results.jsonl | sed -E "
-        "'3s/\"hash\":\"./\"hash\":\"x/; "
+        "'3,4s/\"hash\":\"./\"hash\":\"x/; "
         "2s/\"cpu\":\"/&other /' >b/results.jsonl; gully compare a b --json; test $? = 1",
         before, after);
     cr_assert_eq(json_number(record_get(result, "counts"), "slower"), 4);
-    cr_assert_eq(json_number(record_get(result, "counts"), "changed_hashes"), 1);
+    cr_assert_eq(json_number(record_get(result, "counts"), "changed_hashes"), 2);
     cr_assert_float_eq(json_number(record_get(result, "overall"), "ratio"), 0.8, 0.005);
     cr_assert(strstr(record_get(result, "notes")->child->valuestring, "the machines differ"));
     cr_assert(access("b/comparison.png", F_OK) == 0 && access("b/comparison.csv", F_OK) == 0);

@@ -8,7 +8,7 @@ enum { MAX_NODE_STEPS = MAX_COMPOSITE_STEPS + 24 };
  * it change their look. */
 #define FINEST_WARPED (1.0 / 1024)
 /* A crease needs this many times more samples than a smooth wave before it is interpolated. */
-#define CREASE_LAG 4
+#define CREASE_LAG 16
 
 /* What the noises that use a noise do to it. Each different use is a node of its own. */
 typedef struct Use {

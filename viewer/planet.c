@@ -150,7 +150,7 @@ static void ask_for_ticks(Planet *planet, double seconds) {
     const Brief *brief = &planet->engine.brief;
     const double pace = gully_clamp(brief->live_drops / 5.0, SLOWEST_TICKS, FASTEST_TICKS);
     const double before = planet->rain_clock;
-    planet->rain_clock += pace * seconds;
+    planet->rain_clock += brief->lock_step ? 1 : pace * seconds;
     shower_ask(planet->engine.shower, (int32_t)(lround(planet->rain_clock) - lround(before)));
     if (brief->lock_step) shower_wait(planet->engine.shower);
 }

@@ -1,6 +1,6 @@
 #include "viewer/vantage.h"
 
-enum { CANDIDATES = 400, RAYS = 3, RAY_STEPS = 20 };
+enum { CANDIDATES = 400, RAYS = 3, RAY_STEPS = 24 };
 
 #define RAY_SPREAD 0.4    /* radians */
 #define GRAND_SKYLINE 0.2 /* the sine of a skyline's angle, past which it only hems one in */
@@ -12,14 +12,14 @@ static double score_ray(const Walker *walker, const Floor *floor, GullyVec3 way,
     const GullyVec3 eye = gully_add_scaled(walker->feet, up, walker->stature);
     double skyline = -1, seen = 0, water = 0;
     for (int32_t step = 1; step <= RAY_STEPS; step++) {
-        const GullyVec3 point =
-            gully_add_scaled(eye, way, sight * pow((double)step / RAY_STEPS, 1.5));
+        const GullyVec3 point = gully_add_scaled(
+            eye, way, walker->stature + sight * pow((double)step / RAY_STEPS, 2.5));
         const double height = floor->at(floor->user, point).height;
         const GullyVec3 ground = floor_raise(floor, point, height);
         if (floor->radius == 0 && (ground.x != point.x || ground.y != point.y)) break;
         const double rise = gully_dot(gully_unit(gully_sub(ground, eye)), up);
         if (!(rise > skyline)) continue;
-        seen += fmin(rise - skyline, 0.05) * step / RAY_STEPS;
+        seen += fmin(rise - skyline, 0.05) * pow((double)step / RAY_STEPS, 2);
         water += height <= sea_level;
         skyline = rise;
     }
@@ -30,6 +30,7 @@ static double score_view(const Walker *walker, const Floor *floor, double sight,
     const GullyVec3 up = floor_up(floor, walker->feet);
     double score =
         floor_level(floor, walker->feet) > sea_level + 1e-3 * walker->stature ? 0 : -RAYS;
+    score -= RAYS * (1 - gully_dot(floor->at(floor->user, walker->feet).normal, up)) / 2;
     for (int32_t ray = 0; ray < RAYS; ray++)
         score += score_ray(walker, floor,
                            turn_about(walker->heading, up, RAY_SPREAD * (ray - (RAYS - 1) / 2.0)),

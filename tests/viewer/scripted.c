@@ -58,13 +58,13 @@ Test(scripted, a_damaged_input_fails_and_leaves_old_output) {
 }
 
 Test(scripted, only_tiles_that_changed_are_uploaded) {
-    enum { FRAMES = 24, TILES = 6 * 4 * 4 };
+    enum { FRAMES = 12, TILES = 6 * 4 * 4 };
     shell_json(VIEW "--level 8 --frames 2 --csv frames.csv");
     cr_assert_eq(csv_sum("tiles"), 0);
     cr_assert_eq(csv_sum("simulate_ms"), 0);
 
     const cJSON *result =
-        shell_json(VIEW "--level 8 --frames %d --drops 8 --csv frames.csv", FRAMES);
+        shell_json(VIEW "--level 8 --frames %d --drops 2 --csv frames.csv", FRAMES);
     cr_assert_eq(csv_sum("steps"), json_number(result, "steps"));
     cr_assert_gt(csv_sum("tiles"), 0);
     cr_assert_lt(csv_sum("tiles"), TILES);

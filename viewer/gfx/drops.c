@@ -1,35 +1,46 @@
 #include "viewer/gfx/drops.h"
 
 /* A few drops get long trails that bend; many get one short streak each. */
-enum { FEW_DROPS = 200, LONG_TRAIL = 12, SHORT_TRAIL = 3, MAX_STREAKS = 2 * TRAIL_DROPS };
+enum { FEW_DROPS = 200, LONG_TRAIL = 12, SHORT_TRAIL = 3, MAX_STREAKS = 4 * TRAIL_DROPS };
 
 #define FALL_RADIANS 0.05 /* how far a drop falls, as seen from the side */
 #define NEARBY_BOX 14.0   /* statures; as in viewer/shaders/drops.glsl */
 #define NEARBY_SPEED 5.0  /* statures a second */
 
+/* Each streak is repeated for its four corners: software renderers are slow at instances. */
 typedef struct Streak {
     float tail[4], head[4]; /* a place and an opacity */
     float falling;
 } Streak;
 
 struct Drops {
-    GLuint program, nearby_program, vertex_array, no_vertices, buffer;
+    GLuint program, nearby_program, vertex_array, no_vertices, buffer, indices;
     GullyVec3 fallen; /* in turns of the box */
     double fallen_at; /* the stage's time */
     int32_t count;
-    Streak streaks[MAX_STREAKS];
+    Streak streaks[MAX_STREAKS][4];
 };
 
 static void add_attribute(GLuint index, GLint size, size_t offset) {
     glEnableVertexAttribArray(index);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
     glVertexAttribPointer(index, size, GL_FLOAT, GL_FALSE, sizeof(Streak), (const void *)offset);
-    glVertexAttribDivisor(index, 1);
+}
+
+static void create_indices(Drops *drops) {
+    static const uint16_t corners[6] = {0, 1, 2, 2, 1, 3};
+    uint16_t indices[6 * MAX_STREAKS];
+    for (int32_t k = 0; k < 6 * MAX_STREAKS; k++)
+        indices[k] = (uint16_t)(k / 6 * 4 + corners[k % 6]);
+    glGenBuffers(1, &drops->indices);
+    glBindBuffer(GL_ARRAY_BUFFER, drops->indices);
+    glBufferData(GL_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
 }
 
 Drops *drops_create(GullyError *error) {
     Drops *drops = gully_allocate(1, sizeof *drops, error);
     if (!drops) return NULL;
+    create_indices(drops);
     glGenVertexArrays(1, &drops->no_vertices);
     glGenVertexArrays(1, &drops->vertex_array);
     glBindVertexArray(drops->vertex_array);
@@ -52,6 +63,7 @@ void drops_destroy(Drops *drops) {
     glDeleteVertexArrays(1, &drops->vertex_array);
     glDeleteVertexArrays(1, &drops->no_vertices);
     glDeleteBuffers(1, &drops->buffer);
+    glDeleteBuffers(1, &drops->indices);
     gully_free(drops);
 }
 
@@ -97,12 +109,13 @@ static bool add_streak(Drops *drops, const Trail *trail, GullyVec3 tail, double 
     const bool leaps =
         !falling && gully_length(gully_sub(head, tail)) > 50 * stage->cell * stage->lift;
     if (far_side || leaps || drops->count == MAX_STREAKS) return false;
-    Streak *streak = &drops->streaks[drops->count++];
+    Streak *streak = drops->streaks[drops->count++];
     vec3_store(streak->tail, tail);
     vec3_store(streak->head, head);
     streak->tail[3] = (float)tail_opacity;
     streak->head[3] = (float)head_opacity;
     streak->falling = falling;
+    streak[1] = streak[2] = streak[3] = *streak;
     return true;
 }
 
@@ -140,7 +153,8 @@ static bool add_flow(Drops *drops, const Trail *trail, double time, bool long_tr
     return true;
 }
 
-static void draw_streaks(GLuint program, GLuint vertex_array, int32_t count, double width) {
+static void draw_streaks(const Drops *drops, GLuint program, GLuint vertex_array, int32_t count,
+                         double width) {
     glUseProgram(program);
     program_float(program, "u_width", width);
     glBindVertexArray(vertex_array);
@@ -148,7 +162,8 @@ static void draw_streaks(GLuint program, GLuint vertex_array, int32_t count, dou
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glDisable(GL_CULL_FACE);
     glDepthMask(GL_FALSE);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, drops->indices);
+    glDrawElements(GL_TRIANGLES, 6 * gully_mini(count, MAX_STREAKS), GL_UNSIGNED_SHORT, NULL);
     glDepthMask(GL_TRUE);
     glEnable(GL_CULL_FACE);
     glDisable(GL_BLEND);
@@ -165,9 +180,9 @@ DropCount drops_draw(Drops *drops, const Trails *trails, double clock, const Sta
         count.flowing += add_flow(drops, &trail, time, few);
     }
     glBindBuffer(GL_ARRAY_BUFFER, drops->buffer);
-    glBufferData(GL_ARRAY_BUFFER, drops->count * (GLsizeiptr)sizeof(Streak), drops->streaks,
+    glBufferData(GL_ARRAY_BUFFER, drops->count * (GLsizeiptr)sizeof *drops->streaks, drops->streaks,
                  GL_STREAM_DRAW);
-    draw_streaks(drops->program, drops->vertex_array, drops->count,
+    draw_streaks(drops, drops->program, drops->vertex_array, drops->count,
                  fmax(stage->camera.height / 720.0, 1) * (few ? 2.6 : 1.5));
     return count;
 }
@@ -185,5 +200,5 @@ void drops_draw_nearby(Drops *drops, int32_t count, double stature, const Stage 
     program_float(drops->nearby_program, "u_stature", stature);
     program_vec3(drops->nearby_program, "u_drift",
                  fraction(gully_add_scaled(drops->fallen, eye, -1 / (NEARBY_BOX * stature))));
-    draw_streaks(drops->nearby_program, drops->no_vertices, count, 1.6);
+    draw_streaks(drops, drops->nearby_program, drops->no_vertices, count, 1.6);
 }

@@ -141,7 +141,7 @@ static void place_camera(const System *system, Stage *stage, double script) {
     const double span = FIRST_ORBIT + ORBIT_GAP * gully_maxi(system->count - 1, 5);
     const double free_width = 2 * (stage->camera.width - stage->camera.axis);
     const double swing = script >= 0 ? 0.3 * (script - 1) : 0;
-    const GullyVec3 up = gully_vec3(0, 0, 1), target = gully_vec3(0.47 * span, -0.03 * span, 0);
+    const GullyVec3 up = gully_vec3(0, 0, 1), target = gully_vec3(0.46 * span, -0.03 * span, 0);
     const GullyVec3 back = turn_about(gully_vec3(0, -1.9 * span, 2.7 * span), up, swing);
     camera_aim(&stage->camera, gully_add(target, back), gully_scale(back, -1), up);
     stage->camera.focal = fmin(3.3 * stage->camera.height, 2.65 * free_width);

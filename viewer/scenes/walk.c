@@ -9,7 +9,7 @@
 #define LEAST_STATURE_CELLS 0.02
 #define SHADOW_STATURES 320.0
 #define WIDE_ANGLE 0.72 /* times the usual focal length */
-#define SCRIPTED_SECONDS 6.0
+#define SCRIPTED_SECONDS 4.0
 #define FIRST_PITCH (-0.1)
 
 typedef struct Walk {
@@ -28,15 +28,13 @@ static void *open_walk(Viewer *viewer, GullyError *error) {
     return walk;
 }
 
-/* Plays a part of the script: a run with one key held, and a jump half way. */
+/* Plays a part of the script: a run with one key held. */
 static void stride(Walk *walk, const Floor *floor, int key, double from, double to) {
     enum { STEPS = 600 };
     Input input = {.seconds = SCRIPTED_SECONDS / STEPS};
     input.held[key] = input.held[GLFW_KEY_LEFT_SHIFT] = true;
-    for (int64_t step = lround(from * STEPS); step < lround(to * STEPS); step++) {
-        input.held[GLFW_KEY_SPACE] = step == STEPS / 2;
+    for (int64_t step = lround(from * STEPS); step < lround(to * STEPS); step++)
         walker_step(&walk->walker, floor, &input);
-    }
 }
 
 static double fitting_stature(const Viewer *viewer) {
@@ -59,7 +57,10 @@ static void place_walker(Walk *walk, const Floor *floor, const Viewer *viewer) {
     /* A scripted walk ends at the vantage, unless its start was given. */
     if (planet->slack > 0 && viewer->script >= 0) stride(walk, floor, GLFW_KEY_S, 0, 1);
     walk->walker.travelled = 0;
-    walk->walker.pitch = FIRST_PITCH;
+    /* From high on a small planet, the horizon lies well below level. */
+    const double altitude = floor_level(floor, walk->walker.feet) - viewer->stage.tinting.shore;
+    const double dip = floor->radius > 0 ? sqrt(2 * fmax(altitude, 0) / floor->radius) : 0;
+    walk->walker.pitch = FIRST_PITCH - fmin(dip, 1) / 2;
     walk->sunward = walk->walker.heading;
     walk->cell = viewer->stage.cell;
     walk->framing = planet->framings;

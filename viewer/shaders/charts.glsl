@@ -110,7 +110,7 @@ Relief relief_here() {
     vec2 ahead = vec2(height_at(vec2(high.x, v_cell.y)), height_at(vec2(v_cell.x, high.y)));
     behind = mix(behind, vec2(height), isnan(behind));
     ahead = mix(ahead, vec2(height), isnan(ahead));
-    vec2 rise = (ahead - behind) / (high - low);
+    vec2 rise = (ahead - behind) / max(high - low, 0.5);
     vec2 bend = (ahead - height) - rise * (high - v_cell);
 
     float ii = dot(v_along_i, v_along_i), jj = dot(v_along_j, v_along_j);

@@ -13,7 +13,7 @@ uniform vec3 u_drift; // in turns of the box that the streaks repeat in
 void ends(out vec4 tail, out vec4 head, out float falling_share) {
     const float BOX = 14.0; // statures
     // An even spread of points (Roberts 2018, the R3 sequence), roughened.
-    vec3 seat = fract(float(gl_InstanceID) * vec3(0.8191725, 0.6710436, 0.5497005));
+    vec3 seat = fract(float(gl_VertexID / 4) * vec3(0.8191725, 0.6710436, 0.5497005));
     seat += 0.1 * fract(seat.yzx * 91.7);
     vec3 place = (fract(seat + u_drift) - 0.5) * BOX * u_stature;
     head = vec4(place, 0.35 * smoothstep(0.3, 1.0, length(place) / u_stature));
@@ -43,7 +43,7 @@ void main() {
                  vec2(dot(tail.xyz, u_right), dot(tail.xyz, u_up)) / from.w;
     along = normalize(along + vec2(1e-9, 0.0));
 
-    bool at_head = gl_VertexID >= 2;
+    bool at_head = (gl_VertexID & 2) != 0;
     vec4 end = at_head ? head : tail;
     v_across = float(gl_VertexID & 1) * 2.0 - 1.0;
     vec2 aside = (vec2(-along.y, along.x) * v_across + along * (at_head ? 0.5 : 0.0)) * u_width *

@@ -57,7 +57,7 @@ void main() {
 #if SEA_MASK
     float wet = wetness(field_at(u_sea).r - 0.5);
 #else
-    float wet = depth == 0.0 ? 1.0 : wetness(max(depth, -u_relief));
+    float wet = max(wetness(max(depth, -u_relief)), float(depth == 0.0));
 #endif
 #if WATERS
     float lake = field_exactly(u_lakes), in_lake = wetness(lake);

@@ -19,7 +19,7 @@ vec3 sunlight_over(vec3 up, float altitude) {
 }
 
 #if defined(VERTEX_AIR) && defined(VERTEX)
-out vec3 v_glow, v_clarity, v_sunlight;
+centroid out vec3 v_glow, v_clarity, v_sunlight;
 
 void pass_air(vec3 place) {
     Haze air = haze_before(place);
@@ -32,7 +32,7 @@ void pass_air(vec3 place) {
 
 #ifdef FRAGMENT
 #ifdef VERTEX_AIR
-in vec3 v_glow, v_clarity, v_sunlight;
+centroid in vec3 v_glow, v_clarity, v_sunlight;
 vec3 sunlight_at(vec3 up, float height) { return v_sunlight; }
 #else
 vec3 sunlight_at(vec3 up, float height) { return sunlight_over(up, lifted(height) - u_shore); }
@@ -105,8 +105,8 @@ Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
     ground.height = height;
     float steepness = length(gradient) * u_slope_gain;
     // Close to, a slope that is part rock shows as outcrops and turf, not as a blend of the two.
-    float outcrop = clamp(invented * 7.0 + (steepness - 0.75) * 4.0 * abs(invented), -1.0, 1.0);
-    ground.slope = steepness * (1.0 + 0.55 * outcrop);
+    float outcrop = clamp(invented * 4.0, -1.0, 1.0);
+    ground.slope = steepness * (1.0 + 0.5 * outcrop);
     // From afar, slopes are shaded as steep as they are coloured, or a planet would look smooth.
     float afar = smoothstep(0.02, 0.25, length(place) / u_focal / max(u_cell, 1e-6));
     float gain = mix(u_lift, max(u_lift, u_slope_gain), afar);
@@ -116,7 +116,7 @@ Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
     ground.albedo = palette(max(level * (1.0 + 0.10 * mottle), 0.0), ground.slope);
     float dull = 1.0 - smoothstep(0.5, 0.8, ground.albedo.b); // snow stays clean
     ground.albedo *= 1.0 + dull * (mottle * vec3(0.11, 0.07, 0.04) + invented * vec3(0.30, 0.22, 0.20));
-    ground.albedo *= mix(1.0, 0.8, dull * (1.0 - afar)); // map colours are paler than real ground
+    ground.albedo *= mix(0.8, 1.0, afar); // map colours are paler than real ground
     ground.occlusion = 1.0;
     ground.gloss = 0.0;
     return ground;

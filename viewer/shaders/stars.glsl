@@ -32,7 +32,7 @@ void main() {
 
     v_offset = corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? -1.74 : 1.74, -1.0);
     vec3 across = normalize(cross(ray, u_up + 1e-3 * u_right));
-    float size = sun ? 0.25 : 1.7 / u_focal;
+    float size = sun ? 0.25 : 1.7 * max(u_axis.y / 400.0, 1.0) / u_focal;
     gl_Position = project_far(ray + (across * v_offset.x + cross(across, ray) * v_offset.y) * size);
 }
 #else

@@ -9,6 +9,13 @@ enum { MOST_TICKS_OWED = 8, MOST_TILES_COLLECTED = 1024, FIRST_SLOW_BATCH = 8 };
 /* Slow kernels get batches that last about this long, so that their work shows. */
 #define SLOW_BATCH_SECONDS 0.1
 
+/* Droplets a vertex between two hand-overs: more waste less on setting up, and fewer show sooner.
+ */
+#define MOST_BATCH_RAIN 0.5
+#define LEAST_BATCH_RAIN 0.125
+#define BATCH_DROPLETS 1e6
+#define NAIVE_VISITS 5e7 /* of a vertex, in a tick */
+
 struct Shower {
     GullyTerrain *terrain;
     Forecast forecast;
@@ -59,6 +66,12 @@ static void catch_up(Trails *to, const Trails *from) {
                (size_t)from->drops * sizeof(DropMark));
 }
 
+int32_t shower_most_drops(const char *kernel, const GullySurface *surface) {
+    const double most =
+        strcmp(kernel, "naive") == 0 ? NAIVE_VISITS / surface->vertex_count : HUGE_VAL;
+    return (int32_t)gully_clamp(most, 1, GULLY_MAX_LIVE_DROPS);
+}
+
 Shower *shower_create(GullyTerrain *terrain, const Forecast *forecast, GullyError *error) {
     Shower *shower = gully_allocate(1, sizeof *shower, error);
     if (!shower) return NULL;
@@ -66,7 +79,9 @@ Shower *shower_create(GullyTerrain *terrain, const Forecast *forecast, GullyErro
     shower->forecast = *forecast;
     shower->forecast.droplets.droplets = 0;
     shower->tiling = tiling_of(terrain->surface);
-    shower->trails.drops = gully_mini(forecast->live_drops, TRAIL_DROPS);
+    shower->forecast.live_drops = gully_mini(
+        forecast->live_drops, shower_most_drops(forecast->droplets.kernel, terrain->surface));
+    shower->trails.drops = gully_mini(shower->forecast.live_drops, TRAIL_DROPS);
     pthread_mutex_init(&shower->orders_lock, NULL);
     pthread_mutex_init(&shower->tray_lock, NULL);
     pthread_cond_init(&shower->orders_changed, NULL);
@@ -117,7 +132,8 @@ static void tick(Shower *shower) {
 static bool pour(Shower *shower, const GullyRun *run, GullyError *error) {
     GullyDropletSettings settings = shower->forecast.droplets;
     settings.seed = gully_random(settings.seed, shower->batches++);
-    settings.rain = SHOWER_BATCH_RAIN;
+    settings.rain = gully_clamp(BATCH_DROPLETS / shower->tiling.vertex_count, LEAST_BATCH_RAIN,
+                                MOST_BATCH_RAIN);
     settings.droplets = shower->slow_batch;
     const double start = gully_seconds();
     const bool poured = gully_erode_droplets(shower->terrain, &settings, shower->forecast.registry,
@@ -128,7 +144,7 @@ static bool pour(Shower *shower, const GullyRun *run, GullyError *error) {
     if (shower->slow_batch)
         shower->slow_batch =
             (int32_t)gully_clamp(shower->slow_batch * fmin(SLOW_BATCH_SECONDS / seconds, 4), 1,
-                                 SHOWER_BATCH_RAIN * shower->tiling.vertex_count);
+                                 MOST_BATCH_RAIN * shower->tiling.vertex_count);
     return poured;
 }
 

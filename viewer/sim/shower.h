@@ -34,8 +34,9 @@ typedef struct Tally {
     double simulate, prepare; /* seconds in the kernel, and in handing tiles over */
 } Tally;
 
-/* The batch kernel's droplets a vertex, between two hand-overs. */
-#define SHOWER_BATCH_RAIN 0.5
+/* The most live drops that a kernel is given. A tick cannot be cut short, and each of naive's drops
+ * visits every vertex, so it gets as many as it can move in about a second. */
+int32_t shower_most_drops(const char *kernel, const GullySurface *surface);
 
 typedef struct Shower Shower;
 

@@ -104,6 +104,11 @@ static void show_actions(Planet *planet) {
     if (ui_button("Reset", 1.0 / 3, false)) planet_wish(planet, JOB_RESET);
     ui_tip("Undoes all erosion (Backspace).");
     show_rain_slider(planet);
+    if (!planet->model) return;
+    const char *kernel = engine->brief.recipe.droplets.kernel;
+    const int32_t most = shower_most_drops(kernel, planet->model->terrain->surface);
+    if (most < engine->brief.live_drops)
+        ui_dim_text("At this size, %s runs only %d.", kernel, most);
 }
 
 void panel_show(App *app) {

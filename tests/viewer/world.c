@@ -53,3 +53,32 @@ Test(world_view, a_walker_sees_grass_and_trees_that_simplify_with_distance) {
     gully_picture_destroy(wooded);
     gully_picture_destroy(bare);
 }
+
+static bool is_dressed(void) {
+    return cJSON_IsTrue(cJSON_GetObjectItem(cJSON_GetObjectItem(state(), "world"), "ready"));
+}
+
+static double changed_since(const GullyPicture *earlier) {
+    GullyPicture *now = grab_screen();
+    const double share = share_changed(earlier, now, (Box){410, 215, 580, 385}, 10);
+    gully_picture_destroy(now);
+    return share;
+}
+
+Test(world_view, a_checkbox_dresses_the_planet_and_the_panel_shows_its_biomes) {
+    launch("--window 660,600 --level 5");
+    GullyPicture *bare = grab_screen();
+    click("View", 0.5);
+    click("world", 0.1);
+    AWAIT(is_dressed() && changed_since(bare) > 0.1);
+    GullyPicture *natural = grab_screen();
+    click("ground", 0.5);
+    click("biomes", 0.5);
+    AWAIT(changed_since(natural) > 0.1);
+    click("world", 0.1);
+    AWAIT(!is_dressed() && changed_since(bare) < 0.02);
+    shell("xdotool key Escape");
+    cr_assert_eq(await_exit(), 0);
+    gully_picture_destroy(bare);
+    gully_picture_destroy(natural);
+}

@@ -146,12 +146,13 @@ static bool update_world(void *state, Viewer *viewer) {
     Wardrobe *wardrobe = state;
     if (wardrobe->worn && (!viewer->terrain || !fits(wardrobe->worn, viewer->terrain)))
         take_off(wardrobe);
+    const bool was_busy = wardrobe->coming != NULL;
     GullyError error;
     if (viewer->terrain && !advance(wardrobe, viewer, &error)) {
         drop_coming(wardrobe);
         viewer_report(viewer, &error);
     }
-    return wardrobe->coming || wardrobe->tally.pending;
+    return was_busy || wardrobe->coming || wardrobe->tally.pending;
 }
 
 static void *open_world(Viewer *viewer, GullyError *error) {
@@ -209,13 +210,13 @@ static void show_legend(const Wardrobe *wardrobe) {
 static void show_world_panel(void *state, Viewer *viewer) {
     static const char *const modes[] = {"natural", "biomes", "splat", NULL};
     Wardrobe *wardrobe = state;
-    if (wardrobe->task) ui_progress(task_progress(wardrobe->task), "Building the world");
+    /* The bar is always there, so that the sliders below it do not move under the mouse. */
+    ui_progress(wardrobe->task ? task_progress(wardrobe->task) : -1,
+                wardrobe->task ? "Building the world" : "");
     ui_choice("ground", &wardrobe->mode, modes);
     if (wardrobe->worn) show_legend(wardrobe);
     ui_checkbox("trees", &wardrobe->kinds[GULLY_KIND_TREE]);
-    ui_same_line();
     ui_checkbox("grass", &wardrobe->kinds[GULLY_KIND_DETAIL]);
-    ui_same_line();
     ui_checkbox("props", &wardrobe->kinds[GULLY_KIND_PROP]);
     ui_checkbox("roads and rivers", &wardrobe->routes);
     ui_slider("reach", &wardrobe->reach, 0.2, 2, true, "%.2g×");

@@ -121,15 +121,19 @@ static void tint(const GullyWorld *world, const GullyInstance *plant, float out[
     const float lot = plant->rotation * 40 - floorf(plant->rotation * 40) - 0.5F;
     const bool turf = species->model == GULLY_MODEL_TUFT,
                built = species->model >= GULLY_MODEL_HOUSE;
+    const GullySurface *surface = world->terrain->surface;
+    const float shade =
+        turf ? 0.95F - 0.3F * gully_world_canopy(world,
+                                                 gully_surface_nearest(surface, plant->point), NULL)
+             : 1;
     for (int32_t c = 0; c < 3; c++) {
         out[c] = 1 + lot * (built ? 0.15F : variety[c] * (turf ? 0.5F : 1));
         if (turf)
             out[c] *= gully_mix(1,
-                                gully_surface_sample(world->terrain->surface, world->pigments[c],
-                                                     plant->point) /
+                                gully_surface_sample(surface, world->pigments[c], plant->point) /
                                     gully_larger((float)species->colour[c], 0.01F),
                                 0.7F) *
-                      living[c];
+                      living[c] * shade;
     }
 }
 

@@ -61,9 +61,12 @@ void main() {
     vec3 up = up_at(v_place), normal = normalize(v_normal), albedo = v_colour;
     float near = u_leafy > 0.0 ? falling(0.3, 1.0, length(v_place) / u_focal / u_leafy) : 0.0;
     if (near > 0.0) {
-        vec4 leaves = grain(v_place, int(0.5 * log2(u_leafy * 256.0) + 0.5)) * near;
-        // Ragged at the outline, as leaves are.
-        float edge = abs(dot(normal, normalize(v_place)));
+        int octave = int(0.5 * log2(u_leafy * 256.0) + 0.5);
+        float range = length(v_place) / u_leafy;
+        vec4 leaves = grain(v_place, octave) * near;
+        leaves += grain(v_place, octave - 1) * 0.7 * falling(0.08, 0.25, range / u_focal);
+        // Ragged at the outline, as leaves are; and they part round an eye that is among them.
+        float edge = abs(dot(normal, normalize(v_place))) - 2.5 * falling(8.0, 22.0, range);
         if (albedo.g > 1.15 * albedo.r && leaves.w > 0.9 * edge - 0.05 && near > 0.3) discard;
         normal = normalize(normal + 0.9 * leaves.xyz);
         albedo *= 1.0 - 0.9 * leaves.w;

@@ -4,6 +4,10 @@
 #include <gully/world_io.h>
 #include <string.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 typedef struct Map {
     const char *option, *layer;
     GullyMapKind kind;
@@ -152,6 +156,10 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
 }
 
 static bool erode(Cli *cli, GullyError *error) {
+#ifdef __GLIBC__
+    /* Left to itself, the allocator keeps the coarse levels' arrays after they are freed. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
     Request *request = gully_allocate(1, sizeof *request, error);
     GullyTerrain *terrain = request && parse_request(cli, request, error)
                                 ? cli_read(cli, cli_operand(cli, 0), &request->import, error)

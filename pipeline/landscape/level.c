@@ -17,9 +17,9 @@ static const float damp = 0.5F;
 /* Random streams, besides one for each step. */
 typedef enum Purpose { SWIRL = 1 << 20, ROCK, BREACH } Purpose;
 
-static uint64_t seed_for(const GullyLevel *level, uint64_t purpose) {
+static uint64_t seed_at(const GullyLevel *level, int32_t index, uint64_t purpose) {
     const uint64_t seed = level->scales->erosion->droplets.seed;
-    return gully_random(gully_random(seed, (uint64_t)level->index), purpose);
+    return gully_random(gully_random(seed, (uint64_t)index), purpose);
 }
 
 float gully_level_drop(const GullyLevel *level, float slope) {
@@ -81,15 +81,18 @@ float gully_level_restrain(const GullyLevel *level, uint32_t v, float height) {
     return freedom && freedom[v] < 1 ? input + freedom[v] * (height - input) : height;
 }
 
-static void find_swirl(const GullyLevel *level, float cells, float *swirl) {
-    const GullyGround *ground = &level->ground;
-    const GullyPyramid *pyramid = &level->scales->pyramid;
-    const uint64_t seed = seed_for(level, SWIRL);
-    const float *pliancy = find_pliancy(ground);
-    if (pliancy) gully_coarsen(pyramid, level->index, pliancy, NULL, swirl);
-    for (uint32_t v = 0; v < pyramid->graphs[level->index - 1]->vertex_count; v++)
-        swirl[v] = (pliancy ? gully_clampf(swirl[v], 0, 1) : 1) * cells *
+/* A smooth random layer of the level at `index`, whose slope along each axis is about `cells` in
+ * size. Uses the ground's `spare`, which holds the pliancy there if `restrained`. */
+static void find_swirl(const GullyLevel *level, int32_t index, float cells, bool restrained,
+                       float *swirl) {
+    const float gain = 7; /* makes up for the blur, the differences and the draws' spread */
+    const GullyGraph *graph = level->scales->pyramid.graphs[index];
+    const uint64_t seed = seed_at(level, index, SWIRL);
+    float *draws = level->ground.spare;
+    for (uint32_t v = 0; v < graph->vertex_count; v++)
+        draws[v] = (restrained ? gully_clampf(draws[v], 0, 1) : 1) * gain * cells *
                    (float)(2 * gully_random_unit(seed, v) - 1);
+    gully_graph_blur(graph, draws, swirl);
 }
 
 /* Without rain nothing would smooth the wrinkles of a swirl. Bending the input there in the same
@@ -111,7 +114,9 @@ static void inherit(GullyLevel *level, const GullyLegacy *legacy) {
     const float effort = gully_lesser(legacy->effort, 1);
     float *swirl = ground->flow, *after = ground->water, *smooth = ground->spare;
     const float bold = gully_level_drop(level, bold_slope);
-    find_swirl(level, effort * level->rank->swirl, swirl);
+    const float *pliancy = find_pliancy(ground);
+    if (pliancy) gully_coarsen(pyramid, level->index, pliancy, NULL, ground->spare);
+    find_swirl(level, below, effort * level->rank->swirl, pliancy != NULL, swirl);
     gully_refine(pyramid, below, legacy->heights, swirl, after);
     if (ground->loose) {
         gully_refine(pyramid, below, legacy->loose, swirl, ground->loose);
@@ -173,11 +178,11 @@ static GullyStream stream_for(const GullyLevel *level, int32_t step) {
     /* More steps alone would end in a steady state, so more strength also cuts deeper. */
     const float surplus = 1 - 1 / gully_greater(level->effort, 1);
     return (GullyStream){
-        .wander = {1, seed_for(level, (uint64_t)step)},
+        .wander = {1, seed_at(level, level->index, (uint64_t)step)},
         .power = rank->power * share,
         .exponent = rank->exponent + (rank->most_departure > 0 ? 0.2F * surplus : 0),
         .patchiness = patchiness,
-        .rock = seed_for(level, ROCK),
+        .rock = seed_at(level, level->index, ROCK),
         .settling = (float)GULLY_SETTLING * sediment,
         .silting = silting * gully_lesser(sediment, 1) * share * level->youth *
                    sqrtf(gully_lesser(level->effort, 1)),
@@ -219,13 +224,32 @@ bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyErro
 
     const GullyStream stream = stream_for(level, step);
     if (step == 0 && lays_out &&
-        !gully_breach(ground, effort, (GullyWander){1, seed_for(level, BREACH)}, error))
+        !gully_breach(ground, effort, (GullyWander){1, seed_at(level, level->index, BREACH)},
+                      error))
         return false;
     if (step > 0 && step == level->steps - 1 && level->rank->fan_radius > 0) heap_fans(level);
     if (step > 0) gully_uplift(level);
     if (!gully_stream_step(ground, &stream, error)) return false;
     slump(level);
     return true;
+}
+
+bool gully_level_foresee(GullyLevel *level, const GullyRank *next, GullyError *error) {
+    GullyGround *ground = &level->ground;
+    const GullyGraph *graph = ground->graph;
+    if (level->relief == 0 || level->steps == 0) return true;
+    float *swirl = ground->flow, *after = ground->spare;
+    float *covered = memcpy(ground->water, ground->heights, graph->vertex_count * sizeof(float));
+    gully_cover_voids(graph, covered, ground->router->order);
+    find_swirl(level, level->index, gully_lesser(level->effort, 1) * next->swirl, false, swirl);
+    gully_bend(graph, covered, swirl, after);
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+        const float bent = gully_level_restrain(level, v, after[v]);
+        after[v] = covered[v] + (bent - covered[v]) * gully_control(ground->activity, v);
+    }
+    gully_ground_reshape(ground, after);
+    const GullyStream stream = stream_for(level, level->steps);
+    return gully_stream_step(ground, &stream, error);
 }
 
 /* ---- Closing ---- */

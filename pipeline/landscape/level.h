@@ -46,6 +46,8 @@ bool gully_level_open(GullyLevel *level, GullyLegacy *legacy, GullyLedger *ledge
                       GullyError *error);
 /* Sets `finished` if the level needs no more steps. */
 bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error);
+/* For a preview: bends the valleys as the next level would, and lets the rivers find them again. */
+bool gully_level_foresee(GullyLevel *level, const GullyRank *next, GullyError *error);
 GullyLegacy gully_level_bequeath(GullyLevel *level);
 void gully_level_close(GullyLevel *level);
 

@@ -112,8 +112,10 @@ static void straight_row(const Window *window, const Taps *across, int32_t count
 static void find_pushes(Window *window) {
     for (int32_t j = 1; j < WINDOW - 1; j++)
         for (int32_t i = 1; i < WINDOW - 1; i++) {
-            window->push[j][i][0] = 0.5F * (window->swirl[j + 1][i] - window->swirl[j - 1][i]);
-            window->push[j][i][1] = 0.5F * (window->swirl[j][i - 1] - window->swirl[j][i + 1]);
+            window->push[j][i][0] =
+                gully_clampf(0.5F * (window->swirl[j + 1][i] - window->swirl[j - 1][i]), -1, 1);
+            window->push[j][i][1] =
+                gully_clampf(0.5F * (window->swirl[j][i - 1] - window->swirl[j][i + 1]), -1, 1);
         }
 }
 
@@ -215,6 +217,10 @@ void gully_coarsen(const GullyPyramid *pyramid, int32_t level, const float *fine
 void gully_refine(const GullyPyramid *pyramid, int32_t level, const float *coarse,
                   const float *swirl, float *fine) {
     transfer(pyramid->graphs[level], coarse, swirl, pyramid->graphs[level + 1], fine);
+}
+
+void gully_bend(const GullyGraph *graph, const float *values, const float *swirl, float *out) {
+    transfer(graph, values, swirl, graph, out);
 }
 
 void gully_cover_voids(const GullyGraph *graph, float *values, uint32_t *queue) {

@@ -28,9 +28,12 @@ void gully_pyramid_release(GullyPyramid *pyramid);
 void gully_coarsen(const GullyPyramid *pyramid, int32_t level, const float *fine, float *scratch,
                    float *coarse);
 /* From `level` to the one above, by cubic interpolation. `swirl` may be NULL; otherwise it is a
- * layer of `level`, from -1 to 1, whose contours the result is pushed along by up to a cell. */
+ * layer of `level` whose contours the result is pushed along: by its slope, up to a cell. */
 void gully_refine(const GullyPyramid *pyramid, int32_t level, const float *coarse,
                   const float *swirl, float *fine);
+
+/* The same push, on one level. */
+void gully_bend(const GullyGraph *graph, const float *values, const float *swirl, float *out);
 
 /* Gives each void the value of a vertex that is about the nearest. `queue` holds every vertex. */
 void gully_cover_voids(const GullyGraph *graph, float *values, uint32_t *queue);

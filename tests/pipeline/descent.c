@@ -86,7 +86,7 @@ Test(lod_recipe, the_shipped_planets_keep_to_their_bounds_and_their_noise) {
                 worst,
                 deviation(&recipe, gully_chunk_read(
                                        reader, random_chunk(r, 3 * k, source->max_level), NULL)));
-        cr_expect_lt(worst / gully_recipe_relief(&recipe), 0.15, "%s: %g", names[r],
+        cr_expect_lt(worst / gully_recipe_relief(&recipe), 0.05, "%s: %g", names[r],
                      worst / gully_recipe_relief(&recipe));
         gully_chunk_reader_destroy(reader);
         gully_source_destroy(source);

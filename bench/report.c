@@ -160,7 +160,7 @@ static void write_machines(const Document *document, const cJSON *results) {
         char buffer[BENCH_NUMBER_SIZE];
         add_text(line, fact->string);
         BENCH_EACH(machine, machines)
-        add_text(line, record_show(record_get(machine, fact->string), buffer));
+            add_text(line, record_show(record_get(machine, fact->string), buffer));
     }
     document_table(document, table, NULL);
     cJSON_Delete(table);
@@ -188,7 +188,7 @@ static void write_summary(const Document *document, const cJSON *results) {
     char text[GULLY_PATH_SIZE], name[GULLY_PATH_SIZE / 2];
     int32_t unsteady = 0;
     BENCH_EACH(row, rows)
-    unsteady += record_number(record_get(row, "cells"), "spread") > unsteady_spread;
+        unsteady += record_number(record_get(row, "cells"), "spread") > unsteady_spread;
     if (cJSON_GetArraySize(machines) == 1)
         snprintf(name, sizeof name, "%s with %.0f usable cores, on %s", record_text(machine, "cpu"),
                  record_number(machine, "cores"), record_text(machine, "date"));
@@ -202,6 +202,11 @@ static void write_summary(const Document *document, const cJSON *results) {
              bench_count_rows(results, "oversubscribed", "true"), 100 * unsteady_spread, unsteady);
     document_paragraph(document, record_text(record_get(results, "suite"), "about"));
     document_paragraph(document, text);
+    snprintf(text, sizeof text,
+             "Other work held the cores while %d rows were measured, so their speeds are too low. "
+             "The CSVs mark them as crowded.",
+             bench_count_rows(results, "crowded", "true"));
+    if (bench_count_rows(results, "crowded", "true")) document_warning(document, text);
     if (record_is(results, "finished", "false"))
         document_warning(document, "The run has not finished, so some rows are missing.");
     BENCH_EACH(row, rows) {

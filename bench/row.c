@@ -61,6 +61,10 @@ static void add_measures(cJSON *row, const cJSON *replies) {
     record_set_number(cells, "spread", round(1e4 * (rate.high - rate.low) / rate.middle) / 1e4);
     set_interval(cells, "seconds", median_of(replies, "seconds"));
     record_set_number(cells, "samples", cJSON_GetArraySize(replies));
+    const double crowded_share = 0.2; /* of the time, spent waiting for a core */
+    cJSON_AddBoolToObject(cells, "crowded",
+                          median_of(replies, "queued").middle > crowded_share &&
+                              !record_is(cells, "oversubscribed", "true"));
     BENCH_EACH(item, record_get(replies->child, "measured")) {
         if (is_sample_key(item->string)) continue;
         if (cJSON_IsString(item))

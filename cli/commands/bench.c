@@ -63,6 +63,8 @@ static bool conclude(Cli *cli, const BenchSweep *sweep, GullyError *error) {
              record_path(path, folder, "report", ".html", error);
         if (ok) cJSON_AddStringToObject(result, "report", path);
     }
+    const int32_t crowded = bench_count_rows(results, "crowded", "true");
+    if (crowded) cli_note(cli, "other work held the cores; rows marked as crowded: %d", crowded);
     if (sweep->shard.count > 1)
         cli_note(cli, "when every shard has finished, run gully report %s", folder);
     ok = ok && refuse_invalid_rows(cli, results, error);

@@ -105,8 +105,11 @@ static void show_coming(Planet *planet, Viewer *viewer) {
 
 static void tell_outcome(Planet *planet, Viewer *viewer, const Result *result) {
     const Brief *brief = &planet->engine.brief;
-    for (int32_t k = 0; k < result->notes->count; k++)
+    if (result->job == JOB_BUILD && result->succeeded) planet->notes.count = 0;
+    for (int32_t k = 0; k < result->notes->count; k++) {
         cli_note(viewer->app->cli, "%s", result->notes->lines[k]);
+        gully_note(&planet->notes, "%s", result->notes->lines[k]);
+    }
     if (!result->succeeded)
         viewer_report(viewer, &result->error);
     else if (result->job == JOB_SAVE)

@@ -15,6 +15,7 @@ enum { USUAL_DROPS = 10000, FULL_SPEED_DROPS = 1000 };
 typedef struct Planet {
     Engine engine;
     char source[GULLY_PATH_SIZE]; /* the file that the terrain came from, or empty */
+    GullyNotes notes;             /* what was assumed or left out, for this terrain */
     Overlays overlays;
     bool rivers_chosen; /* by the user, so that running a process leaves them as they are */
     bool always_erode;  /* each terrain that is built */

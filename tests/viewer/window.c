@@ -168,6 +168,22 @@ Test(window, walks_looks_and_jumps_in_the_rain) {
     AWAIT(!state_flag("captured"));
 }
 
+Test(window, a_bad_file_or_a_moved_sea_keeps_the_erosion) {
+    launch(WINDOW "--level 5 --erode --no-rivers");
+    const Hash eroded = shown_hash();
+    cr_assert_gt(state_number("eroded_m3"), 0);
+    click("Files", 0.5);
+    type_into("file", "absent.tif");
+    click("Open", 0.5);
+    click("Open", 0.5);
+    AWAIT(strstr(json_text(state(), "note"), "absent.tif"));
+    click("Land", 0.5);
+    click("sea-level", 0.95);
+    AWAIT(state_number("sea_level") > 0 &&
+          share_on_screen((Box){410, 250, 580, 385}, is_blue) > 0.8);
+    cr_assert_str_eq(shown_hash().text, eroded.text);
+}
+
 static GullyVec3 mean_colour(const GullyPicture *picture, const cJSON *planet) {
     const int reach = json_number(planet, "pixels") * 0.6, side = 2 * reach + 1;
     GullyVec3 sum = {0};

@@ -6,6 +6,7 @@
 #define PATIENCE_SECONDS 0.5
 /* The terrain, its first heights, a snapshot of both on screen and the next, and their textures. */
 #define BYTES_PER_VERTEX 40.0
+#define WATER_BYTES_PER_VERTEX 70.0
 
 /* While a job runs, only its thread touches the part from `brief` on. */
 typedef struct Workshop {
@@ -97,6 +98,16 @@ static bool change(Workshop *shop, const GullyRun *run, GullyError *error) {
     }
 }
 
+/* Better a terrain without its rivers than none. */
+static bool has_room_for_waters(Workshop *shop) {
+    GullyError refusal;
+    const double bytes =
+        shop->terrain->surface->vertex_count * (BYTES_PER_VERTEX + WATER_BYTES_PER_VERTEX);
+    if (gully_require_memory(bytes, "showing rivers and lakes", &refusal)) return true;
+    gully_note(&shop->notes, "%s", refusal.message);
+    return false;
+}
+
 static bool work(void *user, const GullyRun *run, GullyError *error) {
     Workshop *shop = user;
     if (shop->job == JOB_SAVE) return save(shop, run, error);
@@ -109,7 +120,8 @@ static bool work(void *user, const GullyRun *run, GullyError *error) {
     const GullyRun steady = {.threads = run->threads, .isa = run->isa};
     const GullyHydrologySettings *waters = &shop->brief.recipe.erosion.hydrology;
     shop->snapshot = snapshot_take(gully_terrain_clone(shop->terrain, error), shop->before,
-                                   shop->brief.waters ? waters : NULL, &steady, error);
+                                   shop->brief.waters && has_room_for_waters(shop) ? waters : NULL,
+                                   &steady, error);
     return changed && shop->snapshot;
 }
 

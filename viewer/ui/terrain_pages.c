@@ -77,6 +77,8 @@ void page_terrain(App *app) {
         ui_value("vertices", "%u", surface->vertex_count);
         ui_value("cell", "%.4g m", surface->spacing);
     }
+    for (int32_t k = 0; k < app->planet.notes.count; k++)
+        ui_dim_text("%s", app->planet.notes.lines[k]);
     if (ui_section("Colours", true))
         ui_fields(&gully_palette_schema, &app->viewer.recipe->colours,
                   &app->panel->defaults.colours, NULL);

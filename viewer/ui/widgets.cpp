@@ -109,9 +109,11 @@ bool ui_checkbox(const char *label, bool *value) {
 
 bool ui_slider(const char *label, double *value, double low, double high, bool logarithmic,
                const char *format) {
+    // A slider that shows something other than its number cannot take a typed one.
+    const ImGuiSliderFlags typing = std::strchr(format, '%') ? 0 : ImGuiSliderFlags_NoInput;
     return placed(label,
                   ImGui::SliderScalar(after_label(label).c_str(), ImGuiDataType_Double, value, &low,
-                                      &high, format, slider_flags(logarithmic)));
+                                      &high, format, slider_flags(logarithmic) | typing));
 }
 
 bool ui_slider_int(const char *label, int32_t *value, int32_t low, int32_t high, bool logarithmic,

@@ -3,6 +3,7 @@
 #include "bench/suite.h"
 #include "cli/cli.h"
 #include <stdio.h>
+#include <string.h>
 
 typedef struct Checker {
     Cli *cli;
@@ -26,21 +27,29 @@ static const struct {
     {"seams", bench_check_seams, 2},
 };
 
+static bool run_check(size_t index, const BenchSubject *subject, BenchFinding *finding,
+                      GullyError *error) {
+    const GullyKernel *kernel =
+        gully_kernel_find(subject->registry, subject->settings.kernel, error);
+    if (kernel && kernel->charts_only && bench_is_mesh(subject->shape))
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                          "it needs charts, and a Delaunay mesh has none");
+    return kernel && checks[index].run(subject, finding, error);
+}
+
 static bool check_shape(Checker *checker, GullyError *error) {
     BenchSubject subject = checker->subject;
-    if (bench_is_mesh(subject.shape) &&
-        gully_kernel_find(subject.registry, subject.settings.kernel, error)->charts_only) {
-        gully_set_error(error, GULLY_UNSUPPORTED, "it needs charts; add --kernel mesh");
-        return true;
-    }
     subject.run.progress = NULL;
+    const bool is_reference =
+        strcmp(subject.settings.kernel, bench_is_mesh(subject.shape) ? "mesh" : "scalar") == 0;
     for (size_t k = 0; k < GULLY_COUNT(checks); k++) {
         BenchFinding finding;
         subject.level = checker->level + checks[k].levels_up + (subject.shape == GULLY_PLANE);
         if (!gully_run_report(cli_run(checker->cli), checks[k].name,
                               (double)checker->done++ / checker->planned, error))
             return false;
-        const bool ran = checks[k].run(&subject, &finding, error);
+        if (is_reference && checks[k].run == bench_check_agreement) continue; /* with itself */
+        const bool ran = run_check(k, &subject, &finding, error);
         if (!ran && error->status != GULLY_UNSUPPORTED) return false;
         cJSON *row = cJSON_CreateObject();
         cJSON_AddItemToArray(checker->table, row);

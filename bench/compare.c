@@ -230,8 +230,7 @@ static void warn_of_noise(const cJSON *counts, size_t count, double pace_change,
     char text[GULLY_PATH_SIZE];
     snprintf(
         text, sizeof text,
-        "noise hides the answer in %.0f of %zu rows; take more samples, on a quiet machine, or "
-        "give compare the two programs to interleave",
+        "noise hides the answer in %.0f of %zu rows; take more samples, or use a quieter machine",
         record_number(counts, "unclear"), count);
     if (record_number(counts, "unclear") > 0) record_list(warnings, text);
     snprintf(text, sizeof text,

@@ -1,5 +1,6 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
+#include "core/io/terrain/origin.h"
 #include <gully/geojson.h>
 #include <gully/world_io.h>
 #include <string.h>
@@ -85,10 +86,19 @@ static bool read_maps(Cli *cli, GullyClimateSettings climate, GullyTerrain *terr
     return gully_add_climate(terrain, &climate, cli_run(cli), error);
 }
 
+/* Whether the terrain's file said where on Earth it lies. */
+static bool is_surveyed(const GullyTerrain *terrain) {
+    const GullyPlace *place = terrain->origin ? &terrain->origin->source.place : NULL;
+    return place && place->known && !place->invented && *place->crs;
+}
+
 static bool settle_maturity(Cli *cli, GullyErosionSettings *settings, const GullyTerrain *terrain,
                             GullyError *error) {
     if (settings->process != GULLY_PROCESS_LANDSCAPE || !isnan(settings->maturity)) return true;
     if (!gully_maturity(terrain, cli_run(cli), &settings->maturity, error)) return false;
+    /* Real plains, craters and coarse maps have too few peaks to prove it themselves. */
+    const double surveyed_maturity = 0.6;
+    if (is_surveyed(terrain)) settings->maturity = fmax(settings->maturity, surveyed_maturity);
     if (settings->maturity > 0.5)
         cli_note(cli,
                  "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones");

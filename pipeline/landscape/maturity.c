@@ -34,7 +34,7 @@ static bool judge(GullyGround *ground, double *maturity, GullyError *error) {
     for (uint32_t v = 0; v < count; v++) heights[v] = -heights[v];
     if (!gully_route(router, heights, (GullyWander){0}, error)) return false;
     const double peaks = router->deep_pits;
-    *maturity = ramp((pits + doubt) / (peaks + doubt), 0.4, 0.15) * ramp(peaks / cells, 3e-4, 7e-4);
+    *maturity = ramp((pits + doubt) / (peaks + doubt), 0.3, 0.15) * ramp(peaks / cells, 3e-4, 7e-4);
     return true;
 }
 

@@ -28,6 +28,16 @@ Test(erode, reports_its_books) {
                      "landscape");
 }
 
+Test(erode, spares_a_surveyed_map_but_not_one_that_it_wrote_itself) {
+    cr_assert_eq(shell("gully convert in.gully -o in.tif")->status, 0);
+    const char *options = "--shape cube --level 4 --json -o out.gully";
+    cr_expect_eq(json_number(shell_json("gully erode in.tif %s", options), "maturity"), 0);
+    cr_expect_gt(
+        json_number(shell_json("gully erode '" SOURCE_DIR "/data/earth_etopo20.tif' %s", options),
+                    "maturity"),
+        0.5);
+}
+
 Test(erode, options_override_the_recipe) {
     write_text("r.ini", "[erosion]\nprocess = rivers\nstrength = 2\n");
     const uint64_t from_recipe = hash_from("--recipe r.ini");

@@ -88,8 +88,8 @@ GullyFaceBox gully_chunk_box(const GullyScatter *scatter, GullyChunk chunk) {
     const double width = ldexp(scatter->side, -chunk.level);
     return (GullyFaceBox){chunk.face,
                           {chunk.i * width, chunk.j * width},
-                          {fmin((chunk.i + 1) * width, scatter->span[0]),
-                           fmin((chunk.j + 1) * width, scatter->span[1])}};
+                          {gully_clamp(scatter->span[0], chunk.i * width, (chunk.i + 1) * width),
+                           gully_clamp(scatter->span[1], chunk.j * width, (chunk.j + 1) * width)}};
 }
 
 bool gully_box_holds(const GullyScatter *scatter, const GullyFaceBox *box, GullyVec3 point) {

@@ -91,25 +91,29 @@ static bool make_model(const GullySpecies *species, uint32_t instances, GullyMod
                        GullyError *error) {
     GullyModelVertex vertices[GULLY_MAX_MODEL_VERTICES];
     const size_t count = (size_t)gully_species_model(species, 0, vertices);
+    /* Blades and eaves are seen from behind too, so their triangles go in both ways round. */
+    const GullyModelShape shape = species->model;
+    const bool thin = shape == GULLY_MODEL_PALM || shape == GULLY_MODEL_TUFT ||
+                      shape == GULLY_MODEL_FLOWER || shape == GULLY_MODEL_HOUSE;
     *model = (GullyModel){
         .name = species->name,
         .vertex_count = (uint32_t)count,
-        .triangle_count = (uint32_t)count / 3,
-        .positions = gully_allocate(8 * count + 10 * (size_t)instances, sizeof(float), error)};
+        .triangle_count = (uint32_t)count / 3 * (thin ? 2 : 1),
+        .positions = gully_allocate(9 * count + 10 * (size_t)instances, sizeof(float), error)};
     if (!model->positions) return false;
     model->normals = model->positions + 3 * count;
     model->translations = model->normals + 3 * count;
     model->scales = model->translations + 3 * (size_t)instances;
     model->rotations = model->scales + 3 * (size_t)instances;
     model->indices = (void *)(model->rotations + 4 * (size_t)instances);
-    model->colours = (uint8_t *)(model->indices + count);
+    model->colours = (uint8_t *)(model->indices + 2 * count);
     for (size_t k = 0; k < count; k++) {
         const float *p = vertices[k].position, *n = vertices[k].normal;
         put_vector(model->positions + 3 * k, gully_vec3((double)p[0], (double)p[1], (double)p[2]));
         put_vector(model->normals + 3 * k, gully_vec3((double)n[0], (double)n[1], (double)n[2]));
         for (size_t c = 0; c < 3; c++)
             model->colours[3 * k + c] = gully_to_byte(vertices[k].colour[c]);
-        model->indices[k] = (uint32_t)k;
+        model->indices[k] = model->indices[2 * count - 1 - k] = (uint32_t)k;
     }
     return true;
 }

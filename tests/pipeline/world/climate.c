@@ -127,7 +127,11 @@ static double valley(double x, double y) { return 100 + 0.2 * fabs(x - 1600) + 0
 Test(world_water, a_valley_floor_is_wetter_and_more_wooded_than_its_sides) {
     GullyWorldSettings settings = gully_world_defaults();
     strcpy(settings.regions.theme, "wild");
-    GullyWorld *world = make_world(shaped_plane(65, 65, 50, valley), &settings, NULL, NULL);
+    /* Without the species' own patches, and with room to spare, only the water differs. */
+    GullyWorldTables *tables = shipped_tables();
+    for (int s = 0; s < tables->species_count; s++) tables->species[s].noise[0] = -1;
+    settings.cover.trees = 0.3;
+    GullyWorld *world = make_world(shaped_plane(65, 65, 50, valley), &settings, tables, NULL);
     double wetness[2] = {0}, canopy[2] = {0};
     for (int row = 5; row < 60; row++)
         for (int side = 0; side < 2; side++) {
@@ -136,7 +140,8 @@ Test(world_water, a_valley_floor_is_wetter_and_more_wooded_than_its_sides) {
             canopy[side] += gully_world_canopy(world, v, NULL) / 55;
         }
     cr_expect_gt(wetness[0], wetness[1] + 0.25);
-    cr_expect_gt(canopy[0], 1.3 * canopy[1]);
+    cr_expect_gt(canopy[0], 1.3 * canopy[1], "%g, wetness %g; against %g, %g", canopy[0],
+                 wetness[0], canopy[1], wetness[1]);
     destroy_world(world);
 }
 

@@ -144,16 +144,41 @@ static size_t clip(const Point *ring, size_t count, double shift, double side, P
     return kept;
 }
 
-/* Makes the longitudes run on without a jump, and closes a ring round a pole over that pole. */
-static size_t unwrap(Point *ring, size_t count) {
+/* Starts a ring round a pole where it crosses the date line nearest that pole, and closes it over
+ * the pole, so that it is one piece. `turn` is 360 round the north pole and -360 round the south.
+ */
+static size_t close_over_pole(Point *ring, size_t count, double turn, Point *spare) {
+    const double edge = turn / 2, pole = turn / 4;
+    size_t last = 0;
+    Point start = {-edge, -pole};
+    double shift = 0;
+    for (size_t k = 0; k < count; k++) {
+        const double lap = floor((ring[k + 1].x + edge) / turn);
+        if (floor((ring[k].x + edge) / turn) == lap) continue;
+        const double line = fmax(floor((ring[k].x + edge) / turn), lap) * turn - edge;
+        const Point cross = crossing(ring[k], ring[k + 1], line);
+        if (cross.y * pole >= start.y * pole) start.y = cross.y, last = k, shift = -edge - line;
+    }
+    spare[0] = start;
+    for (size_t k = 1; k <= count; k++) {
+        const size_t at = last + k;
+        spare[k] = ring[at > count ? at - count : at];
+        spare[k].x += shift + (at > count ? turn : 0);
+    }
+    spare[count + 1] = (Point){edge, start.y};
+    spare[count + 2] = (Point){edge, pole};
+    spare[count + 3] = (Point){-edge, pole};
+    memcpy(ring, spare, (count + 4) * sizeof *ring);
+    return count + 4;
+}
+
+/* Makes the longitudes run on without a jump. */
+static size_t unwrap(Point *ring, size_t count, Point *spare) {
     ring[count] = ring[0];
     for (size_t k = 1; k <= count; k++)
         ring[k].x = ring[k - 1].x + remainder(ring[k].x - ring[k - 1].x, 360);
     const double turn = ring[count].x - ring[0].x;
-    if (fabs(turn) < 180) return count;
-    ring[count + 1] = (Point){ring[count].x, copysign(90, turn)};
-    ring[count + 2] = (Point){ring[0].x, copysign(90, turn)};
-    return count + 3;
+    return fabs(turn) < 180 ? count : close_over_pole(ring, count, copysign(360, turn), spare);
 }
 
 static void put_ring(const Writer *writer, const char *before, const Point *ring, size_t count) {
@@ -170,7 +195,7 @@ static void put_area(const Writer *writer, Point *ring, size_t count) {
         put_ring(writer, "\"Polygon\",\"coordinates\":", ring, count);
         return;
     }
-    count = unwrap(ring, count);
+    count = unwrap(ring, count, writer->half);
     fputs("\"MultiPolygon\",\"coordinates\":[", writer->stream);
     for (int32_t turns = -1, pieces = 0; turns <= 1; turns++) {
         const size_t half = clip(ring, count, 360.0 * turns, 1, writer->half);
@@ -220,8 +245,8 @@ static Writer place_points(GullyGeoJson *file) {
 static bool put_features(GullyGeoJson *file, GullyError *error) {
     if (file->out_of_memory)
         return GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory while writing GeoJSON");
-    /* Unwrapping adds three points, and each clip can at most double them. */
-    const size_t most = file->longest + 3;
+    /* Unwrapping adds four points, and each clip can at most double them. */
+    const size_t most = file->longest + 4;
     Writer writer = place_points(file);
     if (!(writer.ring = gully_allocate(7 * most, sizeof(Point), error))) return false;
     writer.half = writer.ring + most, writer.piece = writer.half + 2 * most;

@@ -9,12 +9,12 @@ enum {
 /* Finer levels repeat the last. */
 static const GullyRank ranks[] = {
     /* steps, power, exponent, floor width, swirl, fan radius, most departure */
-    {20, 0.100F, 0.65F, 0.080F, 0.00F, 0.0F, 0.075}, /* 64 cells across, at the usual base */
-    {20, 0.100F, 0.65F, 0.060F, 0.35F, 0.0F, 0.085}, /* 128 */
-    {9, 0.128F, 0.55F, 0.036F, 0.36F, 1.2F, 0},      /* 256 */
-    {5, 0.104F, 0.55F, 0.027F, 0.30F, 1.2F, 0},      /* 512 */
-    {2, 0.104F, 0.55F, 0.020F, 0.36F, 1.0F, 0},      /* 1024 */
-    {2, 0.120F, 0.48F, 0.015F, 0.36F, 0.0F, 0},      /* 2048 */
+    {20, 0.100F, 0.65F, 0.065F, 0.00F, 0.0F, 0.060}, /* 64 cells across, at the usual base */
+    {24, 0.100F, 0.65F, 0.050F, 0.35F, 0.0F, 0.093}, /* 128 */
+    {9, 0.135F, 0.52F, 0.036F, 0.36F, 0.0F, 0},      /* 256 */
+    {5, 0.120F, 0.52F, 0.027F, 0.26F, 0.9F, 0},      /* 512 */
+    {2, 0.120F, 0.52F, 0.020F, 0.33F, 0.9F, 0},      /* 1024 */
+    {2, 0.120F, 0.48F, 0.015F, 0.33F, 0.0F, 0},      /* 2048 */
 };
 
 /* Steps that even mature terrain gets, on its own level. */

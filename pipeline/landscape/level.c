@@ -2,14 +2,15 @@
 #include <string.h>
 
 /* Slopes, for gully_level_drop. */
-static const float talus_slope = 0.145F, fan_slope = 0.028F, river_grade = 0.007F;
+static const float talus_slope = 0.14F, fan_slope = 0.028F, river_grade = 0.0065F;
 /* A river's grade is halved where the root of its area is this many cells of the first rank. */
-static const float flattening_size = 20;
-/* A slope stands if the input was nearly as steep there. */
-static const float talus_allowance = 1.2F;
+static const float flattening_size = 30;
+/* A slope stands if it is within this factor of the input's there. The fine slopes of raw terrain
+ * are mostly noise, and count for less. */
+static const float talus_allowance = 1.2F, noise_discount = 0.35F;
 /* The share of the input's finer detail that is kept. Whatever stands out more steeply than the
  * bold slope is kept whole: it is an island or a range that the level below could not show. */
-static const float kept_detail = 0.2F, bold_slope = 0.07F;
+static const float kept_detail = 0.15F, bold_slope = 0.07F;
 static const float patchiness = 0.5F, silting = 0.6F;
 /* Land that gets this share of the mean rain is wet enough to be shaped in full. */
 static const float damp = 0.5F;
@@ -199,8 +200,12 @@ static void slump(GullyLevel *level) {
     const GullySurface *surface = ground->graph->surface;
     const float repose = gully_repose_drop(surface, level->scales->erosion->settings.repose);
     const float scale = repose / gully_repose_drop(surface, gully_erosion_defaults().repose);
+    const float discount = level->rank->most_departure > 0
+                               ? 0
+                               : noise_discount * level->youth * gully_lesser(level->effort, 1);
     const GullySlump slump = {gully_lesser(scale * gully_level_drop(level, talus_slope), repose),
-                              find_pliancy(ground), level->input, scale * talus_allowance};
+                              find_pliancy(ground), level->input,
+                              scale * (talus_allowance - discount)};
     gully_slump(ground->graph, &slump, ground->heights, ground->spare);
     gully_ground_transport(ground, ground->spare);
 }

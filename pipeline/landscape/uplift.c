@@ -5,22 +5,18 @@
 
 /* In units of the relief: how far uplift may take the ground above the input, and how far the input
  * must stand above its surroundings to be lifted twice as much. */
-static const float headroom = 0.18F, prominence = 0.7F;
+static const float headroom = 0.18F, prominence = 1;
 /* Filled basins would be bland, so they too are lifted: by a slope over one cell, and by a share of
  * what the input stands above its surroundings. */
 static const float least_uplift = 0.002F, hills = 0.1F;
 static const float least_land = 0.35F;
+enum { LOSS_BLURS = 4 }; /* about six cells in all */
 
 /* In cells. A river of this size that leaves by the rim halves the uplift that would dam it. */
 static const float dammed_flow = 10;
 
 static const GullyGraph *broad_graph(const GullyLevel *level) {
     return level->scales->pyramid.graphs[level->index - GULLY_UPLIFT_LEVELS];
-}
-
-/* About six cells in all, or four on the levels that must keep the valleys that they are given. */
-static int32_t loss_blurs(const GullyLevel *level) {
-    return level->rank->most_departure > 0 ? 4 : 2;
 }
 
 /* `passes` is even. */
@@ -56,7 +52,7 @@ bool gully_uplift_start(GullyLevel *level, GullyError *error) {
     const float *sea = level->scales->levels[level->index - GULLY_UPLIFT_LEVELS].sea;
     if (!(level->land = gully_allocate(count, sizeof(float), error))) return false;
     for (uint32_t v = 0; v < count; v++) level->land[v] = sea ? 1 - sea[v] : 1;
-    blur(level, level->land, loss_blurs(level));
+    blur(level, level->land, LOSS_BLURS);
     return true;
 }
 
@@ -90,7 +86,7 @@ void gully_uplift(GullyLevel *level) {
     find_broad_shape(level, level->broad);
     for (uint32_t v = 0; v < broad_graph(level)->vertex_count; v++)
         level->broad[v] = level->target[v] - level->broad[v];
-    blur(level, level->broad, loss_blurs(level));
+    blur(level, level->broad, LOSS_BLURS);
     /* The sea loses nothing, and must not thin out the uplift of a coast. */
     for (uint32_t v = 0; v < broad_graph(level)->vertex_count; v++)
         level->broad[v] /= gully_greater(level->land[v], least_land);

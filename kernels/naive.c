@@ -6,7 +6,8 @@
 
 static GullyVec3 ground_point(const GullyMeshWalk *walk, uint32_t vertex) {
     const GullyVec3 base = gully_walk_vertex(walk->mesh, vertex);
-    return gully_add_scaled(base, gully_walk_up(walk, base), (double)walk->terrain->heights[vertex]);
+    return gully_add_scaled(base, gully_walk_up(walk, base),
+                            (double)walk->terrain->heights[vertex]);
 }
 
 static void rebuild_normals(void *opened) {
@@ -36,7 +37,8 @@ static void *open_ground(const GullyJob *job, GullyError *error) {
     return walk;
 }
 
-static bool search(const GullyMeshWalk *walk, GullySpot *spot, bool falling, GullyContact *contact) {
+static bool search(const GullyMeshWalk *walk, GullySpot *spot, bool falling,
+                   GullyContact *contact) {
     uint32_t nearest = 0;
     double least = HUGE_VAL;
     for (uint32_t v = 0; v < walk->mesh->vertex_count; v++) {

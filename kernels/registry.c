@@ -54,7 +54,8 @@ static bool add(Entries entries, const void *entry, const char *kind, GullyError
     size_t count = 0;
     for (; entries[count]; count++)
         if (strcmp(name_of(entries[count]), name) == 0)
-            return GULLY_FAIL(error, GULLY_INVALID, "there is already a %s called '%s'", kind, name);
+            return GULLY_FAIL(error, GULLY_INVALID, "there is already a %s called '%s'", kind,
+                              name);
     if (count == MAX_ENTRIES)
         return GULLY_FAIL(error, GULLY_INVALID, "no room for %s '%s': the limit is %d", kind, name,
                           MAX_ENTRIES);

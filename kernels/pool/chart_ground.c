@@ -43,7 +43,8 @@ static void touch(const ChartGround *ground, const GullySpot *spot, GullyContact
         contact->vertices[k] =
             gully_chart_vertex(ground->surface, spot->place.chart, i + right, j + down);
         contact->weights[k] = across * along;
-        contact->slope_weights[k] = (GullyVec2){by_i * m.ix + by_j * m.jx, by_i * m.iy + by_j * m.jy};
+        contact->slope_weights[k] =
+            (GullyVec2){by_i * m.ix + by_j * m.jx, by_i * m.iy + by_j * m.jy};
     }
 }
 
@@ -108,15 +109,16 @@ static void brush_one(const void *opened, const GullySpot *spot, float volume,
         }
     const bool inside = left >= 0 && top >= 0 && right < surface->columns && bottom < surface->rows;
     const float scale = volume / total;
+    GullyPending list = *pending; /* a copy, whose count can stay in a register */
     weight = weights;
     for (int32_t j = top; j <= bottom; j++) {
         const uint32_t row = (uint32_t)(at.chart * surface->rows + j) * (uint32_t)surface->columns;
         for (int32_t i = left; i <= right; i++, weight++)
-            if (*weight > 1e-6F * total)
-                gully_pending_add(
-                    pending, inside ? row + (uint32_t)i : gully_chart_vertex(surface, at.chart, i, j),
-                    *weight * scale);
+            gully_pending_add(
+                &list, inside ? row + (uint32_t)i : gully_chart_vertex(surface, at.chart, i, j),
+                *weight * scale);
     }
+    pending->count = list.count;
 }
 
 const GullyGround gully_chart_ground = {.open = open_ground,

@@ -22,15 +22,20 @@ typedef struct GullyContact {
 /* Volumes that wait to be added to the ground, and the vertices that have one. */
 typedef struct GullyPending {
     float *volumes;
-    uint8_t *listed;
+    bool *listed;
     uint32_t *vertices, count;
 } GullyPending;
 
+static inline void gully_pending_list(GullyPending *pending, uint32_t vertex) {
+    const uint32_t count = pending->count, fresh = !pending->listed[vertex];
+    pending->vertices[count] = vertex;
+    pending->listed[vertex] = true;
+    pending->count = count + fresh;
+}
+
 static inline void gully_pending_add(GullyPending *pending, uint32_t vertex, float volume) {
-    pending->vertices[pending->count] = vertex;
-    pending->count += !pending->listed[vertex];
-    pending->listed[vertex] = 1;
     pending->volumes[vertex] += volume;
+    gully_pending_list(pending, vertex);
 }
 
 typedef struct GullyGround {
@@ -46,11 +51,13 @@ typedef struct GullyGround {
     /* NULL takes the slope from the contact's weights. */
     GullyVec2 (*slope)(const void *ground, const GullySpot *spot, const GullyContact *contact);
 
-    /* A ground brushes either each cut as it is made, or all that are pending; the other is NULL. */
+    /* A ground brushes either each cut as it is made, or all that are pending; the other is NULL.
+     */
     void (*brush_one)(const void *ground, const GullySpot *spot, float volume,
                       GullyPending *pending);
     void (*brush_all)(void *ground, GullyPending *pending);
-    /* If not NULL, drops move one at a time, and this is called after each change to the heights. */
+    /* If not NULL, drops move one at a time, and this is called after each change to the heights.
+     */
     void (*edited)(void *ground);
 } GullyGround;
 

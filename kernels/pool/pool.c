@@ -13,12 +13,14 @@ bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyGround *wa
     return gully_guard_init(&pool->guard, &pool->job, error) &&
            (pool->slots = gully_allocate((size_t)drops, sizeof *pool->slots, error)) &&
            (pool->packet = gully_allocate(1, sizeof *pool->packet, error)) &&
-           gully_pending_init(&pool->cuts, vertices, error) &&
+           gully_pending_init(&pool->due, vertices, error) &&
+           (!way->brush_all || gully_pending_init(&pool->cuts, vertices, error)) &&
            (pool->ground = way->open(&pool->job, error));
 }
 
 void gully_pool_release(GullyPool *pool) {
     if (pool->ground) pool->way->close(pool->ground);
+    gully_pending_release(&pool->due);
     gully_pending_release(&pool->cuts);
     gully_free(pool->slots);
     gully_free(pool->packet);
@@ -135,16 +137,6 @@ static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, Gully
     }
 }
 
-static void change(GullyPool *pool, uint32_t vertex, float volume) {
-    const float old = pool->guard.heights[vertex];
-    const float area = (float)gully_surface_area(pool->job.terrain->surface, vertex);
-    if (pool->guard.floors && gully_guard_holds(&pool->guard, vertex))
-        gully_guard_loosen(&pool->guard, vertex);
-    gully_guard_add(&pool->guard, vertex, area, volume, &pool->ledger);
-    const float now = pool->guard.heights[vertex];
-    if (pool->changed && (now < old || now > old)) gully_pending_add(pool->changed, vertex, 0);
-}
-
 /* Returns the amount that the ground took. */
 static float touch_cell(GullyPool *pool, const GullyContact *contact, float amount, bool levels) {
     float corners[4], shares[4];
@@ -155,8 +147,7 @@ static float touch_cell(GullyPool *pool, const GullyContact *contact, float amou
     if (levels)
         amount = level_cell(corners, contact->vertices[3] == contact->vertices[0] ? 3 : 4, amount,
                             shares);
-    for (int32_t k = 0; k < 4; k++)
-        if (shares[k] != 0) change(pool, contact->vertices[k], shares[k]);
+    for (int32_t k = 0; k < 4; k++) gully_pending_add(&pool->due, contact->vertices[k], shares[k]);
     return amount;
 }
 
@@ -168,7 +159,7 @@ static void exchange(GullyPool *pool, GullySlot *slot) {
         amount = touch_cell(pool, contact, amount, !brushed);
         slot->droplet.load += slot->amount - amount;
     } else if (pool->way->brush_one) {
-        pool->way->brush_one(pool->ground, &slot->last_spot, amount, &pool->cuts);
+        pool->way->brush_one(pool->ground, &slot->last_spot, amount, &pool->due);
     } else {
         for (int32_t k = 0; k < 4; k++)
             gully_pending_add(&pool->cuts, contact->vertices[k], amount * contact->weights[k]);
@@ -202,12 +193,14 @@ static void retire(GullyPool *pool, GullySlot *slot) {
     pool->live--;
 }
 
+static void apply(GullyPool *pool, GullyPending *pending) {
+    gully_pending_apply(pending, &pool->guard, pool->job.run.isa, pool->changed, &pool->ledger);
+}
+
 void gully_pool_flush(GullyPool *pool) {
-    GullyPending *cuts = &pool->cuts;
-    if (pool->way->brush_all) pool->way->brush_all(pool->ground, cuts);
-    for (uint32_t k = 0; k < cuts->count; k++)
-        change(pool, cuts->vertices[k], cuts->volumes[cuts->vertices[k]]);
-    gully_pending_clear(cuts);
+    if (pool->cuts.count == 0) return;
+    pool->way->brush_all(pool->ground, &pool->cuts);
+    apply(pool, &pool->cuts);
 }
 
 static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPacket *packet,
@@ -226,7 +219,6 @@ static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPa
     bool edited = false;
     for (GullySlot *slot = slots; slot < slots + count; slot++)
         if (slot->live && slot->amount != 0) exchange(pool, slot), edited = true;
-    if (!hold_cuts) gully_pool_flush(pool);
 
     if (threaded) {
 #pragma omp parallel for num_threads(threads)
@@ -236,6 +228,8 @@ static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPa
     }
     for (GullySlot *slot = slots; slot < slots + count; slot++)
         if (slot->live && slot->move.x == 0 && slot->move.y == 0) retire(pool, slot);
+    apply(pool, &pool->due);
+    if (!hold_cuts) gully_pool_flush(pool);
     if (edited && pool->way->edited) pool->way->edited(pool->ground);
 }
 

@@ -29,7 +29,8 @@ typedef struct GullyPool {
     uint64_t to_fall, draws;
     uint64_t patches_across, patches_down; /* that the rain sweeps in turn */
     double patches_per_drop;
-    GullyPending cuts;
+    GullyPending due;      /* added when the group has stepped */
+    GullyPending cuts;     /* still to be brushed */
     GullyPending *changed; /* NULL, or where to list the vertices that change */
     GullyLedger ledger;    /* in metres over a mean cell */
 } GullyPool;
@@ -51,6 +52,10 @@ bool gully_pool_erode(const GullyJob *job, const GullyGround *way, GullyLedger *
                       GullyError *error);
 
 bool gully_pending_init(GullyPending *pending, uint32_t vertex_count, GullyError *error);
+/* Adds the volumes to the ground and clears them. Lists what changes in `changed`, if not NULL. */
+void gully_pending_apply(GullyPending *pending, const GullyGuard *guard, GullyIsa isa,
+                         GullyPending *changed, GullyLedger *ledger);
+/* Empties one that lists vertices without volumes. */
 void gully_pending_clear(GullyPending *pending);
 void gully_pending_release(GullyPending *pending);
 

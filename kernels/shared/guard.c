@@ -103,6 +103,7 @@ bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error)
     const bool surface_is_tiny = terrain->surface->vertex_count < 1000;
     *guard = (GullyGuard){
         .heights = terrain->heights,
+        .datum = job->lowest,
         .base = fmaxf(beach, job->lowest),
         .sea_level = sea_level,
         .shore = sea_level,
@@ -123,19 +124,6 @@ bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error)
 void gully_guard_release(GullyGuard *guard) {
     gully_free(guard->floors);
     gully_free(guard->softness);
-}
-
-void gully_guard_add(const GullyGuard *guard, uint32_t vertex, float area, float volume,
-                     GullyLedger *ledger) {
-    float shortfall = -volume;
-    if (!isnan(guard->heights[vertex])) {
-        const float old = guard->heights[vertex], cells = area / guard->mean_area;
-        const float share = guard->protect ? unprotected(guard->protect[vertex]) : 1;
-        const float floor = guard->floors ? guard->floors[vertex] : guard->base;
-        guard->heights[vertex] = limited_height(old, volume / cells * share, floor, guard->ceiling);
-        shortfall += (guard->heights[vertex] - old) * cells;
-    }
-    book_shortfall(ledger, volume < 0 ? (double)shortfall : 0, volume < 0 ? 0 : (double)shortfall);
 }
 
 void gully_guard_loosen(const GullyGuard *guard, uint32_t vertex) {

@@ -12,6 +12,7 @@ typedef struct GullyCeiling {
 
 typedef struct GullyGuard {
     float *heights;
+    float datum;     /* the lowest land, from which a window measures heights */
     float base;      /* no cut goes below this, or `floors` where there are any */
     float sea_level; /* the water's surface, where a droplet lands */
     float shore;     /* ground at or below this is sea; -INFINITY if a mask says so instead */
@@ -37,11 +38,6 @@ static inline bool gully_guard_is_land(const GullyGuard *guard, uint32_t vertex)
     return guard->heights[vertex] > guard->shore &&
            !(guard->softness && guard->softness[vertex] < 0);
 }
-
-/* Adds a volume, in metres over a mean cell, to a vertex as far as the guard allows, and takes the
- * rest out of the ledger, which counts in the same unit.  */
-void gully_guard_add(const GullyGuard *guard, uint32_t vertex, float area, float volume,
-                     GullyLedger *ledger);
 
 /* Whether `floors` holds this vertex up because it lies on an open edge. */
 static inline bool gully_guard_holds(const GullyGuard *guard, uint32_t vertex) {

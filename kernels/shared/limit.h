@@ -2,17 +2,7 @@
 #ifndef GULLY_KERNELS_LIMIT_H
 #define GULLY_KERNELS_LIMIT_H
 
-#include "kernels/shared/guard.h"
 #include <gully/lanes.h>
-
-/* The height after a change; see GullyGuard. A void stays a void. */
-GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor,
-                                         GullyCeiling limit) {
-    const VFloat sea_level = vf_set(limit.sea_level);
-    const VMask stays_sea = vm_and(vf_le(old, sea_level), vf_ge(old, vf_set(limit.kept_from)));
-    const VFloat ceiling = vf_select(stays_sea, sea_level, vf_max(vf_set(limit.summit), old));
-    return vf_min(ceiling, vf_max(vf_min(floor, old), vf_add(old, change)));
-}
 
 /* NaN in the layer protects nothing. */
 GULLY_LANES_INLINE VFloat unprotected(VFloat protect) {
@@ -39,14 +29,6 @@ GULLY_LANES_INLINE VFloat level_cell(const VFloat corners[4], int32_t corner_cou
     const VFloat share = vf_min(vf_div(amount, room), vf_set(0.5F));
     for (int32_t k = 0; k < 4; k++) changes[k] = vf_keep(fits, vf_mul(changes[k], share));
     return vf_keep(fits, vf_mul(room, share));
-}
-
-/* Corrects the books for volume that droplets counted but the ground did not take or give: for
- * each kind, what happened less what was counted. */
-static inline void book_shortfall(GullyLedger *ledger, double of_cuts, double of_deposits) {
-    ledger->eroded -= of_cuts;
-    ledger->deposited += of_deposits;
-    ledger->carried -= of_cuts + of_deposits;
 }
 
 #endif

@@ -23,9 +23,8 @@ static GullyMetric measure(const GullySurface *surface, GullyVec3 centre, GullyV
     if ((i < 0 || i > side) && (j < 0 || j > side))
         i = gully_clamp(i, 0.5, side - 0.5), j = gully_clamp(j, 0.5, side - 0.5);
     const GullyVec3 up = up_at(surface, i, j);
-    const GullyVec3 x =
-        gully_add_scaled(centre_x, gully_add(centre, up),
-                         -gully_dot(centre_x, up) / (1 + gully_dot(centre, up)));
+    const GullyVec3 x = gully_add_scaled(centre_x, gully_add(centre, up),
+                                         -gully_dot(centre_x, up) / (1 + gully_dot(centre, up)));
     const GullyVec3 y = gully_cross(x, up);
     const GullyVec3 along_i = tangent(surface, i, j, 1, 0), along_j = tangent(surface, i, j, 0, 1);
     const double xi = gully_dot(along_i, x), xj = gully_dot(along_j, x);

@@ -9,7 +9,8 @@ typedef struct GullyMetric {
     float ix, iy, jx, jy;
 } GullyMetric;
 
-/* One table serves every chart of a sphere, and carries on past the seams. A plane has one entry. */
+/* One table serves every chart of a sphere, and carries on past the seams. A plane has one entry.
+ */
 typedef struct GullyMetrics {
     GullyMetric *table;
     int32_t side;   /* entries along the table */
@@ -25,7 +26,8 @@ void gully_metrics_release(GullyMetrics *metrics);
 
 static inline GullyMetric gully_metric_at(const GullyMetrics *metrics, float i, float j) {
     const int32_t last = metrics->side - 1;
-    const int32_t column = gully_clampi((int32_t)(i * metrics->per_cell + metrics->origin), 0, last);
+    const int32_t column =
+        gully_clampi((int32_t)(i * metrics->per_cell + metrics->origin), 0, last);
     const int32_t row = gully_clampi((int32_t)(j * metrics->per_cell + metrics->origin), 0, last);
     return metrics->table[row * metrics->side + column];
 }

@@ -11,8 +11,9 @@ static void add_passes(GullyBrush *brush, int32_t step_i, int32_t step_j, double
         const double room = skip * skip;
         const double taken = variance <= most_per_pass * room ? variance : room;
         const double a = taken / (4 * room), b = 1 - 2 * a;
-        brush->passes[brush->pass_count++] = (GullyBrushPass){
-            step_i * skip, step_j * skip, (float)(a * a), (float)(2 * a * b), (float)(b * b + 2 * a * a)};
+        brush->passes[brush->pass_count++] =
+            (GullyBrushPass){step_i * skip, step_j * skip, (float)(a * a), (float)(2 * a * b),
+                             (float)(b * b + 2 * a * a)};
         variance -= taken;
         if (variance > most_per_pass * room) skip *= 2;
     }
@@ -38,8 +39,8 @@ GullyBrush gully_brush_for(const GullyMetrics *metrics, GullyRect cells, double 
     add_passes(&brush, 0, 1, (jj - diagonal) * scale);
     add_passes(&brush, ij < 0 ? -1 : 1, 1, diagonal * scale);
     /* The last pass is the one that reaches the ground, so there must be one. */
- if (brush.pass_count == 0) brush.passes[brush.pass_count++].centre = 1;
- int32_t reach_i = 0, reach_j = 0;
+    if (brush.pass_count == 0) brush.passes[brush.pass_count++].centre = 1;
+    int32_t reach_i = 0, reach_j = 0;
     for (int32_t k = 0; k < brush.pass_count; k++)
         reach_i += 2 * abs(brush.passes[k].step_i), reach_j += 2 * brush.passes[k].step_j;
     brush.reach = gully_maxi(reach_i, reach_j);

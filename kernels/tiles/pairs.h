@@ -21,7 +21,8 @@ GULLY_LANES_INLINE simde__m128 load_pair(const float *from) {
 
 /* Adds a cell's four shares: two to its upper corners and two to its lower. */
 GULLY_LANES_INLINE void add_cell(float *upper, float *lower, simde__m128 shares) {
-    const simde__m128 sum = simde_mm_add_ps(simde_mm_loadh_pi(load_pair(upper), (const simde__m64 *)(void *)lower), shares);
+    const simde__m128 sum = simde_mm_add_ps(
+        simde_mm_loadh_pi(load_pair(upper), (const simde__m64 *)(void *)lower), shares);
     simde_mm_storel_pi((simde__m64 *)(void *)upper, sum);
     simde_mm_storeh_pi((simde__m64 *)(void *)lower, sum);
 }
@@ -81,15 +82,21 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
 #endif
 
 /* Adds each lane's four shares to its cell, in the order of the lanes. */
-GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at, const VFloat shares[4]) {
+GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at,
+                                  const VFloat shares[4]) {
     const VFloat low_top = TRANSPOSE(unpacklo_ps)(shares[0], shares[1]);
     const VFloat high_top = TRANSPOSE(unpackhi_ps)(shares[0], shares[1]);
     const VFloat low_bottom = TRANSPOSE(unpacklo_ps)(shares[2], shares[3]);
     const VFloat high_bottom = TRANSPOSE(unpackhi_ps)(shares[2], shares[3]);
-    const VFloat cells[4] = {TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0x44), TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0xee),
-                             TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0x44), TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0xee)};
-#define ADD_QUARTER(quarter) \
-    for (int32_t k = 0; 4 * (quarter) < LANES && k < 4; k++) { const ptrdiff_t cell = at[4 * (quarter) + k]; add_cell(upper + cell, lower + cell, QUARTER(cells[k], quarter)); }
+    const VFloat cells[4] = {TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0x44),
+                             TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0xee),
+                             TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0x44),
+                             TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0xee)};
+#define ADD_QUARTER(quarter)                                                                       \
+    for (int32_t k = 0; 4 * (quarter) < LANES && k < 4; k++) {                                     \
+        const ptrdiff_t cell = at[4 * (quarter) + k];                                              \
+        add_cell(upper + cell, lower + cell, QUARTER(cells[k], quarter));                          \
+    }
     ADD_QUARTER(0) ADD_QUARTER(1) ADD_QUARTER(2) ADD_QUARTER(3)
 }
 
@@ -101,7 +108,8 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     *first = vf_load(firsts), *second = vf_load(seconds);
 }
 
-GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at, const VFloat shares[4]) {
+GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at,
+                                  const VFloat shares[4]) {
     float lanes[4][LANES];
     for (int32_t corner = 0; corner < 4; corner++) vf_store(lanes[corner], shares[corner]);
     for (int32_t k = 0; k < LANES; k++) {

@@ -24,21 +24,28 @@ typedef struct Candidates {
 static void draw(const GullyVisit *visit, uint64_t key, int32_t count, Candidates *restrict drawn) {
     const GullyTile *tile = visit->tile;
     const GullyRect core = tile->core, window = tile->window;
-    const VFloat left = vf_set((float)(core.left - window.left)), top = vf_set((float)(core.top - window.top));
+    const VFloat left = vf_set((float)(core.left - window.left)),
+                 top = vf_set((float)(core.top - window.top));
     const VFloat width = vf_set((float)(core.right - core.left) - 1.0F / 512);
     const VFloat height = vf_set((float)(core.bottom - core.top) - 1.0F / 512);
-    const VInt first_key = vi_set((int32_t)(key >> 33)), second_key = vi_set((int32_t)(key & INT32_MAX));
+    const VInt first_key = vi_set((int32_t)(key >> 33)),
+               second_key = vi_set((int32_t)(key & INT32_MAX));
     const VInt columns = vi_set(visit->tiling->job->terrain->surface->columns);
     const VFloat half = vf_set(0.5F);
     for (int32_t k = 0; k < count; k += LANES) {
         const VInt lane = vi_add(vi_iota(), vi_set(k));
-        const VInt first = scramble(vi_add(first_key, lane)), second = scramble(vi_add(second_key, lane));
+        const VInt first = scramble(vi_add(first_key, lane)),
+                   second = scramble(vi_add(second_key, lane));
         const VInt third = scramble(vi_add(first, second));
-        const VFloat across = vf_mul(fraction(first), width), down = vf_mul(fraction(second), height);
+        const VFloat across = vf_mul(fraction(first), width),
+                     down = vf_mul(fraction(second), height);
         const VFloat x = vf_add(left, across), y = vf_add(top, down);
         vf_store(drawn->x + k, x), vf_store(drawn->y + k, y);
-        vi_store(drawn->nearest + k, vi_add(vi_mul(vi_from_float(vf_add(y, half)), vi_set(tile->stride)), vi_from_float(vf_add(x, half))));
-        vi_store(drawn->place + k, vi_add(vi_mul(vi_from_float(down), columns), vi_from_float(across)));
+        vi_store(drawn->nearest + k,
+                 vi_add(vi_mul(vi_from_float(vf_add(y, half)), vi_set(tile->stride)),
+                        vi_from_float(vf_add(x, half))));
+        vi_store(drawn->place + k,
+                 vi_add(vi_mul(vi_from_float(down), columns), vi_from_float(across)));
         vf_store(drawn->area + k, vf_mul(fraction(third), vf_set(tile->largest_area)));
         vi_store(drawn->chance + k, scramble(third));
     }
@@ -55,8 +62,9 @@ static bool rain_map_allows(const GullyVisit *visit, int32_t nearest, int32_t ch
 
 /* Keeps those that fall on land. One on a small cell is more likely to be drawn again, which
  * spreads the rain by area. */
-GULLY_LANES_INLINE void keep(GullyVisit *restrict visit, GullyShower *shower, const Candidates *drawn,
-                             int32_t drawn_count, const float *areas, bool layered) {
+GULLY_LANES_INLINE void keep(GullyVisit *restrict visit, GullyShower *shower,
+                             const Candidates *drawn, int32_t drawn_count, const float *areas,
+                             bool layered) {
     const GullyGuard *guard = &visit->tiling->guard;
     const float shore = guard->shore - visit->tiling->job->lowest, *heights = visit->heights;
     int32_t count = visit->count, drawn_fairly = 0, fallen = 0;
@@ -64,7 +72,8 @@ GULLY_LANES_INLINE void keep(GullyVisit *restrict visit, GullyShower *shower, co
         const int32_t nearest = drawn->nearest[k];
         bool falls = !areas || drawn->area[k] < areas[drawn->place[k]];
         drawn_fairly += falls;
-        if (layered && guard->rain) falls = falls && rain_map_allows(visit, nearest, drawn->chance[k]);
+        if (layered && guard->rain)
+            falls = falls && rain_map_allows(visit, nearest, drawn->chance[k]);
         fallen += falls;
         const bool masked = layered && visit->softness && visit->softness[nearest] < 0;
         visit->x[count] = drawn->x[k], visit->y[count] = drawn->y[k];
@@ -80,16 +89,22 @@ void GULLY_LANES_NAME(gully_window_rain)(GullyVisit *visit, GullyShower *shower)
     const GullyTiling *tiling = visit->tiling;
     const GullySurface *surface = tiling->job->terrain->surface;
     const GullyRect core = visit->tile->core;
-    const float *areas = surface->atlas ? surface->chart_areas + (size_t)core.top * (size_t)surface->columns + core.left : NULL;
+    const float *areas =
+        surface->atlas
+            ? surface->chart_areas + (size_t)core.top * (size_t)surface->columns + core.left
+            : NULL;
     const int32_t first = visit->count;
     while (visit->count < tiling->packet && shower->to_fall > 0) {
         const int32_t room = tiling->packet - visit->count;
         const int32_t count = shower->to_fall < (uint64_t)room ? (int32_t)shower->to_fall : room;
         Candidates drawn;
         draw(visit, gully_random(shower->seed, shower->draws++), count, &drawn);
-        if (tiling->guard.rain || visit->softness) keep(visit, shower, &drawn, count, areas, true);
-        else if (areas) keep(visit, shower, &drawn, count, areas, false);
-        else keep(visit, shower, &drawn, count, NULL, false);
+        if (tiling->guard.rain || visit->softness)
+            keep(visit, shower, &drawn, count, areas, true);
+        else if (areas)
+            keep(visit, shower, &drawn, count, areas, false);
+        else
+            keep(visit, shower, &drawn, count, NULL, false);
     }
     GullyPacket *p = &visit->packet;
     GullyFooting *last = &visit->footings[visit->last];

@@ -46,6 +46,10 @@ static void find_metrics(GullyVisit *restrict visit, int32_t count) {
 /* A droplet that has reached a void takes its load over the edge, and does nothing more. */
 static void lose_in_voids(GullyVisit *visit) {
     GullyPacket *p = &visit->packet;
+    VMask solid = vm_from_int(vi_set(-1));
+    for (int32_t k = 0; k < visit->count; k += LANES)
+        solid = vm_and(solid, vf_eq(vf_load(p->height + k), vf_load(p->height + k)));
+    if (vm_bits(vm_not(solid)) == 0) return;
     for (int32_t k = 0; k < visit->count; k++) {
         if (!isnan(p->height[k])) continue;
         visit->tile->ledger.carried += (double)p->load[k];

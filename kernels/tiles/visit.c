@@ -186,18 +186,32 @@ static bool retire_stopped(GullyVisit *visit) {
     return enough_memory;
 }
 
+/* The sums by lane are floats, so they are emptied before they grow large enough to lose digits. */
+static void book_sums(GullyVisit *visit) {
+    GullyLedger *ledger = &visit->tile->ledger;
+    for (int32_t k = 0; k < visit->tiling->packet; k++) {
+        ledger->eroded += (double)visit->eroded[k];
+        ledger->deposited += (double)visit->deposited[k];
+        visit->eroded[k] = visit->deposited[k] = 0;
+    }
+}
+
 static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrivals) {
-    enum { STEPS_BETWEEN_ARRIVALS = 8 };
+    enum { STEPS_BETWEEN_ARRIVALS = 8, STEPS_BETWEEN_BOOKINGS = 4096 };
     static GullyVisitPhase *const step[] = GULLY_LANES_TABLE(gully_window_step);
     static GullyRainfall *const rain[] = GULLY_LANES_TABLE(gully_window_rain);
     const GullyTiling *tiling = visit->tiling;
     const GullyIsa isa = tiling->job->run.isa;
     bool enough_memory = true, waiting = true;
-    for (int32_t pause = 0; visit->count > 0 || waiting || shower->to_fall > 0; pause--) {
+    for (int64_t turn = 1, next_arrival = 0; visit->count > 0 || waiting || shower->to_fall > 0;
+         turn++) {
+        if (turn % STEPS_BETWEEN_BOOKINGS == 0) book_sums(visit);
         /* Refilling in bulk keeps most droplets the same age, so that they end together. */
-        const bool arrive = waiting && (pause <= 0 || visit->count == 0);
+        const bool arrive = waiting && (turn >= next_arrival || visit->count == 0);
         if (2 * visit->count <= tiling->packet && (arrive || shower->to_fall > 0)) {
-            if (arrive) waiting = admit_arrivals(visit, arrivals), pause = STEPS_BETWEEN_ARRIVALS;
+            if (arrive)
+                waiting = admit_arrivals(visit, arrivals),
+                next_arrival = turn + STEPS_BETWEEN_ARRIVALS;
             rain[isa](visit, shower);
             visit->metric_age = 0;
         }
@@ -266,11 +280,7 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
     close[isa](visit);
     if (tiling->guard.floors) loosen_edges(&tiling->guard, tile);
 
-    for (int32_t k = 0; k < tiling->packet; k++) {
-        tile->ledger.eroded += (double)visit->eroded[k];
-        tile->ledger.deposited += (double)visit->deposited[k];
-        visit->eroded[k] = visit->deposited[k] = 0;
-    }
+    book_sums(visit);
     for (int32_t k = 0; k < 4; k++) {
         GullyBlock *block = &tiling->blocks[tile->blocks[k]];
         if (waiting[k] == 0) continue;

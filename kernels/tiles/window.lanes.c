@@ -1,7 +1,8 @@
 /* Copying a tile's window out of the terrain, and adding its changes back. */
 #include "core/base/prefetch.h"
-#include "kernels/shared/limit.h"
+#include "kernels/shared/change.h"
 #include "kernels/tiles/visit.h"
+#include <gully/lanes.h>
 #include <string.h>
 
 static size_t window_floats(const GullyTile *tile) {
@@ -90,7 +91,7 @@ GULLY_LANES_INLINE void blur_into_heights(GullyVisit *visit, Blur blur, float *c
                      vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
     }
     for (int32_t k = 0; voids && k < WAYS; k++)
-        book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
+        gully_book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
 }
 
 /* Each pass reads only ahead of where it writes, so it works in place, and slides the whole plane
@@ -112,56 +113,7 @@ void GULLY_LANES_NAME(gully_window_brush)(GullyVisit *visit) {
     }
 }
 
-/* A row of vertices and what became of them in the window. The layers that a job lacks are NULL. */
-typedef struct Row {
-    float *heights;
-    const float *after, *before; /* `before` is NULL if the heights are still as they were read */
-    const float *areas, *floors, *protect;
-} Row;
-
-/* What every row shares. The sums are by column, so that the SIMD width makes no difference. */
-typedef struct Closing {
-    float datum, base;
-    GullyCeiling ceiling;
-    float per_area;
-    float *cut_sums, *deposit_sums;
-} Closing;
-
-GULLY_LANES_INLINE VFloat changed_heights(const Row *row, const Closing *closing, int32_t i,
-                                          VFloat old, VMask counts) {
-    const VFloat before =
-        row->before ? vf_load(row->before + i) : vf_sub(old, vf_set(closing->datum));
-    const VFloat volume = vf_sub(vf_load(row->after + i), before);
-    const VFloat cells =
-        row->areas ? vf_mul(vf_load(row->areas + i), vf_set(closing->per_area)) : vf_set(1);
-    VFloat change = row->areas ? vf_div(volume, cells) : volume;
-    if (row->protect) change = vf_mul(change, unprotected(vf_load(row->protect + i)));
-    const VFloat floor = row->floors ? vf_load(row->floors + i) : vf_set(closing->base);
-    const VFloat height = limited_height(old, change, floor, closing->ceiling);
-    const VFloat shortfall = vf_keep(counts, vf_sub(vf_mul(vf_sub(height, old), cells), volume));
-    const VFloat of_cut = vf_keep(vf_lt(volume, vf_set(0)), shortfall);
-    vf_store(closing->cut_sums + i, vf_add(vf_load(closing->cut_sums + i), of_cut));
-    vf_store(closing->deposit_sums + i,
-             vf_add(vf_load(closing->deposit_sums + i), vf_sub(shortfall, of_cut)));
-    return vf_select(counts, height, old);
-}
-
-static void change_row(Row row, Closing closing, int32_t width) {
-    int32_t i = 0;
-    for (; i + LANES <= width; i += LANES) {
-        const VFloat old = vf_load(row.heights + i);
-        vf_store(row.heights + i, changed_heights(&row, &closing, i, old, vf_eq(old, old)));
-    }
-    if (i == width) return;
-    /* The heights after the row may belong to another thread. */
-    float tail[LANES];
-    for (int32_t k = 0; k < LANES; k++) tail[k] = i + k < width ? row.heights[i + k] : NAN;
-    const VFloat old = vf_load(tail);
-    vf_store(tail, changed_heights(&row, &closing, i, old, vf_eq(old, old)));
-    for (int32_t k = 0; i + k < width; k++) row.heights[i + k] = tail[k];
-}
-
-static void change_own_part(const GullyVisit *visit, Closing closing) {
+static void change_own_part(const GullyVisit *visit, GullyShortfall shortfall) {
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyGuard *guard = &visit->tiling->guard;
     const GullyTile *tile = visit->tile;
@@ -171,13 +123,13 @@ static void change_own_part(const GullyVisit *visit, Closing closing) {
     const bool floors = guard->floors && (rim || !guard->rim_floors_only);
     for (int32_t j = own.top; j < own.bottom; j++) {
         const size_t vertex = layer_row(surface, tile->chart, tile, j);
-        const Row row = {
+        const GullyRow row = {
             .heights = guard->heights + vertex,
             .after = visit->heights + window_row(tile, j),
             .areas = surface->atlas ? surface->chart_areas + layer_row(surface, 0, tile, j) : NULL,
             .floors = floors ? guard->floors + vertex : NULL,
             .protect = guard->protect ? guard->protect + vertex : NULL};
-        change_row(row, closing, own.right - own.left);
+        GULLY_LANES_NAME(gully_change_row)(guard, &row, own.right - own.left, shortfall);
     }
 }
 
@@ -188,8 +140,8 @@ static float *gather(const float *layer, uint32_t first, const GullyGhosts *line
 }
 
 /* A vertex may appear in the window twice, so ghosts add their change, never their height. */
-static void change_ghosts(const GullyVisit *visit, Closing closing, const GullyGhosts *line,
-                          const float *before) {
+static void change_ghosts(const GullyVisit *visit, GullyShortfall shortfall,
+                          const GullyGhosts *line, const float *before) {
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyGuard *guard = &visit->tiling->guard;
     const float *after = visit->heights + line->offset;
@@ -198,28 +150,27 @@ static void change_ghosts(const GullyVisit *visit, Closing closing, const GullyG
     const uint32_t in_chart =
         line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
     const int32_t stride = visit->tile->stride;
-    const Row row = {.heights = gather(guard->heights, line->vertex, line, visit->line),
-                     .after = after,
-                     .before = before,
-                     .areas = gather(surface->chart_areas, in_chart, line, visit->line + stride),
-                     .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
-                     .protect =
-                         gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
-    change_row(row, closing, line->length);
+    const GullyRow row = {
+        .heights = gather(guard->heights, line->vertex, line, visit->line),
+        .after = after,
+        .before = before,
+        .areas = gather(surface->chart_areas, in_chart, line, visit->line + stride),
+        .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
+        .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
+    GULLY_LANES_NAME(gully_change_row)(guard, &row, line->length, shortfall);
     for (ptrdiff_t i = 0; i < line->length; i++)
         (guard->heights + line->vertex)[i * line->step] = visit->line[i];
 }
 
 void GULLY_LANES_NAME(gully_window_close)(GullyVisit *visit) {
-    const GullyGuard *guard = &visit->tiling->guard;
     GullyTile *tile = visit->tile;
     float *sums = memset(visit->column_sums, 0, 2 * (size_t)tile->stride * sizeof *sums);
-    const Closing closing = {visit->tiling->job->lowest, guard->base, guard->ceiling,
-                             1 / guard->mean_area,       sums,        sums + tile->stride};
-    change_own_part(visit, closing);
+    const GullyShortfall shortfall = {sums, sums + tile->stride};
+    change_own_part(visit, shortfall);
     const float *before = visit->ghost_heights;
     for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length)
-        change_ghosts(visit, closing, &tile->ghosts[k], before);
+        change_ghosts(visit, shortfall, &tile->ghosts[k], before);
     for (int32_t i = 0; i < tile->stride; i++)
-        book_shortfall(&tile->ledger, (double)closing.cut_sums[i], (double)closing.deposit_sums[i]);
+        gully_book_shortfall(&tile->ledger, (double)shortfall.of_cuts[i],
+                             (double)shortfall.of_deposits[i]);
 }

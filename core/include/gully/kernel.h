@@ -11,11 +11,11 @@ typedef struct GullyJob {
     GullyTerrain *terrain;
     GullyPhysics physics; /* its settings hold the brush really used */
     const GullyRule *rule;
-    GullyRuleStep *step;  /* the rule, built for run.isa */
-    uint64_t droplets;    /* how many must fall */
+    GullyRuleStep *step;   /* the rule, built for run.isa */
+    uint64_t droplets;     /* how many must fall */
     float lowest, highest; /* of the land, as gully_terrain_land gives them */
-    bool voids;           /* some heights are NaN */
-    GullyRun run;         /* with the threads and instruction set to use */
+    bool voids;            /* some heights are NaN */
+    GullyRun run;          /* with the threads and instruction set to use */
 } GullyJob;
 
 typedef struct GullyKernel {

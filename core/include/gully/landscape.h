@@ -46,9 +46,9 @@ GullyErosionSettings gully_erosion_defaults(void);
 extern const GullySchema gully_erosion_schema;
 
 /* Erodes the heights in place, and adds to `ledger` (which may be NULL). The seed and keep_coast of
- * `droplets` hold for every process. NULL settings mean the defaults. Layers derived by
- * gully/hydrology.h are brought up to date. If cancelled, the terrain is whole, and the ledger
- * matches it. */
+ * `droplets` hold for every process; landscapes and rivers keep the coast in any case. NULL
+ * settings mean the defaults. Layers derived by gully/hydrology.h are brought up to date. If
+ * cancelled, the terrain is whole, and the ledger matches it. */
 bool gully_erode(GullyTerrain *terrain, const GullyErosionSettings *settings,
                  const GullyDropletSettings *droplets, const GullyRegistry *registry,
                  const GullyRun *run, GullyLedger *ledger, GullyError *error);

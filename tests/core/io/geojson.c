@@ -33,8 +33,7 @@ Test(geojson, splits_lines_and_areas_at_the_date_line) {
     cr_assert_float_eq(measured("box", "ST_Area(geometry)"), 300, 1e-3);
     write_one("cap.geojson", GULLY_GEOMETRY_AREA,
               (const double[][2]){{10, -80}, {-110, -80}, {130, -80}}, 3);
-    cr_assert_float_eq(measured("cap", "ST_Area(geometry)"), 3600, 1e-2);
-    cr_assert_eq(measured("cap", "ST_IsValid(geometry)"), 1);
+    cr_assert_float_eq(measured("cap", "ST_Area(geometry) * ST_IsValid(geometry)"), 3600, 1e-2);
 
     char *text = read_whole("cap.geojson", NULL);
     cJSON *json = cJSON_Parse(text);

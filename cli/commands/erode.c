@@ -1,5 +1,6 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
+#include "core/io/files.h"
 #include "core/io/terrain/origin.h"
 #include <gully/geojson.h>
 #include <gully/world_io.h>
@@ -66,9 +67,8 @@ static bool parse_request(Cli *cli, Request *request, GullyError *error) {
                           "--climate and --rain-map both set the rain; give one");
     if (cli_given(cli, "uplift") && recipe->erosion.process != GULLY_PROCESS_RIVERS)
         return GULLY_FAIL(error, GULLY_INVALID, "--uplift needs --process rivers");
-    if (rivers &&
-        (strcmp(rivers, cli_output(cli)) == 0 || strcmp(rivers, cli_operand(cli, 0)) == 0))
-        return GULLY_FAIL(error, GULLY_INVALID, "--rivers needs a file of its own, not %s", rivers);
+    if (rivers && !gully_has_extension(rivers, ".geojson"))
+        return GULLY_FAIL(error, GULLY_INVALID, "--rivers needs a .geojson file, not %s", rivers);
     return cli_check_output(cli, &request->output, error) &&
            (!rivers || gully_check_writable(rivers, error));
 }

@@ -1,6 +1,5 @@
-#include "core/io/files.h"
+#include "core/io/geojson.h"
 #include <cjson/cJSON.h>
-#include <gully/geojson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +11,7 @@ typedef struct Feature {
 
 /* Features wait until the end, so that one projection serves all their points. */
 struct GullyGeoJson {
-    GullyFiles files;
+    GullyFiles own; /* empty if the file is part of a set */
     FILE *stream;
     const GullyTerrain *terrain;
     Feature *features;
@@ -27,14 +26,19 @@ typedef struct Point {
 
 /* ---- Collecting ---- */
 
-GullyGeoJson *gully_geojson_open(const char *path, const GullyTerrain *terrain, GullyError *error) {
+GullyGeoJson *gully_geojson_stage(GullyFiles *files, const char *path, const GullyTerrain *terrain,
+                                  GullyError *error) {
     GullyGeoJson *file = gully_allocate(1, sizeof *file, error);
     if (!file) return NULL;
     file->terrain = terrain;
-    if ((file->stream = gully_files_add(&file->files, path, error))) return file;
-    gully_files_finish(&file->files, false, error);
+    if ((file->stream = gully_files_add(files ? files : &file->own, path, error))) return file;
+    gully_files_finish(&file->own, false, error);
     gully_free(file);
     return NULL;
+}
+
+GullyGeoJson *gully_geojson_open(const char *path, const GullyTerrain *terrain, GullyError *error) {
+    return gully_geojson_stage(NULL, path, terrain, error);
 }
 
 /* Leaves the block as it was if there is no room. */
@@ -258,7 +262,7 @@ static bool put_features(GullyGeoJson *file, GullyError *error) {
 }
 
 bool gully_geojson_close(GullyGeoJson *file, GullyError *error) {
-    const bool ok = gully_files_finish(&file->files, put_features(file, error), error);
+    const bool ok = gully_files_finish(&file->own, put_features(file, error), error);
     for (size_t k = 0; k < file->feature_count; k++) cJSON_free(file->features[k].properties);
     free(file->features);
     free(file->x);

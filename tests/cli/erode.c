@@ -61,12 +61,10 @@ Test(erode, reads_control_maps_and_writes_layers_and_rivers) {
 }
 
 Test(erode, refuses_bad_requests_and_keeps_old_output) {
-    static const char *const requests[][2] = {{"--process river", "rivers"},
-                                              {"--strength -1", "strength"},
-                                              {"--rule bayer", "beyer"},
-                                              {"--uplift 100", "--process rivers"},
-                                              {"--rivers in.gully", "file of its own"},
-                                              {"--guide-map none.png", "none.png"}};
+    static const char *const requests[][2] = {
+        {"--process river", "rivers"},     {"--strength -1", "strength"},
+        {"--rule bayer", "beyer"},         {"--uplift 100", "--process rivers"},
+        {"--rivers in.gully", ".geojson"}, {"--guide-map none.png", "none.png"}};
     write_text("out.gully", "old");
     for (size_t k = 0; k < GULLY_COUNT(requests); k++) {
         const Outcome *outcome = shell("gully erode in.gully %s -o out.gully", requests[k][0]);

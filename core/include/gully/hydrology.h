@@ -11,9 +11,10 @@
 GULLY_BEGIN_C
 
 /* Derived layers. Each is NaN on voids and 0 on the sea. */
-#define GULLY_LAYER_FLOW "flow"   /* m² drained, times relative rain if there is a rain layer */
-#define GULLY_LAYER_LAKE "lake"   /* metres of standing water, with every depression full */
-#define GULLY_LAYER_BASIN "basin" /* 1 for the largest drainage basin, 2 for the next, and so on   \
+#define GULLY_LAYER_FLOW "flow" /* m² drained, times relative rain if there is a rain layer */
+#define GULLY_LAYER_LAKE "lake" /* metres of standing water, with every depression full */
+#define GULLY_LAYER_BASIN                                                                          \
+    "basin"                       /* 1 for the largest drainage basin, 2 for the next, and so on   \
                                    */
 #define GULLY_LAYER_ORDER "order" /* Strahler's river order from 1; 0 off the rivers */
 

@@ -34,8 +34,10 @@ static bool is_rivers_path(const char *path) { return gully_has_extension(path, 
 
 bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error) {
     const char *path = cli_output(cli);
+    GullyExport extras = output->extras;
+    extras.source = cli_operand(cli, 0);
     if (!gully_has_extension(path, GULLY_PYRAMID_EXTENSION) && !is_rivers_path(path))
-        return gully_export_check(path, &output->raster, &output->extras, error);
+        return gully_export_check(path, &output->raster, &extras, error);
     static const char *const unused[] = {"crop", "for", "tile", "width", "height"};
     for (size_t k = 0; k < GULLY_COUNT(unused); k++)
         if (cli_given(cli, unused[k]))
@@ -48,13 +50,18 @@ bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error) {
 static bool add_derived_layer(Cli *cli, GullyTerrain *terrain, const CliOutput *output,
                               GullyError *error) {
     const char *name = output->raster.layer;
-    if (gully_terrain_layer(terrain, name)) return true;
-    if (strcmp(name, GULLY_LAYER_SEA) == 0) return gully_terrain_mark_sea(terrain, error) != NULL;
+    if (!*name || gully_is_picture_layer(name) || gully_terrain_layer(terrain, name)) return true;
+    if (strcmp(name, GULLY_LAYER_SEA) == 0)
+        return gully_terrain_mark_sea(terrain, cli_run(cli), error) != NULL;
     for (const char *const *derived = gully_hydrology_layer_names; *derived; derived++)
         if (strcmp(name, *derived) == 0)
             return gully_hydrology_add_layers(terrain, name, &output->hydrology, cli_run(cli),
                                               error);
-    return true;
+    GullyError absent;
+    gully_terrain_require_layer(terrain, name, &absent);
+    return GULLY_FAIL(error, GULLY_INVALID,
+                      "%s, and can give relief, colour, normal, sea, flow, lake, basin and order",
+                      absent.message);
 }
 
 static bool write_pyramid(Cli *cli, const GullyTerrain *terrain, const char *layer,

@@ -1,12 +1,20 @@
 #include "cli/input.h"
+#include "cli/recipe.h"
 
 static bool convert(Cli *cli, GullyError *error) {
     GullyImport import = gully_import_defaults();
+    GullyRecipe recipe = gully_recipe_defaults();
     CliOutput output;
+    cli_option(cli, "recipe", "FILE", "take the [colours] of pictures and textures from a recipe");
+    cli_recipe_options(cli);
     cli_input_options(cli, &import);
     cli_write_options(cli, &output);
     cli_run_options(cli);
-    if (!cli_parse(cli, 1, 1, error) || !cli_check_output(cli, &output, error)) return false;
+    if (!cli_parse(cli, 1, 1, error) ||
+        !cli_load_recipe(cli, cli_value(cli, "recipe"), &recipe, error) ||
+        !cli_check_output(cli, &output, error))
+        return false;
+    output.extras.palette = recipe.colours;
     GullyTerrain *terrain = cli_read(cli, cli_operand(cli, 0), &import, error);
     const bool ok = terrain && cli_write(cli, terrain, &output, error);
     if (ok) {

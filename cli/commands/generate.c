@@ -108,6 +108,7 @@ static bool generate(Cli *cli, GullyError *error) {
     const bool written = cli_given(cli, "preview")
                              ? write_preview(cli, &recipe, choices.preview, &output.raster, error)
                              : write_terrain(cli, &recipe, &output, error);
+    cJSON_AddStringToObject(cli_result(cli), "output", cli_output(cli));
     return written &&
            (!*choices.save_recipe || gully_recipe_save(choices.save_recipe, &recipe, error));
 }

@@ -44,7 +44,7 @@ bool gully_has_extension(const char *path, const char *extension);
 const float *gully_terrain_require_layer(const GullyTerrain *terrain, const char *name,
                                          GullyError *error);
 /* The sea layer; a new one is filled from the sea's level. */
-float *gully_terrain_mark_sea(GullyTerrain *terrain, GullyError *error);
+float *gully_terrain_mark_sea(GullyTerrain *terrain, const GullyRun *run, GullyError *error);
 
 /* Fails on what gully_terrain_write would refuse for any terrain. */
 bool gully_output_check(const char *path, const GullyOutput *output, GullyError *error);

@@ -214,21 +214,15 @@ static bool needs_quotes(const char *text) {
                       length_before_comment(text) < length || strstr(text, NO_BREAK_SPACE));
 }
 
-bool gully_ini_write(FILE *file, const GullySchema *schema, const void *settings, const void *usual,
-                     GullyError *error) {
-    for (const GullyField *field = schema->fields; field < schema->fields + schema->count;
-         field++) {
-        char text[GULLY_PATH_SIZE], other[GULLY_PATH_SIZE + 3];
-        gully_field_format(field, settings, text, sizeof text);
-        if (usual) gully_field_format(field, usual, other, sizeof other);
-        if (usual && !strcmp(text, other)) continue;
-        const char *quote = needs_quotes(text) ? "\"" : "";
-        snprintf(other, sizeof other, "%s%s%s", quote, text, quote);
-        if (strpbrk(text, "\r\n") || strcmp(bare_value(other), text) != 0)
-            return GULLY_FAIL(error, GULLY_INVALID,
-                              "%s cannot be saved: it holds a line break, or a quote before ';'",
-                              field->name);
-        fprintf(file, "%s =%s%s%s%s\n", field->name, *text ? " " : "", quote, text, quote);
-    }
+bool gully_ini_write(FILE *file, const GullyField *field, const void *settings, GullyError *error) {
+    char text[GULLY_PATH_SIZE], quoted[GULLY_PATH_SIZE + 3];
+    gully_field_format(field, settings, text, sizeof text);
+    const char *quote = needs_quotes(text) ? "\"" : "";
+    snprintf(quoted, sizeof quoted, "%s%s%s", quote, text, quote);
+    if (strpbrk(text, "\r\n") || strcmp(bare_value(quoted), text) != 0)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "%s cannot be saved: it holds a line break, or a quote before ';'",
+                          field->name);
+    fprintf(file, "%s =%s%s%s%s\n", field->name, *text ? " " : "", quote, text, quote);
     return true;
 }

@@ -53,9 +53,7 @@ bool gully_ini_fail(const GullyIni *ini, int32_t line, GullyError *error, const 
 bool gully_ini_unknown(const GullyIni *ini, int32_t line, const char *what, const char *word,
                        const char *const *names, size_t count, GullyError *error);
 
-/* Writes "key = value" for each field that differs from `usual`, or for all if that is NULL. Fails
- * on text with a line break. */
-bool gully_ini_write(FILE *file, const GullySchema *schema, const void *settings, const void *usual,
-                     GullyError *error);
+/* Writes "key = value". Fails on text with a line break. */
+bool gully_ini_write(FILE *file, const GullyField *field, const void *settings, GullyError *error);
 
 #endif

@@ -12,7 +12,7 @@ static const char *const shapes[] = {"plane", "octa",       "icosa", "cube",
 static const char *const borders[] = {"open", "walled", "wrap", "keep", NULL};
 static const char *const channels[] = {"grey",       "red",       "green",       "blue", "alpha",
                                        "brightness", "terrarium", "terrain-rgb", NULL};
-static const char *const transparents[] = {"ignore", "void", "sea", NULL};
+static const char *const transparents[] = {"auto", "ignore", "void", "sea", NULL};
 static const char *const hollows[] = {"sea", "land", NULL};
 static const char *const terraces[] = {"auto", "keep", "smooth", NULL};
 
@@ -62,8 +62,8 @@ static const GullyField import_fields[] = {
      "ground below sea level that the ocean does not reach", hollows},
     {"channel", GULLY_FIELD_CHOICE, AT(channel), 0, 0, "where a picture holds its heights",
      channels},
-    {"transparent", GULLY_FIELD_CHOICE, AT(transparent), 0, 0, "what transparent pixels mean",
-     transparents},
+    {"transparent", GULLY_FIELD_CHOICE, AT(transparent), 0, 0,
+     "what transparent pixels mean; auto is void on a georeferenced map", transparents},
     {"nodata", GULLY_FIELD_REAL, AT(nodata), -1e38, 1e38, "a sample value that means a void", NULL},
     {"terraces", GULLY_FIELD_CHOICE, AT(terraces), 0, 0,
      "an 8-bit picture's steps; auto smooths them when resampling", terraces},

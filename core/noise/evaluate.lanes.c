@@ -120,7 +120,9 @@ static void sum_octaves(Block *block, const Node *node, int32_t first, int32_t e
     for (const Octave *octave = node->octaves + first; octave < node->octaves + end; octave++) {
         if (octave > node->octaves && octave->domain != octave[-1].domain) span = NAN;
         const double row_step = keeps_rows(block, octave->domain) ? block->job->row_step : 0;
-        const OctaveJob job = {&node->pattern, block->axes[octave->domain], block->count, row_step, &span, sums, block->weights};
+        const OctaveJob job = {
+            &node->pattern, block->axes[octave->domain], block->count, row_step, &span, sums,
+            block->weights};
         GULLY_LANES_NAME(gully_noise_add_octave)(octave, &job);
     }
     unmix(sums, block->count);

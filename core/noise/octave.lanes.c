@@ -1,16 +1,17 @@
 /* An octave takes three short loops: locate the points, find the raw noise, and add it.
  *
- * Adding a little over 2^20 to a coordinate in cells leaves its fraction in the low word of the double, and
- * its cell in the high word. A whole number of cells, the base, is taken off in the same addition.
- * That changes no rounding, so the result depends on the point alone, however far out it lies. */
+ * Adding a little over 2^20 to a coordinate in cells leaves its fraction in the low word of the
+ * double, and its cell in the high word. A whole number of cells, the base, is taken off in the
+ * same addition. That changes no rounding, so the result depends on the point alone, however far
+ * out it lies. */
 #include "core/noise/octave.h"
 #include "core/lanes/doubles.h"
 #include "core/noise/lattice.h"
 #include <stdalign.h>
 
 #define SPLITTER 0x1.55555p20 /* its bits alternate, so that a small sum changes only low ones */
-#define LARGEST_BASE 0x1p42 /* the splitter and a phase, less this, still fit a double */
-#define ROUNDER 0x1.8p52 /* adding it leaves a whole number in the low word */
+#define LARGEST_BASE 0x1p42   /* the splitter and a phase, less this, still fit a double */
+#define ROUNDER 0x1.8p52      /* adding it leaves a whole number in the low word */
 #define BASE_WORD 0x41355555U
 #define CELL_BITS 0xfffffU
 #define SAFE_CELLS 0x1p18 /* from the base, either way */
@@ -30,7 +31,8 @@ GULLY_LANES_INLINE VFloat fraction_of(VInt low) {
 }
 
 /* A vector of coordinates, each with its nearest whole cell as a base. Adds their part to `key`. */
-GULLY_LANES_INLINE VFloat locate_axis(const Octave *octave, int axis, const double *metres, VInt *key) {
+GULLY_LANES_INLINE VFloat locate_axis(const Octave *octave, int axis, const double *metres,
+                                      VInt *key) {
     const VDouble scale = vd_set(octave->scale), rounder = vd_set(ROUNDER);
     double rests[LANES];
     for (int k = 0; k < LANES; k += DOUBLE_LANES) {
@@ -45,11 +47,13 @@ GULLY_LANES_INLINE VFloat locate_axis(const Octave *octave, int axis, const doub
     return fraction_of(low);
 }
 
-GULLY_LANES_INLINE void locate_apart(const Octave *octave, const OctaveJob *job, Spots *spots, int dimensions) {
+GULLY_LANES_INLINE void locate_apart(const Octave *octave, const OctaveJob *job, Spots *spots,
+                                     int dimensions) {
     for (int32_t k = 0, count = job->count; k < count; k += LANES) {
         VInt key = vi_set((int32_t)octave->key);
         for (int axis = 0; axis < 3 && axis < dimensions; axis++)
-            vf_store(spots->fractions[axis] + k, locate_axis(octave, axis, job->axes[axis] + k, &key));
+            vf_store(spots->fractions[axis] + k,
+                     locate_axis(octave, axis, job->axes[axis] + k, &key));
         vi_store(spots->keys + k, key);
     }
 }
@@ -173,7 +177,9 @@ GULLY_LANES_INLINE void perlin_row(const Octave *octave, const OctaveJob *job, f
         vf_store(raw + k, fraction_of(low));
     }
 
-    VInt keys = key_plus(vi_mul(key_plus(vi_iota(), (uint32_t)words[0] + word_to_cell(base)), vi_set((int32_t)KEY_X)), octave->key);
+    VInt keys = key_plus(vi_mul(key_plus(vi_iota(), (uint32_t)words[0] + word_to_cell(base)),
+                                vi_set((int32_t)KEY_X)),
+                         octave->key);
     const VFloat y = locate_axis(octave, 1, job->axes[1], &keys);
     const VFloat z = dimensions == 3 ? locate_axis(octave, 2, job->axes[2], &keys) : y;
     alignas(64) float slopes[MAX_BLOCK + 2 * WIDEST_LANES], bases[MAX_BLOCK + 2 * WIDEST_LANES];

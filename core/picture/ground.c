@@ -89,18 +89,21 @@ static GullySlope pixel_slope(const GullyGround *ground, int32_t column, int32_t
 
 void gully_ground_paint(const GullyGround *ground, GullyPainter *paint, const void *job,
                         const GullyRun *run) {
+    /* Tiles keep a painter's look-ups in the cache. */
+    enum { TILE_ROWS = 32 };
     const GullyView *view = &ground->camera.view;
-#pragma omp parallel for schedule(dynamic, 16)                                                     \
+#pragma omp parallel for schedule(dynamic) collapse(2)                                             \
     num_threads(gully_run_threads(run)) if (view->height > 64)
-    for (int32_t row = 0; row < view->height; row++)
-        for (int32_t column = 0; column < view->width; column += GULLY_GROUND_RUN) {
-            const int32_t count = gully_mini(GULLY_GROUND_RUN, view->width - column);
-            GullySlope slopes[GULLY_GROUND_RUN];
-            if (view->projection == GULLY_PROJECTION_MAP)
-                map_slopes(ground, row, column, count, slopes);
-            else
-                for (int32_t k = 0; k < count; k++)
-                    slopes[k] = pixel_slope(ground, column + k, row);
-            paint(job, row, column, count, slopes);
-        }
+    for (int32_t top = 0; top < view->height; top += TILE_ROWS)
+        for (int32_t column = 0; column < view->width; column += GULLY_GROUND_RUN)
+            for (int32_t row = top; row < gully_mini(top + TILE_ROWS, view->height); row++) {
+                const int32_t count = gully_mini(GULLY_GROUND_RUN, view->width - column);
+                GullySlope slopes[GULLY_GROUND_RUN];
+                if (view->projection == GULLY_PROJECTION_MAP)
+                    map_slopes(ground, row, column, count, slopes);
+                else
+                    for (int32_t k = 0; k < count; k++)
+                        slopes[k] = pixel_slope(ground, column + k, row);
+                paint(job, row, column, count, slopes);
+            }
 }

@@ -18,7 +18,8 @@ typedef struct GullyGrid {
     const float *values;
     int32_t columns, rows;
     GullyBlend blend;
-    bool triangular; /* each cell is two equilateral triangles, split from (i, j) to (i + 1, j + 1) */
+    bool triangular; /* each cell is two equilateral triangles, split from (i, j) to (i + 1, j + 1)
+                      */
 } GullyGrid;
 
 /* Returns a bit for each point that it left undone: its 4x4 values hold a void, or are not all in

@@ -76,7 +76,10 @@ typedef struct Triangle {
 GULLY_LANES_INLINE Triangle triangle_in(const Cell *cell) {
     const VMask lower = vf_lt(cell->s, cell->t);
     const VFloat most = vf_max(cell->s, cell->t), least = vf_min(cell->s, cell->t);
-    return (Triangle){lower, cell->values[1][1], vf_select(lower, cell->values[2][1], cell->values[1][2]), cell->values[2][2],
+    return (Triangle){lower,
+                      cell->values[1][1],
+                      vf_select(lower, cell->values[2][1], cell->values[1][2]),
+                      cell->values[2][2],
                       {vf_sub(vf_set(1), most), vf_sub(most, least), least}};
 }
 
@@ -91,20 +94,23 @@ GULLY_LANES_INLINE VFloat triangle_cubic(const Cell *cell) {
     const VFloat half = vf_set(0.5F);
     const GullyHermite patch = {
         .value = {vf_set(0), vf_sub(in.side, in.first), vf_sub(in.last, in.first)},
-        .leaving = {vf_select(in.lower, first[1], first[0]), vf_select(in.lower, below[0], right[1]), vf_neg(vf_add(last[0], last[1]))},
-        .arriving = {vf_select(in.lower, below[1], right[0]), vf_select(in.lower, last[0], last[1]), vf_neg(vf_add(first[0], first[1]))},
+        .leaving = {vf_select(in.lower, first[1], first[0]),
+                    vf_select(in.lower, below[0], right[1]), vf_neg(vf_add(last[0], last[1]))},
+        .arriving = {vf_select(in.lower, below[1], right[0]), vf_select(in.lower, last[0], last[1]),
+                     vf_neg(vf_add(first[0], first[1]))},
         .foot = {half, half, half}};
     return vf_add(in.first, gully_hermite(&patch, in.weight));
 }
 
 /* Held to the range of its values, so that a cliff digs no ditch in the plain below it. A NaN
  * passes through. */
-GULLY_LANES_INLINE VFloat cubic(const GullyGrid *grid, bool triangular, const int32_t *at, Cell *cell) {
+GULLY_LANES_INLINE VFloat cubic(const GullyGrid *grid, bool triangular, const int32_t *at,
+                                Cell *cell) {
     VFloat low = vf_set(INFINITY), high = vf_set(-INFINITY);
     for (int32_t k = 0; k < 4; k++) {
         VFloat *row = cell->values[k];
         load_row(grid->values + k * grid->columns, at, row);
-        
+
         low = vf_min(vf_min(vf_min(row[0], row[1]), vf_min(row[2], row[3])), low);
         high = vf_max(vf_max(vf_max(row[0], row[1]), vf_max(row[2], row[3])), high);
     }
@@ -114,7 +120,8 @@ GULLY_LANES_INLINE VFloat cubic(const GullyGrid *grid, bool triangular, const in
 GULLY_LANES_INLINE VFloat triangle_cheaply(const Cell *cell, GullyBlend blend) {
     const Triangle in = triangle_in(cell);
     if (blend == GULLY_BLEND_LINEAR)
-        return vf_mul_add(in.weight[1], vf_sub(in.side, in.first), vf_lerp(in.first, in.last, in.weight[2]));
+        return vf_mul_add(in.weight[1], vf_sub(in.side, in.first),
+                          vf_lerp(in.first, in.last, in.weight[2]));
     const VFloat end = vf_select(vf_lt(in.weight[0], in.weight[2]), in.last, in.first);
     return vf_select(vf_gt(in.weight[1], vf_max(in.weight[0], in.weight[2])), in.side, end);
 }
@@ -125,19 +132,22 @@ GULLY_LANES_INLINE VFloat cheaply(const GullyGrid *grid, const int32_t *at, Cell
     load_row(grid->values + 2 * grid->columns, at, bottom);
     if (grid->triangular) return triangle_cheaply(cell, grid->blend);
     if (grid->blend == GULLY_BLEND_LINEAR)
-        return vf_lerp(vf_lerp(top[1], top[2], cell->s), vf_lerp(bottom[1], bottom[2], cell->s), cell->t);
+        return vf_lerp(vf_lerp(top[1], top[2], cell->s), vf_lerp(bottom[1], bottom[2], cell->s),
+                       cell->t);
     const VMask left = vf_lt(cell->s, vf_set(0.5F));
-    return vf_select(vf_lt(cell->t, vf_set(0.5F)), vf_select(left, top[1], top[2]), vf_select(left, bottom[1], bottom[2]));
+    return vf_select(vf_lt(cell->t, vf_set(0.5F)), vf_select(left, top[1], top[2]),
+                     vf_select(left, bottom[1], bottom[2]));
 }
 
 GULLY_LANES_INLINE VMask fits(VInt first, int32_t count) {
     return vm_and(vi_gt(first, vi_set(-1)), vi_gt(vi_set(count - 3), first));
 }
 
-uint32_t GULLY_LANES_NAME(gully_blend_span)(const GullyGrid *grid, const GullySpan *span, float *out) {
-const int32_t columns = grid->columns, rows = grid->rows;
-const bool is_cubic = grid->blend == GULLY_BLEND_CUBIC;
-const VInt fold = vi_set(is_cubic && grid->triangular ? 1 : -1);
+uint32_t GULLY_LANES_NAME(gully_blend_span)(const GullyGrid *grid, const GullySpan *span,
+                                            float *out) {
+    const int32_t columns = grid->columns, rows = grid->rows;
+    const bool is_cubic = grid->blend == GULLY_BLEND_CUBIC;
+    const VInt fold = vi_set(is_cubic && grid->triangular ? 1 : -1);
     const uint32_t all = UINT32_MAX >> (GULLY_SPAN - span->count);
     if (columns < 4 || rows < 4) return all;
     int32_t at[GULLY_SPAN];
@@ -149,16 +159,18 @@ const VInt fold = vi_set(is_cubic && grid->triangular ? 1 : -1);
         const VInt i = vi_add(vi_from_float(whole_i), vi_set(span->i - 1));
         const VInt j = vi_add(vi_from_float(whole_j), vi_set(span->j - 1));
         const VMask off_fold = vi_gt(vi_max(vi_sub(i, j), vi_sub(j, i)), fold);
-const VMask within = vm_and(off_fold, vm_and(fits(i, columns), fits(j, rows)));
+        const VMask within = vm_and(off_fold, vm_and(fits(i, columns), fits(j, rows)));
         vi_store(at + k, vi_select(within, vi_add(vi_mul(j, vi_set(columns)), i), vi_set(0)));
         vf_store(s + k, vf_sub(di, whole_i));
         vf_store(t + k, vf_sub(dj, whole_j));
         inside |= vm_bits(within) << k;
     }
     for (int32_t k = 0; k < span->count; k += LANES) {
-Cell cell;
-cell.s = vf_load(s + k), cell.t = vf_load(t + k);
-const VFloat value = !is_cubic ? cheaply(grid, at + k, &cell) : grid->triangular ? cubic(grid, true, at + k, &cell) : cubic(grid, false, at + k, &cell);
+        Cell cell;
+        cell.s = vf_load(s + k), cell.t = vf_load(t + k);
+        const VFloat value = !is_cubic          ? cheaply(grid, at + k, &cell)
+                             : grid->triangular ? cubic(grid, true, at + k, &cell)
+                                                : cubic(grid, false, at + k, &cell);
         vf_store(out + k, value);
         known |= vm_bits(vf_eq(value, value)) << k;
     }

@@ -25,9 +25,12 @@ GULLY_LANES_INLINE VFloat gully_hermite(const GullyHermite *patch, const VFloat 
         const VFloat near = vf_mul(weight[a], weight[b]);
         const VFloat from_a = vf_sub(vf_add(early[a], early[a]), vf_add(patch->value[a], late[a]));
         const VFloat from_b = vf_sub(vf_add(late[a], late[a]), vf_add(patch->value[b], early[a]));
-        const VFloat twice_middle = vf_add(vf_add(late[c], early[b]), vf_lerp(from_a, from_b, patch->foot[a]));
-        corners = vf_mul_add(vf_mul(weight[a], weight[a]), vf_mul(weight[a], patch->value[a]), corners);
-        edges = vf_mul_add(near, vf_mul_add(weight[a], early[a], vf_mul(weight[b], late[a])), edges);
+        const VFloat twice_middle =
+            vf_add(vf_add(late[c], early[b]), vf_lerp(from_a, from_b, patch->foot[a]));
+        corners =
+            vf_mul_add(vf_mul(weight[a], weight[a]), vf_mul(weight[a], patch->value[a]), corners);
+        edges =
+            vf_mul_add(near, vf_mul_add(weight[a], early[a], vf_mul(weight[b], late[a])), edges);
         middles = vf_mul_add(near, twice_middle, middles);
         nearness = vf_add(nearness, near);
     }

@@ -20,9 +20,11 @@ static GullySource plan_source(const GullySurface *from, const float *values, Gu
                          .blend = filter == GULLY_FILTER_NEAREST ? GULLY_BLEND_NEAREST : smooth};
 }
 
-static void round_mask(GullyFilter filter, float *values, size_t count) {
-    for (size_t k = 0; filter == GULLY_FILTER_MASK && k < count; k++)
-        if (!isnan(values[k])) values[k] = values[k] > 0.5F ? 1 : 0;
+static void round_mask(GullyFilter filter, float *values, size_t count, const GullyRun *run) {
+    if (filter != GULLY_FILTER_MASK) return;
+#pragma omp parallel for num_threads(gully_run_threads(run)) if (count > 1 << 18)
+    for (size_t k = 0; k < count; k++)
+        values[k] = isnan(values[k]) ? values[k] : values[k] > 0.5F ? 1.0F : 0.0F;
 }
 
 static void copy_with_margin(const GullySource *source, int32_t margin, float *pixels) {
@@ -49,7 +51,7 @@ bool gully_project_camera(const GullySurface *surface, const float *values, Gull
     const bool ok = gully_source_prepare(&source, run, error) &&
                     gully_warp_view(&source, camera, margin, pixels, run, error);
     gully_source_release(&source);
-    round_mask(filter, pixels, count);
+    round_mask(filter, pixels, count, run);
     return ok;
 }
 
@@ -77,7 +79,7 @@ bool gully_resample(const GullySurface *from, const float *values, GullyFilter f
     const bool ok = gully_source_prepare(&source, run, error) &&
                     gully_warp_surface(&source, to, out, run, error);
     gully_source_release(&source);
-    round_mask(filter, out, to->vertex_count);
+    round_mask(filter, out, to->vertex_count, run);
     return ok;
 }
 
@@ -137,9 +139,9 @@ static bool check_crop(const GullySurface *from, int32_t column, int32_t row, in
     if (from->shape != GULLY_PLANE)
         return GULLY_FAIL(error, GULLY_INVALID, "only a plane can be cropped, and this is a %s",
                           gully_shape_names[from->shape]);
-    
-    if (column < 0 || row < 0 || columns < 2 || rows < 2 ||
-        columns > from->columns - column || rows > from->rows - row)
+
+    if (column < 0 || row < 0 || columns < 2 || rows < 2 || columns > from->columns - column ||
+        rows > from->rows - row)
         return GULLY_FAIL(
             error, GULLY_INVALID,
             "a crop of %dx%d at column %d, row %d must be 2x2 or more and lie inside the %dx%d map",
@@ -147,10 +149,10 @@ static bool check_crop(const GullySurface *from, int32_t column, int32_t row, in
     return true;
 }
 
-static GullyTerrain *cut(const GullyTerrain *terrain, int32_t column, int32_t row,
-                                 int32_t columns, int32_t rows, GullyError *error) {
+static GullyTerrain *cut(const GullyTerrain *terrain, int32_t column, int32_t row, int32_t columns,
+                         int32_t rows, GullyError *error) {
     const GullySurface *from = terrain->surface;
-    
+
     GullySurface *plane = gully_surface_plane(columns, rows, from->cell_x, from->cell_y, error);
     GullyTerrain *result = terrain_like(terrain, plane, error);
     if (!result) return NULL;
@@ -163,10 +165,13 @@ static GullyTerrain *cut(const GullyTerrain *terrain, int32_t column, int32_t ro
 
 GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, int32_t row,
                                  int32_t columns, int32_t rows, GullyError *error) {
-    return check_crop(terrain->surface, column, row, columns, rows, error) ? cut(terrain, column, row, columns, rows, error) : NULL;
+    return check_crop(terrain->surface, column, row, columns, rows, error)
+               ? cut(terrain, column, row, columns, rows, error)
+               : NULL;
 }
 
-GullyTerrain *gully_terrain_extend(const GullyTerrain *terrain, int32_t columns, int32_t rows, GullyError *error) {
+GullyTerrain *gully_terrain_extend(const GullyTerrain *terrain, int32_t columns, int32_t rows,
+                                   GullyError *error) {
     if (terrain->surface->shape == GULLY_PLANE) return cut(terrain, 0, 0, columns, rows, error);
     gully_set_error(error, GULLY_INVALID, "only a plane can be extended");
     return NULL;

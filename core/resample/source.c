@@ -2,6 +2,7 @@
 #include "core/resample/source.h"
 #include "core/resample/camera.h"
 #include "core/resample/triangle.h"
+#include "core/surface/mesh_parts.h"
 
 /* ---- Values outside a chart ---- */
 
@@ -102,7 +103,7 @@ static float blend_with_care(const GullySource *source, const GullySpan *span, i
     const float whole_i = floorf(span->di[k]), whole_j = floorf(span->dj[k]);
     const float s = span->di[k] - whole_i, t = span->dj[k] - whole_j;
     const int32_t i = span->i + (int32_t)whole_i, j = span->j + (int32_t)whole_j;
-    
+
     const bool has_rim =
         !source->fringe && !source->equirectangular && surface->border != GULLY_BORDER_WRAP;
     float patch[16], low = INFINITY, high = -INFINITY, value;
@@ -116,7 +117,8 @@ static float blend_with_care(const GullySource *source, const GullySpan *span, i
     GullySpan middle;
     middle.i = middle.j = middle.count = 1, middle.di[0] = s, middle.dj[0] = t;
     const GullyGrid grid = {patch, 4, 4, source->blend, gully_is_triangular(surface)};
-if (gully_blend_span_scalar(&grid, &middle, &value) && source->blend != GULLY_BLEND_NEAREST) return blend_cell(patch + 5, 4, s, t);
+    if (gully_blend_span_scalar(&grid, &middle, &value) && source->blend != GULLY_BLEND_NEAREST)
+        return blend_cell(patch + 5, 4, s, t);
     return gully_clampf(value, low, high);
 }
 
@@ -127,20 +129,26 @@ static bool by_true_shape(const GullySource *source) {
 }
 
 static GullyWeights span_weights(const GullySurface *surface, const GullySpan *span, int32_t k) {
-    return gully_chart_weights(surface, (GullyChartPoint){span->chart, gully_clamp(span->i + (double)span->di[k], 0, surface->columns),
-                                                          gully_clamp(span->j + (double)span->dj[k], 0, surface->rows)});
+    return gully_chart_weights(
+        surface, (GullyChartPoint){span->chart,
+                                   gully_clamp(span->i + (double)span->di[k], 0, surface->columns),
+                                   gully_clamp(span->j + (double)span->dj[k], 0, surface->rows)});
 }
 
-static void blend_span(const GullySource *source, GullyBlendSpan *blend, const GullySpan *span, float *out) {
+static void blend_span(const GullySource *source, GullyBlendSpan *blend, const GullySpan *span,
+                       float *out) {
     const GullySurface *surface = source->surface;
-    const GullyGrid grid = {source->values + (size_t)span->chart * (size_t)surface->rows * (size_t)surface->columns,
-                            surface->columns, surface->rows, source->blend, gully_is_triangular(surface)};
+    const GullyGrid grid = {
+        source->values + (size_t)span->chart * (size_t)surface->rows * (size_t)surface->columns,
+        surface->columns, surface->rows, source->blend, gully_is_triangular(surface)};
     uint32_t undone = blend(&grid, span, out);
     if (!undone) return;
     GullyPatch patch = {.vertex = {0}};
     for (int32_t k = 0; undone; k++, undone >>= 1)
         if (undone & 1)
-            out[k] = by_true_shape(source) ? gully_source_on_triangle(source, span_weights(surface, span, k), &patch) : blend_with_care(source, span, k);
+            out[k] = by_true_shape(source)
+                         ? gully_source_on_triangle(source, span_weights(surface, span, k), &patch)
+                         : blend_with_care(source, span, k);
 }
 
 void gully_source_span(const GullySource *source, const GullySpan *span, float out[GULLY_SPAN]) {
@@ -159,16 +167,29 @@ GullyChartPoint gully_source_locate(const GullySource *source, GullyVec3 point) 
 
 /* ---- Meshes ---- */
 
-static float mesh_value(const GullySource *source, GullyVec3 point) {
+static float mesh_value(const GullySource *source, GullyVec3 point, uint32_t *triangle,
+                        GullyPatch *patch) {
     const GullySurface *surface = source->surface;
     if (source->equirectangular) {
         const GullyVec3 share = gully_map_share(point);
         point = gully_vec3(share.x * surface->width, (1 - share.y) * surface->height, 0);
     }
-    if (source->knots) return gully_source_on_triangle(source, gully_surface_weights(surface, point), &(GullyPatch){.vertex = {0}});
+    if (source->knots)
+        return gully_source_on_triangle(source, gully_weights_near(surface, point, triangle),
+                                        patch);
     return source->blend == GULLY_BLEND_NEAREST
                ? source->values[gully_surface_nearest(surface, point)]
                : gully_surface_sample(surface, source->values, point);
+}
+
+void gully_source_along(const GullySource *source, const GullyVec3 *points, int32_t count,
+                        float *out) {
+    uint32_t triangle = GULLY_NO_TRIANGLE;
+    GullyPatch patch = {.vertex = {0}};
+    for (int32_t k = 0; k < count; k++)
+        out[k] = source->surface->mesh && !isnan(points[k].x)
+                     ? mesh_value(source, points[k], &triangle, &patch)
+                     : gully_source_at(source, points[k]);
 }
 
 /* ---- Any surface ---- */
@@ -178,7 +199,8 @@ bool gully_source_prepare(GullySource *source, const GullyRun *run, GullyError *
     source->blend_span = blenders[gully_run_isa(run)];
     if (source->surface->mesh)
         return source->blend != GULLY_BLEND_CUBIC || gully_source_prepare_knots(source, run, error);
-    return source->surface->radius == 0 || by_true_shape(source) || prepare_fringe(source, run, error);
+    return source->surface->radius == 0 || by_true_shape(source) ||
+           prepare_fringe(source, run, error);
 }
 
 void gully_source_release(GullySource *source) {
@@ -188,7 +210,9 @@ void gully_source_release(GullySource *source) {
 
 float gully_source_at(const GullySource *source, GullyVec3 point) {
     if (isnan(point.x)) return NAN;
-    if (source->surface->mesh) return mesh_value(source, point);
+    if (source->surface->mesh)
+        return mesh_value(source, point, &(uint32_t){GULLY_NO_TRIANGLE},
+                          &(GullyPatch){.vertex = {0}});
     const GullyChartPoint at = gully_source_locate(source, point);
     GullySpan span;
     span.chart = at.chart, span.i = (int32_t)at.i, span.j = (int32_t)at.j, span.count = 1;

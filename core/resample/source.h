@@ -15,7 +15,9 @@ typedef struct GullySource {
     struct GullyKnot *knots; /* meshes: each vertex's slope and the range round it */
 } GullySource;
 
-static inline bool gully_is_triangular(const GullySurface *surface) { return surface->shape == GULLY_OCTA || surface->shape == GULLY_ICOSA; }
+static inline bool gully_is_triangular(const GullySurface *surface) {
+    return surface->shape == GULLY_OCTA || surface->shape == GULLY_ICOSA;
+}
 
 /* Fills the last three members. */
 bool gully_source_prepare(GullySource *source, const GullyRun *run, GullyError *error);
@@ -23,6 +25,9 @@ void gully_source_release(GullySource *source);
 
 /* NaN at a point that is NaN. */
 float gully_source_at(const GullySource *source, GullyVec3 point);
+/* The same for points that each lie near the one before. */
+void gully_source_along(const GullySource *source, const GullyVec3 *points, int32_t count,
+                        float *out);
 /* How many of the source's cells a short step from a point crosses. */
 double gully_source_cells(const GullySource *source, GullyVec3 point, GullyVec3 step);
 

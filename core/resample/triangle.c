@@ -30,7 +30,8 @@ bool gully_source_prepare_knots(GullySource *source, const GullyRun *run, GullyE
 }
 
 static float rise_along(const GullyKnot *knot, GullyVec3 edge) {
-    return (float)gully_dot(gully_vec3((double)knot->slope[0], (double)knot->slope[1], (double)knot->slope[2]), edge);
+    return (float)gully_dot(
+        gully_vec3((double)knot->slope[0], (double)knot->slope[1], (double)knot->slope[2]), edge);
 }
 
 static void make_patch(const GullySource *source, const uint32_t vertex[3], GullyPatch *patch) {
@@ -47,7 +48,9 @@ static void make_patch(const GullySource *source, const uint32_t vertex[3], Gull
         patch->cubic.value[k] = source->values[vertex[k]] - source->values[vertex[0]];
         patch->cubic.leaving[k] = rise_along(&knots[k], edge);
         patch->cubic.arriving[k] = rise_along(&knots[(k + 1) % 3], edge);
-        patch->cubic.foot[k] = (float)(gully_dot(gully_sub(corners[(k + 2) % 3], corners[k]), edge) / gully_dot(edge, edge));
+        patch->cubic.foot[k] =
+            (float)(gully_dot(gully_sub(corners[(k + 2) % 3], corners[k]), edge) /
+                    gully_dot(edge, edge));
     }
 }
 
@@ -63,8 +66,10 @@ static float beside_void(const GullySource *source, GullyWeights under) {
 
 float gully_source_on_triangle(const GullySource *source, GullyWeights under, GullyPatch *patch) {
     const float *values = source->values;
-    if (isnan(values[under.vertex[0]] + values[under.vertex[1]] + values[under.vertex[2]])) return beside_void(source, under);
-    if (memcmp(patch->vertex, under.vertex, sizeof patch->vertex) != 0) make_patch(source, under.vertex, patch);
+    if (isnan(values[under.vertex[0]] + values[under.vertex[1]] + values[under.vertex[2]]))
+        return beside_void(source, under);
+    if (memcmp(patch->vertex, under.vertex, sizeof patch->vertex) != 0)
+        make_patch(source, under.vertex, patch);
     float weight[3];
     double low = 0, high = 0;
     for (int32_t k = 0; k < 3; k++) {

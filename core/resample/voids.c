@@ -16,7 +16,8 @@ bool gully_fill_voids(const GullySurface *surface, float *values, GullyError *er
     uint32_t end = 0, neighbours[GULLY_MAX_NEIGHBOURS];
     for (uint32_t v = 0; ok && v < surface->vertex_count; v++) {
         if (!isnan(values[v])) continue;
-        queued[v] = !isnan(neighbours_mean(values, neighbours, gully_surface_neighbours(surface, v, neighbours)));
+        queued[v] = !isnan(
+            neighbours_mean(values, neighbours, gully_surface_neighbours(surface, v, neighbours)));
         if (queued[v]) queue[end++] = v;
     }
     for (uint32_t next = 0; next < end; next++) {

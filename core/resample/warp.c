@@ -102,15 +102,21 @@ static Pixel pixel_at(const Target *target, int32_t chart, double i, double j) {
             1 / nudge)};
 }
 
-static void fill_exactly(const Target *target, Block block, bool one_tap) {
+static void fill_points(const Target *target, Block block) {
+    for (int32_t j = block.j; j < block.j + block.rows; j++) {
+        GullyVec3 points[BLOCK];
+        for (int32_t k = 0; k < block.columns; k++)
+            points[k] = target_point(target, block.chart, block.i + k, j);
+        gully_source_along(target->source, points, block.columns,
+                           target_row(target, block.chart, j) + block.i);
+    }
+}
+
+static void fill_exactly(const Target *target, Block block) {
     const GullyVec3 none = {0, 0, 0};
     for (int32_t j = block.j; j < block.j + block.rows; j++) {
         float *row = target_row(target, block.chart, j);
         for (int32_t i = block.i; i < block.i + block.columns; i++) {
-            if (one_tap) {
-                row[i] = gully_source_at(target->source, target_point(target, block.chart, i, j));
-                continue;
-            }
             const Pixel pixel = pixel_at(target, block.chart, i, j);
             row[i] = exact_mean(target->source, pixel.point,
                                 on_rim(target, i, target->columns) ? none : pixel.across,
@@ -221,10 +227,42 @@ static void average_row(const Target *target, Block block, const Fit *fit, int32
         out[k] = mean_of(sums[k], valid[k], s.count * t.count);
 }
 
+/* The source's cells along one axis that any tap of the block can read. */
+static void fit_reach(const Fit *fit, int32_t axis, Block block, double reach[2]) {
+    const double x = 0.5 * block.columns + 0.25, y = 0.5 * block.rows, cubic_reach = 2;
+    const double across[] = {1, x, x * x}, down[] = {1, y, y * y};
+    double spread = cubic_reach;
+    for (int32_t k = 1; k < 9; k++)
+        spread += fabs(fit->terms[axis][k / 3][k % 3]) * down[k / 3] * across[k % 3];
+    const double middle = (axis ? fit->j : fit->i) + fit->terms[axis][0][0];
+    reach[0] = floor(middle - spread), reach[1] = ceil(middle + spread);
+}
+
+/* The one value under the whole block, or NaN. Flat oceans and masks are mostly such blocks. */
+static float flat_value(const GullySource *source, Block block, const Fit *fit) {
+    const GullySurface *surface = source->surface;
+    double i[2], j[2];
+    fit_reach(fit, 0, block, i);
+    fit_reach(fit, 1, block, j);
+    if (!(i[0] >= 0 && i[1] < surface->columns && j[0] >= 0 && j[1] < surface->rows)) return NAN;
+    const float *first =
+        source->values + gully_chart_vertex(surface, fit->chart, (int32_t)i[0], (int32_t)j[0]);
+    const size_t columns = (size_t)(i[1] - i[0]) + 1, rows = (size_t)(j[1] - j[0]) + 1;
+    for (size_t k = 1; k < columns; k++)
+        if (first[k] != *first) return NAN;
+    for (size_t row = 1; row < rows; row++)
+        if (memcmp(first + row * (size_t)surface->columns, first, columns * sizeof *first) != 0)
+            return NAN;
+    return *first;
+}
+
 static void fill_fitted(const Target *target, Block block, const Fit *fit, Taps s, Taps t) {
+    const float flat = flat_value(target->source, block, fit);
     for (int32_t row = 0; row < block.rows; row++) {
         float values[BLOCK];
-        if (s.count * t.count == 1)
+        if (!isnan(flat))
+            for (int32_t k = 0; k < BLOCK; k++) values[k] = flat;
+        else if (s.count * t.count == 1)
             sample_row(target, block, fit, 0, row, values);
         else
             average_row(target, block, fit, row, s, t, values);
@@ -252,12 +290,12 @@ static void fill_block(const Target *target, Block block) {
     const double work = (double)block.columns * block.rows * s.count * t.count;
     Fit fit;
     if (source->surface->mesh || work <= EXACT_PIXELS) {
-        fill_exactly(target, block, s.count * t.count == 1 && !isnan(wide + tall));
+        (s.count * t.count == 1 && !isnan(wide + tall) ? fill_points : fill_exactly)(target, block);
     } else if (!split_i && !split_j &&
                fit_block(target, block, s, t, tolerance * fmax(1, fmin(wide, tall)), &fit)) {
         fill_fitted(target, block, &fit, s, t);
     } else if (block.columns * block.rows == 1) {
-        fill_exactly(target, block, false);
+        fill_exactly(target, block);
     } else {
         const int32_t left = split_j && !split_i ? 0 : block.columns / 2;
         const int32_t top = split_i && !split_j ? 0 : block.rows / 2;

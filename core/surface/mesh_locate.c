@@ -4,7 +4,9 @@
 #include <string.h>
 
 enum { VERTICES_PER_CELL = 2, CUBE_FACES = 6 };
-#define NO_TRIANGLE UINT32_MAX
+/* A fixed order of edges can walk in circles on a mesh that is not Delaunay, so a long walk takes
+ * them at random. */
+enum { ORDERLY_STEPS = 8 };
 
 /* A NaN gives 0. */
 static size_t slot(double share, int32_t count) {
@@ -63,7 +65,7 @@ GullyMeshIndex *gully_mesh_index(const GullyMesh *mesh, bool round, GullyError *
     /* An empty cell borrows from the one before it, or at the start of a row, the one above. */
     const size_t columns = (size_t)plan.columns;
     for (size_t k = 0; k < cells; k++)
-        if (index->triangles[k] == NO_TRIANGLE)
+        if (index->triangles[k] == GULLY_NO_TRIANGLE)
             index->triangles[k] = k == 0 ? 0 : index->triangles[k - (k % columns ? 1 : columns)];
     return index;
 }
@@ -115,12 +117,26 @@ static uint32_t slide_along_rim(const GullyMesh *mesh, uint32_t edge, GullyVec3 
     return edge / 3;
 }
 
-static uint32_t walk(const GullyMesh *mesh, GullyVec3 p, double weight[3]) {
+static uint32_t way_out_of(const GullyMesh *mesh, uint32_t triangle, const double sides[3],
+                           uint64_t step) {
+    const uint32_t first = 3 * triangle + (sides[0] < 0 ? 0U : sides[1] < 0 ? 1U : 2U);
+    if (step < ORDERLY_STEPS && mesh->twins[first] != GULLY_NO_EDGE) return first;
+    const uint32_t turn = (uint32_t)(gully_random(0, step) >> 40);
+    uint32_t way_out = GULLY_NO_EDGE;
+    for (uint32_t k = 0; k < 3; k++) {
+        const uint32_t edge = 3 * triangle + (turn + k) % 3;
+        if (sides[edge % 3] < 0 && (way_out == GULLY_NO_EDGE || mesh->twins[edge] != GULLY_NO_EDGE))
+            way_out = edge;
+    }
+    return way_out;
+}
+
+static uint32_t walk(const GullyMesh *mesh, uint32_t triangle, GullyVec3 p, double weight[3]) {
     const GullyMeshIndex *index = mesh->index;
     if (!index->round)
         p = gully_vec3(gully_clamp(p.x, index->low.x, index->high.x),
                        gully_clamp(p.y, index->low.y, index->high.y), 0);
-    uint32_t triangle = index->triangles[cell_of(index, p)];
+    if (triangle == GULLY_NO_TRIANGLE) triangle = index->triangles[cell_of(index, p)];
     /* Only a folded mesh uses up the steps. */
     for (uint64_t step = 0; step < 4 * (uint64_t)mesh->triangle_count; step++) {
         const uint32_t *corner = mesh->corners + 3 * (size_t)triangle;
@@ -134,15 +150,7 @@ static uint32_t walk(const GullyMesh *mesh, GullyVec3 p, double weight[3]) {
             for (int32_t k = 0; k < 3; k++) weight[k] = sides[(k + 1) % 3] * scale;
             return triangle;
         }
-        /* A fixed order of edges can walk in circles on a mesh that is not Delaunay. */
-        const uint32_t turn = (uint32_t)(gully_random(0, step) >> 40);
-        uint32_t way_out = GULLY_NO_EDGE;
-        for (uint32_t k = 0; k < 3; k++) {
-            const uint32_t edge = 3 * triangle + (turn + k) % 3;
-            if (sides[edge % 3] < 0 &&
-                (way_out == GULLY_NO_EDGE || mesh->twins[edge] != GULLY_NO_EDGE))
-                way_out = edge;
-        }
+        const uint32_t way_out = way_out_of(mesh, triangle, sides, step);
         if (mesh->twins[way_out] == GULLY_NO_EDGE) return slide_along_rim(mesh, way_out, p, weight);
         triangle = mesh->twins[way_out] / 3;
     }
@@ -152,12 +160,21 @@ static uint32_t walk(const GullyMesh *mesh, GullyVec3 p, double weight[3]) {
 
 uint32_t gully_mesh_locate(const GullyMesh *mesh, GullyVec3 point) {
     double weight[3];
-    return walk(mesh, point, weight);
+    return walk(mesh, GULLY_NO_TRIANGLE, point, weight);
+}
+
+static GullyWeights weights_from(const GullyMesh *mesh, GullyVec3 point, uint32_t *triangle) {
+    GullyWeights weights;
+    *triangle = walk(mesh, *triangle, point, weights.weight);
+    memcpy(weights.vertex, mesh->corners + 3 * (size_t)*triangle, sizeof weights.vertex);
+    return weights;
 }
 
 GullyWeights gully_mesh_weights(const GullyMesh *mesh, GullyVec3 point) {
-    GullyWeights weights;
-    const uint32_t triangle = walk(mesh, point, weights.weight);
-    memcpy(weights.vertex, mesh->corners + 3 * (size_t)triangle, sizeof weights.vertex);
-    return weights;
+    return weights_from(mesh, point, &(uint32_t){GULLY_NO_TRIANGLE});
+}
+
+GullyWeights gully_weights_near(const GullySurface *surface, GullyVec3 point, uint32_t *triangle) {
+    return surface->mesh ? weights_from(surface->mesh, point, triangle)
+                         : gully_surface_weights(surface, point);
 }

@@ -16,4 +16,9 @@ typedef struct GullyMeshIndex {
 
 GullyMeshIndex *gully_mesh_index(const GullyMesh *mesh, bool round, GullyError *error);
 
+/* gully_surface_weights for a run of points that lie close together. `triangle` remembers where the
+ * last one was, and starts as GULLY_NO_TRIANGLE. */
+#define GULLY_NO_TRIANGLE UINT32_MAX
+GullyWeights gully_weights_near(const GullySurface *surface, GullyVec3 point, uint32_t *triangle);
+
 #endif

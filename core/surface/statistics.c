@@ -1,7 +1,7 @@
 /* Measures of layers. */
 #define XXH_INLINE_ALL
+#include "core/surface/statistics.h"
 #include <gully/mesh.h>
-#include <gully/terrain.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -46,7 +46,7 @@ double gully_terrain_sea_share(const GullyTerrain *terrain) {
 }
 
 /* The range of the values, passing over voids and whatever `mask` marks as sea. */
-static GullyLandRange range_of(const float *values, const float *mask, uint32_t count,
+static GullyLandRange range_of(const float *values, const float *mask, size_t count,
                                int32_t threads) {
     /* A running range for each place in a block lets the compiler use SIMD. */
     enum { BLOCK = 256, WORTH_THREADS = 1 << 18 };
@@ -74,6 +74,12 @@ static GullyLandRange range_of(const float *values, const float *mask, uint32_t 
         for (size_t k = 0; k < BLOCK; k++) low = fminf(low, lows[k]), high = fmaxf(high, highs[k]);
     }
     return (GullyLandRange){low, high, voids != 0};
+}
+
+GullyExtremes gully_extremes(const float *values, size_t count, const GullyRun *run) {
+    const GullyLandRange range = range_of(values, NULL, count, gully_run_threads(run));
+    return range.lowest > range.highest ? (GullyExtremes){NAN, NAN, range.voids}
+                                        : (GullyExtremes){range.lowest, range.highest, range.voids};
 }
 
 GullyLandRange gully_terrain_land(const GullyTerrain *terrain, const GullyRun *run) {

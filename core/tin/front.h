@@ -27,9 +27,9 @@ typedef struct GullyBound {
 typedef struct GullyFront {
     const GullyRing *rings; /* GULLY_RING_TURNS of them */
     uint64_t seed;
-    float bulge;             /* stretch(p) = 1 + bulge * |p|² */
-    float most_stretch;      /* anywhere in the grid */
-    GullyBound bounds[4];    /* of the tile: points outside are made, but make no others */
+    float bulge;                    /* stretch(p) = 1 + bulge * |p|² */
+    float most_stretch;             /* anywhere in the grid */
+    GullyBound bounds[4];           /* of the tile: points outside are made, but make no others */
     float left, right, bottom, top; /* no point is made outside these */
 
     float *cell_x, *cell_y; /* GULLY_FRONT_EMPTY or a point; `side` cells square */
@@ -44,7 +44,8 @@ static inline float gully_front_depth(const GullyFront *front, float x, float y)
     float depth = INFINITY;
     for (int32_t k = 0; k < 4; k++) {
         const GullyBound bound = front->bounds[k];
-        const float inside = bound.x * x + bound.y * y + bound.square * (x * x + y * y) + bound.constant;
+        const float inside =
+            bound.x * x + bound.y * y + bound.square * (x * x + y * y) + bound.constant;
         depth = inside < depth ? inside : depth;
     }
     return depth;

@@ -72,7 +72,8 @@ static void sort_range(const Sorter *sorter, size_t first, size_t end, int32_t t
     const Square square = bounding_square(sorter, first, end);
     if (square.scale == 0) return;
 #pragma omp parallel for num_threads(threads) if (end - first > 65536)
-    for (size_t k = first; k < end; k += BATCH) find_keys(sorter, square, k, end - k < BATCH ? end - k : BATCH);
+    for (size_t k = first; k < end; k += BATCH)
+        find_keys(sorter, square, k, end - k < BATCH ? end - k : BATCH);
     uint32_t *keys = sorter->keys + first, *order = sorter->order + first;
     sort_digit(keys, order, end - first, 0, sorter->spare_keys, sorter->spare_order);
     sort_digit(sorter->spare_keys, sorter->spare_order, end - first, DIGIT_BITS, keys, order);

@@ -14,14 +14,15 @@ bool gully_insert_owns(const GullyInserter *inserter, const GullyTriangle *trian
 
 uint32_t gully_insert_first(GullyTriangulation mesh, uint32_t a, uint32_t b, uint32_t c) {
     const bool anticlockwise = gully_orient(mesh.points[a], mesh.points[b], mesh.points[c]) > 0;
-    const uint32_t corners[3] = {a, anticlockwise ? b : c, anticlockwise ? c : b}, inner = 2 * a + 1;
+    const uint32_t corners[3] = {a, anticlockwise ? b : c, anticlockwise ? c : b},
+                   inner = 2 * a + 1;
     for (uint32_t k = 0; k < 3; k++) {
         const uint32_t outer = 2 * corners[k];
         mesh.triangles[inner].corners[k] = corners[k];
         mesh.triangles[inner].twins[k] = 4 * outer;
-        mesh.triangles[outer] = (GullyTriangle){
-            {corners[after(k)], corners[k], GULLY_FAR_VERTEX},
-            {4 * inner + k, 8 * corners[before(k)] + 2, 8 * corners[after(k)] + 1}};
+        mesh.triangles[outer] =
+            (GullyTriangle){{corners[after(k)], corners[k], GULLY_FAR_VERTEX},
+                            {4 * inner + k, 8 * corners[before(k)] + 2, 8 * corners[after(k)] + 1}};
     }
     return inner;
 }
@@ -31,7 +32,8 @@ static inline bool is_outer(uint32_t a, uint32_t b, uint32_t c) {
 }
 
 /* An outer triangle's circle is the half-plane beyond its hull edge, with the open edge itself. */
-static bool outer_conflict(const GullyPoint *points, uint32_t a, uint32_t b, uint32_t c, GullyPoint p) {
+static bool outer_conflict(const GullyPoint *points, uint32_t a, uint32_t b, uint32_t c,
+                           GullyPoint p) {
     const GullyPoint from = points[a == GULLY_FAR_VERTEX ? b : b == GULLY_FAR_VERTEX ? c : a];
     const GullyPoint to = points[a == GULLY_FAR_VERTEX ? c : b == GULLY_FAR_VERTEX ? a : b];
     const double side = gully_orient(from, to, p);
@@ -46,7 +48,9 @@ static inline bool seek(GullyTriangulation mesh, GullyInserter *inserter, GullyP
     const uint32_t *corners = triangle->corners;
     uint32_t edge;
     if (is_outer(corners[0], corners[1], corners[2])) {
-        edge = triangle->twins[corners[0] == GULLY_FAR_VERTEX ? 1 : corners[1] == GULLY_FAR_VERTEX ? 2 : 0];
+        edge = triangle->twins[corners[0] == GULLY_FAR_VERTEX   ? 1
+                               : corners[1] == GULLY_FAR_VERTEX ? 2
+                                                                : 0];
         if (outer_conflict(mesh.points, corners[0], corners[1], corners[2], p)) return true;
     } else {
         const bool beyond = gully_orient(mesh.points[corners[0]], mesh.points[corners[1]], p) < 0;
@@ -60,9 +64,12 @@ static inline bool seek(GullyTriangulation mesh, GullyInserter *inserter, GullyP
         inserter->triangle = edge / 4;
         if (apex == GULLY_FAR_VERTEX) return true;
         const GullyPoint top = mesh.points[apex];
-        if (gully_orient(mesh.points[triangle->corners[after(k)]], top, p) < 0) edge = triangle->twins[after(k)];
-        else if (gully_orient(top, mesh.points[triangle->corners[k]], p) < 0) edge = triangle->twins[before(k)];
-        else return true;
+        if (gully_orient(mesh.points[triangle->corners[after(k)]], top, p) < 0)
+            edge = triangle->twins[after(k)];
+        else if (gully_orient(top, mesh.points[triangle->corners[k]], p) < 0)
+            edge = triangle->twins[before(k)];
+        else
+            return true;
     }
 }
 
@@ -76,7 +83,8 @@ static inline bool is_corner(GullyTriangulation mesh, const GullyTriangle *trian
     if (!equal) return false;
     for (uint32_t k = 0; k < 3; k++) {
         const GullyPoint corner = mesh.points[triangle->corners[k]];
-        if (triangle->corners[k] != GULLY_FAR_VERTEX && corner.x == p.x && corner.y == p.y) return true;
+        if (triangle->corners[k] != GULLY_FAR_VERTEX && corner.x == p.x && corner.y == p.y)
+            return true;
     }
     return false;
 }
@@ -94,9 +102,10 @@ static inline uint32_t dig(GullyTriangulation mesh, const GullyInserter *inserte
         const GullyTriangle *triangle = &mesh.triangles[edge / 4];
         const uint32_t k = edge & 3, to = triangle->corners[k];
         const uint32_t from = triangle->corners[after(k)], apex = triangle->corners[before(k)];
-        const bool conflict = is_outer(to, from, apex)
-                                  ? outer_conflict(mesh.points, to, from, apex, p)
-                                  : gully_in_circle(mesh.points[to], mesh.points[from], mesh.points[apex], p) > 0;
+        const bool conflict =
+            is_outer(to, from, apex)
+                ? outer_conflict(mesh.points, to, from, apex, p)
+                : gully_in_circle(mesh.points[to], mesh.points[from], mesh.points[apex], p) > 0;
         if (conflict) {
             if (!owns(inserter, apex) || slots + 3 > inserter->capacity) return 0;
             cavity[slots++].slot = edge / 4;
@@ -123,8 +132,9 @@ bool gully_insert(GullyTriangulation mesh, GullyInserter *inserter, uint32_t ver
     cavity[edges] = cavity[0];
     for (uint32_t k = 0, previous = 2 * vertex + 1; k < edges; previous = cavity[k++].slot) {
         const GullyCavityEdge edge = cavity[k];
-        mesh.triangles[edge.slot] = (GullyTriangle){{edge.from, cavity[k + 1].from, vertex},
-                                                    {edge.outer, 4 * cavity[k + 1].slot + 2, 4 * previous + 1}};
+        mesh.triangles[edge.slot] =
+            (GullyTriangle){{edge.from, cavity[k + 1].from, vertex},
+                            {edge.outer, 4 * cavity[k + 1].slot + 2, 4 * previous + 1}};
         mesh.triangles[edge.outer / 4].twins[edge.outer & 3] = 4 * edge.slot;
     }
     return true;

@@ -32,7 +32,11 @@ static void add_product(Expansion *sum, Expansion a, Expansion b, double sign) {
 
 static double sign_of(Expansion sum) { return sum.count ? sum.terms[sum.count - 1] : 0; }
 
-enum { DIFFERENCE = 2, QUADRATIC = 4 * DIFFERENCE * DIFFERENCE, QUARTIC = 6 * QUADRATIC * QUADRATIC };
+enum {
+    DIFFERENCE = 2,
+    QUADRATIC = 4 * DIFFERENCE * DIFFERENCE,
+    QUARTIC = 6 * QUADRATIC * QUADRATIC
+};
 
 typedef struct Offset {
     Expansion x, y;

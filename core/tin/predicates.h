@@ -24,7 +24,8 @@ static inline double gully_in_circle(GullyPoint a, GullyPoint b, GullyPoint c, G
     const double ax = a.x - d.x, ay = a.y - d.y, bx = b.x - d.x, by = b.y - d.y;
     const double cx = c.x - d.x, cy = c.y - d.y;
     const double aa = ax * ax + ay * ay, bb = bx * bx + by * by, cc = cx * cx + cy * cy;
-    const double volume = aa * (bx * cy - by * cx) + bb * (cx * ay - cy * ax) + cc * (ax * by - ay * bx);
+    const double volume =
+        aa * (bx * cy - by * cx) + bb * (cx * ay - cy * ax) + cc * (ax * by - ay * bx);
     /* The error is under 1.2e-15 of the terms' sizes, which sum to at most scale² / 3. */
     const double scale = aa + bb + cc;
     return fabs(volume) > 5e-16 * scale * scale ? volume : gully_in_circle_exactly(a, b, c, d);

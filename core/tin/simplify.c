@@ -158,9 +158,9 @@ static bool take_worst(Job *job, uint32_t wanted) {
 
 /* Smaller steps place points better, and a small mesh can afford them. */
 static bool refine(Job *job) {
-const int32_t rounds = job->most < SMALL ? 16 : 5;
-const double growth = job->most < SMALL ? 1.1 : 1.42;
-for (int32_t round = 0; round < rounds && job->count < job->most; round++) {
+    const int32_t rounds = job->most < SMALL ? 16 : 5;
+    const double growth = job->most < SMALL ? 1.1 : 1.42;
+    for (int32_t round = 0; round < rounds && job->count < job->most; round++) {
         const uint32_t before = job->count, room = job->most - before;
         const uint32_t wanted =
             round == rounds - 1 ? room : (uint32_t)fmin((growth - 1) * before + 1, room);

@@ -2,6 +2,7 @@
 #ifndef GULLY_IO_RECIPE_PATHS_H
 #define GULLY_IO_RECIPE_PATHS_H
 
+#include "core/io/files.h"
 #include <gully/recipe.h>
 
 enum { GULLY_RECIPE_VERSION = 1 };
@@ -14,5 +15,9 @@ PathChange gully_path_from_file, gully_path_to_file;
 
 bool gully_recipe_change_paths(GullyRecipe *recipe, PathChange *change, const char *file,
                                GullyError *error);
+
+/* gully_recipe_save, as part of a set. */
+bool gully_recipe_stage(GullyFiles *files, const char *path, const GullyRecipe *recipe,
+                        GullyError *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Makes a recipe's terrain. */
-#include <gully/recipe.h>
+#include "pipeline/recipe/recipe.h"
 #include <gully/tin.h>
 #include <stdio.h>
 
@@ -62,8 +62,8 @@ static bool fill_ring(const GullyNoise *noise, GullyNoiseGrid grid, float *value
     return ok;
 }
 
-static bool fill_wrapping(const GullyNoise *noise, GullyNoiseGrid grid, float *values,
-                          const GullyRun *run, GullyError *error) {
+bool gully_fill_wrapping(const GullyNoise *noise, GullyNoiseGrid grid, float *values,
+                         const GullyRun *run, GullyError *error) {
     GullyNoiseGrid north = grid;
     north.rows = gully_maxi(grid.rows / SEAM_PARTS, 1);
     north.north += north.rows;
@@ -92,7 +92,7 @@ static bool fill_heights(const GullyRecipe *recipe, const GullyNoise *noise, Gul
     if (surface->shape != GULLY_PLANE)
         return gully_noise_fill_surface(noise, surface, terrain->heights, run, error);
     return recipe->terrain.border == GULLY_BORDER_WRAP
-               ? fill_wrapping(noise, grid, terrain->heights, run, error)
+               ? gully_fill_wrapping(noise, grid, terrain->heights, run, error)
                : gully_noise_fill_grid(noise, &grid, terrain->heights, run, error);
 }
 

@@ -1,5 +1,6 @@
 /* Pictures one noise of a recipe. */
-#include <gully/recipe.h>
+#include "core/surface/statistics.h"
+#include "pipeline/recipe/recipe.h"
 
 enum { SPAN = 256 };
 
@@ -36,14 +37,28 @@ static void sample_row(const GullyNoise *noise, const Canvas *canvas, int32_t ro
     }
 }
 
+static bool sample(const GullyNoise *noise, const Canvas *canvas, bool wraps, const GullyRun *run,
+                   GullyError *error) {
+    const GullyNoiseGrid *map = &canvas->grid;
+    const int32_t width = canvas->width, height = canvas->height;
+    if (wraps) {
+        const GullyNoiseGrid period = {0,
+                                       height - 1,
+                                       width,
+                                       height,
+                                       map->cell_x * ((double)map->columns / width),
+                                       map->cell_y * ((double)map->rows / height)};
+        return gully_fill_wrapping(noise, period, canvas->values, run, error);
+    }
+#pragma omp parallel for schedule(dynamic, 8) num_threads(gully_run_threads(run))
+    for (int32_t row = 0; row < height; row++) sample_row(noise, canvas, row);
+    return true;
+}
+
 static void paint(const Canvas *canvas, GullyPreviewColours colours, GullyPicture *picture) {
     const size_t count = (size_t)canvas->width * (size_t)canvas->height;
-    double low = INFINITY, high = -INFINITY;
-    for (size_t k = 0; k < count; k++) {
-        const double value = (double)canvas->values[k];
-        low = value < low ? value : low;
-        high = value > high ? value : high;
-    }
+    const GullyExtremes range = gully_extremes(canvas->values, count, &(GullyRun){.threads = 1});
+    const double low = (double)range.low, high = (double)range.high;
     const GullyPalette palette = gully_palette_defaults();
     const float *next = canvas->values;
     for (int32_t row = 0; row < canvas->height; row++)
@@ -70,12 +85,10 @@ bool gully_recipe_preview(const GullyRecipe *recipe, const char *name, GullyPrev
     if (!noise) return false;
     const Canvas canvas = {gully_recipe_grid(recipe), space.radius, width, height,
                            gully_allocate((size_t)width * (size_t)height, sizeof(float), error)};
-    if (canvas.values) {
-#pragma omp parallel for schedule(dynamic, 8) num_threads(gully_run_threads(run))
-        for (int32_t row = 0; row < height; row++) sample_row(noise, &canvas, row);
-        paint(&canvas, colours, &(GullyPicture){width, height, rgb});
-    }
-    const bool ok = canvas.values != NULL;
+    const bool wraps =
+        recipe->terrain.shape == GULLY_PLANE && recipe->terrain.border == GULLY_BORDER_WRAP;
+    const bool ok = canvas.values && sample(noise, &canvas, wraps, run, error);
+    if (ok) paint(&canvas, colours, &(GullyPicture){width, height, rgb});
     gully_free(canvas.values);
     gully_noise_destroy(noise);
     return ok;

@@ -73,7 +73,12 @@ bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *e
     const int32_t index = gully_noise_require(&recipe->noises, name, error);
     if (index < 0) return false;
     GullyNoiseSettings *noise = &recipe->noises.items[index];
-    return gully_schema_set(gully_noise_schema(noise->type), noise, key, assignment + value, error);
+    const GullySchema *schema = gully_noise_schema(noise->type);
+    if (!gully_schema_set(schema, noise, key, assignment + value, error)) return false;
+    /* A scale would otherwise overrule it. */
+    if (gully_schema_find(schema, key)->offset == offsetof(GullyNoiseSettings, frequency))
+        noise->scale = (double)NAN;
+    return true;
 }
 
 static bool refuse(const char **fault, const char *key, const char *reason, GullyError *error) {

@@ -48,3 +48,24 @@ Test(convert, a_bad_output_is_refused_before_the_input_is_read) {
                   "%s", outcome->err);
     }
 }
+
+Test(convert, a_piece_of_a_planet_keeps_its_place) {
+    const cJSON *result =
+        shell_json("gully generate --level 4 -o p.gully >/dev/null && gully convert p.gully --crop "
+                   "32,8,8,8 -o p.tif >/dev/null && gdalinfo -json p.tif");
+    const cJSON *transform = cJSON_GetObjectItem(result, "geoTransform");
+    const double wanted[] = {0, 360.0 / 64, 0, 45, 0, -360.0 / 64};
+    for (int k = 0; k < 6; k++)
+        cr_expect_float_eq(cJSON_GetArrayItem(transform, k)->valuedouble, wanted[k], 1e-9);
+}
+
+Test(convert, takes_a_palette_and_spares_its_input) {
+    cr_assert_eq(shell("gully generate moon --level 3 -o m.gully && gully generate moon --level 3 "
+                       "--layer colour -o a.png && gully convert m.gully --recipe moon --layer "
+                       "colour -o b.png && cmp a.png b.png")
+                     ->status,
+                 0);
+    const Outcome *outcome = shell("gully convert a.png --for unreal -o a");
+    cr_expect(outcome->status == 2 && strstr(outcome->err, "write over the input"), "%s",
+              outcome->err);
+}

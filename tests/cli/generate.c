@@ -10,7 +10,8 @@ static uint64_t hash_from(const char *arguments) {
 }
 
 Test(generate, options_override_the_recipe_and_a_saved_one_gives_the_same_terrain) {
-    const cJSON *result = shell_json("gully generate moon --shape octa --level 3 --relief 5 --json -o a.gully");
+    const cJSON *result =
+        shell_json("gully generate moon --shape octa --level 3 --relief 5 --json -o a.gully");
     cr_expect_eq(json_number(result, "triangles"), 512);
     cr_expect_eq(json_number(result, "radius"), 17000);
     cr_expect_eq(json_number(result, "relief"), 5);
@@ -28,18 +29,32 @@ Test(generate, a_tile_is_part_of_the_map) {
     GullyTerrain *tile = gully_terrain_read("a.gully", NULL, NULL, NULL, NULL);
     cr_assert(map && tile && tile->surface->vertex_count == 80);
     for (int j = 0; j < 8; j++)
-        cr_expect_arr_eq(tile->heights + j * 10 + 3, map->heights + (20 + j) * 33, 7 * sizeof(float));
+        cr_expect_arr_eq(tile->heights + j * 10 + 3, map->heights + (20 + j) * 33,
+                         7 * sizeof(float));
     gully_terrain_destroy(map);
     gully_terrain_destroy(tile);
 }
 
 Test(generate, previews_a_named_noise) {
-    cr_assert_eq(shell("gully generate --noise belts --preview grey --width 40 -o p.png")->status, 0);
+    cr_assert_eq(shell("gully generate --noise belts --preview grey --width 40 -o p.png")->status,
+                 0);
     GullyTerrain *picture = gully_map_read("p.png", GULLY_MAP_SHARE, NULL, NULL);
     cr_assert(picture && picture->surface->columns == 40 && picture->surface->rows == 20);
     const GullySummary summary = gully_summarise(picture->surface, picture->heights);
     cr_expect(summary.min == 0 && summary.max == 1);
     gully_terrain_destroy(picture);
+}
+
+Test(generate, previews_a_wrapping_map_as_it_is_made) {
+    cr_assert_eq(shell("for how in '--preview grey -o p.png' '-o m.tif'; do gully generate alpine "
+                       "--level 5 --border wrap $how; done")
+                     ->status,
+                 0);
+    GullyTerrain *picture = gully_map_read("p.png", GULLY_MAP_SHARE, NULL, NULL),
+                 *map = gully_map_read("m.tif", GULLY_MAP_AMOUNT, NULL, NULL);
+    cr_expect_gt(gully_agreement(map->surface, map->heights, picture->heights).correlation, 0.999);
+    gully_terrain_destroy(picture);
+    gully_terrain_destroy(map);
 }
 
 Test(generate, a_mistake_gets_one_line_and_leaves_the_old_output) {

@@ -35,6 +35,7 @@ typedef struct GullyExport {
     int32_t triangles;          /* the most that a mesh, or each of its tiles, may have */
     int32_t texture_size;       /* the width of a mesh's textures; 0 keeps the detail, up to 4096 */
     GullyPalette palette;       /* not in the schema: see gully_palette_schema */
+    const char *source; /* NULL, or a file that a path without an extension must not come to name */
 } GullyExport;
 
 GullyExport gully_export_defaults(void);

@@ -38,6 +38,7 @@ typedef enum GullyChannel {
 } GullyChannel;
 
 typedef enum GullyTransparent {
+    GULLY_TRANSPARENT_AUTO, /* void in a georeferenced file, and otherwise ignored */
     GULLY_TRANSPARENT_IGNORE,
     GULLY_TRANSPARENT_VOID,
     GULLY_TRANSPARENT_SEA,

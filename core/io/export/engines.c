@@ -1,5 +1,6 @@
 /* Sets of files in the sizes and conventions of game engines, by their documentation. */
 #include "core/io/export/job.h"
+#include <gully/world.h>
 
 enum { REGION = 256 /* Terrain3D's default */, STEPS = 65535, UNREAL_ZERO = 32768 };
 
@@ -24,16 +25,26 @@ static double full_scale(const GullyOutput *heights) {
 static void describe_unity(const GullyExportJob *job, const GullyOutput *heights) {
     const GullySurface *plane = job->terrain->surface;
     const int32_t side = side_of(job);
+    /* Unity's inspector takes nothing larger, so beyond these it is given a scale model. */
+    const double widest = 100000, highest = 10000;
+    double width = (side - 1) * plane->cell_x, length = (side - 1) * plane->cell_y, metres = 1;
+    while (fmax(width, length) > widest * metres || full_scale(heights) > highest * metres)
+        metres *= 10;
+    width /= metres, length /= metres;
     gully_note(job->notes,
                "Unity, Terrain Settings > Import Raw: Depth Bit 16, Resolution %d, Byte Order "
                "Windows, Flip Vertically off",
                side);
-    gully_note(job->notes, "Unity, Terrain Size: X %.8g, Y %.8g, Z %.8g; Position Y %.8g",
-               (side - 1) * plane->cell_x, full_scale(heights), (side - 1) * plane->cell_y,
-               heights->range[0]);
+    gully_note(job->notes, "Unity, Terrain Size: X %.8g, Y %.8g, Z %.8g; Position Y %.8g", width,
+               full_scale(heights) / metres, length, heights->range[0] / metres);
+    if (metres > 1)
+        gully_note(
+            job->notes,
+            "Unity: a terrain is at most %g units wide and %g high, so one unit is %g m here",
+            widest, highest, metres);
     if (job->settings.tile)
         gully_note(job->notes, "Unity: put tile (x, y) at Position X = x * %.8g, Z = -y * %.8g",
-                   (side - 1) * plane->cell_x, (side - 1) * plane->cell_y);
+                   width, length);
 }
 
 static void describe_unreal(const GullyExportJob *job, const GullyOutput *heights) {
@@ -214,15 +225,30 @@ static bool stage_companion(GullyExportJob *job, const char *name) {
                               output, values && !weight ? job->notes : NULL);
 }
 
+bool gully_is_companion_layer(const char *name) {
+    static const char *const workings[] = {GULLY_LAYERS_BIOME, GULLY_LAYERS_PIGMENT,
+                                           GULLY_LAYERS_DENSITY};
+    for (size_t k = 0; k < GULLY_COUNT(workings); k++)
+        if (strncmp(name, workings[k], strlen(workings[k])) == 0) return false;
+    return strcmp(name, GULLY_LAYER_NATURAL) != 0 && strcmp(name, GULLY_LAYER_EARTHWORKS) != 0;
+}
+
 static bool stage_companions(GullyExportJob *job) {
-    gully_note(job->notes, "beside %s, at the same size: %s, %s%s", job->path,
-               gully_sibling(job->path, GULLY_PICTURE_COLOUR, ".png").text,
-               gully_sibling(job->path, GULLY_PICTURE_NORMAL, ".png").text,
-               job->terrain->layer_count > 1 ? " and a file for each other layer" : "");
+    const GullyLayer *layers = job->terrain->layers;
+    int32_t others = 0;
     bool ok =
         stage_companion(job, GULLY_PICTURE_COLOUR) && stage_companion(job, GULLY_PICTURE_NORMAL);
-    for (int32_t k = 1; ok && k < job->terrain->layer_count; k++)
-        ok = stage_companion(job, job->terrain->layers[k].name);
+    for (int32_t k = 1; ok && k < job->terrain->layer_count; k++) {
+        if (!gully_is_companion_layer(layers[k].name)) continue;
+        ok = stage_companion(job, layers[k].name);
+        others++;
+    }
+    gully_note(job->notes, "beside %s, at the same size: %s and %s", job->path,
+               gully_sibling(job->path, GULLY_PICTURE_COLOUR, ".png").text,
+               gully_sibling(job->path, GULLY_PICTURE_NORMAL, ".png").text);
+    if (others)
+        gully_note(job->notes,
+                   "%d more layers are named likewise; --layer NAME writes any one alone", others);
     return ok;
 }
 

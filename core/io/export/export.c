@@ -1,6 +1,7 @@
 /* Checks what is asked for, and sends a terrain through the steps that it needs. */
 #include "core/io/export/job.h"
 #include <gully/tin.h>
+#include <sys/stat.h>
 
 GullyExport gully_export_defaults(void) {
     /* The budget holds a 1025² plane whole. */
@@ -86,6 +87,12 @@ static bool check_settings(const GullyExportJob *job, GullyError *error) {
     return !settings->engine || gully_engine_check(job->path, &job->output, settings, error);
 }
 
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 static bool plan(GullyExportJob *job, const char *path, const GullyOutput *output,
                  const GullyExport *settings, GullyError *error) {
     job->output = output ? *output : gully_output_defaults();
@@ -101,6 +108,10 @@ static bool plan(GullyExportJob *job, const char *path, const GullyOutput *outpu
                  bare ? gully_engine_extension(job->settings.engine, job->output.layer) : "");
     if (length >= (int)sizeof job->path)
         return GULLY_FAIL(error, GULLY_INVALID, "the output's path is too long");
+    if (bare && job->settings.source && is_same_file(job->path, job->settings.source))
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "-o %s would write over the input, %s; give another name", path,
+                          job->settings.source);
     return check_format(job, error) && check_settings(job, error);
 }
 
@@ -117,10 +128,11 @@ static GullyTerrain needed_layers(const GullyExportJob *job, const GullyTerrain 
     GullyTerrain slim = *terrain;
     const char *wanted = job->output.layer;
     const float *pigments[3];
-    const bool coloured = gully_find_pigments(terrain, pigments) &&
-                          (gully_is_picture_layer(wanted) || gully_is_mesh_path(job->path));
+    const bool whole_set = job->settings.engine && gully_is_height_layer(wanted);
+    const bool coloured =
+        gully_find_pigments(terrain, pigments) &&
+        (whole_set || gully_is_picture_layer(wanted) || gully_is_mesh_path(job->path));
     if (gully_has_extension(job->path, ".gully") ||
-        (job->settings.engine && gully_is_height_layer(wanted)) ||
         !(gully_is_height_layer(wanted) || gully_is_picture_layer(wanted) ||
           gully_terrain_layer(terrain, wanted)))
         return slim;
@@ -130,7 +142,7 @@ static GullyTerrain needed_layers(const GullyExportJob *job, const GullyTerrain 
         const bool pigment = layer->values == pigments[0] || layer->values == pigments[1] ||
                              layer->values == pigments[2];
         if (strcmp(layer->name, wanted) == 0 || strcmp(layer->name, GULLY_LAYER_SEA) == 0 ||
-            (pigment && coloured))
+            (pigment && coloured) || (whole_set && gully_is_companion_layer(layer->name)))
             slim.layers[slim.layer_count++] = *layer;
     }
     return slim;

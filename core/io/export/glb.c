@@ -84,7 +84,7 @@ static void add_bounds(cJSON *accessor, const GullyModel *model) {
 
 /* glTF's vertex colours are linear. */
 static bool add_colours(Scene *scene, cJSON *attributes, const GullyModel *model) {
-    if (!model->colours || model->colour_map) return true;
+    if (!model->colours || model->colour_map.png) return true;
     const size_t count = 3 * (size_t)model->vertex_count;
     float *linear = gully_allocate(count, sizeof *linear, scene->error);
     if (!linear) return false;
@@ -97,16 +97,13 @@ static bool add_colours(Scene *scene, cJSON *attributes, const GullyModel *model
     return true;
 }
 
-static bool add_texture(Scene *scene, cJSON *owner, const char *name, const GullyPicture *picture,
+static void add_texture(Scene *scene, cJSON *owner, const char *name, GullyTexture map,
                         bool wraps) {
-    if (!picture) return true;
-    size_t size;
-    uint8_t *png =
-        gully_png_encode(picture->rgb, picture->width, picture->height, 3, &size, scene->error);
-    if (!png) return false;
+    if (!map.png) return;
     int32_t index;
     cJSON *image = append(scene->root, "images", cJSON_CreateObject(), &index);
-    cJSON_AddNumberToObject(image, "bufferView", add_view(scene, (Piece){png, size, png}, 0));
+    cJSON_AddNumberToObject(image, "bufferView",
+                            add_view(scene, (Piece){map.png, map.size, NULL}, 0));
     cJSON_AddStringToObject(image, "mimeType", "image/png");
     cJSON *sampler = append(scene->root, "samplers", cJSON_CreateObject(), NULL);
     cJSON_AddNumberToObject(sampler, "magFilter", LINEAR);
@@ -117,10 +114,9 @@ static bool add_texture(Scene *scene, cJSON *owner, const char *name, const Gull
     cJSON_AddNumberToObject(texture, "source", index);
     cJSON_AddNumberToObject(texture, "sampler", index);
     cJSON_AddNumberToObject(cJSON_AddObjectToObject(owner, name), "index", index);
-    return true;
 }
 
-static bool add_material(Scene *scene, cJSON *primitive, const GullyModel *model) {
+static void add_material(Scene *scene, cJSON *primitive, const GullyModel *model) {
     int32_t index;
     cJSON *material = append(scene->root, "materials", cJSON_CreateObject(), &index);
     cJSON_AddNumberToObject(primitive, "material", index);
@@ -128,8 +124,8 @@ static bool add_material(Scene *scene, cJSON *primitive, const GullyModel *model
     cJSON *surface = cJSON_AddObjectToObject(material, "pbrMetallicRoughness");
     cJSON_AddNumberToObject(surface, "metallicFactor", 0);
     cJSON_AddNumberToObject(surface, "roughnessFactor", 0.9);
-    return add_texture(scene, surface, "baseColorTexture", model->colour_map, model->wraps) &&
-           add_texture(scene, material, "normalTexture", model->normal_map, model->wraps);
+    add_texture(scene, surface, "baseColorTexture", model->colour_map, model->wraps);
+    add_texture(scene, material, "normalTexture", model->normal_map, model->wraps);
 }
 
 static void add_instances(Scene *scene, cJSON *node, const GullyModel *model) {
@@ -166,7 +162,8 @@ static bool add_model(Scene *scene, cJSON *stage, const GullyModel *model) {
     add_accessor(scene, attributes, "TEXCOORD_0", model->uvs, count, 2, VERTEX_DATA);
     add_accessor(scene, primitive, "indices", model->indices, 3 * (size_t)model->triangle_count, 1,
                  INDEX_DATA);
-    return add_colours(scene, attributes, model) && add_material(scene, primitive, model);
+    add_material(scene, primitive, model);
+    return add_colours(scene, attributes, model);
 }
 
 static bool describe(Scene *scene, const GullyModel *models, size_t count) {

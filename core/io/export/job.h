@@ -60,15 +60,15 @@ GullyView gully_export_view(const GullyExportJob *job);
 /* `name` is one of the picture layers. */
 GullyPicture *gully_export_picture(const GullyExportJob *job, const GullyTerrain *terrain,
                                    const char *name, const GullyView *view);
-bool gully_stage_picture(GullyFiles *files, const char *path, const GullyPicture *picture,
-                         GullyError *error);
+
 /* Gives `output` the range of its layer over the whole terrain, unless it has one. */
 void gully_share_range(const GullyTerrain *terrain, GullyOutput *output);
 /* The world's own colours in place of the palette's: three layers, or false. */
 bool gully_find_pigments(const GullyTerrain *terrain, const float *pigments[3]);
 
 /* A layer or a picture: as one file, as a cube's faces, or as tiles. */
-bool gully_export_layer(GullyExportJob *job, const char *path, GullyOutput output, GullyNotes *notes);
+bool gully_export_layer(GullyExportJob *job, const char *path, GullyOutput output,
+                        GullyNotes *notes);
 
 typedef struct GullyTiles {
     int32_t across, down, step;
@@ -87,6 +87,8 @@ GullyPath gully_tile_path(const char *path, int32_t x, int32_t y);
 const char *gully_engine_extension(GullyEngine engine, const char *layer);
 bool gully_engine_check(const char *path, const GullyOutput *output, const GullyExport *settings,
                         GullyError *error);
+/* Whether it goes beside the heights: a world's workings do not. */
+bool gully_is_companion_layer(const char *name);
 bool gully_export_for_engine(GullyExportJob *job);
 
 bool gully_is_mesh_path(const char *path);

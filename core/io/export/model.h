@@ -10,6 +10,11 @@
 #error "glTF and PLY numbers are written as they lie in memory, which must be little-endian"
 #endif
 
+typedef struct GullyTexture {
+    uint8_t *png;
+    size_t size;
+} GullyTexture;
+
 /* What is NULL is left out, but positions and indices are needed. */
 typedef struct GullyModel {
     const char *name;
@@ -19,7 +24,7 @@ typedef struct GullyModel {
     float *uvs;                 /* two a vertex */
     uint8_t *colours;           /* sRGB, three a vertex */
     uint32_t *indices;
-    GullyPicture *colour_map, *normal_map;
+    GullyTexture colour_map, normal_map;
     bool wraps; /* u runs past 1, round a planet */
 
     /* With a count, glTF draws the model that many times (EXT_mesh_gpu_instancing). */
@@ -33,9 +38,9 @@ typedef struct GullyModel {
 /* One binary glTF scene with a node for each model; there may be none. */
 bool gully_glb_stage(GullyFiles *files, const char *path, const GullyModel *models, size_t count,
                      GullyError *error);
-/* Needs normals and uvs. A material and its textures go beside it. */
+/* Needs normals, uvs and textures, which go beside it with a material. */
 bool gully_obj_stage(GullyFiles *files, const char *path, const GullyModel *model,
-                     GullyError *error);
+                     const GullyRun *run, GullyError *error);
 /* Needs normals, uvs and colours. */
 bool gully_ply_stage(GullyFiles *files, const char *path, const GullyModel *model,
                      GullyError *error);

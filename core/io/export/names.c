@@ -3,7 +3,8 @@
 
 void gully_make_word(char *text) {
     for (char *c = text; *c; c++)
-        if ((unsigned char)*c <= ' ' || strchr("#\\/\"\x7f", *c) || (c == text && *c == '-')) *c = '_';
+        if ((unsigned char)*c <= ' ' || strchr("#\\/\"\x7f", *c) || (c == text && *c == '-'))
+            *c = '_';
 }
 
 GullyPath gully_sibling(const char *path, const char *suffix, const char *extension) {
@@ -12,7 +13,8 @@ GullyPath gully_sibling(const char *path, const char *suffix, const char *extens
     gully_make_word(word);
     const char *old = gully_extension(path);
     GullyPath sibling;
-    snprintf(sibling.text, sizeof sibling.text, "%.*s%s%s", (int)(old - path), path, word, extension ? extension : old);
+    snprintf(sibling.text, sizeof sibling.text, "%.*s%s%s", (int)(old - path), path, word,
+             extension ? extension : old);
     return sibling;
 }
 

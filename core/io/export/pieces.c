@@ -77,8 +77,8 @@ GullyPicture *gully_export_picture(const GullyExportJob *job, const GullyTerrain
     return picture;
 }
 
-bool gully_stage_picture(GullyFiles *files, const char *path, const GullyPicture *picture,
-                         GullyError *error) {
+static bool stage_picture(GullyFiles *files, const char *path, const GullyPicture *picture,
+                          GullyError *error) {
     size_t size;
     uint8_t *png = gully_png_encode(picture->rgb, picture->width, picture->height, 3, &size, error);
     const bool ok = png && gully_files_put(files, path, png, size, error);
@@ -102,7 +102,7 @@ static bool stage_placed(GullyExportJob *job, const char *path, const GullyPictu
     }
     const GullyRasterOutput output = {.files = &job->files, .path = path, .raster = &raster};
     return gully_remove_sidecars(&output, job->error) &&
-           gully_stage_picture(&job->files, path, picture, job->error) &&
+           stage_picture(&job->files, path, picture, job->error) &&
            gully_write_sidecars(&output, job->error);
 }
 

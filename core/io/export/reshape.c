@@ -24,17 +24,25 @@ bool gully_export_resize(GullyExportJob *job, int32_t columns, int32_t rows) {
     return replace(job, gully_terrain_resample(job->terrain, plane, job->run, job->error));
 }
 
-bool gully_export_flatten(GullyExportJob *job, int32_t width) {
-    if (job->terrain->surface->shape == GULLY_PLANE) return true;
-    const bool round = job->terrain->surface->radius > 0;
-    const GullyView view = gully_output_view(job->terrain, &(GullyOutput){.width = width});
-    if (!gully_export_resize(job, view.width, view.height)) return false;
-    if (!round) return true;
-    gully_note(job->notes, "the planet was unwrapped to a %dx%d equirectangular map", view.width,
-               view.height);
+/* The map's origin takes the planet's place, so that pieces of it know where they lie. */
+static bool unwrap_planet(GullyExportJob *job, const GullyView *view) {
+    GullyLabel placed = {.columns = view->width, .rows = view->height};
+    gully_origin_place(job->terrain, &placed);
+    if (!gully_export_resize(job, view->width, view->height)) return false;
+    gully_note(job->notes, "the planet was unwrapped to a %dx%d equirectangular map", view->width,
+               view->height);
     gully_free(job->owned->origin);
     job->owned->origin = NULL, job->owned->origin_size = 0;
-    return true;
+    GullyOrigin *origin = gully_origin_require(job->owned, job->error);
+    if (origin) origin->source.place = placed.place;
+    return origin != NULL;
+}
+
+bool gully_export_flatten(GullyExportJob *job, int32_t width) {
+    if (job->terrain->surface->shape == GULLY_PLANE) return true;
+    const GullyView view = gully_output_view(job->terrain, &(GullyOutput){.width = width});
+    return job->terrain->surface->radius > 0 ? unwrap_planet(job, &view)
+                                             : gully_export_resize(job, view.width, view.height);
 }
 
 bool gully_parse_crop(const char *text, GullyWindow *window, GullyError *error) {

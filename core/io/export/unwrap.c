@@ -9,7 +9,7 @@ typedef struct Builder {
     GullyModel *model;
     const GullyCorner *corners;
     uint32_t (*numbers)[2]; /* by corner, then west or east of the date line: its vertex, plus 1 */
- size_t most_vertices, most_triangles;
+    size_t most_vertices, most_triangles;
 } Builder;
 
 static void put(float *out, GullyVec3 v) {
@@ -22,7 +22,8 @@ static uint32_t add_vertex(GullyModel *model, const GullyCorner *corner, double 
     const GullyVec3 east = model->wraps ? gully_direction(0, 360 * u - 90) : gully_vec3(1, 0, 0);
     put(model->positions + 3 * vertex, corner->position);
     put(model->normals + 3 * vertex, corner->normal);
-    put(model->tangents + 4 * vertex, gully_unit(gully_add_scaled(east, corner->normal, -gully_dot(east, corner->normal))));
+    put(model->tangents + 4 * vertex,
+        gully_unit(gully_add_scaled(east, corner->normal, -gully_dot(east, corner->normal))));
     model->tangents[4 * vertex + 3] = 1;
     model->uvs[2 * vertex] = (float)u, model->uvs[2 * vertex + 1] = (float)corner->v;
     memcpy(model->colours + 3 * vertex, corner->colour, 3);
@@ -31,7 +32,9 @@ static uint32_t add_vertex(GullyModel *model, const GullyCorner *corner, double 
 
 static uint32_t shared_vertex(const Builder *builder, uint32_t index, bool beyond) {
     uint32_t *number = &builder->numbers[index][beyond];
-    if (*number == 0) *number = 1 + add_vertex(builder->model, &builder->corners[index], builder->corners[index].u + beyond);
+    if (*number == 0)
+        *number = 1 + add_vertex(builder->model, &builder->corners[index],
+                                 builder->corners[index].u + beyond);
     return *number - 1;
 }
 
@@ -48,12 +51,14 @@ static void add_at_pole(const Builder *builder, const GullyCorner *pole, uint32_
     const bool crosses = fabs(to - from) > 0.5;
     const uint32_t first = shared_vertex(builder, a, crosses && from < to);
     const uint32_t second = shared_vertex(builder, b, crosses && to < from);
-    add_triangle(builder->model, first, second, add_vertex(builder->model, pole, 0.5 * (from + to + crosses)));
+    add_triangle(builder->model, first, second,
+                 add_vertex(builder->model, pole, 0.5 * (from + to + crosses)));
 }
 
 /* False if the triangle holds no pole. */
 static bool split_at_pole(const Builder *builder, const uint32_t index[3]) {
-    const GullyCorner *corners[3] = {&builder->corners[index[0]], &builder->corners[index[1]], &builder->corners[index[2]]};
+    const GullyCorner *corners[3] = {&builder->corners[index[0]], &builder->corners[index[1]],
+                                     &builder->corners[index[2]]};
     double weights[3], total = 0;
     for (size_t k = 0; k < 3; k++) {
         weights[k] = gully_cross(corners[(k + 1) % 3]->position, corners[(k + 2) % 3]->position).z;
@@ -69,7 +74,8 @@ static bool split_at_pole(const Builder *builder, const uint32_t index[3]) {
     pole.normal = gully_unit(pole.normal);
     memcpy(pole.colour, corners[0]->colour, sizeof pole.colour);
     for (size_t k = 0; k < 3; k++)
-        if (weights[k] / total > on_edge) add_at_pole(builder, &pole, index[(k + 1) % 3], index[(k + 2) % 3]);
+        if (weights[k] / total > on_edge)
+            add_at_pole(builder, &pole, index[(k + 1) % 3], index[(k + 2) % 3]);
     return true;
 }
 
@@ -92,7 +98,8 @@ static void add_any(const Builder *builder, const uint32_t index[3]) {
 
 static bool has_room(const Builder *builder) {
     const GullyModel *model = builder->model;
-    return !model->wraps || ((size_t)model->vertex_count + 9 <= builder->most_vertices && (size_t)model->triangle_count + 3 <= builder->most_triangles);
+    return !model->wraps || ((size_t)model->vertex_count + 9 <= builder->most_vertices &&
+                             (size_t)model->triangle_count + 3 <= builder->most_triangles);
 }
 
 bool gully_model_build(GullyModel *model, const GullyCorner *corners, uint32_t corner_count,
@@ -104,20 +111,26 @@ bool gully_model_build(GullyModel *model, const GullyCorner *corners, uint32_t c
     model->tangents = gully_allocate(room, 4 * sizeof(float), error);
     model->uvs = gully_allocate(room, 2 * sizeof(float), error);
     model->colours = gully_allocate(room, 3, error);
-    model->indices = gully_allocate((size_t)triangle_count + SPARE_TRIANGLES, 3 * sizeof(uint32_t), error);
-    const Builder builder = {model, corners, gully_allocate(corner_count, sizeof *builder.numbers, error), room, (size_t)triangle_count + SPARE_TRIANGLES};
-    bool ok = model->positions && model->normals && model->tangents && model->uvs && model->colours && model->indices && builder.numbers;
+    model->indices =
+        gully_allocate((size_t)triangle_count + SPARE_TRIANGLES, 3 * sizeof(uint32_t), error);
+    const Builder builder = {model, corners,
+                             gully_allocate(corner_count, sizeof *builder.numbers, error), room,
+                             (size_t)triangle_count + SPARE_TRIANGLES};
+    bool ok = model->positions && model->normals && model->tangents && model->uvs &&
+              model->colours && model->indices && builder.numbers;
     for (size_t t = 0; ok && t < triangle_count; t++) {
-  ok = has_room(&builder) || GULLY_FAIL(error, GULLY_BAD_DATA, "the mesh folds over itself at a pole");
-  if (ok) add_any(&builder, indices + 3 * t);
-}
+        ok = has_room(&builder) ||
+             GULLY_FAIL(error, GULLY_BAD_DATA, "the mesh folds over itself at a pole");
+        if (ok) add_any(&builder, indices + 3 * t);
+    }
     gully_free(builder.numbers);
     return ok;
 }
 
 void gully_model_release(GullyModel *model) {
-    void *const parts[] = {model->positions, model->normals, model->tangents, model->uvs, model->colours, model->indices};
+    void *const parts[] = {model->positions, model->normals, model->tangents,
+                           model->uvs,       model->colours, model->indices};
     for (size_t k = 0; k < GULLY_COUNT(parts); k++) gully_free(parts[k]);
-    gully_picture_destroy(model->colour_map);
-    gully_picture_destroy(model->normal_map);
+    gully_free(model->colour_map.png);
+    gully_free(model->normal_map.png);
 }

@@ -90,7 +90,9 @@ GullyRaster gully_raster_blank(void) {
 void gully_raster_release(GullyRaster *raster) {
     gully_free(raster->samples);
     gully_free(raster->label_text);
+    gully_free(raster->mask);
     raster->samples = raster->label_text = NULL;
+    raster->mask = NULL;
 }
 
 bool gully_raster_describe(GullyRaster *raster, int64_t columns, int64_t rows, int32_t bands,

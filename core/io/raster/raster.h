@@ -38,6 +38,7 @@ typedef struct GullyRaster {
     GullyLabel label;
     int32_t bands; /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
     void *samples; /* interleaved, in this machine's byte order */
+    uint8_t *mask; /* by pixel, in the same order: 0 for a void; or NULL */
     double white;  /* the sample of full brightness */
     bool measured; /* samples times `scale` plus `offset` are in real units, not shades of grey */
     double scale, offset;
@@ -65,6 +66,12 @@ static inline size_t gully_raster_pixels(const GullyRaster *raster) {
 static inline size_t gully_raster_bytes(const GullyRaster *raster) {
     return gully_raster_pixels(raster) * (size_t)raster->bands *
            gully_sample_bytes(raster->label.sample);
+}
+/* The first pixel of a row, counted from the north. */
+static inline size_t gully_raster_row(const GullyRaster *raster, int32_t row) {
+    const GullyLabel *label = &raster->label;
+    return (size_t)(label->row_order == GULLY_SOUTH_FIRST ? label->rows - 1 - row : row) *
+           (size_t)label->columns;
 }
 static inline float gully_sample_at(const void *samples, GullySample sample, size_t index) {
     switch (sample) {
@@ -116,8 +123,11 @@ bool gully_raster_apply_label(GullyRaster *raster, GullyError *error);
 
 /* ---- The files beside a raster ---- */
 
-/* Reads a world file, a .prj and GDAL's .aux.xml, where they are. */
+/* Reads a world file, a .prj, and GDAL's .aux.xml and .msk, where they are. */
 bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyError *error);
+/* Reads one image of a TIFF, counted from 0, as the raster's mask. */
+bool gully_read_tiff_mask(const GullyInput *input, uint32_t image, GullyRaster *raster,
+                          GullyError *error);
 /* Takes the scale, offset and unit from the XML that GDAL puts in a TIFF. */
 void gully_read_gdal_metadata(const char *xml, GullyRaster *raster);
 /* A world file and an .aux.xml, for a format that cannot hold georeferencing itself. */

@@ -151,9 +151,23 @@ static void read_prj(const GullyInput *input, const char *text, GullyPlace *plac
                input->path);
 }
 
+static bool read_mask(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    char name[NAME_SIZE];
+    GullyInput mask = {.path = beside(input->path, ".msk", false, name),
+                       .import = input->import,
+                       .run = input->run};
+    if (raster->mask || access(mask.path, F_OK) != 0) return true;
+    const bool ok =
+        gully_input_open(&mask, error) &&
+        (gully_read_tiff_mask(&mask, 0, raster, error) || gully_input_blame(&mask, error));
+    gully_input_close(&mask);
+    return ok;
+}
+
 bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyError *error) {
     GullyPlace *place = &raster->label.place;
     char *text;
+    if (!read_mask(input, raster, error)) return false;
     if (!gully_read_beside(input->path, ".aux.xml", false, &text, error)) return false;
     if (text) read_aux(text, raster);
     gully_free(text);
@@ -240,7 +254,10 @@ static bool remove_beside(const GullyRasterOutput *output, const char *suffix, b
 }
 
 bool gully_remove_sidecars(const GullyRasterOutput *output, GullyError *error) {
-    if (!remove_beside(output, ".aux.xml", false, error)) return false;
+    /* GDAL would go on showing the old file's statistics, mask and overviews. */
+    static const char *const stale[] = {".aux.xml", ".msk", ".ovr"};
+    for (size_t k = 0; k < GULLY_COUNT(stale); k++)
+        if (!remove_beside(output, stale[k], false, error)) return false;
     /* Without the raster, a file that only shares its stem belongs to something else. */
     if (access(output->path, F_OK) != 0) return true;
     return remove_beside(

@@ -76,7 +76,8 @@ bool gully_tiff_open(GullyTiff *tiff, const char *mode) {
     tiff->handle = TIFFClientOpenExt("TIFF", mode, tiff, read_bytes, write_bytes, seek, leave_open,
                                      file_size, map, unmap, options);
     TIFFOpenOptionsFree(options);
-    return tiff->handle && !tiff->lost_tag;
+    return tiff->handle && (!tiff->image || TIFFSetDirectory(tiff->handle, (tdir_t)tiff->image)) &&
+           !tiff->lost_tag;
 }
 
 void gully_tiff_close(GullyTiff *tiff) {

@@ -9,6 +9,7 @@
 typedef struct GullyTiff {
     TIFF *handle;
     const GullyInput *input;
+    uint32_t image; /* which of them to read */
     uint64_t position;
     FILE *stream;
     bool lost_tag;

@@ -1,4 +1,4 @@
-/* Reads the first image of a TIFF or GeoTIFF. */
+/* Reads the first image of a TIFF or GeoTIFF, and its mask. */
 #include "core/io/raster/tiff.h"
 #include <omp.h>
 #include <string.h>
@@ -8,9 +8,11 @@
 #define LARGEST_SPARE_BLOCK (64.0 * (1 << 20))
 /* The ratio is a table entry's to an empty tile of 512 x 512 floats, and more than zstd reaches. */
 enum { BYTES_PER_THREAD = 1 << 20, BEST_RATIO = 1 << 17 };
+enum { MOST_OVERVIEWS = 32 };
 
 /* A block is a strip or a tile. */
 typedef struct Layout {
+    uint32_t image;
     uint16_t bits, format, photometric, compression;
     uint16_t stride; /* samples in a pixel of one block */
     int32_t planes;  /* how many of the file's planes are read */
@@ -57,6 +59,7 @@ static int32_t count_bands(TIFF *handle, Layout *layout, uint16_t samples) {
     TIFFGetField(handle, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     const bool alpha = extra_count > 0 && extras[0] != EXTRASAMPLE_UNSPECIFIED;
     switch (layout->photometric) {
+    case PHOTOMETRIC_MASK:
     case PHOTOMETRIC_MINISBLACK:
     case PHOTOMETRIC_MINISWHITE: return samples == 2 && alpha ? 2 : 1;
     case PHOTOMETRIC_RGB: return samples < 3 ? 0 : samples > 3 && alpha ? 4 : 3;
@@ -265,7 +268,7 @@ static bool read_block(TIFF *handle, const Layout *layout, uint32_t block, uint8
 static bool read_share(const GullyInput *input, const Layout *layout, uint32_t *next, bool *stop,
                        GullyRaster *raster, GullyError *error) {
     const uint32_t blocks = layout->blocks_per_plane * (uint32_t)layout->planes;
-    GullyTiff tiff = {.input = input};
+    GullyTiff tiff = {.input = input, .image = layout->image};
     uint8_t *buffer = gully_allocate(layout->block_bytes, 1, error);
     bool ok = buffer && (gully_tiff_open(&tiff, "r") || damaged(&tiff, error));
     if (ok) settle_colours(tiff.handle);
@@ -311,16 +314,47 @@ static bool read_samples(const GullyInput *input, const Layout *layout, GullyRas
     return !stop;
 }
 
-bool gully_read_tiff(const GullyInput *input, GullyRaster *raster, GullyError *error) {
-    GullyTiff tiff = {.input = input};
-    Layout layout = {0};
+static bool read_image(GullyTiff *tiff, GullyRaster *raster, GullyError *error) {
+    const GullyInput *input = tiff->input;
+    Layout layout = {.image = tiff->image};
+    return (gully_tiff_open(tiff, "r") || damaged(tiff, error)) &&
+           read_pixel_format(tiff->handle, input, &layout, raster, error) &&
+           read_blocking(tiff, &layout, raster, error) &&
+           gully_tiff_read_tags(tiff->handle, raster, error) &&
+           gully_raster_allocate(raster, input, least_bytes(tiff, &layout, raster), error) &&
+           read_samples(input, &layout, raster, error);
+}
+
+bool gully_read_tiff_mask(const GullyInput *input, uint32_t image, GullyRaster *raster,
+                          GullyError *error) {
+    GullyTiff tiff = {.input = input, .image = image};
+    GullyRaster mask = gully_raster_blank();
     const bool ok =
-        (gully_tiff_open(&tiff, "r") || damaged(&tiff, error)) &&
-        read_pixel_format(tiff.handle, input, &layout, raster, error) &&
-        read_blocking(&tiff, &layout, raster, error) &&
-        gully_tiff_read_tags(tiff.handle, raster, error) &&
-        gully_raster_allocate(raster, input, least_bytes(&tiff, &layout, raster), error) &&
-        read_samples(input, &layout, raster, error);
+        read_image(&tiff, &mask, error) &&
+        ((mask.label.columns == raster->label.columns && mask.label.rows == raster->label.rows &&
+          gully_raster_bytes(&mask) == gully_raster_pixels(&mask)) ||
+         GULLY_FAIL(error, GULLY_BAD_DATA,
+                    "its mask is not one byte or bit for each of its pixels"));
+    if (ok) raster->mask = mask.samples, mask.samples = NULL;
+    gully_raster_release(&mask);
     gully_tiff_close(&tiff);
     return ok;
+}
+
+/* The number of the image that masks the first, or 0. Overviews may lie between them. */
+static uint32_t find_mask(TIFF *handle) {
+    for (uint32_t image = 1; image <= MOST_OVERVIEWS && TIFFReadDirectory(handle); image++) {
+        uint32_t kind = 0;
+        TIFFGetField(handle, TIFFTAG_SUBFILETYPE, &kind);
+        if (kind == FILETYPE_MASK) return image;
+    }
+    return 0;
+}
+
+bool gully_read_tiff(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    GullyTiff tiff = {.input = input};
+    const bool ok = read_image(&tiff, raster, error);
+    const uint32_t mask = ok ? find_mask(tiff.handle) : 0;
+    gully_tiff_close(&tiff);
+    return ok && (!mask || gully_read_tiff_mask(input, mask, raster, error));
 }

@@ -81,9 +81,6 @@ static void read_place(TIFF *handle, GullyRaster *raster) {
         t[0] -= (t[1] + t[2]) / 2;
         t[3] -= (t[4] + t[5]) / 2;
     }
-    /* Sixteen bits on a map are a survey's metres; eight are a picture of one. */
-    if (place->known && raster->label.sample == GULLY_UINT16 && raster->bands < 3)
-        raster->measured = true;
 }
 
 bool gully_tiff_read_tags(TIFF *handle, GullyRaster *raster, GullyError *error) {

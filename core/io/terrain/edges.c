@@ -32,8 +32,8 @@ static float *at(const Seam *seam, int32_t line, int32_t index) {
 }
 
 static double slight_gap(const GullyGrid *map, const GullyRun *run) {
-    const GullyRange range =
-        gully_range_of(map->values, (size_t)map->columns * (size_t)map->rows, run);
+    const GullyExtremes range =
+        gully_extremes(map->values, (size_t)map->columns * (size_t)map->rows, run);
     return SLIGHT * gap(range.low, range.high);
 }
 

@@ -130,7 +130,7 @@ GullyTerrain *gully_wrap_map(const GullyInput *input, GullyTerrain *plane, Gully
     const bool borrows_mask =
         (double)coast.at_level > FLAT_OCEAN_SHARE * plane->surface->vertex_count &&
         !gully_terrain_layer(plane, GULLY_LAYER_SEA);
-    ok = ok && (!borrows_mask || gully_terrain_mark_sea(plane, error)) &&
+    ok = ok && (!borrows_mask || gully_terrain_mark_sea(plane, input->run, error)) &&
          gully_join_globe(input, plane, error);
     if (!ok) {
         gully_surface_destroy(sphere);

@@ -3,10 +3,15 @@
 #define GULLY_IO_TERRAIN_IMPORT_H
 
 #include "core/io/terrain/origin.h"
+#include "core/surface/statistics.h"
 #include <gully/resample.h>
 
 /* Loops over fewer values than this run on one thread. */
 enum { GULLY_WORTH_THREADS = 1 << 18 };
+
+static inline int32_t gully_raster_threads(const GullyInput *input, const GullyRaster *raster) {
+    return gully_raster_pixels(raster) > GULLY_WORTH_THREADS ? gully_run_threads(input->run) : 1;
+}
 
 typedef struct GullyGrid {
     float *values;
@@ -19,13 +24,6 @@ static inline GullyGrid gully_grid(const GullyTerrain *plane, float *values) {
 static inline float *gully_grid_row(const GullyGrid *grid, int32_t row) {
     return grid->values + (size_t)row * (size_t)grid->columns;
 }
-
-typedef struct GullyRange {
-    float low, high; /* NaN if all values are */
-    size_t voids;
-} GullyRange;
-
-GullyRange gully_range_of(const float *values, size_t count, const GullyRun *run);
 
 /* The value that a shade stands for. One that only rounding keeps off the sea's level is put on
  * it, so that a flat ocean stays sea. */
@@ -50,6 +48,12 @@ GullyTerrain *gully_pixels_plane(const GullyInput *input, GullyRaster *raster, G
 /* The same for a control map. */
 GullyTerrain *gully_pixels_map(const GullyInput *input, GullyRaster *raster, GullyMapKind kind,
                                GullyError *error);
+
+/* ---- voids.c ---- */
+
+/* Turns the raster's voids, declared or not, into NaN among `values`, which are its samples north
+ * first. It also settles whether 16 bits on a map are metres or shades. */
+void gully_find_voids(const GullyInput *input, GullyRaster *raster, float *values);
 
 /* ---- units.c ---- */
 

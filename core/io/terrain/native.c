@@ -51,7 +51,8 @@ static uint64_t count_blocks(const Header *header, int32_t layers) {
 }
 
 static bool check_heights(const GullyTerrain *terrain, const GullyRun *run, GullyError *error) {
-    const GullyRange range = gully_range_of(terrain->heights, terrain->surface->vertex_count, run);
+    const GullyExtremes range =
+        gully_extremes(terrain->heights, terrain->surface->vertex_count, run);
     return (!isinf(range.low) && !isinf(range.high)) ||
            GULLY_FAIL(error, GULLY_BAD_DATA, "a height is infinite");
 }

@@ -8,10 +8,6 @@
 #define GREY_TOLERANCE (3.5F / 255)
 #define PAINT_TOLERANCE (12.0F / 255)
 
-/* No height is this large: it is some program's mark for a void. */
-#define LARGEST_HEIGHT 1e30F
-#define COMMON_NODATA (-9999.0F)
-
 typedef struct Pixel {
     float red, green, blue, alpha;
 } Pixel;
@@ -25,26 +21,6 @@ typedef struct Painter {
     SeaPaint paint;
     Pixel sea;
 } Painter;
-
-GullyRange gully_range_of(const float *values, size_t count, const GullyRun *run) {
-    float low = HUGE_VALF, high = -HUGE_VALF;
-    size_t voids = 0;
-#pragma omp parallel for simd num_threads(gully_run_threads(run)) if (parallel : count > GULLY_WORTH_THREADS) \
-    reduction(min : low) reduction(max : high) reduction(+ : voids)
-    for (size_t k = 0; k < count; k++) {
-        const float value = values[k];
-        low = value < low ? value : low;
-        high = value > high ? value : high;
-        voids += value != value; // NOLINT(misc-redundant-expression): isnan is not vectorised
-    }
-    return voids == count ? (GullyRange){NAN, NAN, voids} : (GullyRange){low, high, voids};
-}
-
-static size_t first_pixel(const GullyRaster *raster, int32_t row) {
-    const GullyLabel *label = &raster->label;
-    return (size_t)(label->row_order == GULLY_SOUTH_FIRST ? label->rows - 1 - row : row) *
-           (size_t)label->columns;
-}
 
 static Pixel pixel_at(const GullyRaster *raster, size_t index) {
     const size_t bands = (size_t)raster->bands, first = index * bands, colour = bands >= 3;
@@ -145,8 +121,8 @@ static Tally paint_plane(const GullyRaster *raster, const Painter *painter, floa
     size_t coloured = 0, transparent = 0;
 #pragma omp parallel for num_threads(threads) reduction(+ : coloured, transparent)
     for (int32_t row = 0; row < raster->label.rows; row++)
-        for (size_t i = 0, to = (size_t)row * columns, from = first_pixel(raster, row); i < columns;
-             i++, to++) {
+        for (size_t i = 0, to = (size_t)row * columns, from = gully_raster_row(raster, row);
+             i < columns; i++, to++) {
             Pixel p = pixel_at(raster, from + i);
             const bool clear = p.alpha < painter->white / 2;
             transparent += clear;
@@ -170,7 +146,7 @@ static void copy_plane(const GullyRaster *raster, float *heights, int32_t thread
 #pragma omp parallel for num_threads(threads)
     for (int32_t row = 0; row < raster->label.rows; row++) {
         float *to = heights + (size_t)row * columns;
-        const size_t from = first_pixel(raster, row);
+        const size_t from = gully_raster_row(raster, row);
         for (size_t i = 0; i < columns; i++) to[i] = gully_sample_at(samples, sample, from + i);
     }
 }
@@ -188,15 +164,20 @@ static bool refuse_colours(const GullyRaster *raster, const Painter *painter, si
             : "");
 }
 
-static int32_t threads_for(const GullyInput *input, const GullyRaster *raster) {
-    return gully_raster_pixels(raster) > GULLY_WORTH_THREADS ? gully_run_threads(input->run) : 1;
+/* On a map, transparency is how GIS programs mark where there is no survey. */
+static GullyTransparent meaning_of_transparent(const GullyImport *import,
+                                               const GullyRaster *raster) {
+    if (import->transparent != GULLY_TRANSPARENT_AUTO) return import->transparent;
+    return raster->label.place.known && import->channel != GULLY_CHANNEL_ALPHA
+               ? GULLY_TRANSPARENT_VOID
+               : GULLY_TRANSPARENT_IGNORE;
 }
 
 static bool pick_channel(const GullyInput *input, GullyRaster *raster, GullyTerrain *plane,
                          GullyError *error) {
     const GullyImport *import = input->import;
     Painter painter = {.channel = import->channel,
-                       .transparent = import->transparent,
+                       .transparent = meaning_of_transparent(import, raster),
                        .white = (float)raster->white};
     if (!parse_colour(import->sea_colour, painter.white, &painter, error)) return false;
     const bool encoded = painter.channel >= GULLY_CHANNEL_TERRARIUM;
@@ -207,7 +188,7 @@ static bool pick_channel(const GullyInput *input, GullyRaster *raster, GullyTerr
         return GULLY_FAIL(error, GULLY_BAD_DATA, "it has no alpha channel");
     raster->measured |= encoded;
     if (raster->bands == 1 && painter.paint == NO_SEA_PAINT) {
-        copy_plane(raster, plane->heights, threads_for(input, raster));
+        copy_plane(raster, plane->heights, gully_raster_threads(input, raster));
         return true;
     }
     const bool has_sea =
@@ -215,7 +196,7 @@ static bool pick_channel(const GullyInput *input, GullyRaster *raster, GullyTerr
     float *sea = has_sea ? gully_terrain_add_layer(plane, GULLY_LAYER_SEA, error) : NULL;
     if (has_sea && !sea) return false;
     const Tally tally =
-        paint_plane(raster, &painter, plane->heights, sea, threads_for(input, raster));
+        paint_plane(raster, &painter, plane->heights, sea, gully_raster_threads(input, raster));
     if (tally.transparent && painter.transparent == GULLY_TRANSPARENT_IGNORE &&
         painter.channel != GULLY_CHANNEL_ALPHA)
         gully_note(input->notes,
@@ -224,44 +205,6 @@ static bool pick_channel(const GullyInput *input, GullyRaster *raster, GullyTerr
                    input->path, tally.transparent);
     return !tally.coloured || painter.channel != GULLY_CHANNEL_GREY ||
            refuse_colours(raster, &painter, tally.coloured, error);
-}
-
-/* ---- Voids ---- */
-
-static size_t make_voids(float *values, size_t count, float mark, float other_mark,
-                         int32_t threads) {
-    size_t made = 0;
-#pragma omp parallel for num_threads(threads) reduction(+ : made)
-    for (size_t k = 0; k < count; k++) {
-        const bool marked = (values[k] == mark) | (values[k] == other_mark);
-        values[k] = marked | (fabsf(values[k]) > LARGEST_HEIGHT) ? NAN : values[k];
-        made += marked;
-    }
-    return made;
-}
-
-/* The sea floor can lie at -9999 m too, but not with a cliff of kilometres round it. */
-static bool stands_apart(const float *values, size_t count, float mark) {
-    for (size_t k = 0; k < count; k++)
-        if (values[k] != mark && values[k] < mark / 2) return false;
-    return true;
-}
-
-static void find_voids(const GullyInput *input, const GullyRaster *raster, float *values) {
-    const size_t count = gully_raster_pixels(raster);
-    const int32_t threads = threads_for(input, raster);
-    const float declared = (float)raster->label.nodata, given = (float)input->import->nodata;
-    if (raster->label.sample == GULLY_FLOAT32 || !isnan(declared) || !isnan(given))
-        make_voids(values, count, declared, given, threads);
-    if (!raster->measured || raster->ours ||
-        !(gully_range_of(values, count, input->run).low <= COMMON_NODATA))
-        return;
-    size_t undeclared = make_voids(values, count, INT16_MIN, INT16_MIN + 1, threads);
-    if (stands_apart(values, count, COMMON_NODATA))
-        undeclared += make_voids(values, count, COMMON_NODATA, NAN, threads);
-    if (undeclared)
-        gully_note(input->notes, "%s: %zu samples of -32768, -32767 or -9999 are taken as voids",
-                   input->path, undeclared);
 }
 
 /* A grey PNG's one transparent shade is its nodata. */
@@ -287,7 +230,7 @@ GullyTerrain *gully_pixels_plane(const GullyInput *input, GullyRaster *raster, G
         gully_terrain_destroy(plane);
         return NULL;
     }
-    find_voids(input, raster, plane->heights);
+    gully_find_voids(input, raster, plane->heights);
     return plane;
 }
 
@@ -316,7 +259,8 @@ GullyTerrain *gully_pixels_map(const GullyInput *input, GullyRaster *raster, Gul
     if (!plane) return NULL;
     const Painter painter = {.transparent = GULLY_TRANSPARENT_VOID, .white = (float)raster->white};
     const bool coloured =
-        paint_plane(raster, &painter, plane->heights, NULL, threads_for(input, raster)).coloured;
+        paint_plane(raster, &painter, plane->heights, NULL, gully_raster_threads(input, raster))
+            .coloured;
     if (coloured && kind != GULLY_MAP_LABELS) {
         gully_set_error(
             error, GULLY_BAD_DATA,
@@ -324,10 +268,10 @@ GullyTerrain *gully_pixels_map(const GullyInput *input, GullyRaster *raster, Gul
         gully_terrain_destroy(plane);
         return NULL;
     }
-    find_voids(input, raster, plane->heights);
+    gully_find_voids(input, raster, plane->heights);
     double low, step;
     map_scale(raster, kind,
-              gully_range_of(plane->heights, gully_raster_pixels(raster), input->run).high, &low,
+              gully_extremes(plane->heights, gully_raster_pixels(raster), input->run).high, &low,
               &step);
     float *value = plane->heights;
     for (int32_t row = 0; row < raster->label.rows; row++)
@@ -335,8 +279,8 @@ GullyTerrain *gully_pixels_map(const GullyInput *input, GullyRaster *raster, Gul
             if (isnan(*value))
                 *value = 0;
             else if (coloured)
-                *value =
-                    packed_colour(pixel_at(raster, first_pixel(raster, row) + i), painter.white);
+                *value = packed_colour(pixel_at(raster, gully_raster_row(raster, row) + i),
+                                       painter.white);
             else
                 *value = (float)(low + step * (double)*value);
         }

@@ -7,13 +7,13 @@ typedef struct Scale {
 } Scale;
 
 /* Rounding to the nearest shade is not clipping. */
-static bool fits(double low, double high, double white, GullyRange range) {
+static bool fits(double low, double high, double white, GullyExtremes range) {
     const double slack = (high - low) / white / 2;
     return (double)range.low >= low - slack && (double)range.high <= high + slack;
 }
 
 /* Voids take black, or white if only that is free. */
-static Scale given_scale(double low, double high, GullyRange range, GullyRaster *raster) {
+static Scale given_scale(double low, double high, GullyExtremes range, GullyRaster *raster) {
     const double step = (high - low) / raster->white;
     Scale scale = {low, high, 0, (int32_t)raster->white};
     if (range.voids) {
@@ -24,7 +24,7 @@ static Scale given_scale(double low, double high, GullyRange range, GullyRaster 
     return scale;
 }
 
-static Scale own_scale(const GullyQuantiser *quantiser, GullyRange range, GullyRaster *raster) {
+static Scale own_scale(const GullyQuantiser *quantiser, GullyExtremes range, GullyRaster *raster) {
     const double low = (double)range.low, high = (double)range.high, white = raster->white;
     const bool is_height = strcmp(quantiser->layer, GULLY_LAYER_HEIGHT) == 0;
     if (gully_layer_filter(quantiser->layer) == GULLY_FILTER_NEAREST && low >= 0 && high < white)
@@ -35,7 +35,8 @@ static Scale own_scale(const GullyQuantiser *quantiser, GullyRange range, GullyR
 }
 
 static bool choose_scale(const GullyQuantiser *quantiser, const GullyRasterOutput *output,
-                         GullyRange range, GullyRaster *raster, Scale *scale, GullyError *error) {
+                         GullyExtremes range, GullyRaster *raster, Scale *scale,
+                         GullyError *error) {
     const double *given = output->settings->range;
     const GullyLabel *source = quantiser->source;
     if (!isnan(given[0])) {
@@ -96,7 +97,7 @@ static void fill_shades(const float *values, const Scale *scale, GullyRaster *ra
     }
 }
 
-static bool fill_whole_numbers(const float *values, GullyRange range,
+static bool fill_whole_numbers(const float *values, GullyExtremes range,
                                const GullyRasterOutput *output, GullyRaster *raster,
                                GullyError *error) {
     /* The two lowest both mean a void to other programs. */
@@ -119,7 +120,8 @@ static bool fill_whole_numbers(const float *values, GullyRange range,
 
 bool gully_quantise(const GullyQuantiser *quantiser, const GullyRasterOutput *output,
                     GullyRaster *raster, GullyError *error) {
-    GullyRange range = gully_range_of(quantiser->values, gully_raster_pixels(raster), output->run);
+    GullyExtremes range =
+        gully_extremes(quantiser->values, gully_raster_pixels(raster), output->run);
     if (isnan(range.low))
         range.low = range.high =
             isnan(output->settings->range[0]) ? 0 : (float)output->settings->range[0];

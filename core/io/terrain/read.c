@@ -130,7 +130,7 @@ static GullyTerrain *read_raster_map(const GullyInput *input, GullyMapKind kind,
 }
 
 static bool check_shares(const GullyTerrain *map, const GullyRun *run, GullyError *error) {
-    const GullyRange range = gully_range_of(map->heights, map->surface->vertex_count, run);
+    const GullyExtremes range = gully_extremes(map->heights, map->surface->vertex_count, run);
     return (range.low >= 0 && range.high <= 1) ||
            GULLY_FAIL(error, GULLY_BAD_DATA,
                       "its values run from %g to %g, and this map takes 0 to 1", (double)range.low,

@@ -89,7 +89,7 @@ static bool is_roughly_world(const GullySurface *plane) {
 
 static bool is_regional(const GullyTerrain *plane) {
     const GullyLabel *source = plane->origin ? &plane->origin->source : NULL;
-    return source && source->place.known && !source->place.invented &&
+    return source && source->place.known && (source->place.degrees || !source->place.invented) &&
            !gully_place_is_globe(&source->place, source->columns, source->rows);
 }
 

@@ -76,19 +76,21 @@ static void keep_ocean(Flood *flood) {
     }
 }
 
-float *gully_terrain_mark_sea(GullyTerrain *terrain, GullyError *error) {
+float *gully_terrain_mark_sea(GullyTerrain *terrain, const GullyRun *run, GullyError *error) {
     const GullySea sea = gully_terrain_sea(terrain);
+    const uint32_t count = terrain->surface->vertex_count;
     float *mask = gully_terrain_add_layer(terrain, GULLY_LAYER_SEA, error);
-    for (uint32_t v = 0; mask && v < terrain->surface->vertex_count; v++)
-        mask[v] = gully_is_sea(&sea, v);
+    if (!mask) return NULL;
+#pragma omp parallel for num_threads(gully_run_threads(run)) if (count > GULLY_WORTH_THREADS)
+    for (uint32_t v = 0; v < count; v++) mask[v] = gully_is_sea(&sea, v);
     return mask;
 }
 
-static bool dry_hollows(GullyTerrain *terrain, bool globe, GullyError *error) {
+static bool dry_hollows(GullyTerrain *terrain, bool globe, const GullyRun *run, GullyError *error) {
     const uint32_t count = terrain->surface->vertex_count;
     Flood flood = {.surface = terrain->surface,
                    .globe = globe,
-                   .sea = gully_terrain_mark_sea(terrain, error),
+                   .sea = gully_terrain_mark_sea(terrain, run, error),
                    .state = gully_allocate(count, sizeof *flood.state, error),
                    .queue = gully_allocate(count, sizeof *flood.queue, error)};
     const bool ok = flood.sea && flood.state && flood.queue;
@@ -132,5 +134,6 @@ bool gully_define_sea(const GullyInput *input, GullyTerrain *terrain, GullyError
     const GullyImport *import = input->import;
     const bool globe = terrain->surface->shape == GULLY_PLANE && gully_import_wraps(import);
     return (!*import->sea_mask || read_mask(input, terrain, error)) &&
-           (import->hollows != GULLY_HOLLOWS_LAND || dry_hollows(terrain, globe, error));
+           (import->hollows != GULLY_HOLLOWS_LAND ||
+            dry_hollows(terrain, globe, input->run, error));
 }

@@ -83,7 +83,7 @@ static Scale picture_scale(const GullyInput *input, const GullyLabel *label, dou
 }
 
 static Scale choose_scale(const GullyInput *input, const GullyRaster *raster,
-                          const GullyLabel *label, GullyRange range) {
+                          const GullyLabel *label, GullyExtremes range) {
     const GullyImport *import = input->import;
     const bool ranged = !isnan(import->height_range[0]);
     const bool has_scale = raster->scale != 1 || raster->offset != 0;
@@ -181,8 +181,8 @@ bool gully_give_units(const GullyInput *input, const GullyRaster *raster, GullyT
     GullyLabel *label = &origin->source;
     *label = raster->label;
     find_cells(input, label);
-    const GullyRange range =
-        gully_range_of(plane->heights, plane->surface->vertex_count, input->run);
+    const GullyExtremes range =
+        gully_extremes(plane->heights, plane->surface->vertex_count, input->run);
     Scale scale = choose_scale(input, raster, label, range);
     scale.low *= input->import->height_scale;
     scale.step *= input->import->height_scale;

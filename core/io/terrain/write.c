@@ -155,7 +155,7 @@ static bool describe(const GullyTerrain *terrain, const Pixels *pixels, const Gu
 
 /* Text has no NaN, so it takes a number below all the others. */
 static double unused_number(const Pixels *pixels, size_t count, const GullyRun *run) {
-    const double low = (double)gully_range_of(pixels->values, count, run).low;
+    const double low = (double)gully_extremes(pixels->values, count, run).low;
     double nodata = COMMON_NODATA;
     while (nodata >= low && nodata > -1e37) nodata = (double)(float)(10 * nodata - 9);
     return nodata;

@@ -188,13 +188,13 @@ Test(formats, ascii_names_what_is_wrong) {
 }
 
 Test(formats, degrees_become_metres_and_undeclared_voids_are_found) {
-    const char *text = "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 59.999\ncellsize "
-                       "0.001\nNODATA_value 0\n5 -32767 -32768 -9999\n";
+    const char *text = "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 59.999\ncellsize "
+                       "0.001\nNODATA_value 0\n5 -32767 -32768 -9999 32767 -99999\n";
     write_bytes("t.asc", text, strlen(text));
     GullyTerrain *terrain = read_with("t.asc", "");
     cr_expect_float_eq(terrain->surface->cell_x, 55.80, 0.01);
     cr_expect_float_eq(terrain->surface->cell_y, 111.41, 0.01);
-    cr_expect_eq(gully_summarise(terrain->surface, terrain->heights).voids, 3);
+    cr_expect_eq(gully_summarise(terrain->surface, terrain->heights).voids, 5);
     gully_terrain_destroy(terrain);
     text = "ncols 2\nnrows 1\ncellsize 9\nNODATA_value 0\n-9999 -9950\n";
     write_bytes("trench.asc", text, strlen(text));

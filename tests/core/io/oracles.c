@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { COLUMNS = 37, ROWS = 21, COUNT = COLUMNS * ROWS, VOID_AT = 40 };
 
@@ -62,6 +63,47 @@ Test(oracles, reads_what_gdal_writes) {
                   cases[k].path);
         gully_terrain_destroy(terrain);
     }
+}
+
+Test(oracles, finds_the_voids_however_gdal_marks_them) {
+    static const char *const ways[] = {
+        "-b 1 -b mask -co ALPHA=YES -a_nodata none",
+        "-mask mask -a_nodata none --config GDAL_TIFF_INTERNAL_MASK YES",
+        "-mask mask -a_nodata none --config GDAL_TIFF_INTERNAL_MASK NO"};
+    write_survey();
+    for (size_t k = 0; k < GULLY_COUNT(ways); k++) {
+        char arguments[256];
+        snprintf(arguments, sizeof arguments, "-ot Int16 %s survey.asc a.tif", ways[k]);
+        translate(arguments);
+        GullyTerrain *terrain = read_with("a.tif", "");
+        cr_expect_eq(worst_difference(terrain->heights, truth, COUNT), 0, "%s", ways[k]);
+        write_with(terrain, "a.tif", "");
+        cr_expect_neq(access("a.tif.msk", F_OK), 0);
+        gully_terrain_destroy(terrain);
+    }
+}
+
+Test(oracles, sixteen_bits_on_a_map_are_metres_unless_stretched) {
+    write_survey();
+    translate("-ot UInt16 survey.asc metres.png");
+    translate("-ot UInt16 -scale 0 250 0 65535 survey.asc shades.tif");
+    GullyTerrain *metres = read_with("metres.png", ""), *shades = read_with("shades.tif", "");
+    cr_expect_eq(worst_difference(metres->heights, truth, COUNT), 0);
+    cr_expect_lt(gully_summarise(shades->surface, shades->heights).max, shades->surface->width / 5);
+    gully_terrain_destroy(metres);
+    gully_terrain_destroy(shades);
+}
+
+Test(oracles, decodes_heights_from_colours) {
+    enter_scratch_folder();
+    const uint8_t pixels[] = {137, 219, 68, 1, 134, 160};
+    cr_assert(gully_png_write("tile.png", pixels, 2, 1, 3, NULL));
+    GullyTerrain *terrarium = read_with("tile.png", "channel=terrarium"),
+                 *mapbox = read_with("tile.png", "channel=terrain-rgb");
+    cr_expect_eq(terrarium->heights[0], 2523.265625F);
+    cr_expect_eq(mapbox->heights[1], 0);
+    gully_terrain_destroy(terrarium);
+    gully_terrain_destroy(mapbox);
 }
 
 /* GDAL's reading of a file, in real units, and the ENVI header that says where it lies. */

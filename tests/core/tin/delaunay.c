@@ -9,7 +9,8 @@ typedef struct Triple {
 
 static int by_corners(const void *a, const void *b) { return memcmp(a, b, sizeof(Triple)); }
 static int ascending(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
 static void sort_triples(Triple *triples, size_t count) {
@@ -22,13 +23,17 @@ static void assert_as_qhull(const GullyMesh *mesh, bool round) {
     const int dimensions = round ? 3 : 2;
     coordT *points = calloc(mesh->vertex_count, 3 * sizeof *points);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        const GullyVec3 p = round ? gully_unit(gully_mesh_position(mesh, v)) : gully_mesh_position(mesh, v);
+        const GullyVec3 p =
+            round ? gully_unit(gully_mesh_position(mesh, v)) : gully_mesh_position(mesh, v);
         memcpy(points + dimensions * v, &p, dimensions * sizeof *points);
     }
     qhT state, *qh = &state;
     qh_zero(qh, stderr);
-    cr_assert_eq(qh_new_qhull(qh, dimensions, mesh->vertex_count, points, False, round ? "qhull Qt" : "qhull d Qt Qbb Qz", NULL, stderr), 0);
-    Triple *theirs = calloc(qh->num_facets, sizeof *theirs), *ours = calloc(mesh->triangle_count, sizeof *ours);
+    cr_assert_eq(qh_new_qhull(qh, dimensions, mesh->vertex_count, points, False,
+                              round ? "qhull Qt" : "qhull d Qt Qbb Qz", NULL, stderr),
+                 0);
+    Triple *theirs = calloc(qh->num_facets, sizeof *theirs),
+           *ours = calloc(mesh->triangle_count, sizeof *ours);
     size_t count = 0;
     facetT *facet;
     vertexT *vertex, **vertexp;
@@ -88,7 +93,8 @@ static bool inside_circle(const GullyMesh *mesh, const uint32_t corners[3], uint
     for (int k = 0; k < 3; k++) {
         const int64_t x = (int64_t)mesh->x[corners[k]] - (int64_t)mesh->x[point];
         const int64_t y = (int64_t)mesh->y[corners[k]] - (int64_t)mesh->y[point];
-        volume += (x * x + y * y) * twice_area(mesh, corners[(k + 1) % 3], corners[(k + 2) % 3], point);
+        volume +=
+            (x * x + y * y) * twice_area(mesh, corners[(k + 1) % 3], corners[(k + 2) % 3], point);
     }
     return volume > 0;
 }
@@ -156,7 +162,8 @@ Test(delaunay, a_large_grid_is_whole_and_the_same_on_any_threads) {
     GullyMesh *meshes[2];
     for (int k = 0; k < 2; k++) {
         GullyMesh *mesh = meshes[k] = gully_mesh_create(SIDE * SIDE, 0, NULL);
-        for (uint32_t v = 0; v < SIDE * SIDE; v++) mesh->x[v] = v % SIDE, mesh->y[v] = (int)(v / SIDE);
+        for (uint32_t v = 0; v < SIDE * SIDE; v++)
+            mesh->x[v] = v % SIDE, mesh->y[v] = (int)(v / SIDE);
         cr_assert(gully_delaunay(mesh, 0, &(GullyRun){.threads = 1 + 2 * k}, NULL));
         cr_assert_eq(mesh->triangle_count, 2 * (SIDE - 1) * (SIDE - 1));
     }
@@ -176,7 +183,10 @@ Test(delaunay, a_spheres_repeated_and_cocircular_points_are_safe) {
     cr_assert(gully_delaunay(mesh, 1, NULL, NULL));
     cr_assert_eq(mesh->triangle_count, 2 * count - 4);
     for (const uint32_t *c = mesh->corners; c < mesh->corners + 3 * mesh->triangle_count; c += 3)
-        cr_assert_gt(gully_dot(gully_mesh_position(mesh, c[0]), gully_cross(gully_mesh_position(mesh, c[1]), gully_mesh_position(mesh, c[2]))), 0);
+        cr_assert_gt(gully_dot(gully_mesh_position(mesh, c[0]),
+                               gully_cross(gully_mesh_position(mesh, c[1]),
+                                           gully_mesh_position(mesh, c[2]))),
+                     0);
     gully_mesh_destroy(mesh);
     gully_surface_destroy(cube);
 }
@@ -190,7 +200,8 @@ Test(delaunay, predicates_see_the_last_bit) {
             const double side = gully_orient((GullyPoint){12, 12}, (GullyPoint){24, 24}, p);
             cr_assert_eq((side > 0) - (side < 0), (j > i) - (j < i));
             /* The circle passes through (0.5, 0.5), and its centre is up and to the left. */
-            const double inside = gully_in_circle((GullyPoint){0.5, 24.5}, (GullyPoint){-23.5, 24.5}, (GullyPoint){-23.5, 0.5}, p);
+            const double inside = gully_in_circle(
+                (GullyPoint){0.5, 24.5}, (GullyPoint){-23.5, 24.5}, (GullyPoint){-23.5, 0.5}, p);
             cr_assert_eq((inside > 0) - (inside < 0), i + j == 0 ? 0 : j > i ? 1 : -1);
         }
 }

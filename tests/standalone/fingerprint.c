@@ -13,6 +13,8 @@ static void print(const char *scene, const GullyTerrain *terrain) {
 static bool erode(GullyTerrain *terrain, GullyRecipe *recipe, const GullyRun *run,
                   GullyError *error) {
     print("noise", terrain);
+    if (!gully_erode(terrain, NULL, NULL, NULL, run, NULL, error)) return false;
+    print("landscape", terrain);
     recipe->droplets.rain = 0.3;
     for (size_t k = 0; gully_rule_at(NULL, k); k++) {
         snprintf(recipe->droplets.rule, GULLY_NAME_SIZE, "%s", gully_rule_at(NULL, k)->name);
@@ -31,11 +33,12 @@ static bool erode(GullyTerrain *terrain, GullyRecipe *recipe, const GullyRun *ru
 int main(void) {
     static GullyRecipe recipe;
     const GullyRun run = {.threads = 3};
-    for (GullyShape shape = GULLY_PLANE; shape <= GULLY_CUBE; shape++) {
+    for (GullyShape shape = GULLY_PLANE; shape <= GULLY_TIN_SPHERE; shape++) {
         GullyError error;
         recipe = gully_recipe_defaults();
         recipe.terrain.shape = shape;
         recipe.terrain.level = shape == GULLY_PLANE ? 7 : 5;
+        recipe.terrain.points = 2000;
         recipe.droplets.tile = 32;
         GullyTerrain *terrain = gully_generate(&recipe, &run, &error);
         const bool done = terrain && erode(terrain, &recipe, &run, &error);

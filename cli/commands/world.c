@@ -101,6 +101,7 @@ static bool prepare(Cli *cli, Job *job, GullyError *error) {
     if (!folder || !*folder)
         return GULLY_FAIL(error, GULLY_INVALID, "give the folder to write, with --out DIR");
     if (*region && !parse_region(region, &job->output.area, error)) return false;
+    if (!gully_world_check_folder(&job->recipe.world, folder, error)) return false;
     if (!*job->recipe.world.atlas.title)
         title_after(cli_operand(cli, 0), job->recipe.world.atlas.title);
     job->terrain = cli_read(cli, cli_operand(cli, 0), &job->import, error);

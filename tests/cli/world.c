@@ -157,6 +157,24 @@ Test(world_command, painted_maps_and_a_users_table_replace_the_passes) {
     cr_expect_eq(layer_value("biome-jungle", south), 1);
 }
 
+Test(world_command, a_second_run_replaces_the_first_whole_or_not_at_all) {
+    write_hills(GULLY_PLANE, 3);
+    shell_json("gully world in.gully --out out --scale 100 " QUICK);
+    write_text("out/layers/mine.png", "mine");
+    const Outcome *outcome = shell("gully world in.gully --out out --paint-roads out/layers/road.png");
+    cr_expect(outcome->status == 2 && strstr(outcome->err, "would replace"), "%s", outcome->err);
+
+    shell("rm out/world-recipe.ini && mkdir out/world-recipe.ini && cp -r out before");
+    cr_expect_eq(shell("gully world in.gully --out out --until roads --seed 2")->status, 1);
+    cr_expect_eq(shell("diff -r before out && rmdir out/world-recipe.ini")->status, 0);
+
+    shell_json("gully world in.gully --out out --until island --json");
+    cr_expect_str_eq(shell("cd out && echo * */*")->out,
+                     "index.json layers world-recipe.ini world.gully layers/height.png layers/mine.png\n");
+    write_text("index.json", "{}");
+    cr_expect(strstr(shell("gully world in.gully --out .")->err, "not a world's index"));
+}
+
 Test(world_command, its_rain_drives_erosion) {
     write_hills(GULLY_PLANE, 5);
     const char *const lines[] = {"gully erode in.gully -o e.gully --json",
@@ -194,5 +212,5 @@ Test(world_command, mistakes_get_one_line_and_write_nothing) {
         cr_expect(strstr(outcome->err, cases[k].message), "%s: %s", cases[k].options, outcome->err);
         cr_expect_eq(outcome->status, cases[k].status, "%s", cases[k].options);
     }
-    cr_expect_str_empty(shell("find out -type f")->out);
+    cr_expect_str_empty(shell("ls -d out")->out);
 }

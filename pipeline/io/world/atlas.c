@@ -207,11 +207,11 @@ static void titles(GullyPage *page, const Layout *layout) {
     if (surface->radius > 0)
         gully_page_text(
             page, note, at(page, PAGE / 2, 145),
-            "Radius %.5g %s  ·  Equal Earth projection, with the scale along the equator",
+            "Radius %.7g %s  ·  Equal Earth projection, with the scale along the equator",
             surface->radius / unit, units);
     else
         gully_page_text(page, note, at(page, PAGE / 2, 143),
-                        "%.4g by %.4g %s  ·  Contours every %g m", surface->width / unit,
+                        "%.5g by %.5g %s  ·  Contours every %g m", surface->width / unit,
                         surface->height / unit, units, page->contour);
     gully_canvas_outline(&page->canvas,
                          in_pixels(page, (GullyRect){26, 26, PAGE - 26, layout->height - 26}),

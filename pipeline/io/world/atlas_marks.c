@@ -305,6 +305,8 @@ static void name_peak(Labels *labels) {
     uint32_t peak = 0;
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
         if (terrain->heights[v] > terrain->heights[peak] || isnan(terrain->heights[peak])) peak = v;
+    const GullySea sea = gully_terrain_sea(terrain);
+    if (gully_is_sea(&sea, peak)) return;
     char text[GULLY_NAME_SIZE];
     snprintf(text, sizeof text, "%.0f m",
              (double)(terrain->heights[peak] - gully_world_datum(terrain)));

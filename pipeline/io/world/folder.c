@@ -1,5 +1,7 @@
 /* Writes a world's folder and its index. */
 #include "pipeline/io/world/folder.h"
+#include "pipeline/io/world/canvas.h"
+#include "pipeline/io/recipe_paths.h"
 #include <string.h>
 
 const char *gully_folder_path(GullyWorldFolder *folder, const char *name) {
@@ -50,7 +52,7 @@ static void index_world(const GullyWorld *world, cJSON *index) {
     const GullySurface *surface = world->terrain->surface;
     char seed[24];
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)world->settings.seed);
-    cJSON_AddStringToObject(index, "format", "gully-world");
+    cJSON_AddStringToObject(index, "format", GULLY_INDEX_FORMAT);
     cJSON_AddNumberToObject(index, "version", GULLY_WORLD_INDEX_VERSION);
     cJSON_AddStringToObject(index, "seed", seed);
     cJSON_AddStringToObject(index, "until", gully_pass_names[world->settings.until]);
@@ -86,20 +88,38 @@ static bool draw_atlas(GullyWorldFolder *folder, GullyError *error) {
 }
 
 /* So that the viewer, or a later run, can make the same world from world.gully. */
-static bool save_recipe(GullyWorldFolder *folder, GullyError *error) {
+static bool stage_recipe(GullyWorldFolder *folder, GullyError *error) {
     if (!folder->output->recipe) return true;
     cJSON_AddStringToObject(folder->index, "recipe", GULLY_WORLD_RECIPE_FILE);
-    return gully_recipe_save(gully_folder_path(folder, GULLY_WORLD_RECIPE_FILE),
+    return gully_recipe_stage(&folder->files, gully_folder_path(folder, GULLY_WORLD_RECIPE_FILE),
                              folder->output->recipe, error);
 }
 
 static bool stage_index(GullyWorldFolder *folder, GullyError *error) {
     char *text = cJSON_Print(folder->index);
-    const bool ok = text ? gully_files_put(&folder->files, gully_folder_path(folder, "index.json"),
+    const bool ok = text ? gully_files_put(&folder->files, gully_folder_path(folder, GULLY_INDEX_FILE),
                                            text, strlen(text), error)
                          : GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory");
     cJSON_free(text);
     return ok;
+}
+
+static bool check_fonts(const GullyAtlasSettings *atlas, GullyError *error) {
+    GullyCanvas canvas;
+    const bool ok =
+        gully_canvas_open(&canvas, 1, 1, (GullyInk){0}, atlas->font, atlas->italic, error);
+    gully_picture_destroy(canvas.picture);
+    gully_canvas_close(&canvas);
+    return ok;
+}
+
+bool gully_world_check_folder(const GullyWorldSettings *settings, const char *path,
+                              GullyError *error) {
+    if (strlen(path) >= GULLY_PATH_SIZE)
+        return GULLY_FAIL(error, GULLY_INVALID, "the folder's path is too long");
+    GullyWorldFolder folder = {.path = path};
+    return gully_folder_check_earlier(&folder, settings, error) &&
+           (settings->until < GULLY_PASS_BIOMES || check_fonts(&settings->atlas, error));
 }
 
 bool gully_world_write(const GullyWorld *world, const char *path, const GullyWorldOutput *output,
@@ -108,15 +128,15 @@ bool gully_world_write(const GullyWorld *world, const char *path, const GullyWor
                                                                       stage_terrain,
                                                                       gully_world_stage_layers,
                                                                       gully_world_stage_instances,
-                                                                      gully_world_write_graphs,
-                                                                      save_recipe,
+                                                                      gully_world_stage_graphs,
+                                                                      stage_recipe,
+gully_folder_drop_earlier,
                                                                       stage_index};
     const int32_t count = (int32_t)GULLY_COUNT(steps);
-    if (strlen(path) >= GULLY_PATH_SIZE)
-        return GULLY_FAIL(error, GULLY_INVALID, "the folder's path is too long");
+    if (!gully_world_check_folder(&world->settings, path, error)) return false;
     GullyWorldFolder folder = {world, output, run, path, {0}, cJSON_CreateObject(), NULL, ""};
     index_world(world, folder.index);
-    bool ok = gully_make_folder(gully_folder_path(&folder, "layers"), error);
+    bool ok = gully_make_folder(gully_folder_path(&folder, GULLY_LAYERS_FOLDER), error);
     for (int32_t k = 0; ok && k < count; k++)
         ok = gully_run_report(run, "writing", (double)k / count, error) && steps[k](&folder, error);
     cJSON_Delete(folder.index);

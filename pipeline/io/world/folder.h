@@ -8,6 +8,9 @@
 #include <gully/world_io.h>
 
 #define GULLY_ATLAS_FILE "atlas.png"
+#define GULLY_INDEX_FILE "index.json"
+#define GULLY_INDEX_FORMAT "gully-world"
+#define GULLY_LAYERS_FOLDER "layers"
 
 typedef struct GullyWorldFolder {
     const GullyWorld *world;
@@ -25,9 +28,15 @@ const char *gully_folder_path(GullyWorldFolder *folder, const char *name);
 /* Adds {"file": name} to one of the index's lists, for the caller to fill further. */
 cJSON *gully_folder_list(GullyWorldFolder *folder, const char *list, const char *name);
 
+/* Fails if writing would replace an index that is not a world's, or a file that the settings name. */
+bool gully_folder_check_earlier(GullyWorldFolder *folder, const GullyWorldSettings *settings,
+                                GullyError *error);
+/* Stages the removal of the files that the earlier index lists, and the new one does not. */
+bool gully_folder_drop_earlier(GullyWorldFolder *folder, GullyError *error);
+
 bool gully_world_stage_layers(GullyWorldFolder *folder, GullyError *error);
 bool gully_world_stage_instances(GullyWorldFolder *folder, GullyError *error);
-bool gully_world_write_graphs(GullyWorldFolder *folder, GullyError *error);
+bool gully_world_stage_graphs(GullyWorldFolder *folder, GullyError *error);
 
 static inline uint8_t gully_to_byte(float share) {
     return (uint8_t)(gully_smaller(gully_larger(share, 0), 1) * 255 + 0.5F);

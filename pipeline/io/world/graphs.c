@@ -1,6 +1,6 @@
 /* Regions, settlements, roads and rivers as GeoJSON. */
 #include "pipeline/io/world/folder.h"
-#include <gully/geojson.h>
+#include "core/io/geojson.h"
 
 typedef struct Graph {
     const GullyWorld *world;
@@ -88,7 +88,7 @@ static void add_rivers(const Graph *graph) {
             add_route(graph, &graph->world->routes[r]);
 }
 
-bool gully_world_write_graphs(GullyWorldFolder *folder, GullyError *error) {
+bool gully_world_stage_graphs(GullyWorldFolder *folder, GullyError *error) {
     static const struct {
         const char *name;
         GullyPass pass;
@@ -105,7 +105,7 @@ bool gully_world_write_graphs(GullyWorldFolder *folder, GullyError *error) {
     for (size_t k = 0; ok && k < GULLY_COUNT(files) && files[k].pass <= world->settings.until;
          k++) {
         graph.file =
-            gully_geojson_open(gully_folder_path(folder, files[k].name), world->terrain, error);
+            gully_geojson_stage(&folder->files, gully_folder_path(folder, files[k].name), world->terrain, error);
         if (graph.file) files[k].add(&graph);
         ok = graph.file && gully_geojson_close(graph.file, error);
         gully_folder_list(folder, "graphs", files[k].name);

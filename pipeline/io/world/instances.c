@@ -164,7 +164,8 @@ bool gully_world_stage_instances(GullyWorldFolder *folder, GullyError *error) {
     const GullyArea area = folder->output->area;
     cJSON *entry = cJSON_AddObjectToObject(folder->index, "instances");
     cJSON_AddStringToObject(entry, "csv", "instances.csv");
-    cJSON_AddStringToObject(entry, "gltf", "instances.glb");
+    /* Importers refuse a scene with nothing in it. */
+    if (all->count > 0) cJSON_AddStringToObject(entry, "gltf", "instances.glb");
     cJSON_AddItemToObject(
         entry, "region",
         cJSON_CreateDoubleArray((const double[]){area.west, area.south, area.east, area.north}, 4));
@@ -173,5 +174,5 @@ bool gully_world_stage_instances(GullyWorldFolder *folder, GullyError *error) {
     for (int32_t s = 0; s < folder->world->tables.species_count; s++)
         if (counts[s])
             cJSON_AddNumberToObject(by_species, folder->world->tables.species[s].name, counts[s]);
-    return stage_csv(folder, error) && stage_gltf(folder, counts, error);
+    return stage_csv(folder, error) && (all->count == 0 || stage_gltf(folder, counts, error));
 }

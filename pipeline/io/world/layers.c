@@ -98,7 +98,7 @@ static bool stage_measure(const Album *album, Measure measure, GullyTerrain *fla
                                         (float)summary.min, (float)summary.max);
 
     char name[2 * GULLY_NAME_SIZE];
-    snprintf(name, sizeof name, "layers/%s.png", measure.layer);
+    snprintf(name, sizeof name, GULLY_LAYERS_FOLDER "/%s.png", measure.layer);
     cJSON *entry = gully_folder_list(folder, "pictures", name);
     cJSON_AddItemToObject(entry, "channels", cJSON_CreateStringArray(&measure.layer, 1));
     cJSON_AddStringToObject(entry, "unit", measure.unit);
@@ -130,17 +130,23 @@ static bool stage_measures(const Album *album, GullyError *error) {
 
 /* ---- Weights and labels ---- */
 
-static void draw(const Album *album, const Picture *picture, size_t count, uint8_t *pixels) {
-    for (size_t pixel = 0; picture->form == GREY && pixel < count; pixel++)
+static void draw_grey(const Album *album, const Picture *picture, uint8_t *restrict pixels) {
+    for (size_t pixel = 0; pixel < pixel_count(album); pixel++)
         if (!picture->inland || !album->seas[pixel])
             pixels[pixel] = gully_to_byte(sample(album, picture->layers[0], pixel));
-    for (size_t pixel = 0; picture->form == LABELS && pixel < count; pixel++) {
+}
+
+static void draw_labels(const Album *album, const Picture *picture, uint8_t *restrict pixels) {
+    for (size_t pixel = 0; pixel < pixel_count(album); pixel++) {
         const float label = picture->layers[0][album->taps ? album->taps[pixel].vertex[0] : pixel];
         if (!isnan(label)) memcpy(pixels + 3 * pixel, picture->colours[(int32_t)label], 3);
     }
-    /* Rounding the running total, not each weight, keeps the sum. */
+}
+
+/* Rounding the running total, not each weight, keeps the sum. */
+static void draw_mixture(const Album *album, const Picture *picture, uint8_t *restrict pixels) {
     const int32_t end = gully_mini(picture->first + CHANNELS, picture->count);
-    for (size_t pixel = 0; picture->form == MIXTURE && pixel < count; pixel++) {
+    for (size_t pixel = 0; pixel < pixel_count(album); pixel++) {
         if (picture->inland && album->seas[pixel]) continue;
         float total = 0;
         for (int32_t k = 0; k < picture->first; k++)
@@ -191,7 +197,7 @@ static bool develop(const Album *album, Picture *picture, GullyError *error) {
     if (picture->form == PIGMENT)
         draw_pigment(album, picture, &view, pixels);
     else
-        draw(album, picture, count, pixels);
+        (picture->form == GREY ? draw_grey : picture->form == LABELS ? draw_labels : draw_mixture)(album, picture, pixels);
     picture->png =
         gully_png_encode(pixels, view.width, view.height, channels, &picture->size, error);
     gully_free(pixels);
@@ -205,7 +211,7 @@ static const char *layer_name(const GullyTerrain *terrain, const float *values) 
 }
 
 static void plan(Album *album, const char *name, Picture picture) {
-    snprintf(picture.name, sizeof picture.name, "layers/%s.png", name);
+    snprintf(picture.name, sizeof picture.name, GULLY_LAYERS_FOLDER "/%s.png", name);
     album->pictures[album->count++] = picture;
     cJSON *entry = gully_folder_list(album->folder, "pictures", picture.name);
     if (picture.form == LABELS) {

@@ -1,5 +1,7 @@
 /* Heights from a sphere in memory. A cube's vertices are the finest chunks' samples, exactly. */
 #include "core/lod/grid.h"
+#include <gully/resample.h>
+#include <string.h>
 
 enum { CELLS = GULLY_CHUNK_CELLS, APRON = GULLY_CHUNK_APRON };
 
@@ -7,6 +9,7 @@ typedef struct TerrainSource {
     GullySource source;
     const GullySurface *surface;
     const float *values;
+    float *filled; /* its own copy of a layer with voids */
     GullyRange range;
     const GullyGridKernels *kernels;
 } TerrainSource;
@@ -44,7 +47,18 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
     return true;
 }
 
-static void destroy(GullySource *source) { gully_free(source); }
+static void destroy(GullySource *source) {
+    gully_free(((TerrainSource *)source)->filled);
+    gully_free(source);
+}
+
+static bool fill_voids(TerrainSource *self, GullyError *error) {
+    const size_t count = self->surface->vertex_count;
+    self->filled = gully_allocate(count, sizeof *self->filled, error);
+    if (!self->filled) return false;
+    self->values = memcpy(self->filled, self->values, count * sizeof *self->filled);
+    return gully_fill_voids(self->surface, self->filled, error);
+}
 
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error) {
@@ -56,10 +70,8 @@ GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *valu
         return NULL;
     }
     const GullySummary summary = gully_summarise(surface, values);
-    if (summary.voids > 0) {
-        gully_set_error(error, GULLY_BAD_DATA,
-                        "chunks need a height everywhere, and this planet has %u voids",
-                        summary.voids);
+    if (summary.voids == surface->vertex_count) {
+        gully_set_error(error, GULLY_BAD_DATA, "the planet is all void");
         return NULL;
     }
     TerrainSource *self = gully_allocate(1, sizeof *self, error);
@@ -75,5 +87,7 @@ GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *valu
     self->values = values;
     self->range = (GullyRange){(float)summary.min, (float)summary.max};
     self->kernels = gully_grid_kernels(GULLY_ISA_BEST);
-    return &self->source;
+    if (summary.voids == 0 || fill_voids(self, error)) return &self->source;
+    destroy(&self->source);
+    return NULL;
 }

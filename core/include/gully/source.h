@@ -59,7 +59,8 @@ GullySource *gully_source_recipe(const struct GullyRecipe *recipe, double spacin
 /* The same with every octave computed afresh, so the finest level has gully_generate's heights. */
 GullySource *gully_source_recipe_exact(const struct GullyRecipe *recipe, double spacing,
                                        const GullyRun *run, GullyError *error);
-/* A layer of any sphere, at its own resolution. The terrain must outlive the source, unchanged. */
+/* A layer of any sphere, at its own resolution, with voids filled from the ground round them.
+ * The terrain must outlive the source, unchanged. */
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error);
 

@@ -36,10 +36,18 @@ Test(pyramid, a_cube_comes_back_bit_for_bit) {
                      terrain->surface->vertex_count * sizeof(float));
 
     GullyError error;
-    terrain->heights[5] = NAN;
+    const float lost = terrain->heights[1000];
+    terrain->heights[1000] = NAN;
+    cr_assert(gully_pyramid_write_terrain(terrain, terrain->heights, "a.pyramid", NULL, NULL));
+    gully_terrain_destroy(back);
+    back = gully_pyramid_read_terrain("a.pyramid", NULL, NULL);
+    cr_assert_float_eq(back->heights[1000], lost, 20, "a void is filled from its neighbours");
+    cr_assert_eq(back->heights[1001], terrain->heights[1001]);
+
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) terrain->heights[v] = NAN;
     cr_assert_not(
         gully_pyramid_write_terrain(terrain, terrain->heights, "a.pyramid", NULL, &error));
-    cr_assert(strstr(error.message, "voids") && gully_pyramid_verify("a.pyramid", NULL, NULL));
+    cr_assert(strstr(error.message, "all void") && gully_pyramid_verify("a.pyramid", NULL, NULL));
     gully_terrain_destroy(back);
     gully_terrain_destroy(terrain);
 }

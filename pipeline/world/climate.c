@@ -297,15 +297,11 @@ static bool coarsen(Air *air, const Ground *ground, GullyError *error) {
         height[v] = air_height(ground, v);
         land[v] = gully_is_sea(&ground->sea, v) ? 0 : 1;
     }
-    if (!gully_resample(ground->surface, height, GULLY_FILTER_SMOOTH, air->surface, air->height,
-                        air->run, error) ||
-        !gully_resample(ground->surface, land, GULLY_FILTER_SMOOTH, air->surface, air->land,
-                        air->run, error))
-        return false;
-    const double mean = gully_summarise(air->surface, air->height).mean;
-    for (uint32_t c = 0; c < air->surface->vertex_count; c++)
-        if (isnan(air->height[c])) air->height[c] = isnan(mean) ? 0 : (float)mean;
-    return true;
+    /* A void's edge must be no step, or it would rain there. */
+    return gully_resample(ground->surface, height, GULLY_FILTER_SMOOTH, air->surface, air->height,
+                        air->run, error) &&
+        gully_resample(ground->surface, land, GULLY_FILTER_SMOOTH, air->surface, air->land,
+                        air->run, error) && gully_fill_voids(air->surface, air->height, error);
 }
 
 /* Heights that the coarse surface misses cool the ground, and wet it. */

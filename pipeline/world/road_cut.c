@@ -54,7 +54,7 @@ static bool wish_for(void *user, uint32_t v) {
 static void wish_along(Cut *cut, const GullyRoute *route, GullyFlood *flood) {
     const GullyBuild *build = cut->build;
     cut->half_width = (float)route->width / 2;
-    cut->coarseness = gully_ease(8, 40, cut->cell / (float)route->width);
+    cut->coarseness = gully_route_coarseness(build->surface, route->width);
     for (uint32_t k = 0; k + 1 < route->count; k++) {
         cut->from = &build->world->stations[route->first + k];
         cut->along = gully_world_offset(build->surface, cut->from[0].point, cut->from[1].point);

@@ -41,5 +41,12 @@ bool gully_network_survey(const GullyNetwork *network, GullyBuild *build, GullyE
 /* Cuts the world's routes of one kind into the ground, and raises `cover` where they lie. */
 bool gully_routes_cut(GullyBuild *build, GullyWay way, const GullyRouteSettings *settings,
                       float *cover, GullyError *error);
+/* The same for the road layer, as a user has painted it. */
+bool gully_painted_roads_cut(GullyBuild *build, GullyError *error);
+
+/* From 0 to 1, as cells grow too much wider than a route to be made level for it. */
+static inline float gully_route_coarseness(const GullySurface *surface, double width) {
+    return gully_ease(8, 40, (float)surface->spacing / (float)width);
+}
 
 #endif

@@ -167,6 +167,14 @@ bool gully_scatter_stand(const GullyScatter *scatter, const GullyWeights *weight
            !(scatter->owned && touches_owned(scatter, instance));
 }
 
+/* A species that may grow in a tile. */
+typedef struct Grower {
+    int32_t species;
+    float spacing;
+    float highest_lot; /* that it or any closer-set species can win there */
+    const float *density;
+} Grower;
+
 typedef struct Sowing {
     const GullyScatter *scatter;
     const GullyGuild *guild;
@@ -175,6 +183,8 @@ typedef struct Sowing {
     uint64_t seed;
     GullyNearStrips in_chunk, in_tile;
     GullyTileMap map;
+    int32_t grower_count;
+    Grower growers[GULLY_MAX_SPECIES];
     /* One tile's plants, and the lots that their species' noise must beat. */
     int32_t count;
     GullyInstance plants[GULLY_WORLD_BLOCK];
@@ -208,17 +218,17 @@ static bool is_on_a_strip(const Sowing *sowing, const GullyInstance *plant) {
 
 static void sow(Sowing *sowing, double u, double v, float apart, uint64_t bits) {
     const GullyScatter *scatter = sowing->scatter;
-    const GullyGuild *guild = sowing->guild;
     const float room = room_at(sowing, apart, u, v);
     if (room < sowing->apart) return;
     GullyInstance *plant = &sowing->plants[sowing->count];
     const GullyWeights weights = gully_tile_weights(&sowing->map, u, v);
     float lot = lot_from(bits, 0);
-    for (int32_t k = 0; k < guild->count && guild->spacings[k] <= room; k++) {
-        lot -= at(&weights, scatter->world->densities[guild->species[k]]);
+    for (const Grower *grower = sowing->growers;
+         grower < sowing->growers + sowing->grower_count && grower->spacing <= room; grower++) {
+        lot -= at(&weights, grower->density);
         if (!(lot < 0)) continue;
         plant->point = gully_face_point(scatter, sowing->box.face, u, v);
-        plant->species = guild->species[k];
+        plant->species = grower->species;
         plant->scale =
             gully_instance_scale(scatter->world, plant->species, (double)lot_from(bits, 1));
         plant->rotation = (float)(2 * GULLY_PI) * lot_from(bits, 2);
@@ -270,6 +280,32 @@ static void find_strips(Sowing *sowing, const GullyFaceBox *part) {
     }
 }
 
+static void find_growers(Sowing *sowing) {
+    const GullyGuild *guild = sowing->guild;
+    float highest_lot = 0;
+    sowing->grower_count = 0;
+    for (int32_t k = 0; k < guild->count; k++) {
+        const float *density = sowing->scatter->world->densities[guild->species[k]];
+        const float most = gully_tile_most(&sowing->map, density);
+        if (most > 0)
+            sowing->growers[sowing->grower_count++] =
+                (Grower){guild->species[k], guild->spacings[k], highest_lot += most, density};
+    }
+}
+
+/* Lists the pattern's points whose lots could win anything, without a branch to mispredict. */
+static int32_t draw_lots(const Sowing *sowing, uint64_t seed, int32_t *hopeful) {
+    const GullyPattern *pattern = &sowing->scatter->pattern;
+    int32_t count = 0, last = sowing->grower_count - 1;
+    for (int32_t k = 0; k < pattern->count && pattern->points[k].apart >= sowing->apart; k++) {
+        while (last >= 0 && sowing->growers[last].spacing > pattern->points[k].apart) last--;
+        if (last < 0) break;
+        hopeful[count] = k;
+        count += lot_from(gully_random(seed, (uint64_t)k), 0) < sowing->growers[last].highest_lot;
+    }
+    return count;
+}
+
 static bool sow_tile(Sowing *sowing, int64_t column, int64_t row, GullyInstances *instances,
                      GullyError *error) {
     const GullyPattern *pattern = &sowing->scatter->pattern;
@@ -283,11 +319,14 @@ static bool sow_tile(Sowing *sowing, int64_t column, int64_t row, GullyInstances
     const uint64_t seed = gully_random(gully_random(sowing->seed, (uint64_t)column), (uint64_t)row);
     sowing->map = gully_tile_map(sowing->scatter, box->face, left, top, tile);
     sowing->count = 0;
-    for (int32_t k = 0; k < pattern->count && pattern->points[k].apart >= sowing->apart; k++) {
-        const GullyPatternPoint point = pattern->points[k];
+    find_growers(sowing);
+    int32_t hopeful[GULLY_WORLD_BLOCK];
+    const int32_t count = draw_lots(sowing, seed, hopeful);
+    for (const int32_t *k = hopeful; k < hopeful + count; k++) {
+        const GullyPatternPoint point = pattern->points[*k];
         const double u = left + (double)point.x * unit, v = top + (double)point.y * unit;
         if (u >= box->low[0] && u < box->high[0] && v >= box->low[1] && v < box->high[1])
-            sow(sowing, u, v, point.apart, gully_random(seed, (uint64_t)k));
+            sow(sowing, u, v, point.apart, gully_random(seed, (uint64_t)*k));
     }
     for (int32_t k = 0; k < sowing->guild->count; k++)
         if (sowing->scatter->clumps[sowing->guild->species[k]])

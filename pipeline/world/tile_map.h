@@ -13,11 +13,15 @@ typedef struct GullyTileMap {
     int32_t face;
     double left, top, per_side;
     bool fitted;
+    /* A rectangle of one chart that holds the tile's triangles, if a small one does. */
+    int32_t chart, first[2], size[2];
     GullyChartPoint knots[3][3];
 } GullyTileMap;
 
 GullyTileMap gully_tile_map(const GullyScatter *scatter, int32_t face, double left, double top,
                             double side);
+/* No sample of a layer in the tile is greater. It may be infinite. */
+float gully_tile_most(const GullyTileMap *map, const float *values);
 GullyWeights gully_tile_weights(const GullyTileMap *map, double u, double v);
 
 #endif

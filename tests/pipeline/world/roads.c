@@ -41,6 +41,26 @@ Test(world_roads, a_road_finds_the_pass_and_is_straight_where_it_can_be) {
 
 static double hillside(double x, double y) { return 10 + 0.25 * y + 4 * sin(x / 40) * sin(y / 55); }
 
+static double bumpy_slope(double x, double y) { return 50 + 0.3 * y + 4 * sin(x / 16); }
+
+Test(world_roads, a_painted_road_is_levelled_and_the_ground_beyond_its_banks_is_left) {
+    enum { SIDE = 65, ROW = 32 };
+    static float painted[SIDE * SIDE];
+    for (int v = (ROW - 1) * SIDE; v < (ROW + 2) * SIDE; v++) painted[v] = 1;
+    const GullyWorldSettings settings = only_waypoints("", "");
+    GullyWorld *world = make_world(shaped_plane(SIDE, SIDE, 4, bumpy_slope), &settings, NULL,
+                                   &(GullyWorldMaps){.road = painted});
+    const float *heights = world->terrain->heights;
+    const float *earthworks = layer_of(world->terrain, "earthworks");
+    for (int v = ROW * SIDE + 1; v < (ROW + 1) * SIDE; v++) {
+        cr_assert_leq(fabs(heights[v] - heights[v - 1]), 4 * settings.roads.grade + 1e-4);
+        cr_assert_lt(fabs(heights[v + SIDE] - heights[v - SIDE]), 0.3);
+        cr_assert_leq(fabs(heights[v + 3 * SIDE] - heights[v + 2 * SIDE]), 4 * settings.roads.bank + 1e-4);
+        cr_assert(fabs(earthworks[v]) < 4 && earthworks[v + 10 * SIDE] == 0);
+    }
+    destroy_world(world);
+}
+
 Test(world_roads, a_climb_winds_to_keep_the_grade_and_the_ground_is_cut_to_it) {
     const GullyWorldSettings settings = only_waypoints("256,40 256,400", "");
     GullyWorld *world = make_world(shaped_plane(129, 129, 4, hillside), &settings, NULL, NULL);

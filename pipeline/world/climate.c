@@ -299,9 +299,10 @@ static bool coarsen(Air *air, const Ground *ground, GullyError *error) {
     }
     /* A void's edge must be no step, or it would rain there. */
     return gully_resample(ground->surface, height, GULLY_FILTER_SMOOTH, air->surface, air->height,
-                        air->run, error) &&
-        gully_resample(ground->surface, land, GULLY_FILTER_SMOOTH, air->surface, air->land,
-                        air->run, error) && gully_fill_voids(air->surface, air->height, error);
+                          air->run, error) &&
+           gully_resample(ground->surface, land, GULLY_FILTER_SMOOTH, air->surface, air->land,
+                          air->run, error) &&
+           gully_fill_voids(air->surface, air->height, error);
 }
 
 /* Heights that the coarse surface misses cool the ground, and wet it. */

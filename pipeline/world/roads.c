@@ -190,5 +190,5 @@ bool gully_pass_roads(GullyBuild *build, GullyError *error) {
     close_country(&country);
     gully_build_paint(build, build->maps.road, build->road);
     return ok && (!build->maps.road || gully_painted_roads_cut(build, error)) &&
- gully_routes_cut(build, GULLY_WAY_CANAL, &settings->canals, build->water, error);
+           gully_routes_cut(build, GULLY_WAY_CANAL, &settings->canals, build->water, error);
 }

@@ -5,7 +5,8 @@ static const double WIDEST_FITTED_TILE = 0.01;
 
 enum { WIDEST_BOUNDS = 8 }; /* vertices */
 
-static void bound_tile(GullyTileMap *map, int32_t chart, const double low[2], const double high[2]) {
+static void bound_tile(GullyTileMap *map, int32_t chart, const double low[2],
+                       const double high[2]) {
     const int32_t cells = map->scatter->surface->columns;
     map->chart = chart;
     for (int32_t k = 0; k < 2; k++) {

@@ -161,7 +161,8 @@ Test(world_command, a_second_run_replaces_the_first_whole_or_not_at_all) {
     write_hills(GULLY_PLANE, 3);
     shell_json("gully world in.gully --out out --scale 100 " QUICK);
     write_text("out/layers/mine.png", "mine");
-    const Outcome *outcome = shell("gully world in.gully --out out --paint-roads out/layers/road.png");
+    const Outcome *outcome =
+        shell("gully world in.gully --out out --paint-roads out/layers/road.png");
     cr_expect(outcome->status == 2 && strstr(outcome->err, "would replace"), "%s", outcome->err);
 
     shell("rm out/world-recipe.ini && mkdir out/world-recipe.ini && cp -r out before");
@@ -169,8 +170,9 @@ Test(world_command, a_second_run_replaces_the_first_whole_or_not_at_all) {
     cr_expect_eq(shell("diff -r before out && rmdir out/world-recipe.ini")->status, 0);
 
     shell_json("gully world in.gully --out out --until island --json");
-    cr_expect_str_eq(shell("cd out && echo * */*")->out,
-                     "index.json layers world-recipe.ini world.gully layers/height.png layers/mine.png\n");
+    cr_expect_str_eq(
+        shell("cd out && echo * */*")->out,
+        "index.json layers world-recipe.ini world.gully layers/height.png layers/mine.png\n");
     write_text("index.json", "{}");
     cr_expect(strstr(shell("gully world in.gully --out .")->err, "not a world's index"));
 }

@@ -12,6 +12,8 @@ Test(descent, no_frame_from_orbit_to_the_ground_has_a_hole) {
         shell_json("gully-view --json " SMALL "--outline-check --frames 16 --screenshot end.png");
     cr_assert_float_eq(json_number(result, "altitude"), 2, 0.01);
     cr_assert_eq(json_number(result, "chunk_level"), 21);
+    const double error = json_number(result, "vertex_error");
+    cr_assert(error > 0 && error < 1e-3, "the shader's vertices are %g m out", error);
     cr_assert_lt(json_number(result, "patches_drawn"), json_number(result, "patches") / 2);
     cr_assert_gt(json_number(result, "ground_pixels"), 16 * 200 * 140 / 3.0);
     GullyPicture *picture = read_picture("end.png");

@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum { CELLS = GULLY_CHUNK_CELLS, SIDE = GULLY_CHUNK_SIDE, STRIDES = 4, SHADOW_STRIDE = 4 };
+enum { CHECKED_STRIDE = 8, CHECKED_SIDE = CELLS / CHECKED_STRIDE + 3, CHECKED_REACH = 1000 };
 
 typedef enum Pass { PASS_SHADOW, PASS_SHADED, PASS_SHADED_WITHOUT_SHADOWS, PASSES } Pass;
 static const char *const preludes[PASSES] = {"#define SHADED 0\n", "#define SHADED 1\n",
@@ -165,7 +166,7 @@ static Instance instance_of(const ChunkGround *ground, const GullyPatch *patch,
     return instance;
 }
 
-static void draw_instances(const ChunkGround *ground, GLuint program, int32_t stride, int32_t first,
+static void bind_instances(const ChunkGround *ground, GLuint program, int32_t stride, int32_t first,
                            int32_t count) {
     /* A dry planet's sea lies at its centre: shaders do not promise to keep infinities. */
     const GullySource *source = gully_lod_source(ground->lod);
@@ -177,6 +178,11 @@ static void draw_instances(const ChunkGround *ground, GLuint program, int32_t st
     glBindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
     glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(Instance), ground->instances + first,
                  GL_STREAM_DRAW);
+}
+
+static void draw_instances(const ChunkGround *ground, GLuint program, int32_t stride, int32_t first,
+                           int32_t count) {
+    bind_instances(ground, program, stride, first, count);
     const size_t *indices = &ground->first_index[ilogb(stride)];
     glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)(indices[1] - indices[0]), GL_UNSIGNED_SHORT,
                             buffer_offset(indices[0] * sizeof(uint16_t)), count);
@@ -237,4 +243,57 @@ int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const
     glDepthRange(0, 1);
     stage_apply(stage);
     return count;
+}
+
+/* ---- Checking the shader ---- */
+
+/* `places` are those of the patch's mesh, flange included. */
+static double patch_error(const GullyChunkData *data, const float *places, double sea_level,
+                          const Stage *stage) {
+    double worst = 0;
+    for (int32_t b = 0; b <= CELLS; b += CHECKED_STRIDE)
+        for (int32_t a = 0; a <= CELLS; a += CHECKED_STRIDE) {
+            const float *drawn = places + 3 * (size_t)((b / CHECKED_STRIDE + 1) * CHECKED_SIDE +
+                                                       a / CHECKED_STRIDE + 1);
+            const double height = fmax((double)data->heights[gully_chunk_sample(a, b)], sea_level);
+            const GullyVec3 truth =
+                gully_add_scaled(gully_scale(stage->camera.eye, -1),
+                                 gully_chunk_direction(data->chunk, a, b), stage->radius + height);
+            const GullyVec3 place = {(double)drawn[0], (double)drawn[1], (double)drawn[2]};
+            worst = fmax(worst, gully_length(gully_sub(place, truth)));
+        }
+    return worst;
+}
+
+double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage) {
+    static const char *const output = "v_place";
+    const GLuint program = program_create("descent_ground.glsl", preludes[PASS_SHADOW], NULL);
+    if (!program) return NAN;
+    glTransformFeedbackVaryings(program, 1, &output, GL_INTERLEAVED_ATTRIBS);
+    glLinkProgram(program);
+    float places[3 * CHECKED_SIDE * CHECKED_SIDE];
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, sizeof places, NULL, GL_STREAM_READ);
+    glEnable(GL_RASTERIZER_DISCARD);
+    double worst = NAN;
+    for (const GullyPatch *patch = frame->patches; patch < frame->patches + frame->patch_count;
+         patch++) {
+        if (gully_length(gully_sub(patch->centre, stage->camera.eye)) > CHECKED_REACH) continue;
+        Instance *instance = ground->instances;
+        *instance = instance_of(ground, patch, stage);
+        for (size_t k = 0; k < GULLY_COUNT(instance->morph); k++) instance->morph[k] = 1;
+        bind_instances(ground, program, CHECKED_STRIDE, 0, 1);
+        glBeginTransformFeedback(GL_POINTS);
+        glDrawArrays(GL_POINTS, 0, CHECKED_SIDE * CHECKED_SIDE);
+        glEndTransformFeedback();
+        glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof places, places);
+        worst = fmax(worst, patch_error(patch->data, places,
+                                        gully_lod_source(ground->lod)->sea_level, stage));
+    }
+    glDisable(GL_RASTERIZER_DISCARD);
+    glDeleteBuffers(1, &buffer);
+    glDeleteProgram(program);
+    return worst;
 }

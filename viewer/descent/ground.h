@@ -23,5 +23,8 @@ void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame, 
 /* Draws the patches of view 0, and returns how many. */
 int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage,
                           ChunkStyle style);
+/* The furthest, in metres, that the shader puts a vertex from its true place, over the patches
+ * within a kilometre of the eye. NaN if there are none. It waits for the GPU. */
+double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage);
 
 #endif

@@ -4,10 +4,15 @@ static const double WIDE_ANGLE = 0.85, ORBIT_ZOOM = 0.4; /* times the usual foca
 static const double TAKE_OFF = 3;                        /* metres */
 static const double HIGHEST_FLIGHT = 20;                 /* radii */
 static const double LONGEST_FRAME = 0.5;                 /* seconds */
+static const double LONGEST_STRIDE = 0.02;               /* seconds */
+/* The body is a ball, in metres, that clears slopes of up to 60 degrees. */
+static const double BODY_RADIUS = 0.5, BODY_HEIGHT = 1;
 
-Pilot pilot_create(const GullyDescent *path) {
-    Pilot pilot = {
-        .path = *path, .throttle = 1, .body = {.stature = HUMAN_STATURE, .gravity = 9.81}};
+Pilot pilot_create(const GullyDescent *path, GullyCollider *collider) {
+    Pilot pilot = {.path = *path,
+                   .collider = collider,
+                   .throttle = 1,
+                   .body = {.stature = HUMAN_STATURE, .gravity = 9.81}};
     pilot_follow_path(&pilot, 0);
     return pilot;
 }
@@ -70,6 +75,51 @@ static void fly(Pilot *pilot, const Floor *seen, const Input *input) {
     if (pilot_clearance(pilot, seen) < body->stature) pilot->mode = PILOT_WALKING;
 }
 
+/* Ground that the body would meet, and the level way out of it. Only ground above the knees counts:
+ * the feet deal with the rest. */
+static bool meets_wall(const Pilot *pilot, GullyVec3 feet, GullyVec3 move, GullyVec3 *outwards) {
+    const GullyVec3 up = gully_unit(feet);
+    GullyHit hit;
+    if (!gully_collide_sphere(pilot->collider, gully_add_scaled(feet, up, BODY_HEIGHT), BODY_RADIUS,
+                              move, gully_length(move), &hit, NULL) ||
+        !hit.found || gully_dot(hit.normal, up) > 1.2 * BODY_RADIUS / BODY_HEIGHT)
+        return false;
+    *outwards = level_with(hit.normal, up);
+    return gully_dot(move, *outwards) < 0;
+}
+
+/* A stride into a wall becomes one along it, or none. */
+static void stride(Pilot *pilot, const Floor *solid, const Input *input) {
+    Walker *body = &pilot->body;
+    const Walker before = *body;
+    walker_step(body, solid, input);
+    /* The feet may have been lifted onto the wall, which the body must not follow. */
+    const double level = floor_level(solid, before.feet);
+    GullyVec3 move = gully_sub(floor_raise(solid, body->feet, level), before.feet), outwards;
+    const double rise = fmin(floor_level(solid, body->feet) - level, gully_length(move));
+    if (gully_length(move) < 1e-6 ||
+        !meets_wall(pilot, before.feet, gully_add_scaled(move, gully_unit(before.feet), rise),
+                    &outwards))
+        return;
+    move = gully_add_scaled(move, outwards, -1.01 * gully_dot(move, outwards));
+    if (meets_wall(pilot, before.feet, move, &outwards)) move = gully_vec3(0, 0, 0);
+
+    Input standing = *input;
+    standing.held[GLFW_KEY_W] = standing.held[GLFW_KEY_A] = false;
+    standing.held[GLFW_KEY_S] = standing.held[GLFW_KEY_D] = false;
+    *body = before;
+    body->feet = gully_add(before.feet, move);
+    body->travelled += gully_length(move);
+    walker_step(body, solid, &standing);
+}
+
+static void walk(Pilot *pilot, const Floor *solid, const Input *input) {
+    const int32_t strides = gully_maxi((int32_t)ceil(input->seconds / LONGEST_STRIDE), 1);
+    Input part = *input;
+    part.seconds /= strides, part.drag[0] /= strides, part.drag[1] /= strides;
+    for (int32_t k = 0; k < strides; k++) stride(pilot, solid, &part);
+}
+
 static bool takes_the_controls(const Pilot *pilot, const Input *input) {
     return gully_length(wished_way(&pilot->body, input)) > 0 || input->drag[0] != 0 ||
            input->drag[1] != 0;
@@ -92,7 +142,7 @@ bool pilot_step(Pilot *pilot, const Floor *seen, const Floor *solid, const Input
     } else if (pilot->mode == PILOT_FLYING) {
         fly(pilot, seen, input);
     } else {
-        walker_step(body, solid, input);
+        walk(pilot, solid, input);
     }
     if (input->seconds > 0)
         pilot->speed = gully_length(gully_sub(body->feet, before)) / input->seconds;

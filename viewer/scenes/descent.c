@@ -7,7 +7,6 @@
 #include "viewer/descent/outline.h"
 #include "viewer/descent/pilot.h"
 #include "viewer/ui/widgets.h"
-#include <gully/collision.h>
 
 enum { SOFTWARE_MESH = 2, COLLIDER_SLOTS = 1 /* as few as it can: it borrows from the cache */ };
 
@@ -28,6 +27,7 @@ typedef struct Descent {
     double select_seconds;
     int32_t drawn;
     OutlineCount outline;
+    double vertex_error; /* metres, underfoot */
 } Descent;
 
 static Footing seen_at(void *user, GullyVec3 point) {
@@ -97,7 +97,7 @@ static void *open_descent(Viewer *viewer, GullyError *error) {
         (Floor){.radius = descent->globe.source->radius, .at = seen_at, .user = descent};
     descent->solid = descent->seen;
     descent->solid.at = solid_at;
-    descent->pilot = pilot_create(&descent->globe.path);
+    descent->pilot = pilot_create(&descent->globe.path, descent->collider);
     pilot_follow_path(&descent->pilot, descent->options.leg[0]);
     return descent;
 }
@@ -201,6 +201,8 @@ static void draw_descent(void *state, Viewer *viewer) {
         const double solid = (stage->radius + descent->globe.lowest) * cos(half_diagonal);
         GullyError error;
         if (!outline_check(viewer, solid, &descent->outline, &error)) viewer_report(viewer, &error);
+        if (viewer->script == 1)
+            descent->vertex_error = chunk_ground_error(descent->ground, descent->frame, stage);
     }
     stage_draw_sky(stage);
 }
@@ -253,6 +255,7 @@ static void describe_descent(void *state, cJSON *object) {
                    {"slots", gully_lod_slot_count(descent->lod)},
                    {"failed_tiles", (double)descent->frame->failures},
                    {"ground_pixels", (double)descent->outline.ground},
+                   {"vertex_error", descent->vertex_error},
                    {"hole_pixels", (double)descent->outline.holes}};
     for (size_t k = 0; k < GULLY_COUNT(numbers); k++)
         cJSON_AddNumberToObject(object, numbers[k].name, numbers[k].value);

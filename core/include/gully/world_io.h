@@ -41,7 +41,8 @@ enum { GULLY_WORLD_INDEX_VERSION = 1 };
 bool gully_world_check_folder(const GullyWorldSettings *settings, const char *folder,
                               GullyError *error);
 /* Writes what the passes made into a folder, which is made if need be: world.gully, layers/,
- * atlas.png, GeoJSON, instances, and index.json, which lists them. They replace an earlier world's files all together or not at all. */
+ * atlas.png, GeoJSON, instances, and index.json, which lists them. They replace an earlier world's
+ * files all together or not at all. */
 bool gully_world_write(const GullyWorld *world, const char *folder, const GullyWorldOutput *output,
                        const GullyRun *run, GullyError *error);
 

@@ -247,7 +247,8 @@ static GullyInk land_ink(const Ground *ground, int32_t x, int32_t y, size_t pixe
         const float weight = (int32_t)rank % 5 == 0 ? 0.42F : 0.24F;
         /* Lines fade where they crowd, and where level ground lies on one. */
         const float apart = interval / steepness(fine), page_width = (float)sheet->width;
-        const float room = gully_ease(1.5F, 5, apart) * gully_ease(4 * page_width, 2 * page_width, apart);
+        const float room =
+            gully_ease(1.5F, 5, apart) * gully_ease(4 * page_width, 2 * page_width, apart);
         ink = gully_ink_mix(ink, GULLY_INK_CONTOUR, weight * room * on_line(pixels, page->point));
     }
     if (ground->lake[pixel] > 0.1F) {

@@ -30,7 +30,8 @@ static bool load_font(Typefaces *faces, int32_t which, const char *path, GullyEr
     const unsigned char *bytes = (const unsigned char *)faces->files[which];
     if (!bytes)
         return GULLY_FAIL(error, cause.status,
-                          "%s; install fonts-liberation, or name two TrueType files with --atlas-font and --atlas-italic",
+                          "%s; install fonts-liberation, or name two TrueType files with "
+                          "--atlas-font and --atlas-italic",
                           cause.message);
     return (size >= LEAST_FONT_BYTES && stbtt_GetFontOffsetForIndex(bytes, 0) == 0 &&
             stbtt_InitFont(&faces->fonts[which], bytes, 0)) ||

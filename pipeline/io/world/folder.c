@@ -1,7 +1,7 @@
 /* Writes a world's folder and its index. */
 #include "pipeline/io/world/folder.h"
-#include "pipeline/io/world/canvas.h"
 #include "pipeline/io/recipe_paths.h"
+#include "pipeline/io/world/canvas.h"
 #include <string.h>
 
 const char *gully_folder_path(GullyWorldFolder *folder, const char *name) {
@@ -92,14 +92,15 @@ static bool stage_recipe(GullyWorldFolder *folder, GullyError *error) {
     if (!folder->output->recipe) return true;
     cJSON_AddStringToObject(folder->index, "recipe", GULLY_WORLD_RECIPE_FILE);
     return gully_recipe_stage(&folder->files, gully_folder_path(folder, GULLY_WORLD_RECIPE_FILE),
-                             folder->output->recipe, error);
+                              folder->output->recipe, error);
 }
 
 static bool stage_index(GullyWorldFolder *folder, GullyError *error) {
     char *text = cJSON_Print(folder->index);
-    const bool ok = text ? gully_files_put(&folder->files, gully_folder_path(folder, GULLY_INDEX_FILE),
-                                           text, strlen(text), error)
-                         : GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory");
+    const bool ok =
+        text ? gully_files_put(&folder->files, gully_folder_path(folder, GULLY_INDEX_FILE), text,
+                               strlen(text), error)
+             : GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory");
     cJSON_free(text);
     return ok;
 }
@@ -130,7 +131,7 @@ bool gully_world_write(const GullyWorld *world, const char *path, const GullyWor
                                                                       gully_world_stage_instances,
                                                                       gully_world_stage_graphs,
                                                                       stage_recipe,
-gully_folder_drop_earlier,
+                                                                      gully_folder_drop_earlier,
                                                                       stage_index};
     const int32_t count = (int32_t)GULLY_COUNT(steps);
     if (!gully_world_check_folder(&world->settings, path, error)) return false;

@@ -28,7 +28,8 @@ const char *gully_folder_path(GullyWorldFolder *folder, const char *name);
 /* Adds {"file": name} to one of the index's lists, for the caller to fill further. */
 cJSON *gully_folder_list(GullyWorldFolder *folder, const char *list, const char *name);
 
-/* Fails if writing would replace an index that is not a world's, or a file that the settings name. */
+/* Fails if writing would replace an index that is not a world's, or a file that the settings name.
+ */
 bool gully_folder_check_earlier(GullyWorldFolder *folder, const GullyWorldSettings *settings,
                                 GullyError *error);
 /* Stages the removal of the files that the earlier index lists, and the new one does not. */

@@ -197,7 +197,9 @@ static bool develop(const Album *album, Picture *picture, GullyError *error) {
     if (picture->form == PIGMENT)
         draw_pigment(album, picture, &view, pixels);
     else
-        (picture->form == GREY ? draw_grey : picture->form == LABELS ? draw_labels : draw_mixture)(album, picture, pixels);
+        (picture->form == GREY     ? draw_grey
+         : picture->form == LABELS ? draw_labels
+                                   : draw_mixture)(album, picture, pixels);
     picture->png =
         gully_png_encode(pixels, view.width, view.height, channels, &picture->size, error);
     gully_free(pixels);

@@ -53,10 +53,11 @@ Test(world_roads, a_painted_road_is_levelled_and_the_ground_beyond_its_banks_is_
     const float *heights = world->terrain->heights;
     const float *earthworks = layer_of(world->terrain, "earthworks");
     for (int v = ROW * SIDE + 1; v < (ROW + 1) * SIDE; v++) {
-        cr_assert_leq(fabs(heights[v] - heights[v - 1]), 4 * settings.roads.grade + 1e-4);
-        cr_assert_lt(fabs(heights[v + SIDE] - heights[v - SIDE]), 0.3);
-        cr_assert_leq(fabs(heights[v + 3 * SIDE] - heights[v + 2 * SIDE]), 4 * settings.roads.bank + 1e-4);
-        cr_assert(fabs(earthworks[v]) < 4 && earthworks[v + 10 * SIDE] == 0);
+        cr_assert_leq(fabsf(heights[v] - heights[v - 1]), 4 * settings.roads.grade + 1e-4);
+        cr_assert_lt(fabsf(heights[v + SIDE] - heights[v - SIDE]), 0.3);
+        cr_assert_leq(fabsf(heights[v + 3 * SIDE] - heights[v + 2 * SIDE]),
+                      4 * settings.roads.bank + 1e-4);
+        cr_assert(fabsf(earthworks[v]) < 4 && earthworks[v + 10 * SIDE] == 0);
     }
     destroy_world(world);
 }

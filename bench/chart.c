@@ -4,8 +4,8 @@
 #include <string.h>
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too. */
-static const char *const colours[] = {"#0072B2", "#E69F00", "#009E73", "#D55E00",
-                                      "#56B4E9", "#CC79A7", "#000000", "#999999"};
+static const char *const colours[BENCH_COLOURS] = {"#0072B2", "#E69F00", "#009E73", "#D55E00",
+                                                   "#56B4E9", "#CC79A7", "#000000", "#999999"};
 static const int markers[] = {7, 5, 9, 13, 11, 15, 7};
 /* Later lines are dashed, so that one which lies on another does not hide it. */
 enum { SOLID_LINES = 4 };
@@ -31,6 +31,7 @@ BenchChart *bench_chart_create(size_t room, GullyError *error) {
     chart->panels = cJSON_CreateArray();
     chart->series = cJSON_CreateArray();
     chart->categories = cJSON_CreateArray();
+    chart->palette = cJSON_CreateArray();
     return chart;
 }
 
@@ -39,6 +40,7 @@ void bench_chart_destroy(BenchChart *chart) {
     cJSON_Delete(chart->panels);
     cJSON_Delete(chart->series);
     cJSON_Delete(chart->categories);
+    cJSON_Delete(chart->palette);
     gully_free(chart);
 }
 
@@ -237,10 +239,14 @@ static void write_data(FILE *file, const Layout *layout) {
         last = point;
     }
     fputs("END\n", file);
-    for (int32_t k = 0; k < layout->series; k++)
+    const BenchChart *chart = layout->chart;
+    for (int32_t k = 0; k < layout->series; k++) {
+        const int32_t look =
+            chart->palette->child ? record_list(chart->palette, name_at(chart->series, k)) : k;
         fprintf(file, "set style line %d linecolor rgb '%s' linewidth 2 pointtype %d dashtype %d\n",
-                k + 1, colours[k % (int32_t)GULLY_COUNT(colours)],
-                markers[k % (int32_t)GULLY_COUNT(markers)], 1 + k / SOLID_LINES % 5);
+                k + 1, colours[look % BENCH_COLOURS], markers[look % (int32_t)GULLY_COUNT(markers)],
+                1 + look / SOLID_LINES % 5);
+    }
 }
 
 static void label_bars(FILE *file, const Layout *layout, int32_t panel) {

@@ -5,6 +5,8 @@
 #include "bench/records.h"
 #include "core/io/files.h"
 
+enum { BENCH_COLOURS = 8 };
+
 typedef enum BenchStyle { BENCH_LINES, BENCH_POINTS, BENCH_BARS } BenchStyle;
 typedef enum BenchMark { BENCH_UNMARKED, BENCH_OVER_BUDGET, BENCH_OVERSUBSCRIBED } BenchMark;
 
@@ -25,7 +27,8 @@ typedef struct BenchChart {
     double target; /* a line at this y, or NaN */
     char target_name[GULLY_PATH_SIZE];
     cJSON *panels, *series, *categories; /* arrays of names */
-    BenchPoint *points;                  /* in order of panel, series and x */
+    cJSON *palette;     /* if it has names, a series takes the look of its place among them */
+    BenchPoint *points; /* in order of panel, series and x */
     size_t count;
 } BenchChart;
 

@@ -182,7 +182,10 @@ static cJSON *judge(const Pair *pair, const char *name, double tail, double thre
     record_set_number(row, "after", calm_rate_of(pair->after));
     set_ratio(row, change);
     record_set_text(row, "verdict",
-                    broken ? "broken" : verdict_on(change, pair->pace_change, threshold));
+                    broken ? "broken"
+                    : isnan(calm_rate_of(pair->before) + calm_rate_of(pair->after))
+                        ? "untimed"
+                        : verdict_on(change, pair->pace_change, threshold));
     record_set_text(row, "hash", !hashed ? "" : same_cell(pair, "hash") ? "same" : "changed");
     record_set_text(row, "id", record_text(pair->after, "id"));
     return row;
@@ -240,8 +243,8 @@ static void warn_of_noise(const cJSON *counts, size_t count, double pace_change,
 }
 
 static cJSON *compare_pairs(Pair *pairs, size_t count, double threshold, double *scratch) {
-    static const char *const counted[] = {"slower",  "faster", "same",
-                                          "unclear", "broken", "changed_hashes"};
+    static const char *const counted[] = {"slower", "faster",  "same",          "unclear",
+                                          "broken", "untimed", "changed_hashes"};
     cJSON *comparison = cJSON_CreateObject(), *rows = record_array(comparison, "rows");
     cJSON *counts = record_object(comparison, "counts"),
           *warnings = record_array(comparison, "warnings");

@@ -43,16 +43,20 @@ void bench_shape_recipe(const BenchGround *ground, GullyTerrainSettings *terrain
     if (bench_is_mesh(ground->shape)) terrain->points = (int32_t)bench_ground_vertices(ground);
 }
 
-static bool load_recipe(const BenchGround *ground, const BenchTrial *trial, GullyRecipe *recipe,
-                        GullyError *error) {
+GullyRecipe *bench_ground_recipe(const BenchGround *ground, const BenchTrial *trial,
+                                 GullyError *error) {
     char path[GULLY_PATH_SIZE];
+    GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
+    if (!recipe) return NULL;
     *recipe = gully_recipe_defaults();
     if (*ground->recipe &&
         !(bench_find_file(trial, "recipes", ground->recipe, ".ini", path, error) &&
-          gully_recipe_load(path, recipe, error)))
-        return false;
+          gully_recipe_load(path, recipe, error))) {
+        gully_free(recipe);
+        return NULL;
+    }
     bench_shape_recipe(ground, &recipe->terrain);
-    return true;
+    return recipe;
 }
 
 bool bench_ground_check(BenchGround *ground, double bytes_per_vertex, BenchTrial *trial,
@@ -75,8 +79,8 @@ bool bench_ground_check(BenchGround *ground, double bytes_per_vertex, BenchTrial
                               ground->columns ? "this plane" : what, error))
         return false;
     if (read) return bench_find_file(trial, ".", ground->input, "", path, error);
-    GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
-    const bool ok = recipe && load_recipe(ground, trial, recipe, error);
+    GullyRecipe *recipe = bench_ground_recipe(ground, trial, error);
+    const bool ok = recipe != NULL;
     gully_free(recipe);
     return ok;
 }
@@ -156,9 +160,9 @@ bool bench_raise_hills(GullyTerrain *terrain, uint64_t seed, bool turned, const 
 
 static GullyTerrain *generate(const BenchGround *ground, BenchTrial *trial, GullyError *error) {
     const GullyRun *run = bench_run(trial);
-    GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
+    GullyRecipe *recipe = bench_ground_recipe(ground, trial, error);
     GullyTerrain *terrain = NULL;
-    if (recipe && load_recipe(ground, trial, recipe, error)) {
+    if (recipe) {
         const double start = gully_seconds();
         terrain = gully_terrain_create(gully_recipe_surface(recipe, run, error), error);
         const double built = gully_seconds();

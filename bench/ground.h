@@ -8,6 +8,9 @@
 bool bench_is_mesh(GullyShape shape);
 double bench_ground_vertices(const BenchGround *ground);
 void bench_shape_recipe(const BenchGround *ground, GullyTerrainSettings *terrain);
+/* The ground's recipe, at its shape and size. Release it with gully_free. */
+GullyRecipe *bench_ground_recipe(const BenchGround *ground, const BenchTrial *trial,
+                                 GullyError *error);
 /* The bare surface, for a ground without an input. */
 GullySurface *bench_surface(const BenchGround *ground, const GullyRun *run, GullyError *error);
 

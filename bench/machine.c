@@ -72,7 +72,11 @@ void bench_forget_peak_memory(void) {
     fclose(file);
 }
 
-int bench_queue_open(void) { return open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC); }
+int bench_queue_open(int process) {
+    char path[LINE_SIZE];
+    snprintf(path, sizeof path, "/proc/%d/schedstat", process);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
 
 double bench_queue_read(int queue) {
     char line[LINE_SIZE] = "";

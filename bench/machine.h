@@ -15,9 +15,9 @@ void bench_forget_peak_memory(void);
 
 /* The seconds that this process's threads have together spent ready to run, with no core free. */
 double bench_queued_seconds(void);
-/* The same for this thread alone, quickly, through a descriptor to close(). 0 where it is unknown.
+/* The same for a process's first thread, through a descriptor to close(). 0 where it is unknown.
  */
-int bench_queue_open(void);
+int bench_queue_open(int process);
 double bench_queue_read(int queue);
 /* Turns per second of a fixed job inside the C library. It follows the core's speed from moment to
  * moment, and is the same for any build of Gully. */

@@ -139,6 +139,10 @@ static void add_configuration(Planner *planner, const cJSON *experiment, const c
     record_set_hash(fresh, "id", "r", hash_for(workload, settings));
     record_set(fresh, "settings", settings);
     cJSON *known = record_index_add(&planner->index, fresh);
+    const double threads_asked = record_number(asked, "threads");
+    if (threads_asked > trial->run.threads && record_get(settings, "kernel"))
+        gully_note(planner->notes, "%s runs on one thread, whatever is asked",
+                   record_text(settings, "kernel"));
     record_list(record_array(known ? known : fresh, "experiments"),
                 record_text(experiment, "name"));
     if (known) {

@@ -1,4 +1,5 @@
 #include "bench/process.h"
+#include "bench/machine.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,8 +48,15 @@ static bool wait_for(const BenchCall *call, pid_t child, int lifeline, BenchOutc
         ended = ended || seen.si_pid;
     }
     if (!wanted) kill(child, SIGKILL);
+    const int queue = bench_queue_open(child); /* which lasts until the child is reaped */
+    outcome->waited = bench_queue_read(queue);
+    if (queue >= 0) close(queue);
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    struct rusage usage = {0};
+    while (wait4(child, &status, 0, &usage) < 0 && errno == EINTR) continue;
+    outcome->cpu_seconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    outcome->peak_memory = 1024 * (double)usage.ru_maxrss;
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     return wanted;

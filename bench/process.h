@@ -8,7 +8,9 @@ typedef struct BenchOutcome {
     int status, signal; /* how it ended: `signal` is 0 if it exited */
     char *output;       /* with a NUL after it; release with gully_free */
     size_t size;
-    char complaint[256]; /* the last line of its standard error */
+    double cpu_seconds, peak_memory; /* on all its threads; resident bytes */
+    double waited;                   /* seconds that its first thread spent waiting for a core */
+    char complaint[256];             /* the last line of its standard error */
 } BenchOutcome;
 
 typedef struct BenchCall {

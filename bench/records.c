@@ -1,4 +1,5 @@
 #include "bench/records.h"
+#include "core/io/files.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -113,8 +114,14 @@ bool record_lists(const cJSON *array, const char *text) {
     return false;
 }
 
-void record_list(cJSON *array, const char *text) {
-    if (array && !record_lists(array, text)) cJSON_AddItemToArray(array, cJSON_CreateString(text));
+int32_t record_list(cJSON *array, const char *text) {
+    int32_t index = 0;
+    BENCH_EACH(item, array) {
+        if (cJSON_IsString(item) && strcmp(item->valuestring, text) == 0) return index;
+        index++;
+    }
+    if (array) cJSON_AddItemToArray(array, cJSON_CreateString(text));
+    return index;
 }
 
 cJSON *record_split(const char *text, const char *separators) {
@@ -171,6 +178,14 @@ void record_index_release(RecordIndex *index) {
 
 uint64_t record_hash_bytes(const void *bytes, size_t size, uint64_t seed) {
     return XXH64(bytes, size, seed);
+}
+
+bool record_hash_file(const char *path, uint64_t *hash, GullyError *error) {
+    size_t size = 0;
+    char *bytes = gully_file_read(path, INT32_MAX, &size, error);
+    if (bytes) *hash = record_hash_bytes(bytes, size, *hash);
+    gully_free(bytes);
+    return bytes != NULL;
 }
 
 uint64_t record_hash(const cJSON *item) {

@@ -42,8 +42,8 @@ void record_load(const cJSON *object, const GullySchema *schema, void *settings)
 /* The first element whose `key` is `text`. */
 cJSON *record_find(const cJSON *array, const char *key, const char *text);
 bool record_lists(const cJSON *array, const char *text);
-/* Adds `text` unless it is listed. */
-void record_list(cJSON *array, const char *text);
+/* Adds `text` unless it is listed, and gives its index. */
+int32_t record_list(cJSON *array, const char *text);
 /* A new array of the parts of `text`, trimmed, without empty ones. */
 cJSON *record_split(const char *text, const char *separators);
 /* Adds to the end of `text`, after `separator` unless that is empty. */
@@ -64,6 +64,8 @@ void record_index_release(RecordIndex *index);
 
 uint64_t record_hash_bytes(const void *bytes, size_t size, uint64_t seed);
 uint64_t record_hash(const cJSON *item);
+/* `hash` is the seed, and then the result. */
+bool record_hash_file(const char *path, uint64_t *hash, GullyError *error);
 
 /* A setting's name as a column's: lower case, with '_' for '-'. */
 const char *record_column(const char *key, char column[GULLY_NAME_SIZE]);

@@ -1,5 +1,6 @@
 #include "bench/report.h"
 #include "bench/document.h"
+#include "bench/plugins.h"
 #include "bench/row.h"
 #include <string.h>
 #include <unistd.h>
@@ -43,7 +44,6 @@ static bool write_graph(const BenchReport *report, const cJSON *section, cJSON *
     const char *name = record_text(section, "name");
     BenchGraph graph = {0};
     record_load(section, &bench_graph_schema, &graph);
-    if (!*graph.title) snprintf(graph.title, sizeof graph.title, "%s", name);
     BenchChart *chart = bench_graph_chart(&graph, report->results, error);
     if (!chart) return false;
     GullyFiles files = {0};
@@ -166,6 +166,16 @@ static void write_machines(const Document *document, const cJSON *results) {
     cJSON_Delete(table);
 }
 
+static bool has_frames_of_added_kernel(const cJSON *results) {
+    BENCH_EACH(row, record_get(results, "rows")) {
+        const cJSON *cells = record_get(row, "cells");
+        if (record_is(cells, "workload", "frames") &&
+            !bench_is_standard(record_text(cells, "kernel")))
+            return true;
+    }
+    return false;
+}
+
 static void write_method(const Document *document, const cJSON *results) {
     const size_t paragraphs = GULLY_COUNT(method) - !bench_count_rows(results, "kernel", "naive");
     for (size_t k = 0; k < paragraphs; k++) document_paragraph(document, method[k]);
@@ -207,6 +217,10 @@ static void write_summary(const Document *document, const cJSON *results) {
              "The CSVs mark them as crowded.",
              bench_count_rows(results, "crowded", "true"));
     if (bench_count_rows(results, "crowded", "true")) document_warning(document, text);
+    if (has_frames_of_added_kernel(results))
+        document_warning(document, "An added kernel supplies the batch schedule alone. Its frames "
+                                   "per second are those of the built-in live rain, on the threads "
+                                   "and instruction set that it claims.");
     if (record_is(results, "finished", "false"))
         document_warning(document, "The run has not finished, so some rows are missing.");
     BENCH_EACH(row, rows) {

@@ -86,6 +86,8 @@ static void add_measures(cJSON *row, const cJSON *replies) {
 
 static void judge(cJSON *row, const cJSON *replies) {
     cJSON *cells = record_get(row, "cells");
+    if (record_number(cells, record_text(row, "rate")) == 0)
+        record_set_text(cells, "note", "there was no work to count, as when the ground is all sea");
     BENCH_EACH(reply, replies) {
         const char *hash = record_text(reply, "hash");
         if (record_get(reply, "error")) {

@@ -87,6 +87,12 @@ void bench_same_hash_as(BenchTrial *trial, const char *key, const char *value) {
 
 void bench_spare_memory(BenchTrial *trial, double bytes) { trial->spare_memory += bytes; }
 
+void bench_program_usage(BenchTrial *trial, double bytes, double waited) {
+    if (trial->waited + waited < trial->seconds) trial->waited += waited;
+    trial->program_waited += waited;
+    trial->program_memory = fmax(trial->program_memory, bytes);
+}
+
 /* ---- The sample ---- */
 
 static bool run_once(BenchTrial *trial, GullyError *error) {
@@ -134,7 +140,11 @@ static bool take_runs(BenchTrial *trial, const BenchProtocol *protocol, cJSON *m
     const double pace_before = bench_pace();
     double start = 0, queued = 0;
     for (int32_t run = 0; run <= BENCH_MAX_SAMPLES; run++) {
-        if (run <= 1) queued = bench_queued_seconds(), start = gully_seconds();
+        if (run <= 1) {
+            queued = bench_queued_seconds();
+            trial->program_waited = 0;
+            start = gully_seconds();
+        }
         if (!run_once(trial, error)) return false;
         if (trial->over_budget) break;
         if (run == 0 && trial->seconds < protocol->warm_up)
@@ -143,7 +153,7 @@ static bool take_runs(BenchTrial *trial, const BenchProtocol *protocol, cJSON *m
             break;
     }
     const double elapsed = gully_seconds() - start;
-    queued = (bench_queued_seconds() - queued) / trial->run.threads;
+    queued = (bench_queued_seconds() - queued) / trial->run.threads + trial->program_waited;
     take_medians(trial, measured);
     record_set_number(measured, "queued", gully_clamp(queued / elapsed, 0, 0.99));
     record_set_number(measured, "pace", round((pace_before + bench_pace()) / 2));
@@ -161,7 +171,7 @@ bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, 
     trial->run.user = trial;
     trial->budget = protocol->budget;
     trial->first = first;
-    trial->queue = bench_queue_open();
+    trial->queue = bench_queue_open(getpid());
     const bool ok = (!workload->prepare || workload->prepare(trial->state, trial, error)) &&
                     take_runs(trial, protocol, measured, error);
     if (workload->release) workload->release(trial->state);
@@ -169,7 +179,9 @@ bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, 
     take_medians(trial, measured);
     if (!ok) return false;
 
-    const double bytes = fmax(trial->peak_memory - memory_at_rest - trial->spare_memory, 0);
+    const double bytes = trial->program_memory > 0
+                             ? trial->program_memory
+                             : fmax(trial->peak_memory - memory_at_rest - trial->spare_memory, 0);
     if (trial->peak_memory > 0) record_set_number(measured, "peak_mb", round(bytes / 1e4) / 100);
     if (trial->peak_memory > 0 && record_get(measured, "vertices"))
         record_set_number(measured, "bytes_per_vertex",

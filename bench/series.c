@@ -1,6 +1,8 @@
 /* From rows to the series of a chart. */
 #include "bench/graph.h"
 #include "bench/statistics.h"
+#include "bench/workload.h"
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,27 +92,35 @@ static void gather(Drawing *drawing, const cJSON *rows) {
 
 /* ---- Ratios ---- */
 
+/* Whether an entry and its baseline must agree in `key`. */
+static bool must_match(const Drawing *drawing, const Entry *base, const char *key) {
+    char column[GULLY_NAME_SIZE];
+    record_column(key, column);
+    if (strcmp(column, "threads") == 0 || strcmp(column, "isa") == 0) return false;
+    if (record_get(drawing->baseline, "experiment") &&
+        cJSON_GetArraySize(record_get(record_get(base->experiment, "keys"), key)) < 2)
+        return false;
+    return record_lists(drawing->xs, column) || strcmp(column, drawing->panels) == 0 ||
+           record_lists(drawing->series, column) || gully_schema_find(&bench_ground_schema, key);
+}
+
 /* How well `base` serves as the baseline of `entry`; negative if it cannot. It must be on the same
  * machine and ground, and then shares as many settings as possible. */
 static int32_t kinship(const Drawing *drawing, const Entry *entry, const Entry *base) {
     if (strcmp(entry->column, base->column) != 0 || !same_cell(entry, base, "build")) return -1;
     int32_t score = entry->experiment == base->experiment;
-    BENCH_EACH(asked, record_get(entry->row, "asked")) {
-        char column[GULLY_NAME_SIZE];
-        record_column(asked->string ? asked->string : "", column);
-        if (record_get(drawing->baseline, column) || !record_get(base->cells, column)) continue;
-        const bool drawn = record_lists(drawing->xs, column) ||
-                           strcmp(column, drawing->panels) == 0 ||
-                           record_lists(drawing->series, column) || strcmp(column, "level") == 0;
-        const bool free = strcmp(column, "threads") == 0 || strcmp(column, "isa") == 0 ||
-                          (record_get(drawing->baseline, "experiment") &&
-                           cJSON_GetArraySize(record_get(record_get(base->experiment, "keys"),
-                                                         asked->string)) < 2);
-        if (same_cell(entry, base, column))
-            score += 2;
-        else if (drawn && !free)
-            return -1;
-    }
+    const cJSON *rows[] = {entry->row, base->row};
+    for (size_t k = 0; k < GULLY_COUNT(rows); k++)
+        BENCH_EACH(asked, record_get(rows[k], "asked")) {
+            char column[GULLY_NAME_SIZE];
+            const char *key = asked->string ? asked->string : "";
+            record_column(key, column);
+            if (record_get(drawing->baseline, column) || !record_get(base->cells, column)) continue;
+            if (same_cell(entry, base, column))
+                score += rows[k] == entry->row ? 2 : 0;
+            else if (must_match(drawing, base, key))
+                return -1;
+        }
     return score;
 }
 
@@ -168,32 +178,43 @@ static void add_cell_name(const Entry *entry, const char *column, char name[GULL
     record_append(name, GULLY_PATH_SIZE, ", ", part);
 }
 
-static int32_t index_of(cJSON *names, const char *name) {
-    int32_t index = 0;
-    record_list(names, name);
-    for (const cJSON *item = record_first(names); item && strcmp(item->valuestring, name) != 0;
-         item = item->next)
-        index++;
-    return index;
-}
-
 static const char *first_x(const Drawing *drawing) {
     return drawing->xs->child ? drawing->xs->child->valuestring : "";
+}
+
+static void name_series(const Drawing *drawing, const Entry *entry, char name[GULLY_PATH_SIZE]) {
+    name[0] = '\0';
+    BENCH_EACH(column, drawing->series) add_cell_name(entry, column->valuestring, name);
+    if (cJSON_GetArraySize(drawing->ys) > 1)
+        record_append(name, GULLY_PATH_SIZE, ", ", title_of(drawing, entry->column));
+}
+
+/* A kernel, say, keeps its colour from graph to graph, if there are colours enough for the run. */
+static void share_colours(const Drawing *drawing, const cJSON *rows) {
+    cJSON *palette = drawing->chart->palette;
+    if (cJSON_GetArraySize(drawing->ys) > 1 || record_lists(drawing->series, "label") ||
+        record_lists(drawing->series, "experiment"))
+        return;
+    BENCH_EACH(row, rows) {
+        char name[GULLY_PATH_SIZE];
+        name_series(drawing, &(Entry){.cells = record_get(row, "cells")}, name);
+        if (*name && record_list(palette, name) >= BENCH_COLOURS) {
+            while (palette->child) cJSON_DeleteItemFromArray(palette, 0);
+            return;
+        }
+    }
 }
 
 static void place_entry(Drawing *drawing, Entry *entry, bool categorical) {
     BenchChart *chart = drawing->chart;
     char name[GULLY_PATH_SIZE] = "";
     add_cell_name(entry, drawing->panels, name);
-    entry->point.panel = index_of(chart->panels, name);
-    name[0] = '\0';
-    BENCH_EACH(column, drawing->series) add_cell_name(entry, column->valuestring, name);
-    if (cJSON_GetArraySize(drawing->ys) > 1)
-        record_append(name, sizeof name, ", ", title_of(drawing, entry->column));
-    entry->point.series = index_of(chart->series, name);
+    entry->point.panel = record_list(chart->panels, name);
+    name_series(drawing, entry, name);
+    entry->point.series = record_list(chart->series, name);
     name[0] = '\0';
     BENCH_EACH(column, drawing->xs) add_cell_name(entry, column->valuestring, name);
-    entry->point.x = categorical ? index_of(chart->categories, name)
+    entry->point.x = categorical ? record_list(chart->categories, name)
                                  : record_number(entry->cells, first_x(drawing));
 }
 
@@ -273,13 +294,19 @@ static void pool(const Entry *sorted, size_t count, BenchChart *chart) {
 static void write_titles(const Drawing *drawing, BenchChart *chart) {
     const BenchGraph *graph = drawing->graph;
     const char *y = drawing->count ? title_of(drawing, drawing->entries->column) : "";
-    snprintf(chart->title, sizeof chart->title, "%s", graph->title);
     snprintf(chart->x_title, sizeof chart->x_title, "%s",
              *graph->x_title || chart->categories->child ? graph->x_title
                                                          : title_of(drawing, first_x(drawing)));
     snprintf(chart->y_title, sizeof chart->y_title, "%s", *graph->y_title ? graph->y_title : y);
     if (!*graph->y_title)
         record_append(chart->y_title, sizeof chart->y_title, ", relative to ", graph->relative_to);
+    snprintf(chart->title, sizeof chart->title, "%s",
+             *graph->title ? graph->title : chart->y_title);
+    if (!*graph->title) {
+        record_append(chart->title, sizeof chart->title, ", by ",
+                      title_of(drawing, first_x(drawing)));
+        chart->title[0] = (char)toupper((unsigned char)chart->title[0]);
+    }
     char *name = NULL;
     if (!*graph->target) return;
     chart->target = strtod(graph->target, &name);
@@ -300,6 +327,7 @@ static bool draw(Drawing *drawing, const cJSON *rows, GullyError *error) {
     chart->style = graph->style;
     chart->ideal = graph->ideal;
     place_entries(drawing, drawing->entries + room);
+    share_colours(drawing, rows);
     write_titles(drawing, chart);
     chart->log_x = strchr(graph->log, 'x') && !chart->categories->child;
     chart->log_y = strchr(graph->log, 'y');

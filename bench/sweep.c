@@ -2,14 +2,13 @@
 #include "bench/process.h"
 #include "bench/row.h"
 #include "bench/tables.h"
-#include "core/io/files.h"
 #include <signal.h>
 #include <string.h>
 #include <time.h>
 
 /* A batch is the configurations whose samples are taken in turn. It ends with a ground, so that the
  * rows which a graph sets side by side have met the same noise. */
-enum { MAX_BATCH = 32, MAX_PROGRAM_BYTES = 1 << 30 };
+enum { MAX_BATCH = 32 };
 
 typedef struct Build {
     const char *program;
@@ -105,14 +104,6 @@ static cJSON *ask(const Runner *runner, const Build *build, const cJSON *configu
 
 /* ---- Builds ---- */
 
-static bool hash_file(const char *path, uint64_t *hash, GullyError *error) {
-    size_t size = 0;
-    char *bytes = gully_file_read(path, MAX_PROGRAM_BYTES, &size, error);
-    if (bytes) *hash = record_hash_bytes(bytes, size, *hash);
-    gully_free(bytes);
-    return bytes != NULL;
-}
-
 static bool describe(const Runner *runner, Build *build, GullyError *error) {
     const BenchSweep *sweep = runner->sweep;
     cJSON *reply = ask(runner, build, NULL, true, error);
@@ -122,9 +113,9 @@ static bool describe(const Runner *runner, Build *build, GullyError *error) {
     if (!cJSON_IsObject(build->machine))
         return GULLY_FAIL(error, GULLY_BAD_DATA, "%s is not a gully program", build->program);
     uint64_t hash = 0;
-    if (!hash_file(build->program, &hash, error)) return false;
+    if (!record_hash_file(build->program, &hash, error)) return false;
     for (const char *const *plugin = sweep->place->plugins; plugin && *plugin; plugin++)
-        if (!hash_file(*plugin, &hash, error)) return false;
+        if (!record_hash_file(*plugin, &hash, error)) return false;
     if (sweep->machine_name) record_set_text(build->machine, "machine", sweep->machine_name);
     record_set_hash(build->machine, "program", "p", hash);
     record_set_hash(build->machine, "build", "b", record_hash(build->machine));

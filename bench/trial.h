@@ -48,6 +48,7 @@ struct BenchTrial {
     double budget, started; /* `started` is NaN while the clock is stopped */
     double seconds, work;
     double waited, waited_before; /* for a core, while the clock ran */
+    double program_waited;        /* likewise, by another program, over the runs that count */
     int queue;
     double set_up, done; /* seconds until a report of 0 done (NaN before any); the last report */
     bool first, over_budget, timed;
@@ -57,7 +58,7 @@ struct BenchTrial {
     cJSON *twin;    /* see bench_same_hash_as */
     bool hashed, hash_changed;
     uint64_t hash;
-    double peak_memory, spare_memory, memory_read_at;
+    double peak_memory, spare_memory, program_memory, memory_read_at;
 };
 
 /* Starts from the defaults, and applies `asked`, an object of keys and texts. The workload's check

@@ -66,6 +66,10 @@ typedef struct BenchWorkload {
     void (*release)(void *state); /* optional; also called after prepare has failed */
 } BenchWorkload;
 
+/* For a workload that has all five functions, named as the members are. */
+#define BENCH_EVERY_STEP                                                                           \
+    .defaults = defaults, .check = check, .prepare = prepare, .run = run, .release = release
+
 /* The row's threads and instruction set. Between bench_start and bench_stop its callback cancels
  * the job once the time budget is spent. A job that can count the part it did may still call
  * bench_stop and succeed: its row keeps a rate, and is marked. If its first report is of 0 done,
@@ -94,6 +98,9 @@ void bench_same_hash_as(BenchTrial *trial, const char *key, const char *value);
 /* Bytes held only for the benchmark's sake, such as a copy of the input, which peak_mb leaves out.
  */
 void bench_spare_memory(BenchTrial *trial, double bytes);
+/* After bench_stop, if another program did the work: its peak memory, which peak_mb then gives, and
+ * the seconds that it waited for a core. */
+void bench_program_usage(BenchTrial *trial, double bytes, double waited);
 
 /* The value that `share` (0 to 1) of the values lie below. It sorts them. */
 double bench_quantile(double *values, size_t count, double share);

@@ -82,12 +82,16 @@ static bool keep_experiments(cJSON *suite, const char *text, GullyError *error) 
     return ok;
 }
 
+/* Keeps the experiments that can take an input, less the keys that it replaces. */
 static void keep_readers(cJSON *suite) {
     cJSON *kept = cJSON_CreateArray();
     BENCH_EACH(experiment, record_get(suite, "experiments")) {
-        if (bench_field_find(bench_workload_find(record_text(experiment, "workload"), NULL),
-                             "input", NULL))
-            cJSON_AddItemToArray(kept, cJSON_Duplicate(experiment, true));
+        if (!bench_field_find(bench_workload_find(record_text(experiment, "workload"), NULL),
+                              "input", NULL))
+            continue;
+        cJSON_DeleteItemFromObjectCaseSensitive(record_get(experiment, "keys"), "hills");
+        cJSON_DeleteItemFromObjectCaseSensitive(record_get(experiment, "keys"), "recipe");
+        cJSON_AddItemToArray(kept, cJSON_Duplicate(experiment, true));
     }
     if (record_first(kept))
         record_set(suite, "experiments", kept);

@@ -117,8 +117,4 @@ const BenchWorkload bench_chunks_workload = {
     .columns = {{"deviation", "largest difference from the noise, as a share of its range"}},
     .state_size = sizeof(State),
     .settings = {{&schema, 0}},
-    .defaults = defaults,
-    .check = check,
-    .prepare = prepare,
-    .run = run,
-    .release = release};
+    BENCH_EVERY_STEP};

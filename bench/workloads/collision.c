@@ -128,8 +128,4 @@ const BenchWorkload bench_collision_workload = {
     .columns = {{"boxes", "blocks entered per query"}, {"triangles", "triangles tested per query"}},
     .state_size = sizeof(State),
     .settings = {{&schema, 0}},
-    .defaults = defaults,
-    .check = check,
-    .prepare = prepare,
-    .run = run,
-    .release = release};
+    BENCH_EVERY_STEP};

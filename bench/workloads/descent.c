@@ -1,5 +1,7 @@
 /* The viewer's descent with no display: the cache's work on the frame's thread, while its loaders
  * race the camera in real time. */
+#include "bench/records.h"
+#include "bench/scratch.h"
 #include "bench/workload.h"
 #include <gully/descent.h>
 #include <gully/pyramid.h>
@@ -62,16 +64,16 @@ static GullySource *open_pyramid(State *state, const char *path, GullyError *err
 
 /* The file has no name once it is open, so nothing is left behind. */
 static GullySource *bake_pyramid(State *state, const GullyRecipe *recipe, GullyError *error) {
-    const char *folder = getenv("TMPDIR");
-    char path[GULLY_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/gully-%d.pyramid", folder ? folder : "/tmp", (int)getpid());
+    char folder[GULLY_PATH_SIZE], path[GULLY_PATH_SIZE];
+    if (!bench_scratch_create(folder, error)) return NULL;
     const double spacing = gully_chunk_spacing(recipe->terrain.radius, state->pyramid_level);
     GullySource *source = gully_source_recipe(recipe, spacing, NULL, error);
-    const bool written = source && gully_pyramid_write(source, path, NULL, error);
+    const bool written = source &&
+                         record_path(path, folder, "planet", GULLY_PYRAMID_EXTENSION, error) &&
+                         gully_pyramid_write(source, path, NULL, error);
     gully_source_destroy(source);
-    if (!written) return NULL;
-    source = open_pyramid(state, path, error);
-    unlink(path);
+    source = written ? open_pyramid(state, path, error) : NULL;
+    bench_scratch_remove(folder);
     return source;
 }
 

@@ -1,12 +1,9 @@
 /* Reading a file and writing it again, in one format. */
 #include "bench/ground.h"
-#include <errno.h>
+#include "bench/scratch.h"
 #include <gully/io.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { SHADES = UINT16_MAX - 1 };
 
@@ -39,12 +36,7 @@ static bool check(void *user, BenchTrial *trial, GullyError *error) {
 
 static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
-    const char *temporary = getenv("TMPDIR");
-    snprintf(state->folder, sizeof state->folder, "%s/gully-files-XXXXXX",
-             temporary ? temporary : "/tmp");
-    if (!mkdtemp(state->folder))
-        return GULLY_FAIL(error, GULLY_SYSTEM, "cannot make %s: %s", state->folder,
-                          strerror(errno));
+    if (!bench_scratch_create(state->folder, error)) return false;
     snprintf(state->path, sizeof state->path, "%s/terrain.%s", state->folder,
              formats[state->format]);
     state->terrain = bench_ground(&state->ground, trial, error);
@@ -88,12 +80,7 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
 static void release(void *user) {
     State *state = user;
     gully_terrain_destroy(state->terrain);
-    if (!*state->path) return;
-    char label[sizeof state->path + sizeof ".json"];
-    snprintf(label, sizeof label, "%s.json", state->path);
-    unlink(label);
-    unlink(state->path);
-    rmdir(state->folder);
+    bench_scratch_remove(state->folder);
 }
 
 const BenchWorkload bench_files_workload = {
@@ -105,8 +92,4 @@ const BenchWorkload bench_files_workload = {
                 {"file_bytes_per_vertex", "bytes per vertex"}},
     .state_size = sizeof(State),
     .settings = {{&schema, 0}},
-    .defaults = defaults,
-    .check = check,
-    .prepare = prepare,
-    .run = run,
-    .release = release};
+    BENCH_EVERY_STEP};

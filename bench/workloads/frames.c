@@ -37,7 +37,6 @@ static void defaults(void *user) {
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     if (!bench_eroding_check(state, trial, error)) return false;
-
     return bench_ground_check(&state->eroding.ground, 12 + sizeof(Vertex), trial, error);
 }
 
@@ -125,8 +124,4 @@ const BenchWorkload bench_frames_workload = {
     .settings = {{&bench_ground_schema, offsetof(BenchEroding, ground)},
                  {&gully_droplet_schema, offsetof(BenchEroding, droplets)},
                  {&schema, 0}},
-    .defaults = defaults,
-    .check = check,
-    .prepare = prepare,
-    .run = run,
-    .release = release};
+    BENCH_EVERY_STEP};

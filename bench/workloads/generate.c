@@ -89,8 +89,4 @@ const BenchWorkload bench_generate_workload = {.name = "generate",
                                                .columns = {{"layers", "noise layers"}},
                                                .state_size = sizeof(State),
                                                .settings = {{&schema, 0}},
-                                               .defaults = defaults,
-                                               .check = check,
-                                               .prepare = prepare,
-                                               .run = run,
-                                               .release = release};
+                                               BENCH_EVERY_STEP};

@@ -150,8 +150,4 @@ const BenchWorkload bench_noise_workload = {.name = "noise",
                                             .columns = {{"total_octaves", "octaves in all"}},
                                             .state_size = sizeof(State),
                                             .settings = {{&schema, 0}},
-                                            .defaults = defaults,
-                                            .check = check,
-                                            .prepare = prepare,
-                                            .run = run,
-                                            .release = release};
+                                            BENCH_EVERY_STEP};

@@ -1,12 +1,9 @@
 /* Frames drawn by gully-view. Each waits for its rain, so that none of the cost is hidden. */
-#include "bench/process.h"
-#include "bench/workload.h"
-#include <cjson/cJSON.h>
+#include "bench/programs.h"
 #include <gully/recipe.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct Rendered {
     char scene[GULLY_NAME_SIZE], drops[GULLY_NAME_SIZE];
@@ -43,27 +40,16 @@ static void defaults(void *user) {
                                    .triangle = 10};
 }
 
-static void find_viewer(const BenchTrial *trial, char path[GULLY_PATH_SIZE]) {
-    snprintf(path, GULLY_PATH_SIZE, "%s/gully-view", bench_program_folder(trial));
-}
-
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
     (void)user;
     char path[GULLY_PATH_SIZE];
-    find_viewer(trial, path);
-    if (access(path, X_OK) != 0)
-        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
-                          "rendered frames need gully-view, which is not built");
-    return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") ||
-           GULLY_FAIL(error, GULLY_UNSUPPORTED,
-                      "rendered frames need a display; without one, use Xvfb: xvfb-run -a gully "
-                      "bench ...");
+    return bench_find_viewer(trial, path, error);
 }
 
 /* The viewer's result, to release with cJSON_Delete. */
 static cJSON *view(const Rendered *state, const char *drops, BenchTrial *trial, GullyError *error) {
     char path[GULLY_PATH_SIZE], level[16], frames[16], window[32], triangle[32], threads[16];
-    find_viewer(trial, path);
+    if (!bench_find_viewer(trial, path, error)) return NULL;
     const GullyRun *run = bench_run(trial);
     snprintf(level, sizeof level, "%d", state->level);
     snprintf(frames, sizeof frames, "%d", state->frames);
@@ -79,22 +65,14 @@ static cJSON *view(const Rendered *state, const char *drops, BenchTrial *trial, 
         strcmp(drops, "none") == 0 ? NULL : "--drops", drops, NULL};
     // clang-format on
     BenchOutcome outcome;
-    if (!bench_call(&(BenchCall){.arguments = arguments}, &outcome, error)) return NULL;
-    cJSON *result = outcome.status || outcome.signal ? NULL : cJSON_Parse(outcome.output);
-    if (!result) gully_set_error(error, GULLY_SYSTEM, "the viewer failed: %s", outcome.complaint);
-    gully_free(outcome.output);
-    return result;
-}
-
-static double number(const cJSON *result, const char *key) {
-    return cJSON_GetNumberValue(cJSON_GetObjectItem(result, key));
+    return bench_call_for_result(&(BenchCall){.arguments = arguments}, &outcome, error);
 }
 
 static bool compare_with_dry(const Rendered *state, const cJSON *wet, BenchTrial *trial,
                              GullyError *error) {
     cJSON *dry = view(state, "none", trial, error);
     if (!dry) return false;
-    bench_number(trial, "share_of_dry", number(wet, "fps") / number(dry, "fps"));
+    bench_number(trial, "share_of_dry", record_number(wet, "fps") / record_number(dry, "fps"));
     cJSON_Delete(dry);
     return true;
 }
@@ -107,15 +85,15 @@ static bool compare_with_batch(const Rendered *state, const cJSON *viewed, Bench
     *recipe = gully_recipe_defaults();
     recipe->terrain.shape = state->shape;
     recipe->terrain.level = state->level;
-    recipe->droplets.rain = number(viewed, "droplets") / number(viewed, "vertices");
+    recipe->droplets.rain = record_number(viewed, "droplets") / record_number(viewed, "vertices");
     GullyTerrain *terrain = gully_generate(recipe, bench_run(trial), error);
     GullyLedger ledger = {0};
     const double start = gully_seconds();
     const bool eroded = terrain && gully_erode_droplets(terrain, &recipe->droplets, NULL,
                                                         bench_run(trial), &ledger, error);
     const double batch = (gully_seconds() - start) / (double)ledger.steps;
-    const double live =
-        (number(viewed, "simulate_s") + number(viewed, "prepare_s")) / number(viewed, "steps");
+    const double live = (record_number(viewed, "simulate_s") + record_number(viewed, "prepare_s")) /
+                        record_number(viewed, "steps");
     if (eroded) bench_number(trial, "cost_over_batch", live / batch);
     gully_terrain_destroy(terrain);
     gully_free(recipe);
@@ -124,17 +102,17 @@ static bool compare_with_batch(const Rendered *state, const cJSON *viewed, Bench
 
 static bool judge(const Rendered *state, const cJSON *result, BenchTrial *trial,
                   GullyError *error) {
-    const char *hash = cJSON_GetStringValue(cJSON_GetObjectItem(result, "hash"));
+    const char *hash = record_text(result, "hash");
     const bool raining = strcmp(state->drops, "none") != 0;
-    if (!hash || raining != (number(result, "steps") > 0))
+    if (!*hash || raining != (record_number(result, "steps") > 0))
         return GULLY_FAIL(error, GULLY_BAD_DATA, "the viewer's rain was not as asked");
-    bench_record(trial, (state->frames - 1) / number(result, "fps"), state->frames - 1);
+    bench_record(trial, (state->frames - 1) / record_number(result, "fps"), state->frames - 1);
     bench_hash(trial, strtoull(hash, NULL, 16));
-    bench_text(trial, "renderer", cJSON_GetStringValue(cJSON_GetObjectItem(result, "renderer")));
+    bench_text(trial, "renderer", record_text(result, "renderer"));
     static const char *const copied[] = {"vertices",  "steps",    "simulate_s",
                                          "prepare_s", "upload_s", "slowest_frame_ms"};
     for (size_t k = 0; k < GULLY_COUNT(copied); k++)
-        bench_number(trial, copied[k], number(result, copied[k]));
+        bench_number(trial, copied[k], record_number(result, copied[k]));
     return (!state->against_dry || compare_with_dry(state, result, trial, error)) &&
            (strcmp(state->drops, "full") != 0 || compare_with_batch(state, result, trial, error));
 }

@@ -61,8 +61,4 @@ const BenchWorkload bench_routing_workload = {
     .state_size = sizeof(State),
     .settings = {{&bench_ground_schema, offsetof(State, ground)},
                  {&gully_hydrology_schema, offsetof(State, hydrology)}},
-    .defaults = defaults,
-    .check = check,
-    .prepare = prepare,
-    .run = run,
-    .release = release};
+    BENCH_EVERY_STEP};

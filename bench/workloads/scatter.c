@@ -83,8 +83,4 @@ const BenchWorkload bench_scatter_workload = {
     .columns = {{"instances", "instances"}},
     .state_size = sizeof(State),
     .settings = {{&bench_ground_schema, offsetof(State, ground)}, {&schema, 0}},
-    .defaults = defaults,
-    .check = check,
-    .prepare = prepare,
-    .run = run,
-    .release = release};
+    BENCH_EVERY_STEP};

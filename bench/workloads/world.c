@@ -1,9 +1,8 @@
 /* The whole of `gully world`: the passes, the default instances, and every file. */
+#include "bench/scratch.h"
 #include "bench/workload.h"
-#include <ftw.h>
 #include <gully/world_io.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { MOST_INSTANCES = 1000000, BYTES_PER_VERTEX = 320 };
 
@@ -31,11 +30,6 @@ static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     state->terrain = bench_ground(&state->ground, trial, error);
     return state->terrain != NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
 }
 
 static bool write_files(const GullyWorld *world, const char *folder, BenchTrial *trial,
@@ -91,14 +85,11 @@ static bool time_world(const State *state, GullyTerrain *terrain, const char *fo
 static bool run(void *user, BenchTrial *trial, GullyError *error) {
     const State *state = user;
     char folder[GULLY_PATH_SIZE];
-    snprintf(folder, sizeof folder, "%s/gully-world-XXXXXX",
-             getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
-    if (!mkdtemp(folder))
-        return GULLY_FAIL(error, GULLY_SYSTEM, "cannot make the folder %s", folder);
+    if (!bench_scratch_create(folder, error)) return false;
     GullyTerrain *terrain = gully_terrain_clone(state->terrain, error);
     const bool ok = terrain && time_world(state, terrain, folder, trial, error);
     gully_terrain_destroy(terrain);
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    bench_scratch_remove(folder);
     return ok;
 }
 
@@ -120,8 +111,4 @@ const BenchWorkload bench_world_workload = {
                 {"files_s", "instances, atlas and files (s)"}},
     .state_size = sizeof(State),
     .settings = {{&bench_ground_schema, offsetof(State, ground)}, {&schema, 0}},
-    .defaults = defaults,
-    .check = check,
-    .prepare = prepare,
-    .run = run,
-    .release = release};
+    BENCH_EVERY_STEP};

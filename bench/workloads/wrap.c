@@ -119,8 +119,4 @@ const BenchWorkload bench_wrap_workload = {.name = "wrap",
                                            .rate = {"values_per_s", "values written per second"},
                                            .state_size = sizeof(State),
                                            .settings = {{&schema, 0}},
-                                           .defaults = defaults,
-                                           .check = check,
-                                           .prepare = prepare,
-                                           .run = run,
-                                           .release = release};
+                                           BENCH_EVERY_STEP};

@@ -25,9 +25,12 @@ static void start_graph(const cJSON *results, BenchGraph *graph) {
     snprintf(graph->log, sizeof graph->log, "y");
 }
 
-/* A new x brings its own title and scale. */
-static void follow_x(const Cli *cli, BenchGraph *graph) {
-    if (cli_given(cli, "y") && !cli_given(cli, "y-title")) graph->y_title[0] = '\0';
+/* A new axis brings its own title and scale, and the old heading and target no longer hold. */
+static void follow_axes(const Cli *cli, BenchGraph *graph) {
+    const bool new_y = cli_given(cli, "y") || cli_given(cli, "relative-to");
+    if ((new_y || cli_given(cli, "x")) && !cli_given(cli, "title")) graph->title[0] = '\0';
+    if (new_y && !cli_given(cli, "y-title")) graph->y_title[0] = '\0';
+    if (new_y && !cli_given(cli, "target")) graph->target[0] = '\0';
     if (!cli_given(cli, "x")) return;
     if (!cli_given(cli, "x-title")) graph->x_title[0] = '\0';
     if (!cli_given(cli, "log"))
@@ -43,7 +46,7 @@ static bool redraw(Cli *cli, const cJSON *results, BenchGraph *graph, GullyError
     else if (!load_graph(suite, cli_value(cli, "graph"), graph, error))
         return false;
     if (!cli_apply(cli, error)) return false;
-    follow_x(cli, graph);
+    follow_axes(cli, graph);
     if (!cli_given(cli, "experiments") && cli_given(cli, "graph")) {
         /* The run may have left some of the graph's experiments out. */
         BenchGraph unlisted = *graph;

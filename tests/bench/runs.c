@@ -78,6 +78,27 @@ Test(bench, rows_hold_what_the_erode_command_gives) {
     cJSON_Delete(rows), cJSON_Delete(frames), cJSON_Delete(samples);
 }
 
+Test(bench, a_command_is_timed_whole_and_ratios_keep_to_one_ground) {
+    write_text("s.ini", BRISK "[experiment a]\nworkload = command\njob = generate, png\n"
+                              "shape = plane\ncolumns = 9\nrows = 7\nscale = 1, 4\nthreads = 1\n"
+                              "[experiment b]\nworkload = command\njob = png\nvoids = 0.1\n"
+                              "shape = plane\ncolumns = 9\nrows = 7\nscale = 4\nthreads = 1\n");
+    const cJSON *graph = shell_json(
+        "mkdir t && TMPDIR=t gully bench s.ini --samples 1 --no-graphs --out r >/dev/null && rmdir "
+        "t && gully report r --x job --y seconds --where scale=4 --relative-to scale=1 -o g.gp "
+        "--json");
+    cr_assert_eq(cJSON_GetArraySize(record_get(graph, "series")), 1, "b has no baseline");
+    cr_assert_eq(json_number(graph, "points"), 2);
+    expect_in_file("g.gp", "Time (s), relative to scale=1, by job", true);
+    cJSON *rows = read_csv("r/command.csv");
+    cr_assert_eq(cJSON_GetArraySize(rows), 5);
+    BENCH_EACH(row, rows) {
+        cr_assert_eq(record_number(row, "vertices"), 9 * 7 * record_number(row, "scale"));
+        cr_assert(record_number(row, "peak_mb") > 1 && *json_text(row, "hash"));
+    }
+    cJSON_Delete(rows);
+}
+
 Test(bench, a_slow_row_stops_at_its_budget_and_is_marked) {
     shell_json("gully bench --kernels naive --levels 7 --budget 0.02 --samples 1 --no-graphs --out "
                "r --json");

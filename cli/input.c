@@ -68,8 +68,14 @@ static bool write_pyramid(Cli *cli, const GullyTerrain *terrain, const char *lay
                           GullyError *error) {
     const float *values =
         gully_terrain_require_layer(terrain, *layer ? layer : GULLY_LAYER_HEIGHT, error);
-    return values &&
-           gully_pyramid_write_terrain(terrain, values, cli_output(cli), cli_run(cli), error);
+    if (!values ||
+        !gully_pyramid_write_terrain(terrain, values, cli_output(cli), cli_run(cli), error))
+        return false;
+    const uint32_t voids = gully_summarise(terrain->surface, values).voids;
+    if (voids)
+        cli_note(cli, "%u voids were filled from the ground round them, as a pyramid has no holes",
+                 voids);
+    return true;
 }
 
 bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyError *error) {

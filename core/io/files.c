@@ -14,7 +14,7 @@ enum { BUFFER_BYTES = 1 << 16, ASIDE_NAME_SIZE = 48 };
 typedef struct GullyPendingFile {
     struct GullyPendingFile *next;
     FILE *stream; /* only the last file's is open */
-    bool removal;
+    bool removal, unsynced;
     char path[PATH_MAX];
     char aside[PATH_MAX + ASIDE_NAME_SIZE]; /* empty while the file has no name */
 } Pending;
@@ -85,14 +85,36 @@ static bool name_aside(Pending *file) {
     return linkat(AT_FDCWD, link, AT_FDCWD, file->aside, AT_SYMLINK_FOLLOW) == 0;
 }
 
-static bool close_last(GullyFiles *files, GullyError *error) {
+/* Waiting for each file of a large set would take longer than writing them, so all but the last are
+ * only sent on their way here, and waited for by sync_closed. */
+static bool send_to_disk(Pending *file, bool wait) {
+    file->unsynced = !wait;
+#ifdef SYNC_FILE_RANGE_WRITE
+    if (!wait) sync_file_range(fileno(file->stream), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+    return !wait || fsync(fileno(file->stream)) == 0;
+}
+
+static bool sync_closed(const GullyFiles *files, GullyError *error) {
+    for (const Pending *file = files->first; file; file = file->next) {
+        if (!file->unsynced) continue;
+        const int descriptor = open(file->aside, O_WRONLY | O_CLOEXEC);
+        const bool ok =
+            (descriptor >= 0 && fsync(descriptor) == 0) || cannot("write", file->path, error);
+        if (descriptor >= 0) close(descriptor);
+        if (!ok) return false;
+    }
+    return true;
+}
+
+static bool close_last(GullyFiles *files, bool wait, GullyError *error) {
     Pending *file = files->last;
     if (!file || !file->stream) return true;
     /* The cause of an earlier failure is lost by now, so one more write brings it back. */
     if (ferror(file->stream)) fputc(0, file->stream);
     errno = EIO;
-    bool ok = (fflush(file->stream) == 0 && !ferror(file->stream) &&
-               fsync(fileno(file->stream)) == 0 && name_aside(file)) ||
+    bool ok = (fflush(file->stream) == 0 && !ferror(file->stream) && send_to_disk(file, wait) &&
+               name_aside(file)) ||
               cannot("write", file->path, error);
     if (fclose(file->stream) != 0 && ok) ok = cannot("write", file->path, error);
     file->stream = NULL;
@@ -100,7 +122,7 @@ static bool close_last(GullyFiles *files, GullyError *error) {
 }
 
 static Pending *append(GullyFiles *files, const char *path, GullyError *error) {
-    Pending *file = close_last(files, error) ? gully_allocate(1, sizeof *file, error) : NULL;
+    Pending *file = close_last(files, false, error) ? gully_allocate(1, sizeof *file, error) : NULL;
     if (!file) return NULL;
     snprintf(file->path, sizeof file->path, "%s", path);
     *(files->last ? &files->last->next : &files->first) = file;
@@ -144,7 +166,7 @@ static bool put_in_place(const Pending *file, GullyError *error) {
 }
 
 bool gully_files_finish(GullyFiles *files, bool ok, GullyError *error) {
-    ok = ok && close_last(files, error);
+    ok = ok && close_last(files, true, error) && sync_closed(files, error);
     for (Pending *file = files->first, *next; file; file = next) {
         next = file->next;
         if (file->stream) fclose(file->stream);

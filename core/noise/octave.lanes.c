@@ -218,7 +218,10 @@ static float raw_limit(const Pattern *pattern) {
  * cubic that levels off at -1 and 1 gives it bounds that it reaches. */
 GULLY_LANES_INLINE void accumulate(const Octave *octave, const OctaveJob *job, const float *raw,
                                    GullyNoiseForm form, bool level_off) {
-    const VFloat one = vf_set(1), amplitude = vf_set(octave->amplitude);
+    /* The cubic's last halving is exact, so a simple octave leaves it to the amplitude. */
+    const bool doubled = level_off && form == GULLY_FORM_SIMPLE;
+    const VFloat one = vf_set(1),
+                 amplitude = vf_set(doubled ? 0.5F * octave->amplitude : octave->amplitude);
     const float scale = level_off ? 1 / raw_limit(job->pattern) : 1;
     const float feedback = job->pattern->feedback;
     float *sums = job->sums, *weights = job->weights;
@@ -226,7 +229,7 @@ GULLY_LANES_INLINE void accumulate(const Octave *octave, const OctaveJob *job, c
         VFloat value = vf_load(raw + k);
         if (level_off) {
             const VFloat t = vf_clamp(times(value, scale), vf_set(-1), one);
-            value = vf_mul(times(t, 0.5F), vf_sub(vf_set(3), square(t)));
+            value = vf_mul(doubled ? t : times(t, 0.5F), vf_sub(vf_set(3), square(t)));
         }
         if (form == GULLY_FORM_BILLOW) value = plus(times(vf_abs(value), 2), -1);
         if (form == GULLY_FORM_RIDGED) value = square(vf_sub(one, vf_abs(value)));

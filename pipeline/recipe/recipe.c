@@ -58,6 +58,17 @@ GullyRecipeSection gully_recipe_find_section(const char *name) {
     return section;
 }
 
+/* Leaves the error as it is unless `name` is nearly a section's. */
+static bool suggest_section(const char *name, GullyError *error) {
+    GullyRecipeSection section;
+    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++)
+        if (gully_nearest_name(name, &section.schema->name, 1))
+            return GULLY_FAIL(error, GULLY_INVALID,
+                              "unknown section or noise '%s'; did you mean '%s'?", name,
+                              section.schema->name);
+    return false;
+}
+
 bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *error) {
     char name[GULLY_NAME_SIZE], key[GULLY_NAME_SIZE];
     int value = 0;
@@ -71,7 +82,7 @@ bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *e
         return gully_schema_set(section.schema, (char *)recipe + section.offset, key,
                                 assignment + value, error);
     const int32_t index = gully_noise_require(&recipe->noises, name, error);
-    if (index < 0) return false;
+    if (index < 0) return suggest_section(name, error);
     GullyNoiseSettings *noise = &recipe->noises.items[index];
     const GullySchema *schema = gully_noise_schema(noise->type);
     if (!gully_schema_set(schema, noise, key, assignment + value, error)) return false;

@@ -4,6 +4,7 @@
 #include <gully/recipe.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { HGT_BYTES = 1201 * 1201 * 2, NAME_BYTES = 32 };
 
@@ -22,6 +23,7 @@ static GullyImport options_for(size_t size) {
     case 3: import.hollows = GULLY_HOLLOWS_LAND, import.sea_level = 100; break;
     case 4: import.channel = GULLY_CHANNEL_BRIGHTNESS, import.raw_type = GULLY_FLOAT32; break;
     case 5: strcpy(import.sea_colour, "#0000ff"), import.transparent = GULLY_TRANSPARENT_SEA; break;
+    case 6: import.channel = size & 8 ? GULLY_CHANNEL_TERRARIUM : GULLY_CHANNEL_TERRAIN_RGB; break;
     default: break;
     }
     return import;
@@ -81,6 +83,30 @@ static bool read_tile(const uint8_t *bytes, size_t size) {
     return read_terrain(path, tile, sizeof tile, 0);
 }
 
+/* The bytes are the files beside a small raster, parted by form feeds. */
+static bool read_sidecars(const uint8_t *bytes, size_t size) {
+    static const char *const suffixes[] = {".wld", ".prj", ".pgm.aux.xml", ".raw.json"};
+    static const char pgm[] = "P2 3 2 999 1 2 3 4 5 999\n", raw[] = "abcdefghijklmnopqr";
+    char folder[] = "/tmp/gully-fuzz-XXXXXX", paths[GULLY_COUNT(suffixes)][2 * NAME_BYTES],
+         path[2 * NAME_BYTES];
+    require(mkdtemp(folder) != NULL);
+    for (size_t k = 0, at = 0; k < GULLY_COUNT(suffixes); k++) {
+        const uint8_t *feed = at < size ? memchr(bytes + at, '\f', size - at) : NULL;
+        const size_t end = feed ? (size_t)(feed - bytes) : size;
+        snprintf(paths[k], sizeof paths[k], "%s/a%s", folder, suffixes[k]);
+        FILE *file = end > at ? fopen(paths[k], "wb") : NULL;
+        if (file) require(fwrite(bytes + at, end - at, 1, file) == 1 && fclose(file) == 0);
+        at = end + 1;
+    }
+    snprintf(path, sizeof path, "%s/a.pgm", folder);
+    bool accepted = read_terrain(path, pgm, strlen(pgm), size % 4);
+    snprintf(path, sizeof path, "%s/a.raw", folder);
+    accepted |= read_terrain(path, raw, strlen(raw), size % 4);
+    for (size_t k = 0; k < GULLY_COUNT(suffixes); k++) remove(paths[k]);
+    rmdir(folder);
+    return accepted;
+}
+
 static bool read_recipe(const uint8_t *bytes, size_t size) {
     static GullyRecipe recipe;
     GullyError error = {0};
@@ -93,6 +119,7 @@ static bool read_recipe(const uint8_t *bytes, size_t size) {
 bool fuzz_one(const char *target, const uint8_t *bytes, size_t size) {
     if (strcmp(target, "recipe") == 0) return read_recipe(bytes, size);
     if (strcmp(target, "gully") == 0) return read_native(bytes, size);
+    if (strcmp(target, "sidecars") == 0) return read_sidecars(bytes, size);
     if (strcmp(target, "hgt") == 0) return read_tile(bytes, size);
     char path[NAME_BYTES];
     snprintf(path, sizeof path, "fuzz.%s", target);

@@ -11,6 +11,7 @@ enum {
     LINEAR = 9729,
     MIPMAPPED = 9987,
     CLAMP = 33071,
+    MIRROR = 33648,
     REPEAT = 10497,
     MOST_PIECES_PER_MODEL = 11,
 };
@@ -109,7 +110,9 @@ static void add_texture(Scene *scene, cJSON *owner, const char *name, GullyTextu
     cJSON_AddNumberToObject(sampler, "magFilter", LINEAR);
     cJSON_AddNumberToObject(sampler, "minFilter", MIPMAPPED);
     cJSON_AddNumberToObject(sampler, "wrapS", wraps ? REPEAT : CLAMP);
-    cJSON_AddNumberToObject(sampler, "wrapT", CLAMP);
+    /* Mirroring does at the poles what clamping would, and VTK clamps both ways if told to in one.
+     */
+    cJSON_AddNumberToObject(sampler, "wrapT", wraps ? MIRROR : CLAMP);
     cJSON *texture = append(scene->root, "textures", cJSON_CreateObject(), NULL);
     cJSON_AddNumberToObject(texture, "source", index);
     cJSON_AddNumberToObject(texture, "sampler", index);

@@ -9,6 +9,7 @@ static const char *const colours[BENCH_COLOURS] = {"#0072B2", "#E69F00", "#009E7
 static const int markers[] = {7, 5, 9, 13, 11, 15, 7};
 /* Later lines are dashed, so that one which lies on another does not hide it. */
 enum { SOLID_LINES = 4 };
+enum { LABEL_SIZE = 4 * BENCH_NUMBER_SIZE };
 static const char *const mark_names[] = {"", "stopped at the time budget",
                                          "more threads than cores"};
 
@@ -67,7 +68,7 @@ typedef struct Layout {
     bool sideways, marked[GULLY_COUNT(mark_names)];
     int32_t panels, series, across, down;
     int32_t per_category; /* bars side by side; 1 if each category has only one series */
-    int32_t left, legend, panel_width, panel_height, heading, width, height;
+    int32_t top, left, legend, panel_width, panel_height, heading, width, height;
 } Layout;
 
 static int32_t bars_per_category(const BenchChart *chart) {
@@ -101,16 +102,17 @@ static Layout lay_out(const BenchChart *chart) {
     }
     if (layout.sideways) {
         layout.per_category = bars_per_category(chart);
-        const int32_t pitch = layout.per_category > 1      ? 20 * layout.per_category + 14
-                              : chart->style == BENCH_BARS ? 34
-                                                           : 22;
+        const int32_t pitch = chart->style == BENCH_BARS ? 20 * layout.per_category + 14
+                                                         : 3 * layout.per_category + 19;
         layout.panel_height = gully_maxi(pitch * cJSON_GetArraySize(chart->categories) + 10,
                                          entries * 22 / layout.down);
-        layout.left = GAP + LETTER * longest(chart->categories) + (*chart->x_title ? LINE : 0);
+        layout.left =
+            GAP + LETTER * (longest(chart->categories) + 1) + (*chart->x_title ? LINE : 0);
     }
     layout.width = layout.left + layout.across * (layout.panel_width + GAP) - GAP + layout.legend;
     layout.width = gully_maxi(layout.width, gully_mini(11 * (int32_t)strlen(chart->title), 1600));
-    layout.height = TOP + layout.down * (layout.heading + layout.panel_height + BOTTOM);
+    layout.top = TOP + (*chart->caution ? LINE / 2 : 0);
+    layout.height = layout.top + layout.down * (layout.heading + layout.panel_height + BOTTOM);
     return layout;
 }
 
@@ -172,18 +174,49 @@ static void set_range(FILE *file, const char *axis, Range range, bool logarithmi
     if (logarithmic) fprintf(file, "set logscale %s\n", axis);
 }
 
+/* On a linear axis, an error bar that would flatten the points runs off the top. */
+static Range value_range(const Layout *layout) {
+    const BenchChart *chart = layout->chart;
+    Range range = {HUGE_VAL, -HUGE_VAL};
+    EACH_POINT(point, chart) {
+        widen(&range, point->y, chart->log_y);
+        if (chart->ideal) widen(&range, point->x, chart->log_y);
+    }
+    const bool capped = !chart->log_y && chart->style != BENCH_BARS && range.high > 0;
+    const double highest = capped ? 1.5 * range.high : HUGE_VAL;
+    EACH_POINT(point, chart) {
+        widen(&range, point->low, chart->log_y);
+        widen(&range, point->high > highest ? highest : point->high, chart->log_y);
+    }
+    widen(&range, chart->target, chart->log_y);
+    if (!chart->log_y && (chart->style == BENCH_BARS || !layout->sideways)) widen(&range, 0, false);
+    return range;
+}
+
+static int32_t write_bar_label(const BenchChart *chart, const BenchPoint *point,
+                               char text[LABEL_SIZE]) {
+    static const char *const marks[] = {"", "(at budget)", "(too few cores)"};
+    record_brief(point->y, text);
+    record_append(text, LABEL_SIZE, "", chart->ratios ? "×" : "");
+    record_append(text, LABEL_SIZE, " ", marks[point->mark]);
+    return (int32_t)strlen(text);
+}
+
+/* As a share of the span of the bars. */
+static double room_for_labels(const Layout *layout) {
+    char text[LABEL_SIZE];
+    int32_t letters = 0;
+    EACH_POINT(point, layout->chart)
+        letters = gully_maxi(letters, write_bar_label(layout->chart, point, text));
+    const double pixels = fmin(LETTER * (letters + 1), 0.6 * layout->panel_width);
+    return pixels / (layout->panel_width - pixels);
+}
+
 static void set_value_axis(FILE *file, const Layout *layout) {
     const BenchChart *chart = layout->chart;
     const bool bars = chart->style == BENCH_BARS;
-    Range range = {HUGE_VAL, -HUGE_VAL};
-    EACH_POINT(point, chart) {
-        const double values[] = {point->y, point->low, point->high,
-                                 chart->ideal ? point->x : point->y};
-        for (size_t k = 0; k < GULLY_COUNT(values); k++) widen(&range, values[k], chart->log_y);
-    }
-    widen(&range, chart->target, chart->log_y);
-    if (!chart->log_y && (bars || !layout->sideways)) widen(&range, 0, false);
-    const double for_labels = layout->across > 1 ? 0.35 : 0.16;
+    Range range = value_range(layout);
+    const double for_labels = bars ? room_for_labels(layout) : 0;
     range = pad(range, chart->log_y,
                 range.low == 0 ? 0
                 : bars         ? 0.12
@@ -201,6 +234,8 @@ static void set_other_axis(FILE *file, const Layout *layout) {
     const BenchChart *chart = layout->chart;
     if (layout->sideways) {
         set_range(file, "y", (Range){cJSON_GetArraySize(chart->categories) - 0.4, -0.6}, false);
+        if (chart->style == BENCH_POINTS)
+            fputs("set grid ytics linetype 1 linecolor rgb '#E4E4E4'\n", file);
         int32_t place = 0;
         BENCH_EACH(name, chart->categories) {
             gnuplot_tic(file, "set ytics add (", name->valuestring, place++);
@@ -225,7 +260,8 @@ static void set_other_axis(FILE *file, const Layout *layout) {
 
 static double place_of(const Layout *layout, const BenchPoint *point) {
     if (layout->per_category <= 1) return point->x;
-    return point->x + 0.84 * ((point->series + 0.5) / layout->per_category - 0.5);
+    const double spread = layout->chart->style == BENCH_BARS ? 0.84 : 0.5;
+    return point->x + spread * ((point->series + 0.5) / layout->per_category - 0.5);
 }
 
 /* Columns: place, y, low, high and mark. */
@@ -252,13 +288,8 @@ static void write_data(FILE *file, const Layout *layout) {
 static void label_bars(FILE *file, const Layout *layout, int32_t panel) {
     EACH_POINT(point, layout->chart) {
         if (point->panel != panel) continue;
-        char text[4 * BENCH_NUMBER_SIZE];
-        record_brief(point->y, text);
-        record_append(text, sizeof text, "", layout->chart->ratios ? "×" : "");
-        record_append(text, sizeof text, " ",
-                      point->mark == BENCH_OVER_BUDGET      ? "(at budget)"
-                      : point->mark == BENCH_OVERSUBSCRIBED ? "(too few cores)"
-                                                            : "");
+        char text[LABEL_SIZE];
+        write_bar_label(layout->chart, point, text);
         gnuplot_text(file, "set label ", text, "");
         fprintf(file, " at %.7g,%.7g left offset 0.6,0 front font ',10'\n",
                 fmax(fmax(point->high, point->y), 0), place_of(layout, point));
@@ -311,7 +342,7 @@ static void plot_panel(FILE *file, const Layout *layout, int32_t panel) {
     const int32_t column = panel % layout->across, row = panel / layout->across;
     const double left = layout->left + column * (layout->panel_width + GAP);
     const double top =
-        TOP + layout->heading + row * (layout->heading + layout->panel_height + BOTTOM);
+        layout->top + layout->heading + row * (layout->heading + layout->panel_height + BOTTOM);
     fprintf(file, "set lmargin at screen %g\nset rmargin at screen %g\n", left / layout->width,
             (left + layout->panel_width) / layout->width);
     fprintf(file, "set tmargin at screen %g\nset bmargin at screen %g\n", 1 - top / layout->height,
@@ -339,7 +370,7 @@ static void plot_panel(FILE *file, const Layout *layout, int32_t panel) {
 static void write_script(FILE *file, const Layout *layout) {
     const BenchChart *chart = layout->chart;
     fputs("guide = \"linecolor rgb '#666666' linewidth 1.5 dashtype 2\"\n"
-          "budget = \"pointtype 7 pointsize 0.9 linecolor rgb 'white'\"\n"
+          "budget = \"pointtype 7 pointsize 0.6 linecolor rgb 'white'\"\n"
           "cores = \"pointtype 2 pointsize 0.8 linewidth 2 linecolor rgb 'white'\"\n"
           "set border 3 linecolor rgb '#555555'\nset style fill solid noborder\n"
           "set errorbars 0.8\nset tics textcolor rgb '#000000'\n",
@@ -350,7 +381,7 @@ static void write_script(FILE *file, const Layout *layout) {
     const double legend = layout->left + layout->across * (layout->panel_width + GAP) - GAP + 12;
     fprintf(file,
             "set key at screen %g,%g left top Left reverse noautotitle samplen 2.5 spacing 1.25\n",
-            legend / layout->width, 1 - (double)(TOP + layout->heading) / layout->height);
+            legend / layout->width, 1 - (double)(layout->top + layout->heading) / layout->height);
     if (isfinite(chart->target))
         fprintf(file,
                 layout->sideways
@@ -358,6 +389,11 @@ static void write_script(FILE *file, const Layout *layout) {
                     : "set arrow from graph 0, first %.10g to graph 1, first %.10g nohead @guide\n",
                 chart->target, chart->target);
     gnuplot_text(file, "set xlabel ", layout->sideways ? chart->y_title : chart->x_title, "\n");
+    if (*chart->caution) {
+        gnuplot_text(file, "set label ", chart->caution, "");
+        fprintf(file, " at screen %g,%g left font ',9' textcolor rgb '#A04000'\n",
+                16.0 / layout->width, 1 - 46.0 / layout->height);
+    }
     gnuplot_text(file, "set label ", chart->title, "");
     fprintf(file, " at screen %g,%g left font ',13'\nset multiplot\n", 16.0 / layout->width,
             1 - 24.0 / layout->height);

@@ -20,6 +20,7 @@ typedef struct BenchPoint {
 /* With categories, the chart lies on its side: they run down the page, and y runs across it. */
 typedef struct BenchChart {
     char title[GULLY_PATH_SIZE], x_title[GULLY_PATH_SIZE], y_title[GULLY_PATH_SIZE];
+    char caution[GULLY_PATH_SIZE]; /* a line under the title, or empty */
     BenchStyle style;
     bool log_x, log_y;
     bool ideal;    /* draws y = x */

@@ -37,7 +37,11 @@ static void withhold_times(cJSON *row, const char *status, const char *note) {
     const BenchInterval none = {(double)NAN, (double)NAN, (double)NAN};
     cJSON *cells = record_get(row, "cells");
     BENCH_EACH(name, record_get(row, "measured")) {
-        if (cJSON_IsString(name)) record_set_number(cells, name->valuestring, (double)NAN);
+        if (!cJSON_IsString(name)) continue;
+        if (bench_is_timed(row, name->valuestring))
+            set_interval(cells, name->valuestring, none);
+        else
+            record_set_number(cells, name->valuestring, (double)NAN);
     }
     set_interval(cells, record_text(row, "rate"), none);
     set_interval(cells, "seconds", none);
@@ -52,6 +56,12 @@ static bool is_sample_key(const char *key) {
     for (size_t k = 0; k < GULLY_COUNT(sample_keys); k++)
         if (strcmp(key, sample_keys[k]) == 0) return true;
     return false;
+}
+
+bool bench_is_timed(const cJSON *row, const char *column) {
+    const char *unit = strrchr(column, '_');
+    return strcmp(column, "seconds") == 0 || strcmp(column, record_text(row, "rate")) == 0 ||
+           (unit && (strcmp(unit, "_s") == 0 || strcmp(unit, "_ms") == 0));
 }
 
 static void add_measures(cJSON *row, const cJSON *replies) {
@@ -69,6 +79,8 @@ static void add_measures(cJSON *row, const cJSON *replies) {
         if (is_sample_key(item->string)) continue;
         if (cJSON_IsString(item))
             record_set_text(cells, item->string, item->valuestring);
+        else if (bench_is_timed(row, item->string))
+            set_interval(cells, item->string, median_of(replies, item->string));
         else
             record_set_number(cells, item->string, median_of(replies, item->string).middle);
         const bool is_setting = record_get(record_get(replies->child, "settings"), item->string);

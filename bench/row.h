@@ -20,4 +20,7 @@ void bench_check_families(cJSON *rows, cJSON *families, RecordIndex *index);
 /* "droplets shape=octa level=6 kernel=simd", from what was asked for. */
 void bench_row_name(const char *workload, const cJSON *asked, char *text, size_t size);
 
+/* Whether a column is a time or a rate, which has an interval and suffers on a busy machine. */
+bool bench_is_timed(const cJSON *row, const char *column);
+
 #endif

@@ -1,5 +1,6 @@
 /* From rows to the series of a chart. */
 #include "bench/graph.h"
+#include "bench/row.h"
 #include "bench/statistics.h"
 #include "bench/workload.h"
 #include <ctype.h>
@@ -314,6 +315,19 @@ static void write_titles(const Drawing *drawing, BenchChart *chart) {
     snprintf(chart->target_name, sizeof chart->target_name, "%s", *name ? name : "target");
 }
 
+/* A graph travels without its report, so it carries the warning itself. */
+static void write_caution(const Drawing *drawing, BenchChart *chart) {
+    size_t crowded = 0;
+    for (size_t k = 0; k < drawing->count; k++) {
+        const Entry *entry = &drawing->entries[k];
+        crowded +=
+            record_is(entry->cells, "crowded", "true") && bench_is_timed(entry->row, entry->column);
+    }
+    if (crowded)
+        snprintf(chart->caution, sizeof chart->caution,
+                 "Other work held the cores for %zu of these %zu values.", crowded, drawing->count);
+}
+
 static bool draw(Drawing *drawing, const cJSON *rows, GullyError *error) {
     const BenchGraph *graph = drawing->graph;
     gather(drawing, rows);
@@ -329,6 +343,7 @@ static bool draw(Drawing *drawing, const cJSON *rows, GullyError *error) {
     place_entries(drawing, drawing->entries + room);
     share_colours(drawing, rows);
     write_titles(drawing, chart);
+    write_caution(drawing, chart);
     chart->log_x = strchr(graph->log, 'x') && !chart->categories->child;
     chart->log_y = strchr(graph->log, 'y');
     pool(drawing->entries + room, drawing->count, chart);

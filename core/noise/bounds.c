@@ -56,7 +56,7 @@ static Bounds product(Bounds a, Bounds b) {
 }
 
 static Bounds quotient(Bounds a, Bounds b) {
-    if (b.low <= 0 && b.high >= 0) return (Bounds){-INFINITY, INFINITY, INFINITY};
+    if (b.low <= 0 && b.high >= 0) return (Bounds){-HUGE_VAL, HUGE_VAL, HUGE_VAL};
     const double least = fmin(fabs(b.low), fabs(b.high));
     return product(a, (Bounds){1 / b.high, 1 / b.low, b.error / (least * least)});
 }
@@ -89,7 +89,7 @@ static Bounds after_step(Bounds a, StepKind kind, Bounds b) {
         return (Bounds){floor(a.low * b.low) / b.low, ceil(a.high * b.low) / b.low, 2.25 * a.error};
     default:
         if (a.low >= b.low) return a;
-        return (Bounds){fmin(b.low, 0), fmax(a.high, 0), a.error ? a.error + fabs(b.low) : 0};
+        return (Bounds){fmin(b.low, 0), fmax(a.high, 0), a.error != 0 ? a.error + fabs(b.low) : 0};
     }
 }
 
@@ -102,10 +102,10 @@ Bounds gully_noise_node_bounds(const GullyNoise *noise, const Node *node, const 
         bounds = after_step(bounds, step->kind,
                             step->operand == NO_NODE ? constant : earlier[step->operand]);
         bounds.error = fmin(bounds.error, bounds.high - bounds.low);
-        if (!(magnitude(bounds) < largest)) return (Bounds){-INFINITY, INFINITY, INFINITY};
+        if (!(magnitude(bounds) < largest)) return (Bounds){-HUGE_VAL, HUGE_VAL, HUGE_VAL};
     }
     if (node->mask != NO_NODE) bounds = product(bounds, earlier[node->mask]);
-    return magnitude(bounds) < largest ? bounds : (Bounds){-INFINITY, INFINITY, INFINITY};
+    return magnitude(bounds) < largest ? bounds : (Bounds){-HUGE_VAL, HUGE_VAL, HUGE_VAL};
 }
 
 double gully_noise_omitted(const GullyNoise *noise, double finest) {

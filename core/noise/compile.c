@@ -124,7 +124,7 @@ static bool add_octaves(Compiler *compiler, Node *node, const GullyNoiseSettings
                               (uint32_t)bits, domain,     (float)amplitude};
         for (int axis = 0; axis < 3; axis++)
             octaves[k].phase[axis] = (double)(bits >> (32 + 10 * axis) & 1023) / 1024;
-        if (!noise->facts.finest || wavelength < noise->facts.finest)
+        if (noise->facts.finest == 0 || wavelength < noise->facts.finest)
             noise->facts.finest = wavelength;
         wavelength /= settings->lacunarity;
         amplitude *= settings->persistence;
@@ -269,7 +269,7 @@ static int32_t add_node(Compiler *compiler, int32_t index, Use use) {
                  .pattern = {settings->type, settings->form, settings->feature, dimensions,
                              (float)settings->jitter, (float)settings->feedback},
                  .mask = NO_NODE,
-                 .carried = INFINITY}};
+                 .carried = HUGE_VAL}};
     draft.node.steps = draft.steps;
     Use inner = use;
     for (int axis = 0; axis < 3; axis++)
@@ -313,7 +313,7 @@ GullyNoise *gully_noise_create(const GullyNoiseSet *set, const char *name,
     if (!noise) return NULL;
     noise->isa = gully_run_isa(run);
     noise->space = *space;
-    noise->domains[noise->domain_count++] = (Domain){.kind = DOMAIN_POINTS, .carried = INFINITY};
+    noise->domains[noise->domain_count++] = (Domain){.kind = DOMAIN_POINTS, .carried = HUGE_VAL};
     Compiler compiler = {.set = set, .noise = noise, .error = error};
     const int32_t result = add_node(&compiler, index, (Use){0});
     if (result == NO_NODE) {

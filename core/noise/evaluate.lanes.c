@@ -116,9 +116,9 @@ static void sum_octaves(Block *block, const Node *node, int32_t first, int32_t e
     start_plane(block, node->carry, first > 0, 0, sums);
     if (gully_pattern_has_weight(&node->pattern))
         start_plane(block, node->carry + 1, first > 0, 1, block->weights);
-    double span = NAN;
+    double span = (double)NAN;
     for (const Octave *octave = node->octaves + first; octave < node->octaves + end; octave++) {
-        if (octave > node->octaves && octave->domain != octave[-1].domain) span = NAN;
+        if (octave > node->octaves && octave->domain != octave[-1].domain) span = (double)NAN;
         const double row_step = keeps_rows(block, octave->domain) ? block->job->row_step : 0;
         const OctaveJob job = {
             &node->pattern, block->axes[octave->domain], block->count, row_step, &span, sums,

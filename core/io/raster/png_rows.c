@@ -6,9 +6,8 @@
 enum {
     WORTH_THREADS = 1 << 20,
     LARGEST_PIXEL = 8,
-    /* The low bytes of heights are noise, which a longer search cannot shrink. */
-    HEIGHTS_EFFORT = 1,
-    PICTURE_EFFORT = 5,
+    /* Ground is noisy: a longer search takes over twice as long, to save about 3%. */
+    EFFORT = 1,
 };
 
 static size_t pixel_bytes(const GullyPngImage *image) {
@@ -40,8 +39,7 @@ static void filter_row(const GullyPngImage *image, int32_t row, uint8_t *restric
 GullyBuffer gully_png_pack(const GullyPngImage *image, const GullyRun *run, GullyError *error) {
     const size_t stride = 1 + pixel_bytes(image) * (size_t)image->columns;
     const size_t size = stride * (size_t)image->rows;
-    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(
-        image->sample == GULLY_UINT16 ? HEIGHTS_EFFORT : PICTURE_EFFORT);
+    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(EFFORT);
     if (!packer) gully_set_error(error, GULLY_NO_MEMORY, "out of memory");
     const size_t room = packer ? libdeflate_zlib_compress_bound(packer, size) : 0;
     uint8_t *filtered = packer ? gully_allocate(size, 1, error) : NULL;

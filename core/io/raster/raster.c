@@ -31,6 +31,11 @@ static bool refuse_jpeg(const GullyInput *input, GullyRaster *raster, GullyError
     return GULLY_FAIL(error, GULLY_BAD_DATA, "it is a JPEG; save it as PNG or TIFF");
 }
 
+static bool refuse_archive(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    (void)input, (void)raster;
+    return GULLY_FAIL(error, GULLY_BAD_DATA, "it is a zip or gzip archive; unpack it first");
+}
+
 static const struct {
     const char *bytes;
     size_t size;
@@ -41,7 +46,8 @@ static const struct {
     {"MM\0+", 4, gully_read_tiff},    {"v/1\x01", 4, gully_read_exr},
     {"P5", 2, gully_read_pgm},        {"P2", 2, gully_read_pgm},
     {"ncols", 5, gully_read_ascii},   {"NCOLS", 5, gully_read_ascii},
-    {"\xff\xd8\xff", 3, refuse_jpeg},
+    {"\xff\xd8\xff", 3, refuse_jpeg}, {"PK\x03\x04", 4, refuse_archive},
+    {"\x1f\x8b", 2, refuse_archive},
 };
 
 const GullyRasterFormat *gully_raster_format(const char *path) {

@@ -1,5 +1,6 @@
 /* The files beside a raster that tell GIS programs where it lies. */
 #include "core/io/raster/raster.h"
+#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 #include <strings.h>
@@ -23,11 +24,20 @@ static const char *world_suffix(const char *path) {
     return gully_has_extension(path, ".tif") || gully_has_extension(path, ".tiff") ? ".tfw" : NULL;
 }
 
+/* Whether the file is there, with its suffix as given or in capitals. */
+static bool find_beside(const char *path, const char *suffix, bool replace, char name[NAME_SIZE]) {
+    if (!suffix) return false;
+    if (access(beside(path, suffix, replace, name), F_OK) == 0) return true;
+    for (char *letter = name + strlen(name) - strlen(suffix); *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    return access(name, F_OK) == 0;
+}
+
 bool gully_read_beside(const char *path, const char *suffix, bool replace, char **text,
                        GullyError *error) {
     char name[NAME_SIZE];
     *text = NULL;
-    if (!suffix || access(beside(path, suffix, replace, name), F_OK) != 0) return true;
+    if (!find_beside(path, suffix, replace, name)) return true;
     size_t size;
     *text = gully_file_read(name, MAX_SIDECAR_BYTES, &size, error);
     if (*text && strncmp(*text, "\xef\xbb\xbf", 3) == 0) memmove(*text, *text + 3, size - 2);
@@ -153,10 +163,8 @@ static void read_prj(const GullyInput *input, const char *text, GullyPlace *plac
 
 static bool read_mask(const GullyInput *input, GullyRaster *raster, GullyError *error) {
     char name[NAME_SIZE];
-    GullyInput mask = {.path = beside(input->path, ".msk", false, name),
-                       .import = input->import,
-                       .run = input->run};
-    if (raster->mask || access(mask.path, F_OK) != 0) return true;
+    GullyInput mask = {.path = name, .import = input->import, .run = input->run};
+    if (raster->mask || !find_beside(input->path, ".msk", false, name)) return true;
     const bool ok =
         gully_input_open(&mask, error) &&
         (gully_read_tiff_mask(&mask, 0, raster, error) || gully_input_blame(&mask, error));
@@ -172,16 +180,18 @@ bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyErro
     if (text) read_aux(text, raster);
     gully_free(text);
     const char *world = world_suffix(input->path);
-    const char *const suffixes[] = {world, world ? ".wld" : NULL};
+    const char *const suffixes[] = {world, world ? ".wld" : NULL, world ? "w" : NULL};
     for (size_t k = 0; k < GULLY_COUNT(suffixes) && !place->known; k++) {
-        if (!gully_read_beside(input->path, suffixes[k], true, &text, error)) return false;
+        if (!gully_read_beside(input->path, suffixes[k], suffixes[k] && *suffixes[k] == '.', &text,
+                               error))
+            return false;
         if (text) read_world_file(input, text, place);
         gully_free(text);
     }
     /* A labelled raster has its own system, and a .prj of the same name is another file's. */
     if (!place->known || *place->crs || place->keys.word_count || raster->label_text) return true;
     if (!gully_read_beside(input->path, ".prj", true, &text, error)) return false;
-    if (!text && !gully_read_beside(input->path, ".PRJ", true, &text, error)) return false;
+
     if (text) read_prj(input, text, place);
     gully_free(text);
     return true;
@@ -249,7 +259,7 @@ bool gully_write_prj(const GullyRasterOutput *output, GullyError *error) {
 static bool remove_beside(const GullyRasterOutput *output, const char *suffix, bool replace,
                           GullyError *error) {
     char name[NAME_SIZE];
-    return !suffix || access(beside(output->path, suffix, replace, name), F_OK) != 0 ||
+    return !find_beside(output->path, suffix, replace, name) ||
            gully_files_remove(output->files, name, error);
 }
 

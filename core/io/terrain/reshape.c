@@ -25,7 +25,7 @@ static GullyShape target_shape(const GullyImport *import, const GullySurface *fr
 
 static bool changes_surface(const GullyImport *import, const GullySurface *from) {
     if (target_shape(import, from) != from->shape) return true;
-    if (!is_mesh(from->shape)) return import->level >= 0 && import->level != from->level;
+    if (!is_mesh((int32_t)from->shape)) return import->level >= 0 && import->level != from->level;
     return import->points > 0 || (from->radius > 0 && !isnan(import->planet_radius) &&
                                   import->planet_radius != from->radius);
 }

@@ -12,7 +12,7 @@ static size_t make_voids(float *values, size_t count, float mark, float other_ma
 #pragma omp parallel for num_threads(threads) reduction(+ : made)
     for (size_t k = 0; k < count; k++) {
         const bool marked = (values[k] == mark) | (values[k] == other_mark);
-        values[k] = marked | (fabsf(values[k]) > LARGEST_HEIGHT) ? NAN : values[k];
+        values[k] = (marked | (fabsf(values[k]) > LARGEST_HEIGHT)) ? NAN : values[k];
         made += marked;
     }
     return made;

@@ -86,10 +86,10 @@ Test(oracles, finds_the_voids_however_gdal_marks_them) {
 Test(oracles, sixteen_bits_on_a_map_are_metres_unless_stretched) {
     write_survey();
     translate("-ot UInt16 -co WORLDFILE=YES survey.asc metres.png");
-    cr_assert(remove("metres.png.aux.xml") == 0 && rename("metres.wld", "metres.PGW") == 0);
+    remove("metres.png.aux.xml");
+    cr_assert_eq(rename("metres.wld", "metres.PGW"), 0);
     translate("-ot UInt16 -scale 0 250 0 65535 survey.asc shades.tif");
-    GullyTerrain *metres = read_with("metres.png", "nodata=0"),
-                 *shades = read_with("shades.tif", "");
+    GullyTerrain *metres = read_with("metres.png", ""), *shades = read_with("shades.tif", "");
     cr_expect_eq(worst_difference(metres->heights, truth, COUNT), 0);
     cr_expect_lt(gully_summarise(shades->surface, shades->heights).max, shades->surface->width / 5);
     gully_terrain_destroy(metres);

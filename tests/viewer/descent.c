@@ -1,5 +1,6 @@
 /* The descent scene, in a real window. */
 #include "tests/viewer/screen.h"
+#include <gully/io.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -59,4 +60,22 @@ Test(descent, flying_slows_towards_the_ground_and_landing_turns_into_walking) {
     cr_assert_lt(state_number("speed"), 3 * state_number("altitude"));
     act("keyup e key r");
     AWAIT(state_is("mode", "descending") && state_number("altitude") > 1e6);
+}
+
+Test(descent, a_cliff_stops_the_walker) {
+    GullyTerrain *terrain =
+        gully_terrain_create(gully_surface_create(GULLY_CUBE, 6, 100, NULL), NULL);
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
+        terrain->heights[v] =
+            gully_longitude(gully_surface_position(terrain->surface, v)) > 5 ? 40 : 10;
+    cr_assert(gully_terrain_write(terrain, "cliff.gully", NULL, NULL, NULL, NULL));
+    gully_terrain_destroy(terrain);
+    launch("cliff.gully " SMALL
+           "--leg 1,1 --look-at 0,0 --heading 90 --roughness 0 --spacing 3 --slots 40");
+    act("keydown w keydown Shift_L");
+    AWAIT(state_number("travelled") > 20 ||
+          (state_number("travelled") > 5 && state_number("speed") < 0.5));
+    const GullyVec3 feet = json_vector(state(), "feet");
+    cr_assert(gully_length(feet) < 111 && gully_longitude(feet) < 5, "at %g m, %g degrees",
+              gully_length(feet), gully_longitude(feet));
 }

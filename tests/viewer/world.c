@@ -60,13 +60,13 @@ static bool is_dressed(void) {
 
 static double changed_since(const GullyPicture *earlier) {
     GullyPicture *now = grab_screen();
-    const double share = share_changed(earlier, now, (Box){410, 215, 580, 385}, 10);
+    const double share = share_changed(earlier, now, (Box){400, 255, 490, 345}, 10);
     gully_picture_destroy(now);
     return share;
 }
 
 Test(world_view, a_checkbox_dresses_the_planet_and_the_panel_shows_its_biomes) {
-    launch("--window 660,600 --level 5");
+    launch("--window 560,600 --level 4 --no-shadows --triangle 10 --atmosphere 0");
     GullyPicture *bare = grab_screen();
     click("View", 0.5);
     click("world", 0.1);

@@ -85,7 +85,7 @@ static bool meets_wall(const Pilot *pilot, GullyVec3 feet, GullyVec3 move, Gully
         !hit.found || gully_dot(hit.normal, up) > 1.2 * BODY_RADIUS / BODY_HEIGHT)
         return false;
     *outwards = level_with(hit.normal, up);
-    return gully_dot(move, *outwards) < 0;
+    return gully_dot(move, *outwards) < -0.01 * gully_length(move);
 }
 
 /* A stride into a wall becomes one along it, or none. */
@@ -101,7 +101,7 @@ static void stride(Pilot *pilot, const Floor *solid, const Input *input) {
         !meets_wall(pilot, before.feet, gully_add_scaled(move, gully_unit(before.feet), rise),
                     &outwards))
         return;
-    move = gully_add_scaled(move, outwards, -1.01 * gully_dot(move, outwards));
+    move = gully_add_scaled(move, outwards, -gully_dot(move, outwards));
     if (meets_wall(pilot, before.feet, move, &outwards)) move = gully_vec3(0, 0, 0);
 
     Input standing = *input;
@@ -122,7 +122,8 @@ static void walk(Pilot *pilot, const Floor *solid, const Input *input) {
 
 static bool takes_the_controls(const Pilot *pilot, const Input *input) {
     return gully_length(wished_way(&pilot->body, input)) > 0 || input->drag[0] != 0 ||
-           input->drag[1] != 0;
+           input->drag[1] != 0 || input_axis(input, GLFW_KEY_LEFT, GLFW_KEY_RIGHT) != 0 ||
+           input_axis(input, GLFW_KEY_UP, GLFW_KEY_DOWN) != 0;
 }
 
 bool pilot_step(Pilot *pilot, const Floor *seen, const Floor *solid, const Input *input) {
@@ -146,5 +147,6 @@ bool pilot_step(Pilot *pilot, const Floor *seen, const Floor *solid, const Input
     }
     if (input->seconds > 0)
         pilot->speed = gully_length(gully_sub(body->feet, before)) / input->seconds;
-    return pilot->mode == PILOT_DESCENDING || (pilot->mode == PILOT_WALKING && !body->grounded);
+    return pilot->mode == PILOT_DESCENDING || takes_the_controls(pilot, input) ||
+           (pilot->mode == PILOT_WALKING && !body->grounded);
 }

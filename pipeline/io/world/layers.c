@@ -3,7 +3,7 @@
 #include "pipeline/io/world/taps.h"
 #include <string.h>
 
-enum { PIGMENT_WIDTH = 256, SMALLEST_PLANET_WIDTH = 16, CHANNELS = 4 };
+enum { PIGMENT_WIDTH = 256, SMALLEST_PLANET_WIDTH = 16, CHANNELS = 4, SQUARE = 32 };
 
 typedef enum Form {
     GREY,    /* one layer */
@@ -120,8 +120,10 @@ static bool stage_measures(const Album *album, GullyError *error) {
                                           error)
                    : NULL;
     if (flat) flat->sea_level = -INFINITY;
+    /* Heights need a smooth filter where triangles are larger than pixels. */
+    const bool fine = pixel_count(album) <= album->folder->world->terrain->surface->vertex_count;
     bool ok = (flat || radius <= 0) &&
-              stage_measure(album, (Measure){GULLY_LAYER_HEIGHT, "m"}, NULL, error);
+              stage_measure(album, (Measure){GULLY_LAYER_HEIGHT, "m"}, fine ? flat : NULL, error);
     for (size_t k = 0; ok && k < GULLY_COUNT(measures); k++)
         ok = stage_measure(album, measures[k], flat, error);
     gully_terrain_destroy(flat);
@@ -130,34 +132,58 @@ static bool stage_measures(const Album *album, GullyError *error) {
 
 /* ---- Weights and labels ---- */
 
-static void draw_grey(const Album *album, const Picture *picture, uint8_t *restrict pixels) {
-    for (size_t pixel = 0; pixel < pixel_count(album); pixel++)
-        if (!picture->inland || !album->seas[pixel])
-            pixels[pixel] = gully_to_byte(sample(album, picture->layers[0], pixel));
+/* The pixels of a square that need drawing. A square at a time, and a layer at a time within it,
+ * keeps the vertices in the cache. */
+typedef struct Square {
+    int32_t count;
+    size_t pixels[SQUARE * SQUARE];
+} Square;
+
+static void draw_grey(const Album *album, const Picture *picture, const Square *square,
+                      uint8_t *restrict bytes) {
+    for (const size_t *pixel = square->pixels; pixel < square->pixels + square->count; pixel++)
+        bytes[*pixel] = gully_to_byte(sample(album, picture->layers[0], *pixel));
 }
 
-static void draw_labels(const Album *album, const Picture *picture, uint8_t *restrict pixels) {
-    for (size_t pixel = 0; pixel < pixel_count(album); pixel++) {
-        const float label = picture->layers[0][album->taps ? album->taps[pixel].vertex[0] : pixel];
-        if (!isnan(label)) memcpy(pixels + 3 * pixel, picture->colours[(int32_t)label], 3);
+static void draw_labels(const Album *album, const Picture *picture, const Square *square,
+                        uint8_t *restrict bytes) {
+    for (const size_t *pixel = square->pixels; pixel < square->pixels + square->count; pixel++) {
+        const float label =
+            picture->layers[0][album->taps ? album->taps[*pixel].vertex[0] : *pixel];
+        if (!isnan(label)) memcpy(bytes + 3 * *pixel, picture->colours[(int32_t)label], 3);
     }
 }
 
 /* Rounding the running total, not each weight, keeps the sum. */
-static void draw_mixture(const Album *album, const Picture *picture, uint8_t *restrict pixels) {
-    const int32_t end = gully_mini(picture->first + CHANNELS, picture->count);
-    for (size_t pixel = 0; pixel < pixel_count(album); pixel++) {
-        if (picture->inland && album->seas[pixel]) continue;
-        float total = 0;
-        for (int32_t k = 0; k < picture->first; k++)
-            total += sample(album, picture->layers[k], pixel);
-        uint8_t before = gully_to_byte(total);
-        for (int32_t k = picture->first; k < end; k++) {
-            const uint8_t after = gully_to_byte(total += sample(album, picture->layers[k], pixel));
-            pixels[CHANNELS * pixel + (size_t)(k - picture->first)] = (uint8_t)(after - before);
-            before = after;
+static void draw_mixture(const Album *album, const Picture *picture, const Square *square,
+                         uint8_t *restrict bytes) {
+    float totals[SQUARE * SQUARE] = {0};
+    for (int32_t layer = 0; layer < gully_mini(picture->first + CHANNELS, picture->count); layer++)
+        for (int32_t k = 0; k < square->count; k++) {
+            const float before = totals[k];
+            totals[k] += sample(album, picture->layers[layer], square->pixels[k]);
+            if (layer >= picture->first && totals[k] > before)
+                bytes[CHANNELS * square->pixels[k] + (size_t)(layer - picture->first)] =
+                    (uint8_t)(gully_to_byte(totals[k]) - gully_to_byte(before));
         }
-    }
+}
+
+static void draw(const Album *album, const Picture *picture, uint8_t *bytes) {
+    const int32_t width = album->view.width, height = album->view.height;
+    Square square;
+    for (int32_t top = 0; top < height; top += SQUARE)
+        for (int32_t left = 0; left < width; left += SQUARE) {
+            square.count = 0;
+            for (int32_t y = top; y < gully_mini(top + SQUARE, height); y++)
+                for (int32_t x = left; x < gully_mini(left + SQUARE, width); x++) {
+                    const size_t pixel = (size_t)y * (size_t)width + (size_t)x;
+                    square.pixels[square.count] = pixel;
+                    square.count += !(picture->inland && album->seas[pixel]);
+                }
+            if (picture->form == GREY) draw_grey(album, picture, &square, bytes);
+            if (picture->form == LABELS) draw_labels(album, picture, &square, bytes);
+            if (picture->form == MIXTURE) draw_mixture(album, picture, &square, bytes);
+        }
 }
 
 /* Each of its pixels is the mean of a grid of samples from the full view. */
@@ -197,9 +223,7 @@ static bool develop(const Album *album, Picture *picture, GullyError *error) {
     if (picture->form == PIGMENT)
         draw_pigment(album, picture, &view, pixels);
     else
-        (picture->form == GREY     ? draw_grey
-         : picture->form == LABELS ? draw_labels
-                                   : draw_mixture)(album, picture, pixels);
+        draw(album, picture, pixels);
     picture->png =
         gully_png_encode(pixels, view.width, view.height, channels, &picture->size, error);
     gully_free(pixels);

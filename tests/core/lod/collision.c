@@ -23,7 +23,9 @@ static void make_planet(void) {
         const GullyChunk chunk = gully_chunk_child(gully_chunk_root(n / 4), n % 4);
         static GullyVec3 points[65][65];
         for (int k = 0; k < 65 * 65; k++) {
-            const int a = k % 65, b = k / 65; const GullyVec3 d = gully_chunk_direction(chunk, a, b); points[b][a] = gully_scale(d, rough.radius + (float)waves_height(&rough, d));
+            const int a = k % 65, b = k / 65;
+            const GullyVec3 d = gully_chunk_direction(chunk, a, b);
+            points[b][a] = gully_scale(d, rough.radius + (float)waves_height(&rough, d));
         }
         for (int k = 0; k < 2 * 64 * 64; k++) {
             const int a = k / 2 % 64, b = k / 128;

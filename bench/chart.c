@@ -93,7 +93,7 @@ static Layout lay_out(const BenchChart *chart) {
     layout.legend = letters ? 70 + LETTER * letters : GAP;
     layout.across = layout.panels == 4 ? 2 : gully_mini(layout.panels, PANELS_ACROSS);
     layout.down = (layout.panels + layout.across - 1) / layout.across;
-    layout.heading = layout.panels > 1 ? LINE : 0;
+    layout.heading = layout.down > 1 ? 3 * LINE / 2 : layout.panels > 1 ? LINE : 0;
     layout.panel_width = layout.across == 1 ? 640 : layout.across == 2 ? 400 : 290;
     layout.panel_height = gully_maxi(layout.panels == 1 ? 420 : 320, entries * 22 / layout.down);
     layout.left = 90;

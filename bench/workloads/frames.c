@@ -1,11 +1,12 @@
 /* The live schedule, as a game would run it: each frame is one tick of the rain, and then new
  * positions and normals wherever the ground has changed. Nothing is drawn. */
 #include "bench/eroding.h"
-#include <string.h>
 
 enum { MAX_FRAMES = 1 << 20 };
 
+/* What a game would keep in its vertex buffer. */
 typedef struct Vertex {
+    float base[3]; /* at height 0 */
     float position[3], normal[3];
     int32_t refreshed; /* the frame in which the normal last was */
 } Vertex;
@@ -40,13 +41,65 @@ static bool check(void *user, BenchTrial *trial, GullyError *error) {
     return bench_ground_check(&state->eroding.ground, 12 + sizeof(Vertex), trial, error);
 }
 
+static void store(float out[3], GullyVec3 value) {
+    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
+}
+
+static GullyVec3 load(const float in[3]) {
+    return gully_vec3((double)in[0], (double)in[1], (double)in[2]);
+}
+
+static void refresh_position(State *state, uint32_t index) {
+    const GullyTerrain *terrain = state->eroding.terrain;
+    Vertex *vertex = &state->vertices[index];
+    const GullyVec3 base = load(vertex->base);
+    store(vertex->position, gully_add_scaled(base, gully_surface_up(terrain->surface, base),
+                                             (double)terrain->heights[index]));
+}
+
+/* The fan of triangles round the vertex, by area. Each is turned to face up, as at a corner the
+ * neighbours come in no set order, and one that touches a void is passed over. */
+static void refresh_normal(State *state, uint32_t index) {
+    const GullySurface *surface = state->eroding.terrain->surface;
+    Vertex *vertex = &state->vertices[index];
+    if (vertex->refreshed == state->frame_number) return;
+    vertex->refreshed = state->frame_number;
+    uint32_t around[GULLY_MAX_NEIGHBOURS];
+    const int32_t count = gully_surface_neighbours(surface, index, around);
+    const GullyVec3 centre = load(vertex->position);
+    const GullyVec3 up = surface->radius > 0 ? centre : gully_vec3(0, 0, 1);
+    GullyVec3 sum = {0},
+              last = gully_sub(load(state->vertices[around[count - 1]].position), centre);
+    for (int32_t k = 0; k < count; k++) {
+        const GullyVec3 spoke = gully_sub(load(state->vertices[around[k]].position), centre);
+        const GullyVec3 face = gully_cross(last, spoke);
+        const double facing = gully_dot(face, up);
+        if (!isnan(facing)) sum = gully_add_scaled(sum, face, copysign(1, facing));
+        last = spoke;
+    }
+    store(vertex->normal, gully_unit(sum));
+}
+
+static void refresh(State *state, const GullyTick *tick) {
+    state->frame_number++;
+    for (uint32_t k = 0; k < tick->changed_count; k++) refresh_position(state, tick->changed[k]);
+    for (uint32_t k = 0; k < tick->changed_count; k++) {
+        uint32_t around[GULLY_MAX_NEIGHBOURS];
+        const int32_t count =
+            gully_surface_neighbours(state->eroding.terrain->surface, tick->changed[k], around);
+        refresh_normal(state, tick->changed[k]);
+        for (int32_t n = 0; n < count; n++) refresh_normal(state, around[n]);
+    }
+}
+
 static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     if (!bench_eroding_prepare(state, trial, error)) return false;
     const uint32_t count = state->eroding.terrain->surface->vertex_count;
     state->vertices = gully_allocate(count, sizeof(Vertex), error);
     state->frame_seconds = gully_allocate((size_t)state->frames, sizeof(double), error);
-    if (state->vertices) memset(state->vertices, 0, count * sizeof(Vertex)); /* maps its pages */
+    for (uint32_t k = 0; state->vertices && k < count; k++)
+        store(state->vertices[k].base, gully_surface_position(state->eroding.terrain->surface, k));
     return state->vertices && state->frame_seconds;
 }
 
@@ -57,37 +110,11 @@ static void release(void *user) {
     gully_free(state->frame_seconds);
 }
 
-static void store(float out[3], GullyVec3 value) {
-    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
-}
-
-static void refresh_normal(State *state, uint32_t index) {
-    const GullyTerrain *terrain = state->eroding.terrain;
-    Vertex *vertex = &state->vertices[index];
-    if (vertex->refreshed == state->frame_number) return;
-    vertex->refreshed = state->frame_number;
-    store(vertex->normal, gully_surface_normal(terrain->surface, terrain->heights, index));
-}
-
-static void refresh(State *state, const GullyTick *tick) {
-    const GullyTerrain *terrain = state->eroding.terrain;
-    state->frame_number++;
-    for (uint32_t k = 0; k < tick->changed_count; k++) {
-        const uint32_t index = tick->changed[k];
-        const GullyVec3 base = gully_surface_position(terrain->surface, index);
-        store(state->vertices[index].position,
-              gully_add_scaled(base, gully_surface_up(terrain->surface, base),
-                               (double)terrain->heights[index]));
-        uint32_t around[GULLY_MAX_NEIGHBOURS];
-        const int32_t count = gully_surface_neighbours(terrain->surface, index, around);
-        refresh_normal(state, index);
-        for (int32_t n = 0; n < count; n++) refresh_normal(state, around[n]);
-    }
-}
-
 static bool run(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     bench_eroding_restore(&state->eroding);
+    for (uint32_t k = 0; k < state->eroding.terrain->surface->vertex_count; k++)
+        refresh_position(state, k);
     GullyRain *rain =
         gully_rain_create(state->eroding.terrain, &state->eroding.droplets, state->live,
                           bench_registry(trial), bench_run(trial), error);

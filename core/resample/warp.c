@@ -307,6 +307,11 @@ static void fill_block(const Target *target, Block block) {
     }
 }
 
+/* Flat blocks cost almost nothing, so shares are small. */
+static int32_t blocks_per_share(int64_t blocks, int32_t threads) {
+    return (int32_t)gully_clamp((double)blocks / (8 * threads), 1, 64);
+}
+
 static bool fill_grids(const Target *target, const GullyRun *run, GullyError *error) {
     const int32_t margin = target->margin;
     const int64_t across = (target->columns + 2 * margin + BLOCK - 1) / BLOCK;
@@ -320,7 +325,8 @@ static bool fill_grids(const Target *target, const GullyRun *run, GullyError *er
             return false;
         end = first + batch * threads;
         if (end > blocks) end = blocks;
-#pragma omp parallel for schedule(guided) num_threads(threads) if (blocks > 4)
+#pragma omp parallel for schedule(dynamic, blocks_per_share(blocks, threads))                      \
+    num_threads(threads) if (blocks > 4)
         for (int64_t k = first; k < end; k++) {
             const int32_t i = (int32_t)(k % across) * BLOCK - margin;
             const int32_t j = (int32_t)(k / across % down) * BLOCK - margin;

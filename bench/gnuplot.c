@@ -24,7 +24,7 @@ bool gnuplot_check(GullyError *error) {
     return true;
 }
 
-bool gnuplot_check_format(const char *path, GullyError *error) {
+static bool check_format(const char *path, GullyError *error) {
     return gully_has_extension(path, ".png") || gully_has_extension(path, ".svg") ||
            gully_has_extension(path, ".pdf") || gully_has_extension(path, ".gp") ||
            GULLY_FAIL(error, GULLY_INVALID, "%s must end in .png, .svg, .pdf or .gp", path);
@@ -32,7 +32,7 @@ bool gnuplot_check_format(const char *path, GullyError *error) {
 
 bool gnuplot_begin(GnuplotScript *script, const char *path, int32_t width, int32_t height,
                    GullyError *error) {
-    if (!gnuplot_check_format(path, error)) return false;
+    if (!check_format(path, error)) return false;
     if (!(script->file = open_memstream(&script->text, &script->size)))
         return GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory");
     FILE *file = script->file;

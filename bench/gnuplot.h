@@ -6,8 +6,6 @@
 
 /* Fails, saying how to get it, if gnuplot cannot be run or cannot draw PNG. */
 bool gnuplot_check(GullyError *error);
-/* Fails on an extension that gnuplot_stage does not take. */
-bool gnuplot_check_format(const char *path, GullyError *error);
 
 /* A script in memory. It must not move between gnuplot_begin and gnuplot_stage. */
 typedef struct GnuplotScript {

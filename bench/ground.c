@@ -20,6 +20,7 @@ static const GullyField ground_fields[] = {
     FIELD("voids", REAL, voids, 0, 1, "the share of the vertices to make void"),
 };
 const GullySchema bench_ground_schema = {"ground", ground_fields, GULLY_COUNT(ground_fields)};
+const GullySchema bench_size_schema = {"size", ground_fields, 2};
 
 BenchGround bench_ground_defaults(void) {
     return (BenchGround){.shape = GULLY_OCTA, .level = 6, .terrain_seed = 1, .sea = (double)NAN};

@@ -5,6 +5,9 @@
 #include "bench/workload.h"
 #include <gully/recipe.h>
 
+/* A ground's shape and level alone. */
+extern const GullySchema bench_size_schema;
+
 bool bench_is_mesh(GullyShape shape);
 double bench_ground_vertices(const BenchGround *ground);
 void bench_shape_recipe(const BenchGround *ground, GullyTerrainSettings *terrain);

@@ -144,7 +144,8 @@ static void write_experiment(const Document *document, const cJSON *experiment, 
     bench_row_name(record_text(experiment, "workload"), constants, fixed, sizeof fixed);
     cJSON_Delete(constants);
     snprintf(summary, sizeof summary, "%s", name);
-    record_append(summary, sizeof summary, ", ", record_text(experiment, "label"));
+    if (!record_is(experiment, "label", name))
+        record_append(summary, sizeof summary, ", ", record_text(experiment, "label"));
     record_append(summary, sizeof summary, ": ", fixed);
     write_table(document, result_columns(experiment, last, objects), objects, summary);
 }

@@ -165,7 +165,8 @@ static bool read_graph(Reader *reader, const GullyIniSection *section, GullyErro
     cJSON *item = add_named(reader, section, "graphs", error);
     if (!item || !gully_ini_fill(reader->ini, section, &bench_graph_schema, &graph, error))
         return false;
-    if (!*graph.experiments) BENCH_EACH(name, reader->own) {
+    if (!*graph.experiments)
+        BENCH_EACH(name, reader->own) {
             record_append(graph.experiments, sizeof graph.experiments, ",", name->valuestring);
         }
     const char *key = NULL;

@@ -1,8 +1,11 @@
 #include "bench/sweep.h"
 #include "bench/process.h"
 #include "bench/row.h"
+#include "bench/scratch.h"
 #include "bench/tables.h"
+#include <libgen.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -255,6 +258,18 @@ static bool run_all(Runner *runner, GullyError *error) {
     return ok && write_tables(runner, true, error);
 }
 
+/* A sample that is stopped cannot clear up after itself, so all keep their files in one folder. */
+static bool run_in_scratch(Runner *runner, GullyError *error) {
+    char folder[GULLY_PATH_SIZE], outer[GULLY_PATH_SIZE];
+    if (!bench_scratch_create(folder, error)) return false;
+    snprintf(outer, sizeof outer, "%s", folder);
+    setenv("TMPDIR", folder, true);
+    const bool ok = run_all(runner, error);
+    setenv("TMPDIR", dirname(outer), true);
+    bench_scratch_remove(folder);
+    return ok;
+}
+
 bool bench_sweep(const BenchSweep *sweep, GullyError *error) {
     Runner runner = {.sweep = sweep, .session = (uint64_t)(gully_seconds() * 1e9)};
     const BenchResume policy = sweep->build_count > 1 ? BENCH_RESUME_NEVER : sweep->resume;
@@ -269,7 +284,7 @@ bool bench_sweep(const BenchSweep *sweep, GullyError *error) {
         ok =
             bench_journal_open(&runner.builds[opened].journal, sweep->folders[opened], sweep->shard,
                                sweep->suite, runner.builds[opened].machine, policy, error);
-    ok = ok && run_all(&runner, error);
+    ok = ok && run_in_scratch(&runner, error);
     for (int32_t k = 0; k < sweep->build_count; k++) {
         Build *build = &runner.builds[k];
         if (k < opened) bench_journal_close(&build->journal);

@@ -8,10 +8,6 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"shape", GULLY_FIELD_CHOICE, offsetof(State, ground.shape), 0, 0, "surface",
-     gully_shape_names},
-    {"level", GULLY_FIELD_INT, offsetof(State, ground.level), 0, GULLY_MAX_LEVEL, "subdivisions",
-     NULL},
     {"mesh", GULLY_FIELD_BOOL, offsetof(State, mesh), 0, 0, "write positions and triangles", NULL},
 };
 static const GullySchema schema = {"builder", fields, GULLY_COUNT(fields)};
@@ -81,7 +77,7 @@ const BenchWorkload bench_builder_workload = {
     .rate = {"vertices_per_s", "vertices per second"},
     .columns = {{"triangles", "triangles"}, {"area_spread", "largest cell area ÷ smallest"}},
     .state_size = sizeof(State),
-    .settings = {{&schema, 0}},
+    .settings = {{&bench_size_schema, offsetof(State, ground)}, {&schema, 0}},
     .defaults = defaults,
     .check = check,
     .run = run};

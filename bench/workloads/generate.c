@@ -13,10 +13,6 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"shape", GULLY_FIELD_CHOICE, offsetof(State, ground.shape), 0, 0, "surface",
-     gully_shape_names},
-    {"level", GULLY_FIELD_INT, offsetof(State, ground.level), 0, GULLY_MAX_LEVEL, "subdivisions",
-     NULL},
     {"layers", GULLY_FIELD_INT, offsetof(State, layers), 1, 16, "layers of noise", NULL},
     {"octaves", GULLY_FIELD_INT, offsetof(State, octaves), 1, 16, "octaves in each layer", NULL},
 };
@@ -83,10 +79,11 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
 
 static void release(void *user) { gully_terrain_destroy(((State *)user)->terrain); }
 
-const BenchWorkload bench_generate_workload = {.name = "generate",
-                                               .summary = "heights from layers of simplex noise",
-                                               .rate = {"vertices_per_s", "vertices per second"},
-                                               .columns = {{"layers", "noise layers"}},
-                                               .state_size = sizeof(State),
-                                               .settings = {{&schema, 0}},
-                                               BENCH_EVERY_STEP};
+const BenchWorkload bench_generate_workload = {
+    .name = "generate",
+    .summary = "heights from layers of simplex noise",
+    .rate = {"vertices_per_s", "vertices per second"},
+    .columns = {{"layers", "noise layers"}},
+    .state_size = sizeof(State),
+    .settings = {{&bench_size_schema, offsetof(State, ground)}, {&schema, 0}},
+    BENCH_EVERY_STEP};

@@ -115,7 +115,7 @@ static void release(void *user) {
 
 const BenchWorkload bench_wrap_workload = {.name = "wrap",
                                            .summary =
-                                               "An equirectangular map onto a sphere, or back",
+                                               "an equirectangular map onto a sphere, or back",
                                            .rate = {"values_per_s", "values written per second"},
                                            .state_size = sizeof(State),
                                            .settings = {{&schema, 0}},

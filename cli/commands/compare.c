@@ -38,7 +38,7 @@ static bool conclude(Cli *cli, cJSON *comparison, GullyError *error) {
     cJSON *result = cli_result(cli);
     const cJSON *counts = record_get(comparison, "counts");
     BENCH_EACH(row, record_get(comparison, "rows"))
-    cJSON_DeleteItemFromObjectCaseSensitive(row, "id");
+        cJSON_DeleteItemFromObjectCaseSensitive(row, "id");
     cJSON *warnings = cJSON_DetachItemFromObjectCaseSensitive(comparison, "warnings");
     record_merge(result, comparison);
     cJSON_AddBoolToObject(result, "regression", regression);
@@ -80,10 +80,14 @@ static bool compare(Cli *cli, GullyError *error) {
     if (!cli_parse(cli, 2, 2, error)) return false;
     const char *out = cli_value(cli, "out"),
                *folders[] = {cli_operand(cli, 0), cli_operand(cli, 1)};
-    if (is_program(folders[0]) != is_program(folders[1]) ||
-        (cli_given(cli, "suite") && !is_program(folders[0])))
+    if (is_program(folders[0]) != is_program(folders[1]))
         return GULLY_FAIL(error, GULLY_INVALID,
-                          "give two folders of results, or two gully programs and a suite");
+                          "give two folders of results, or two gully programs");
+    if (!is_program(folders[0]) && (cli_given(cli, "suite") || cli_given(cli, "experiments") ||
+                                    cli_given(cli, "samples") || cli_sweep_given(cli)))
+        return GULLY_FAIL(
+            error, GULLY_INVALID,
+            "a suite and its options need two gully programs; folders are compared whole");
     if (!cli_given(cli, "no-graphs") && !gnuplot_check(error))
         return GULLY_FAIL(error, error->status, "%s, or give --no-graphs", error->message);
     if (!is_program(folders[0]))

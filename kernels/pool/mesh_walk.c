@@ -12,6 +12,10 @@ void gully_walk_close(void *opened) {
 
 void *gully_walk_open(const GullyJob *job, GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
+    const double bytes_per_vertex = 120; /* triangles, adjacency and pending volumes */
+    if (!gully_require_memory(bytes_per_vertex * surface->vertex_count,
+                              "a kernel that walks triangles", error))
+        return NULL;
     GullyMeshWalk *walk = gully_allocate(1, sizeof *walk, error);
     if (!walk) return NULL;
     *walk = (GullyMeshWalk){.terrain = job->terrain,

@@ -6,7 +6,6 @@ const char *const gully_pass_names[] = {"exemplar", "island",      "climate",   
                                         "water",    "settlements", "roads",      "sunlight",
                                         "biomes",   "splat",       "vegetation", NULL};
 
-#define FONTS "/usr/share/fonts/truetype/liberation/"
 
 GullyWorldSettings gully_world_defaults(void) {
     return (GullyWorldSettings){
@@ -29,9 +28,7 @@ GullyWorldSettings gully_world_defaults(void) {
         .sunlight = {.steps = 12, .diffuse = 0.2, .shadows = true},
         .cover = {.blend = 1, .snow = -13, .trees = 1, .detail = 1},
         .paint = {.temperature_range = {-30, 30}, .rain_range = {0, 3000}},
-        .atlas = {.width = 2400,
-                  .font = FONTS "LiberationSerif-Regular.ttf",
-                  .italic = FONTS "LiberationSerif-Italic.ttf"},
+        .atlas = {.width = 2400},
     };
 }
 
@@ -148,7 +145,7 @@ static const GullyField paint_fields[] = {
 static const GullyField atlas_fields[] = {
     FIELD("title", PATH, title, 0, 0, "the page's title; else the input's name"),
     FIELD("width", INT, width, 400, 12000, "pixels"),
-    FILE_FIELD("font", font, "a TrueType font"),
+    FILE_FIELD("font", font, "a TrueType font; else Liberation Serif"),
     FILE_FIELD("italic", italic, "its italic"),
 };
 #undef SETTINGS

@@ -328,6 +328,25 @@ static bool project_ground(GullyPage *page, Ground *ground, float *layers, Gully
     return true;
 }
 
+/* Painted roads are areas, and have no routes to stroke. It takes the lakes' pixels. */
+static bool paint_roads(GullyPage *page, const Ground *ground, GullyError *error) {
+    const GullyWorld *world = page->world;
+    const float *roads = gully_terrain_layer(world->terrain, GULLY_LAYER_ROAD);
+    for (uint32_t r = 0; r < world->route_count; r++)
+        if (world->routes[r].way == GULLY_WAY_ROAD) return true;
+    if (!(gully_summarise(page->surface, roads).max > 0)) return true;
+    const Sheet *sheet = &ground->sheet;
+    if (!project(sheet, roads, false, ground->lake, error)) return false;
+    for (int32_t y = 0; y < sheet->height; y++)
+        for (int32_t x = 0; x < sheet->width; x++) {
+            const size_t pixel = (size_t)y * (size_t)sheet->width + (size_t)x;
+            if (ground->lake[pixel] > 0.1F && sheet->coast[pixel] > 0)
+                gully_canvas_tint(&page->canvas, sheet->left + x, sheet->top + y, GULLY_INK_ROAD,
+                                  0.9F * share_above(pixels_from(sheet, ground->lake, x, y, 0.4F)));
+        }
+    return true;
+}
+
 bool gully_page_ground(GullyPage *page, GullyError *error) {
     const GullyTinting tinting = page->tinting;
     Ground ground = {.shore = (float)tinting.shore,
@@ -335,12 +354,13 @@ bool gully_page_ground(GullyPage *page, GullyError *error) {
                      .relief = (float)tinting.relief,
                      .pallor = page->surface->radius > 0 ? 0.25F : 0.6F};
     float *layer = gully_allocate(page->surface->vertex_count, 4 * sizeof *layer, error);
-    const bool ok = layer && open_sheet(&ground.sheet, page, page->map, 6, true, error) &&
+    bool ok = layer && open_sheet(&ground.sheet, page, page->map, 6, true, error) &&
                     project_ground(page, &ground, layer, error);
     if (ok) {
         ground.relief_gain = relief_gain(&ground);
         measure_offshore(&ground);
         paint_ground(page, &ground);
+        ok = paint_roads(page, &ground, error);
     }
     gully_free(layer);
     close_sheet(&ground.sheet);

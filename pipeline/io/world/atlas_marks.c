@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const GullyInk ROAD = {0.72F, 0.2F, 0.14F}, RIVER = {0.2F, 0.47F, 0.7F};
+static const GullyInk RIVER = {0.2F, 0.47F, 0.7F};
 static const GullyInk CANAL = {0.1F, 0.32F, 0.6F}, BORDER = {0.42F, 0.25F, 0.45F};
 
 double gully_round_step(double most) {
@@ -201,7 +201,7 @@ static void routes(GullyPage *page) {
     stencil_routes(page, GULLY_WAY_ROAD, road + 2 * point);
     gully_canvas_print(&page->canvas, GULLY_INK_PAPER, 0.45F);
     stencil_routes(page, GULLY_WAY_ROAD, road);
-    gully_canvas_print(&page->canvas, ROAD, 0.95F);
+    gully_canvas_print(&page->canvas, GULLY_INK_ROAD, 0.95F);
 }
 
 static void stroke(GullyPage *page, GullySpot spot, float half_length, float width, GullyInk ink) {
@@ -212,7 +212,7 @@ static void stroke(GullyPage *page, GullySpot spot, float half_length, float wid
 
 void gully_page_sample(GullyPage *page, GullyMark mark, GullySpot spot) {
     switch (mark) {
-    case GULLY_MARK_ROAD: stroke(page, spot, 19, 2.2F, ROAD); break;
+    case GULLY_MARK_ROAD: stroke(page, spot, 19, 2.2F, GULLY_INK_ROAD); break;
     case GULLY_MARK_RIVER: stroke(page, spot, 19, 1.8F, RIVER); break;
     case GULLY_MARK_CANAL:
         stroke(page, spot, 19, 4.2F, CANAL);
@@ -225,7 +225,7 @@ void gully_page_sample(GullyPage *page, GullyMark mark, GullySpot spot) {
     case GULLY_MARK_TOWN:
         stroke(page, spot, 0, 12, GULLY_INK_BLACK);
         stroke(page, spot, 0, 9.4F, GULLY_INK_PAPER);
-        stroke(page, spot, 0, 6, ROAD);
+        stroke(page, spot, 0, 6, GULLY_INK_ROAD);
         break;
     case GULLY_MARK_VILLAGE:
         stroke(page, spot, 0, 7.5F, GULLY_INK_BLACK);

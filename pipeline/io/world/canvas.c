@@ -12,6 +12,11 @@
 #endif
 #include <stb/stb_truetype.h>
 
+/* Where Liberation Serif is. The build may know better. */
+#ifndef GULLY_ATLAS_FONTS
+#define GULLY_ATLAS_FONTS "/usr/share/fonts/truetype/liberation"
+#endif
+
 enum { MOST_FONT_BYTES = 1 << 26, LEAST_FONT_BYTES = 256, MOST_LETTERS = 256 };
 
 typedef struct GullyTypefaces {
@@ -24,6 +29,9 @@ typedef struct GullyTypefaces {
 static const GullyRect NOTHING = {INFINITY, INFINITY, -INFINITY, -INFINITY};
 
 static bool load_font(Typefaces *faces, int32_t which, const char *path, GullyError *error) {
+    if (!*path)
+        path = which ? GULLY_ATLAS_FONTS "/LiberationSerif-Italic.ttf"
+                     : GULLY_ATLAS_FONTS "/LiberationSerif-Regular.ttf";
     size_t size;
     GullyError cause;
     faces->files[which] = gully_file_read(path, MOST_FONT_BYTES, &size, &cause);

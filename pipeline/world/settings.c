@@ -6,7 +6,6 @@ const char *const gully_pass_names[] = {"exemplar", "island",      "climate",   
                                         "water",    "settlements", "roads",      "sunlight",
                                         "biomes",   "splat",       "vegetation", NULL};
 
-
 GullyWorldSettings gully_world_defaults(void) {
     return (GullyWorldSettings){
         .seed = 1,

@@ -20,7 +20,8 @@ static const GullyInk GULLY_INK_PAPER = {0.976F, 0.961F, 0.918F},
                       GULLY_INK_BLACK = {0.15F, 0.13F, 0.12F};
 static const GullyInk GULLY_INK_SHORE = {0.2F, 0.42F, 0.58F},
                       GULLY_INK_WATER = {0.76F, 0.88F, 0.92F};
-static const GullyInk GULLY_INK_CONTOUR = {0.45F, 0.3F, 0.16F}, GULLY_INK_ROAD = {0.72F, 0.2F, 0.14F};
+static const GullyInk GULLY_INK_CONTOUR = {0.45F, 0.3F, 0.16F},
+                      GULLY_INK_ROAD = {0.72F, 0.2F, 0.14F};
 
 /* ---- atlas_map.c: a frame shows a flat world whole, and a planet in Equal Earth ---- */
 

@@ -355,7 +355,7 @@ bool gully_page_ground(GullyPage *page, GullyError *error) {
                      .pallor = page->surface->radius > 0 ? 0.25F : 0.6F};
     float *layer = gully_allocate(page->surface->vertex_count, 4 * sizeof *layer, error);
     bool ok = layer && open_sheet(&ground.sheet, page, page->map, 6, true, error) &&
-                    project_ground(page, &ground, layer, error);
+              project_ground(page, &ground, layer, error);
     if (ok) {
         ground.relief_gain = relief_gain(&ground);
         measure_offshore(&ground);

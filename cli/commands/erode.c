@@ -1,7 +1,6 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
 #include "core/io/files.h"
-#include "core/io/terrain/origin.h"
 #include <gully/geojson.h>
 #include <gully/world_io.h>
 #include <string.h>
@@ -86,22 +85,32 @@ static bool read_maps(Cli *cli, GullyClimateSettings climate, GullyTerrain *terr
     return gully_add_climate(terrain, &climate, cli_run(cli), error);
 }
 
-/* Whether the terrain's file said where on Earth it lies. */
-static bool is_surveyed(const GullyTerrain *terrain) {
-    const GullyPlace *place = terrain->origin ? &terrain->origin->source.place : NULL;
-    return place && place->known && !place->invented && *place->crs;
-}
-
 static bool settle_maturity(Cli *cli, GullyErosionSettings *settings, const GullyTerrain *terrain,
                             GullyError *error) {
     if (settings->process != GULLY_PROCESS_LANDSCAPE || !isnan(settings->maturity)) return true;
     if (!gully_maturity(terrain, cli_run(cli), &settings->maturity, error)) return false;
-    /* Real plains, craters and coarse maps have too few peaks to prove it themselves. */
-    const double surveyed_maturity = 0.6;
-    if (is_surveyed(terrain)) settings->maturity = fmax(settings->maturity, surveyed_maturity);
     if (settings->maturity > 0.5)
         cli_note(cli,
                  "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones");
+    return true;
+}
+
+/* Says so if talus had nothing to do, or left some of it undone. */
+static bool check_talus(Cli *cli, const GullyRecipe *recipe, const GullyTerrain *terrain,
+                        const GullyLedger *ledger, GullyError *error) {
+    const double slack = 1.01;
+    double steepest;
+    if (recipe->erosion.process != GULLY_PROCESS_TALUS) return true;
+    if (!gully_steepest_slope(terrain, cli_run(cli), &steepest, error)) return false;
+    const bool held = recipe->droplets.keep_coast ||
+                      gully_terrain_layer(terrain, GULLY_LAYER_HARDNESS) ||
+                      gully_terrain_layer(terrain, GULLY_LAYER_PROTECT);
+    if (steepest > slack * recipe->erosion.repose)
+        cli_note(cli, "slopes of up to %.3g degrees remain; more --steps settle them%s", steepest,
+                 held ? ", unless the ground is hard, protected or a kept coast" : "");
+    else if (ledger->eroded == 0)
+        cli_note(cli, "nothing slumped: the steepest slope is %.3g degrees, and --repose is %g",
+                 steepest, recipe->erosion.repose);
     return true;
 }
 
@@ -153,8 +162,7 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
         !gully_erode(terrain, &recipe->erosion, &recipe->droplets, registry, run, &ledger, error))
         return false;
     const double seconds = gully_seconds() - start;
-    if (recipe->erosion.process == GULLY_PROCESS_TALUS && ledger.eroded == 0)
-        cli_note(cli, "nothing slumped; --repose sets the steepest slope that stands");
+    if (!check_talus(cli, recipe, terrain, &ledger, error)) return false;
 
     const char *rivers = cli_value(cli, "rivers");
     if (!cli_write(cli, terrain, &request->output, error) ||

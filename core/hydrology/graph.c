@@ -2,8 +2,9 @@
 #include "core/surface/atlas.h"
 #include <gully/mesh.h>
 
-/* Below this, waking other threads costs more than it saves. */
-enum { THREADED_VERTICES = 1 << 16 };
+/* A sweep of fewer takes under a millisecond. Threads would save little of that, and on a busy
+ * machine each meeting of theirs can cost a whole time slice. */
+enum { THREADED_VERTICES = 400000 };
 
 static bool is_interior(const GullyGraph *graph, uint32_t vertex) {
     const GullySurface *surface = graph->surface;
@@ -272,7 +273,7 @@ void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const voi
             gully_graph_span(graph, index, &span);
             visit(&span, job);
         }
-#pragma omp for schedule(dynamic, LOOSE_AT_ONCE)
+#pragma omp for schedule(dynamic, LOOSE_AT_ONCE) nowait
         for (uint32_t index = rows; index < spans; index++) {
             gully_graph_span(graph, index, &span);
             visit(&span, job);

@@ -79,5 +79,7 @@ void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const voi
  * axis. Voids stay, and do not spread. */
 #define GULLY_BLUR_VARIANCE 0.5
 void gully_graph_blur(const GullyGraph *graph, const float *values, float *out);
+/* An even number of those blurs, in place. */
+void gully_graph_smooth(const GullyGraph *graph, float *values, int32_t passes, float *scratch);
 
 #endif

@@ -31,6 +31,13 @@ void gully_graph_blur(const GullyGraph *graph, const float *values, float *out) 
     gully_graph_sweep(graph, blurs[graph->isa], &(GullyBlurJob){values, out});
 }
 
+void gully_graph_smooth(const GullyGraph *graph, float *values, int32_t passes, float *scratch) {
+    for (int32_t pass = 0; pass < passes; pass += 2) {
+        gully_graph_blur(graph, values, scratch);
+        gully_graph_blur(graph, scratch, values);
+    }
+}
+
 static void open_round_voids(GullyRouter *router) {
     const GullyGraph *graph = router->graph;
     uint8_t *kinds = router->kinds, *end = kinds + graph->vertex_count;

@@ -115,7 +115,17 @@ static Point crossing(Point from, Point to, double x) {
                                      : from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x)};
 }
 
-static void put_line(const Writer *writer, const Point *points, size_t count) {
+/* A point on the date line takes its neighbour's side, or it would be split off alone. */
+static void side_with_neighbours(Point *points, size_t count) {
+    const double edge = 180 - 1e-6;
+    size_t first = 0;
+    while (first + 1 < count && fabs(points[first].x) > edge) first++;
+    for (size_t k = 0; k < count; k++)
+        if (fabs(points[k].x) > edge) points[k].x = copysign(180, points[k ? k - 1 : first].x);
+}
+
+static void put_line(const Writer *writer, Point *points, size_t count) {
+    if (writer->degrees) side_with_neighbours(points, count);
     bool split = false;
     for (size_t k = 1; k < count; k++) split |= jumps(writer, points[k - 1], points[k]);
     fprintf(writer->stream, "\"%sLineString\",\"coordinates\":[", split ? "Multi" : "");
@@ -127,7 +137,7 @@ static void put_line(const Writer *writer, const Point *points, size_t count) {
             const double edge = copysign(180, from.x);
             const Point out = crossing(from, (Point){to.x + 2 * edge, to.y}, edge);
             const bool date_line = writer->degrees && fabs(to.x - from.x) > 180;
-            put_point(writer, ",", date_line ? out : from);
+            if (!date_line || from.x != edge) put_point(writer, ",", date_line ? out : from);
             put_point(writer, "],[", date_line ? (Point){-edge, out.y} : to);
         }
         put_point(writer, ",", to);

@@ -106,6 +106,7 @@ static GullyTerrain *terrain_like(const GullyTerrain *model, GullySurface *surfa
     GullyTerrain *terrain = gully_terrain_create(surface, error);
     if (!terrain) return NULL;
     terrain->sea_level = model->sea_level;
+    terrain->surveyed = model->surveyed;
     bool ok = true;
     for (int32_t k = 1; ok && k < model->layer_count; k++)
         ok = gully_terrain_add_layer(terrain, model->layers[k].name, error);

@@ -18,6 +18,7 @@ GullyTerrain *gully_terrain_create(GullySurface *surface, GullyError *error) {
 
 static bool copy_contents(GullyTerrain *clone, const GullyTerrain *terrain, GullyError *error) {
     clone->sea_level = terrain->sea_level;
+    clone->surveyed = terrain->surveyed;
     for (int32_t k = 0; k < terrain->layer_count; k++) {
         float *values = gully_terrain_add_layer(clone, terrain->layers[k].name, error);
         if (!values) return false;

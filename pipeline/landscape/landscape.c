@@ -121,6 +121,28 @@ static bool run_droplets(Landscape *landscape, GullyError *error) {
     return gully_run_droplets(erosion, &droplets, &run, error);
 }
 
+static bool build_scales(Landscape *landscape, GullyError *error) {
+    /* Sampling would block the narrow valleys of mature terrain. */
+    const int32_t sampled = landscape->maturity > 0.5 ? landscape->top : landscape->base + 1;
+    return gully_scales_init(&landscape->scales, landscape->erosion,
+                             gully_maxi(landscape->first - GULLY_UPLIFT_LEVELS, 0), sampled, error);
+}
+
+/* A view of the terrain with another sea, and with only those layers that erosion reads. */
+static GullyTerrain with_sea(const GullyTerrain *terrain, float *sea) {
+    static const GullyLayer kept[] = {
+        {GULLY_LAYER_RAIN, NULL}, {GULLY_LAYER_HARDNESS, NULL}, {GULLY_LAYER_PROTECT, NULL}};
+    GullyTerrain view = *terrain;
+    view.layers[1] = (GullyLayer){GULLY_LAYER_SEA, sea};
+    view.layer_count = 2;
+    for (const GullyLayer *layer = kept; layer < kept + GULLY_COUNT(kept); layer++) {
+        GullyLayer *next = &view.layers[view.layer_count];
+        *next = *layer;
+        view.layer_count += (next->values = gully_terrain_layer(terrain, layer->name)) != NULL;
+    }
+    return view;
+}
+
 bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
     Landscape landscape = {.erosion = erosion,
                            .base = base_level(erosion),
@@ -130,11 +152,18 @@ bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
         return false;
     const int32_t top = landscape.top;
     landscape.first = landscape.maturity < 1 ? gully_mini(landscape.base, top) : top;
-    /* Sampling would block the narrow valleys of mature terrain. */
-    const int32_t sampled = landscape.maturity > 0.5 ? top : landscape.base + 1;
+    GullyTerrain *terrain = erosion->terrain, flooded;
+    float *water = NULL;
     bool ok =
-        gully_scales_init(&landscape.scales, erosion,
-                          gully_maxi(landscape.first - GULLY_UPLIFT_LEVELS, 0), sampled, error);
+        build_scales(&landscape, error) &&
+        gully_find_lakes(&landscape.scales, gully_clampi(landscape.base + 1, landscape.first, top),
+                         &water, error);
+    if (ok && water) {
+        flooded = with_sea(terrain, water);
+        erosion->terrain = &flooded;
+        gully_scales_release(&landscape.scales);
+        ok = build_scales(&landscape, error);
+    }
     for (int32_t index = landscape.first; ok && index <= top; index++) {
         const double droplet_steps = index == top ? 2 * erosion->droplets.rain : 0;
         landscape.work += (plan_level(&landscape, index).steps + droplet_steps + 1e-3) *
@@ -142,6 +171,9 @@ bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
     }
     ok = ok && run_levels(&landscape, error);
     gully_scales_release(&landscape.scales);
-    return ok && run_droplets(&landscape, error) &&
-           (landscape.puddles.depth == 0 || gully_fill_puddles(erosion, landscape.puddles, error));
+    ok = ok && run_droplets(&landscape, error) &&
+         (landscape.puddles.depth == 0 || gully_fill_puddles(erosion, landscape.puddles, error));
+    erosion->terrain = terrain;
+    gully_free(water);
+    return ok;
 }

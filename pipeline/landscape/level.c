@@ -16,7 +16,7 @@ static const float patchiness = 0.5F, silting = 0.6F;
 static const float damp = 0.5F;
 
 /* Random streams, besides one for each step. */
-typedef enum Purpose { SWIRL = 1 << 20, ROCK, BREACH } Purpose;
+typedef enum Purpose { SWIRL = 1 << 20, ROCK, BREACH, DRIFT } Purpose;
 
 static uint64_t seed_at(const GullyLevel *level, int32_t index, uint64_t purpose) {
     const uint64_t seed = level->scales->erosion->droplets.seed;
@@ -83,16 +83,26 @@ float gully_level_restrain(const GullyLevel *level, uint32_t v, float height) {
 }
 
 /* A smooth random layer of the level at `index`, whose slope along each axis is about `cells` in
- * size. Uses the ground's `spare`, which holds the pliancy there if `restrained`. */
+ * size. Uses the router's closeness and the ground's `spare`, which holds the pliancy there if
+ * `restrained`.
+ *
+ * To that it adds a broad drift, too smooth to wrinkle anything. Without it, valleys would stay
+ * near the lines of the coarser grids, and a chart's edge is such a line on every level. */
 static void find_swirl(const GullyLevel *level, int32_t index, float cells, bool restrained,
                        float *swirl) {
-    const float gain = 7; /* makes up for the blur, the differences and the draws' spread */
+    enum { DRIFT_BLURS = 12 };
+    /* These make up for the blurs, the differences and the draws' spread. */
+    const float gain = 7, drift_gain = 75;
     const GullyGraph *graph = level->scales->pyramid.graphs[index];
-    const uint64_t seed = seed_at(level, index, SWIRL);
+    const uint64_t seed = seed_at(level, index, SWIRL), drift_seed = seed_at(level, index, DRIFT);
     float *draws = level->ground.spare;
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        draws[v] = (restrained ? gully_clampf(draws[v], 0, 1) : 1) * gain * cells *
-                   (float)(2 * gully_random_unit(seed, v) - 1);
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+        const float size = (restrained ? gully_clampf(draws[v], 0, 1) : 1) * cells;
+        draws[v] = gain * size * (float)(2 * gully_random_unit(seed, v) - 1);
+        swirl[v] = drift_gain * size * (float)(2 * gully_random_unit(drift_seed, v) - 1);
+    }
+    gully_graph_smooth(graph, swirl, DRIFT_BLURS, level->ground.router->closeness);
+    for (uint32_t v = 0; v < graph->vertex_count; v++) draws[v] += swirl[v];
     gully_graph_blur(graph, draws, swirl);
 }
 

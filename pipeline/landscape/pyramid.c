@@ -183,7 +183,7 @@ static void transfer_charts(Transfer *transfer, int32_t threads) {
 #pragma omp parallel num_threads(threads)
     {
         Window window = {0};
-#pragma omp for schedule(dynamic)
+#pragma omp for schedule(dynamic) nowait
         for (int32_t tile = 0; tile < to->chart_count * across * down; tile++)
             transfer_tile(transfer, tile / (across * down), tile % across * transfer->tile[0],
                           tile / across % down * transfer->tile[1], &window);

@@ -34,4 +34,10 @@ bool gully_scales_ground(const GullyScales *scales, int32_t level, GullyGround *
 /* Its heights, which hold good on land. */
 const float *gully_scales_heights(const GullyScales *scales, int32_t level);
 
+/* ---- lakes.c ---- */
+
+/* If `level` shows a basin that should hold a lake, sets `water` to a new layer of the terrain: 1
+ * on such lakes and the sea, and 0 elsewhere. */
+bool gully_find_lakes(const GullyScales *scales, int32_t level, float **water, GullyError *error);
+
 #endif

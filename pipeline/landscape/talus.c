@@ -57,6 +57,27 @@ static const float *settle(const GullyErosion *erosion, const float *freedom, fl
     return heights[pass % 2];
 }
 
+bool gully_steepest_slope(const GullyTerrain *terrain, const GullyRun *run, double *degrees,
+                          GullyError *error) {
+    GullyGraph *graph =
+        gully_run_check(run, error) ? gully_graph_create(terrain->surface, run, error) : NULL;
+    if (!graph) return false;
+    const float *heights = terrain->heights;
+    float steepest = 0;
+    for (uint32_t index = 0; index < gully_graph_span_count(graph); index++) {
+        GullySpan span;
+        gully_graph_span(graph, index, &span);
+        for (int32_t k = 0; k < span.degree; k++)
+            for (uint32_t i = 0, v = span.first; i < (uint32_t)span.count; i++, v++) {
+                const float drop = heights[v] - heights[v + span.offsets[k]];
+                steepest = gully_greater(drop * span.closeness[k][i], steepest);
+            }
+    }
+    *degrees = atan((double)steepest / terrain->surface->spacing) * 180 / GULLY_PI;
+    gully_graph_destroy(graph);
+    return true;
+}
+
 bool gully_run_talus(GullyErosion *erosion, GullyError *error) {
     const uint32_t count = erosion->graph->vertex_count;
     const size_t blocks = count / GULLY_SLUMP_BLOCK + 1;

@@ -21,10 +21,7 @@ static const GullyGraph *broad_graph(const GullyLevel *level) {
 
 /* `passes` is even. */
 static void blur(GullyLevel *level, float *broad, int32_t passes) {
-    for (int32_t pass = 0; pass < passes; pass += 2) {
-        gully_graph_blur(broad_graph(level), broad, level->between);
-        gully_graph_blur(broad_graph(level), level->between, broad);
-    }
+    gully_graph_smooth(broad_graph(level), broad, passes, level->between);
 }
 
 static void find_broad_shape(GullyLevel *level, float *out) {

@@ -30,12 +30,18 @@ Test(erode, reports_its_books) {
 
 Test(erode, spares_a_surveyed_map_but_not_one_that_it_wrote_itself) {
     cr_assert_eq(shell("gully convert in.gully -o in.tif")->status, 0);
-    const char *options = "--shape cube --level 4 --json -o out.gully";
+    const char *options = "--shape cube --level 6 --strength 0 --json -o out.gully";
     cr_expect_eq(json_number(shell_json("gully erode in.tif %s", options), "maturity"), 0);
     cr_expect_gt(
         json_number(shell_json("gully erode '" SOURCE_DIR "/data/earth_etopo20.tif' %s", options),
                     "maturity"),
         0.5);
+}
+
+Test(erode, says_when_talus_leaves_steep_slopes) {
+    const char *talus = "gully erode in.gully --process talus -o out.gully";
+    cr_expect(strstr(shell("%s --repose 0.1 --strength 0.001", talus)->err, "degrees remain"));
+    cr_expect(strstr(shell("%s --repose 80", talus)->err, "nothing slumped"));
 }
 
 Test(erode, options_override_the_recipe) {

@@ -57,5 +57,10 @@ bool gully_erode(GullyTerrain *terrain, const GullyErosionSettings *settings,
 bool gully_maturity(const GullyTerrain *terrain, const GullyRun *run, double *maturity,
                     GullyError *error);
 
+/* The steepest slope between two neighbours. After talus, it shows whether the ground has settled.
+ */
+bool gully_steepest_slope(const GullyTerrain *terrain, const GullyRun *run, double *degrees,
+                          GullyError *error);
+
 GULLY_END_C
 #endif

@@ -102,6 +102,8 @@ GullyTerrain *gully_terrain_read(const char *path, const GullyImport *import, co
     if (!check_import(input.import, error) || !gully_input_open(&input, error)) return NULL;
     GullyTerrain *terrain = gully_input_read(&input, error);
     gully_input_close(&input);
+    const GullyPlace *place = terrain && terrain->origin ? &terrain->origin->source.place : NULL;
+    if (place) terrain->surveyed = place->known && !place->invented && *place->crs;
     return terrain;
 }
 

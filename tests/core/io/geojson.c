@@ -28,6 +28,8 @@ static void write_one(const char *path, GullyGeometry geometry, const double (*p
 Test(geojson, splits_lines_and_areas_at_the_date_line) {
     write_one("line.geojson", GULLY_GEOMETRY_LINE, (const double[][2]){{170, 0}, {-160, 40}}, 2);
     cr_assert_float_eq(measured("line", "ST_Length(geometry)"), 50, 1e-4);
+    write_one("edge.geojson", GULLY_GEOMETRY_LINE, (const double[][2]){{180, 0}, {-170, 0}}, 2);
+    cr_assert_null(strstr(shell("cat edge.geojson")->out, "Multi"));
     write_one("box.geojson", GULLY_GEOMETRY_AREA,
               (const double[][2]){{170, 0}, {-160, 0}, {-160, 10}, {170, 10}}, 4);
     cr_assert_float_eq(measured("box", "ST_Area(geometry)"), 300, 1e-3);

@@ -17,8 +17,9 @@ static double land_correlation(const GullyTerrain *input, const GullyTerrain *te
 static double high_ground(const GullyTerrain *terrain) {
     float *land = malloc(terrain->surface->vertex_count * sizeof *land);
     size_t count = 0;
-    EACH_VERTEX(v, terrain)
-    if (terrain->heights[v] > terrain->sea_level) land[count++] = terrain->heights[v];
+    const uint32_t total = terrain->surface->vertex_count;
+    for (uint32_t v = 0; v < total; v += total / 30000 | 1)
+        if (terrain->heights[v] > terrain->sea_level) land[count++] = terrain->heights[v];
     const double height = quantile(land, count, 0.99);
     free(land);
     return height;
@@ -41,8 +42,8 @@ static void check_natural(const GullyTerrain *input, const GullyTerrain *terrain
 }
 
 Test(landscape, turns_noise_into_natural_terrain_on_charts_and_meshes) {
-    for (GullyShape shape = GULLY_ICOSA; shape <= GULLY_TIN; shape += 2) {
-        GullyTerrain *input = noise_terrain(shape, shape == GULLY_TIN ? 8 : 7, 1, false);
+    for (GullyShape shape = GULLY_CUBE; shape <= GULLY_TIN; shape++) {
+        GullyTerrain *input = noise_terrain(shape, 7, 1, false);
         GullyTerrain *terrain = landscape(input);
         check_natural(input, terrain);
         gully_terrain_destroy(terrain), gully_terrain_destroy(input);
@@ -93,14 +94,50 @@ Test(landscape, strength_says_how_far_it_goes) {
     gully_terrain_destroy(input);
 }
 
-Test(landscape, real_mountains_keep_their_valleys) {
+Test(landscape, the_pyrenees_measure_as_real_mountains) {
     GullyTerrain *input = gully_terrain_read(sample_path("N42E001.hgt"), NULL, NULL, NULL, NULL);
     GullyQuality quality;
     cr_assert(gully_quality(input, NULL, NULL, &quality, NULL));
     cr_assert(quality.depressions < 0.02 && fabs(quality.concavity - 0.35) < 0.06 &&
               fabs(quality.skewness + 0.2) < 0.1 && fabs(quality.hack - 0.53) < 0.03);
+    gully_terrain_destroy(input);
+}
+
+Test(landscape, real_mountains_keep_their_valleys) {
+    GullyTerrain *whole = gully_terrain_read(sample_path("N42E001.hgt"), NULL, NULL, NULL, NULL);
+    const GullySurface *map = whole->surface;
+    GullyTerrain *input =
+        gully_terrain_create(gully_surface_plane(300, 300, map->cell_x, map->cell_y, NULL), NULL);
+    gully_chart_read(map, whole->heights, 0, 400, 600, 300, 300, input->heights, 300);
     GullyTerrain *terrain = landscape(input);
     cr_assert_gt(land_correlation(input, terrain), 0.995);
+    gully_terrain_destroy(terrain), gully_terrain_destroy(input), gully_terrain_destroy(whole);
+}
+
+static double spurs(double x, double y) { return 1000 + 1000 * x + 20 * sin(90 * y + 5 * x); }
+static double terraces(double x, double y) { return 1000 + 1000 * x + 5 * sin(90 * x + 5 * y); }
+
+Test(landscape, tells_spurs_from_terraces_and_from_noise_on_a_map) {
+    GullyTerrain *terrains[] = {shaped_plane(65, 50, spurs), shaped_plane(65, 50, terraces),
+                                noise_terrain(GULLY_PLANE, 7, 1, false)};
+    for (int k = 0; k < 3; k++) {
+        double maturity;
+        terrains[k]->surveyed = k > 0;
+        cr_assert(gully_maturity(terrains[k], NULL, &maturity, NULL));
+        cr_expect_eq(maturity, k == 0, "%d: %g", k, maturity);
+        gully_terrain_destroy(terrains[k]);
+    }
+}
+
+static double crater(double x, double y) {
+    return 100 + 1000 * exp(-pow((hypot(x, y) - 0.2) / 0.08, 2));
+}
+
+Test(landscape, a_deep_crater_keeps_its_lake) {
+    GullyTerrain *input = shaped_plane(65, 50, crater), *terrain = landscape(input);
+    cr_assert(gully_hydrology_add_layers(terrain, "lake", NULL, NULL, NULL));
+    cr_expect_gt(gully_terrain_layer(terrain, "lake")[65 * 65 / 2], 400);
+    cr_expect_lt(land_correlation(input, terrain), 0.999);
     gully_terrain_destroy(terrain), gully_terrain_destroy(input);
 }
 

@@ -110,28 +110,46 @@ Test(talus, settles_at_the_angle_of_repose_and_keeps_the_volume) {
     }
 }
 
-Test(processes, give_the_same_bits_on_any_threads_and_instruction_set) {
-    GullyTerrain *input = noise_terrain(GULLY_ICOSA, 7, 3, true);
-    for (GullyProcess chosen = GULLY_PROCESS_LANDSCAPE; chosen <= GULLY_PROCESS_TALUS; chosen++) {
-        if (chosen == GULLY_PROCESS_DROPLETS) continue;
-        GullyErosionSettings settings = process(chosen);
-        settings.steps = 2, settings.repose = 2;
-        settings.strength = chosen == GULLY_PROCESS_RIVERS  ? 1
-                            : chosen == GULLY_PROCESS_TALUS ? 0.02
-                                                            : 0.1;
-        uint64_t expected = 0;
-        for (GullyIsa isa = GULLY_ISA_SCALAR; isa < GULLY_ISA_COUNT; isa++) {
-            if (!gully_isa_supported(isa)) continue;
-            GullyTerrain *terrain =
-                eroded(input, settings, false, &(GullyRun){.threads = (int)isa, .isa = isa});
-            const uint64_t hash = gully_hash(terrain->heights, terrain->surface->vertex_count);
-            if (isa == GULLY_ISA_SCALAR) expected = hash;
-            cr_assert_eq(hash, expected, "%s on %s", gully_process_names[chosen],
-                         gully_isa_names[isa]);
-            gully_terrain_destroy(terrain);
-        }
-        cr_assert_neq(expected, gully_hash(input->heights, input->surface->vertex_count));
+static const GullyProcess own_processes[] = {GULLY_PROCESS_LANDSCAPE, GULLY_PROCESS_RIVERS,
+                                             GULLY_PROCESS_TALUS};
+
+/* After a step or two of the process. */
+static uint64_t hash_after(const GullyTerrain *input, GullyProcess chosen, GullyRun run) {
+    GullyErosionSettings settings = process(chosen);
+    settings.steps = 1, settings.repose = 2, settings.maturity = 0;
+    settings.strength = chosen == GULLY_PROCESS_TALUS ? 0.02 : 0.12;
+    GullyDropletSettings droplets = gully_droplet_defaults();
+    droplets.rain = 0.02;
+    GullyTerrain *terrain = gully_terrain_clone(input, NULL);
+    cr_assert(gully_erode(terrain, &settings, &droplets, NULL, &run, NULL, NULL));
+    const uint64_t hash = gully_hash(terrain->heights, terrain->surface->vertex_count);
+    cr_assert_neq(hash, gully_hash(input->heights, input->surface->vertex_count));
+    gully_terrain_destroy(terrain);
+    return hash;
+}
+
+Test(processes, give_the_same_bits_on_any_instruction_set) {
+    GullyTerrain *input = noise_terrain(GULLY_OCTA, 7, 3, true);
+    for (size_t k = 0; k < GULLY_COUNT(own_processes); k++) {
+        const GullyProcess chosen = own_processes[k];
+        const uint64_t expected = hash_after(input, chosen, (GullyRun){.isa = GULLY_ISA_SCALAR});
+        for (GullyIsa isa = GULLY_ISA_SSE2; isa < GULLY_ISA_COUNT; isa++)
+            if (gully_isa_supported(isa))
+                cr_expect_eq(hash_after(input, chosen, (GullyRun){.isa = isa}), expected,
+                             "%s on %s", gully_process_names[chosen], gully_isa_names[isa]);
     }
+    gully_terrain_destroy(input);
+}
+
+static double ripples(double x, double y) { return 200 + 300 * sin(9 * x + 4 * sin(31 * y)); }
+
+/* Anything much smaller would run on one thread. */
+Test(processes, give_the_same_bits_on_any_threads) {
+    GullyTerrain *input = shaped_plane(640, 20, ripples);
+    for (size_t k = 0; k < GULLY_COUNT(own_processes); k++)
+        cr_expect_eq(hash_after(input, own_processes[k], (GullyRun){.threads = 1}),
+                     hash_after(input, own_processes[k], (GullyRun){.threads = 3}), "%s",
+                     gully_process_names[own_processes[k]]);
     gully_terrain_destroy(input);
 }
 

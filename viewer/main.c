@@ -4,7 +4,7 @@
 #include "viewer/app.h"
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 /* Without a recipe: about a vertex for each pixel of the opening view. */
 enum { OPENING_LEVEL = 9 };
@@ -34,8 +34,9 @@ static void declare_options(Cli *cli, App *app) {
 static bool load_input(Cli *cli, App *app, GullyError *error) {
     Brief *brief = &app->planet.engine.brief;
     const char *input = cli_operand(cli, 0), *recipe = cli_value(cli, "recipe");
-    if (input &&
-        (gully_has_extension(input, ".ini") || (!strpbrk(input, "./") && access(input, F_OK)))) {
+    struct stat status;
+    const bool is_file = input && stat(input, &status) == 0 && S_ISREG(status.st_mode);
+    if (input && (gully_has_extension(input, ".ini") || (!strpbrk(input, "./") && !is_file))) {
         if (recipe)
             return GULLY_FAIL(error, GULLY_INVALID, "%s and --recipe are both recipes", input);
         recipe = input;

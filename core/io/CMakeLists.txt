@@ -18,6 +18,10 @@ gully_add_sources(gully_io_objects ${sources})
 gully_configure(gully_io_objects)
 target_include_directories(gully_io_objects SYSTEM PRIVATE ${GULLY_GEOTIFF_INCLUDE}
                                                            ${GULLY_EXR_INCLUDE_DIRS})
+find_path(GULLY_ATLAS_FONTS LiberationSerif-Regular.ttf PATHS /usr/share/fonts REQUIRED
+          PATH_SUFFIXES truetype/liberation liberation-serif liberation-serif-fonts liberation truetype
+          DOC "The folder of the atlas's font (Debian: fonts-liberation)")
+target_compile_definitions(gully_io_objects PRIVATE GULLY_ATLAS_FONTS="${GULLY_ATLAS_FONTS}")
 find_package(OpenMP REQUIRED COMPONENTS C)
 target_link_libraries(gully_io_objects PRIVATE PkgConfig::GULLY_IO OpenMP::OpenMP_C)
 

@@ -13,9 +13,6 @@
 #include <stb/stb_truetype.h>
 
 /* Where Liberation Serif is. The build may know better. */
-#ifndef GULLY_ATLAS_FONTS
-#define GULLY_ATLAS_FONTS "/usr/share/fonts/truetype/liberation"
-#endif
 
 enum { MOST_FONT_BYTES = 1 << 26, LEAST_FONT_BYTES = 256, MOST_LETTERS = 256 };
 

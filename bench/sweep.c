@@ -203,7 +203,8 @@ static bool run_batch(Runner *runner, const cJSON **queue, GullyError *error) {
         rounds = fmax(rounds, samples_of(configuration));
         if (!take_samples(runner, runner->batch_size - 1, 0, error)) return false;
         /* A row of one sample is finished, and gains nothing by waiting for its neighbours. */
-        const bool same_ground = rounds > 1 && record_is(*queue, "ground", record_text(configuration, "ground"));
+        const bool same_ground =
+            rounds > 1 && record_is(*queue, "ground", record_text(configuration, "ground"));
         more = *queue && runner->batch_size < MAX_BATCH &&
                (same_ground || (gully_seconds() < deadline && runner->batch_size < MAX_BATCH / 2));
     }

@@ -1,6 +1,6 @@
 /* Sets of files in the sizes and conventions of game engines, by their documentation. */
 #include "core/io/export/job.h"
-#include <gully/world.h>
+#include <gully/world_layers.h>
 
 enum { REGION = 256 /* Terrain3D's default */, STEPS = 65535, UNREAL_ZERO = 32768 };
 

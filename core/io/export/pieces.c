@@ -1,7 +1,7 @@
 /* Rasters and pictures: whole, as a cube's faces, or in tiles. */
 #include "core/io/export/job.h"
 #include "core/io/terrain/import.h"
-#include <gully/world.h>
+#include <gully/world_layers.h>
 
 enum { MOST_TILES = 16384 };
 

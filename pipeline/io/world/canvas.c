@@ -12,8 +12,6 @@
 #endif
 #include <stb/stb_truetype.h>
 
-/* Where Liberation Serif is. The build may know better. */
-
 enum { MOST_FONT_BYTES = 1 << 26, LEAST_FONT_BYTES = 256, MOST_LETTERS = 256 };
 
 typedef struct GullyTypefaces {

@@ -8,21 +8,21 @@
 
 static const char *const style_names[] = {"lines", "points", "bars", NULL};
 static const GullyField graph_fields[] = {
-    FIELD("title", PATH, title, "the graph's title"),
-    FIELD("about", PATH, about, "its caption in the report"),
-    FIELD("experiments", PATH, experiments, "the experiments to draw, as a,b"),
+    FIELD("title", TEXT, title, "the graph's title"),
+    FIELD("about", TEXT, about, "its caption in the report"),
+    FIELD("experiments", TEXT, experiments, "the experiments to draw, as a,b"),
     FIELD("x", NAME, x, "the column along the bottom, such as level; for bars, one or more"),
-    FIELD("y", PATH, y, "the column or columns to draw"),
-    FIELD("series", PATH, series, "the columns that tell the lines apart"),
+    FIELD("y", TEXT, y, "the column or columns to draw"),
+    FIELD("series", TEXT, series, "the columns that tell the lines apart"),
     FIELD("panels", NAME, panels, "a panel for each value of this column"),
-    FIELD("where", PATH, where, "the rows to keep, as kernel=scalar,simd,shape=cube"),
-    FIELD("relative-to", PATH, relative_to, "divide by the matching row with these values"),
+    FIELD("where", TEXT, where, "the rows to keep, as kernel=scalar,simd,shape=cube"),
+    FIELD("relative-to", TEXT, relative_to, "divide by the matching row with these values"),
     {"style", GULLY_FIELD_CHOICE, offsetof(BenchGraph, style), 0, 0, "the look", style_names},
     FIELD("log", NAME, log, "the logarithmic axes: x, y, both as x,y, or none"),
-    FIELD("target", PATH, target, "a line to draw, as VALUE,NAME"),
+    FIELD("target", TEXT, target, "a line to draw, as VALUE,NAME"),
     FIELD("ideal", BOOL, ideal, "draw the line y = x"),
-    FIELD("x-title", PATH, x_title, "in place of the column's own"),
-    FIELD("y-title", PATH, y_title, "in place of the column's own"),
+    FIELD("x-title", TEXT, x_title, "in place of the column's own"),
+    FIELD("y-title", TEXT, y_title, "in place of the column's own"),
 };
 const GullySchema bench_graph_schema = {"graph", graph_fields, GULLY_COUNT(graph_fields)};
 

@@ -88,7 +88,8 @@ static bool add_word(cJSON *values, const GullyField *field, const char *word,
 cJSON *bench_values(const GullyField *field, const char *text, const GullyRegistry *registry,
                     GullyError *error) {
     const bool holds_commas = field->type == GULLY_FIELD_PAIR ||
-                              field->type == GULLY_FIELD_TRIPLE || field->type == GULLY_FIELD_PATH;
+                              field->type == GULLY_FIELD_TRIPLE ||
+                              field->type == GULLY_FIELD_PATH || field->type == GULLY_FIELD_TEXT;
     cJSON *words = record_split(text, holds_commas ? "|" : ",|"), *values = cJSON_CreateArray();
     bool ok =
         record_first(words) || GULLY_FAIL(error, GULLY_INVALID, "%s has no value", field->name);

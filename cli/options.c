@@ -16,7 +16,7 @@ void cli_options(Cli *cli, const char *heading, const GullySchema *schema, void 
     static const char *const placeholders[] = {
         [GULLY_FIELD_INT] = "N",     [GULLY_FIELD_SEED] = "N",       [GULLY_FIELD_REAL] = "X",
         [GULLY_FIELD_PAIR] = "A,B",  [GULLY_FIELD_TRIPLE] = "A,B,C", [GULLY_FIELD_CHOICE] = "NAME",
-        [GULLY_FIELD_NAME] = "NAME", [GULLY_FIELD_PATH] = "TEXT"};
+        [GULLY_FIELD_NAME] = "NAME", [GULLY_FIELD_PATH] = "FILE",    [GULLY_FIELD_TEXT] = "TEXT"};
     cli->last_schema = cli->option_count;
     for (const GullyField *field = schema->fields; field < schema->fields + schema->count; field++)
         add_option(cli, (CliOption){field->name, heading, placeholders[field->type], field->help,

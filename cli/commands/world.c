@@ -14,7 +14,7 @@ typedef struct Request {
 } Request;
 
 static const GullyField request_fields[] = {
-    {"region", GULLY_FIELD_PATH, offsetof(Request, region), 0, 0,
+    {"region", GULLY_FIELD_TEXT, offsetof(Request, region), 0, 0,
      "WEST,SOUTH,EAST,NORTH of the instances: metres, or degrees on a planet", NULL},
     {"instances", GULLY_FIELD_BOOL, offsetof(Request, instances), 0, 0,
      "write trees and props as CSV and glTF", NULL},

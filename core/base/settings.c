@@ -207,6 +207,7 @@ bool gully_field_parse(const GullyField *field, void *settings, const char *text
     case GULLY_FIELD_SEED: return parse_seed(field, value, text, error);
     case GULLY_FIELD_CHOICE: return parse_choice(field, value, text, error);
     case GULLY_FIELD_NAME:
+    case GULLY_FIELD_TEXT:
     case GULLY_FIELD_PATH:
         if (!text_fits(field, text, error)) return false;
         /* The padding is cleared, so that equal settings have equal bytes. */
@@ -249,6 +250,7 @@ void gully_field_format(const GullyField *field, const void *settings, char *tex
         break;
     }
     case GULLY_FIELD_NAME:
+    case GULLY_FIELD_TEXT:
     case GULLY_FIELD_PATH: snprintf(text, size, "%s", (const char *)value); break;
     default: format_reals(field, value, text, size);
     }
@@ -265,6 +267,7 @@ static bool check_field(const GullyField *field, const void *value, GullyError *
                refuse_choice(field, write_real(*(const int *)value, number), error);
     }
     case GULLY_FIELD_NAME:
+    case GULLY_FIELD_TEXT:
     case GULLY_FIELD_PATH: return text_fits(field, value, error);
     default: break;
     }

@@ -60,7 +60,7 @@ static const GullyField variant_fields[] = {
 };
 static const GullyField composite_fields[] = {
     TYPE_FIELD,
-    FIELD("steps", PATH, steps, 0, 0, "such as: set hills, multiply 0.5, add peaks"),
+    FIELD("steps", TEXT, steps, 0, 0, "such as: set hills, multiply 0.5, add peaks"),
     COMMON_FIELDS,
 };
 static const GullyField image_fields[] = {
@@ -71,7 +71,7 @@ static const GullyField image_fields[] = {
 };
 static const GullyField parcel_fields[] = {
     TYPE_FIELD,
-    FIELD("owned", PATH, owned, 0, 0, "owned parcels, such as: 0,0 3,-1 5..9,2..4"),
+    FIELD("owned", TEXT, owned, 0, 0, "owned parcels, such as: 0,0 3,-1 5..9,2..4"),
     FIELD("image", PATH, image, 0, 0, "a map of parcels, a pixel each, with white for owned"),
     FIELD("parcel-size", REAL, parcel_size, 1e-3, 1e7, "metres a side"),
     FIELD("padding", INT, padding, 0, 1000, "empty parcels round the outside"),

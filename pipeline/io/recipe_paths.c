@@ -40,18 +40,12 @@ bool gully_path_to_file(char path[GULLY_PATH_SIZE], const char *file, GullyError
     return join(path, "", 0, under ? real + length + 1 : real, error);
 }
 
-static bool names_file(const GullyField *field) {
-    static const char *const plain_text[] = {"steps", "owned", "waypoints", "title"};
-    for (size_t k = 0; k < GULLY_COUNT(plain_text); k++)
-        if (!strcmp(field->name, plain_text[k])) return false;
-    return field->type == GULLY_FIELD_PATH;
-}
-
 static bool change_fields(const GullySchema *schema, void *settings, PathChange *change,
                           const char *file, GullyError *error) {
     for (size_t k = 0; k < schema->count; k++) {
         char *path = (char *)settings + schema->fields[k].offset;
-        if (names_file(&schema->fields[k]) && *path && !change(path, file, error)) return false;
+        if (schema->fields[k].type == GULLY_FIELD_PATH && *path && !change(path, file, error))
+            return false;
     }
     return true;
 }

@@ -93,7 +93,7 @@ static const GullyField water_fields[] = {
 
 #define SETTINGS GullyRouteSettings
 static const GullyField route_fields[] = {
-    FIELD("waypoints", PATH, waypoints, 0, 0, "places to join: X,Y X,Y in metres, or LON,LAT"),
+    FIELD("waypoints", TEXT, waypoints, 0, 0, "places to join: X,Y X,Y in metres, or LON,LAT"),
     FIELD("links", INT, links, 0, 100000, "the most to build between settlements"),
     FIELD("grade", REAL, grade, 0.0001, 2, "steepest rise over run"),
     FIELD("width", REAL, width, 0.1, 1000, "metres"),
@@ -142,7 +142,7 @@ static const GullyField paint_fields[] = {
 
 #define SETTINGS GullyAtlasSettings
 static const GullyField atlas_fields[] = {
-    FIELD("title", PATH, title, 0, 0, "the page's title; else the input's name"),
+    FIELD("title", TEXT, title, 0, 0, "the page's title; else the input's name"),
     FIELD("width", INT, width, 400, 12000, "pixels"),
     FILE_FIELD("font", font, "a TrueType font; else Liberation Serif"),
     FILE_FIELD("italic", italic, "its italic"),

@@ -18,7 +18,7 @@ static size_t size_of(const GullyField *field) {
         [GULLY_FIELD_SEED] = sizeof(uint64_t),  [GULLY_FIELD_REAL] = sizeof(double),
         [GULLY_FIELD_PAIR] = sizeof(double[2]), [GULLY_FIELD_TRIPLE] = sizeof(double[3]),
         [GULLY_FIELD_CHOICE] = sizeof(int32_t), [GULLY_FIELD_NAME] = GULLY_NAME_SIZE,
-        [GULLY_FIELD_PATH] = GULLY_PATH_SIZE};
+        [GULLY_FIELD_PATH] = GULLY_PATH_SIZE,   [GULLY_FIELD_TEXT] = GULLY_PATH_SIZE};
     return sizes[field->type];
 }
 

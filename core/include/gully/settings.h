@@ -18,7 +18,8 @@ typedef enum GullyFieldType {
     GULLY_FIELD_TRIPLE, /* double[3], written "A,B,C" */
     GULLY_FIELD_CHOICE, /* an enum that indexes `choices` */
     GULLY_FIELD_NAME,   /* char[GULLY_NAME_SIZE] */
-    GULLY_FIELD_PATH,   /* char[GULLY_PATH_SIZE]: a path or other long text */
+    GULLY_FIELD_PATH, /* char[GULLY_PATH_SIZE]: a file, which a recipe names from its own folder */
+    GULLY_FIELD_TEXT, /* char[GULLY_PATH_SIZE]: other long text */
 } GullyFieldType;
 
 typedef struct GullyField {

@@ -40,14 +40,16 @@ Test(lanes, functions_agree_with_libm) {
     double log_error = 0, exp_error = 0, pow_error = 0, circle_error = 0, angle_error = 0;
     for (int k = 0; k < 100000; k++) {
         const float u = gully_random_unit(3, k) * 2 - 1, v = gully_random_unit(4, k) * 2 - 1;
-        const float positive = k % 2 ? exp2((double)u * 100) : 1 + u / 2, power = u * (k % 2 ? 120 : 2);
+        const float positive = k % 2 ? exp2((double)u * 100) : 1 + u / 2,
+                    power = u * (k % 2 ? 120 : 2);
         const float angle = u * (k % 2 ? 1e4F : 7), base = u + 1.5F, exponent = 4 * v;
         float sine, cosine;
         vf_sincos(angle, &sine, &cosine);
         log_error = fmax(log_error, fabs(vf_log2(positive) / log2((double)positive) - 1));
         exp_error = fmax(exp_error, fabs(vf_exp2(power) / exp2((double)power) - 1));
         pow_error = fmax(pow_error, fabs(vf_pow(base, exponent) / pow((double)base, exponent) - 1));
-        circle_error = fmax(circle_error, fmax(fabs(sine - sin((double)angle)), fabs(cosine - cos((double)angle))));
+        circle_error = fmax(
+            circle_error, fmax(fabs(sine - sin((double)angle)), fabs(cosine - cos((double)angle))));
         angle_error = fmax(angle_error, fabs(vf_atan2(u, v) - atan2((double)u, v)));
     }
     cr_expect_lt(log_error, 3e-7, "%g", log_error);

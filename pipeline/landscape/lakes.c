@@ -17,12 +17,13 @@ static bool shares_water(const GullyGround *ground, uint32_t v) {
            ground->water[receiver] > ground->heights[receiver];
 }
 
-/* Leaves each basin's greatest depth in `spare`, and its area in `flow`, where it spills. Returns
- * the land's relief. */
+/* Leaves each basin's greatest depth in `spare`, and its area in `flow`, where it spills. A guide
+ * drains a basin however deep, so its area is then NaN. Returns the land's relief. */
 static float sound_basins(GullyGround *ground) {
     const GullyRouter *router = ground->router;
     const size_t bytes = ground->graph->vertex_count * sizeof(float);
     float *depths = memset(ground->spare, 0, bytes), *areas = memset(ground->flow, 0, bytes);
+    const float *guide = ground->controls[GULLY_CONTROL_GUIDE];
     float low = INFINITY, high = -INFINITY;
     gully_fill(router, memcpy(ground->water, ground->heights, bytes));
     for (uint32_t n = 0; n < router->order_count; n++) {
@@ -33,6 +34,7 @@ static float sound_basins(GullyGround *ground) {
         if (ground->water[v] == height) continue;
         depths[v] = gully_greater(depths[v], ground->water[v] - height);
         areas[v] += gully_graph_area(ground->graph, v);
+        if (guide && guide[v] > 0.5F) areas[v] = NAN;
         if (!shares_water(ground, v)) continue;
         depths[receiver] = gully_greater(depths[receiver], depths[v]);
         areas[receiver] += areas[v];

@@ -133,11 +133,18 @@ static double crater(double x, double y) {
     return 100 + 1000 * exp(-pow((hypot(x, y) - 0.2) / 0.08, 2));
 }
 
-Test(landscape, a_deep_crater_keeps_its_lake) {
+Test(landscape, a_deep_crater_keeps_its_lake_unless_a_guide_drains_it) {
     GullyTerrain *input = shaped_plane(65, 50, crater), *terrain = landscape(input);
     cr_assert(gully_hydrology_add_layers(terrain, "lake", NULL, NULL, NULL));
     cr_expect_gt(gully_terrain_layer(terrain, "lake")[65 * 65 / 2], 400);
     cr_expect_lt(land_correlation(input, terrain), 0.999);
+    gully_terrain_destroy(terrain);
+
+    float *guide = gully_terrain_add_layer(input, "guide", NULL);
+    for (int i = 0; i < 33; i++) guide[65 * 32 + i] = 1;
+    terrain = landscape(input);
+    cr_assert(gully_hydrology_add_layers(terrain, "lake", NULL, NULL, NULL));
+    cr_expect_lt(gully_terrain_layer(terrain, "lake")[65 * 65 / 2], 50);
     gully_terrain_destroy(terrain), gully_terrain_destroy(input);
 }
 

@@ -91,9 +91,9 @@ GullyPuddles gully_level_puddles(const GullyLevel *level) {
                           gully_level_drop(level, grade), level->ground.shore, level->high};
 }
 
-bool gully_fill_puddles(GullyErosion *erosion, GullyPuddles puddles, GullyError *error) {
+bool gully_fill_puddles(GullyErosion *erosion, GullySea sea, GullyPuddles puddles,
+                        GullyError *error) {
     const GullyGraph *graph = erosion->graph;
-    const GullySea sea = gully_terrain_sea(erosion->terrain);
     const float *freedom = erosion->controls[GULLY_CONTROL_FREEDOM];
     float *heights = erosion->terrain->heights;
     GullyRouter *router = gully_router_create(graph, false, error);

@@ -171,9 +171,12 @@ bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
     }
     ok = ok && run_levels(&landscape, error);
     gully_scales_release(&landscape.scales);
-    ok = ok && run_droplets(&landscape, error) &&
-         (landscape.puddles.depth == 0 || gully_fill_puddles(erosion, landscape.puddles, error));
+    /* Droplets keep a coast at sea level only if they see the terrain's own sea. */
     erosion->terrain = terrain;
+    ok = ok && run_droplets(&landscape, error) &&
+         (landscape.puddles.depth == 0 ||
+          gully_fill_puddles(erosion, gully_terrain_sea(water ? &flooded : terrain),
+                             landscape.puddles, error));
     gully_free(water);
     return ok;
 }

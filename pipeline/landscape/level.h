@@ -67,7 +67,8 @@ typedef struct GullyPuddles {
 } GullyPuddles;
 
 GullyPuddles gully_level_puddles(const GullyLevel *level);
-bool gully_fill_puddles(GullyErosion *erosion, GullyPuddles puddles, GullyError *error);
+bool gully_fill_puddles(GullyErosion *erosion, GullySea sea, GullyPuddles puddles,
+                        GullyError *error);
 
 /* Remembers the ground's broad shape, which gully_uplift then restores. */
 bool gully_uplift_start(GullyLevel *level, GullyError *error);

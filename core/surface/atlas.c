@@ -128,11 +128,12 @@ GullyChartPoint gully_atlas_fold(const GullyAtlas *atlas, GullyChartPoint point,
     const double side = atlas->side, tolerance = 1e-9;
     if (turn) *turn = (GullyTurn){1, 0, 0, 1};
     for (;;) {
-        const double beyond[GULLY_EDGES] = {-point.j, point.i - side, point.j - side, -point.i};
-        int32_t edge = 0;
-        for (int32_t k = 1; k < GULLY_EDGES; k++)
-            if (beyond[k] > beyond[edge]) edge = k;
-        if (!(beyond[edge] > tolerance)) return point;
+        const bool right = 2 * point.i > side, bottom = 2 * point.j > side;
+        const double past_i = fabs(point.i - side / 2) - side / 2,
+                     past_j = fabs(point.j - side / 2) - side / 2;
+        if (!(past_i > tolerance || past_j > tolerance)) return point;
+        const int32_t edge =
+            past_i > past_j ? GULLY_EDGE_LEFT - 2 * right : GULLY_EDGE_TOP + 2 * bottom;
         const GullySeam *seam = &atlas->seams[point.chart][edge];
         point = cross(seam, point);
         if (turn) *turn = turn_after(seam->turn, *turn);

@@ -32,7 +32,7 @@ static inline void gully_packet_set(GullyPacket *p, int32_t lane, GullyDroplet d
 
 /* Droplets in lock-step do not see each other's deposits, so they must be spread thinly. */
 static inline int32_t gully_lock_step_limit(int64_t cells) {
-    const int64_t cells_per_droplet = 128;
+    const int64_t cells_per_droplet = 64;
     return cells < cells_per_droplet ? 1 : (int32_t)(cells / cells_per_droplet);
 }
 

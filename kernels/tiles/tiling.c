@@ -281,13 +281,11 @@ static void choose_margin(GullyTiling *tiling, int32_t cells) {
     const GullySurface *surface = tiling->job->terrain->surface;
     const int32_t lifetime = tiling->job->physics.settings.lifetime;
     /* No vertex may be walked on twice in one window, or a hollow there would be filled twice. */
-    const int32_t room =
-        surface->atlas
-            ? (cells >= USUAL_TILE ? cells / 4 : gully_maxi(cells / 8, gully_mini(cells / 4, 4)))
-        : surface->border == GULLY_BORDER_WRAP ? gully_maxi(cells - 2, 0) / 4
-                                               : WIDEST_MARGIN;
+    const int32_t room = surface->atlas                         ? cells / 4
+                         : surface->border == GULLY_BORDER_WRAP ? gully_maxi(cells - 2, 0) / 4
+                                                                : WIDEST_MARGIN;
     tiling->margin = gully_mini(gully_mini(lifetime, WIDEST_MARGIN), room);
-    tiling->dither = tiling->margin < lifetime ? tiling->margin * 3 / 4 : 0;
+    tiling->dither = tiling->margin < lifetime ? tiling->margin / 2 : 0;
 }
 
 bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *error) {

@@ -33,6 +33,15 @@ static void exchange(GullyPacket *restrict p, int32_t count, const GullyPhysics 
     }
 }
 
+/* Kadlec's (2010) estimate, scaled to lie from 0.9986 to 1 of the truth, and finite at 0. It has
+ * the same bits everywhere, unlike the CPU's own, and leaves the divider to the speed's square
+ * root. */
+GULLY_LANES_INLINE VFloat inverse_root(VFloat square) {
+    const VFloat guess = vf_from_bits(vi_sub(vi_set(0x5f1ffff9), vi_shr(vf_bits(square), 1)));
+    const VFloat correction = vf_sub(vf_set(2.38924456F), vf_mul(vf_mul(square, guess), guess));
+    return vf_mul(vf_mul(guess, vf_set(0.70349F)), correction);
+}
+
 static void steer(GullyPacket *restrict p, int32_t count, const GullyPhysics *physics) {
     const float share = (float)physics->settings.inertia;
     const VFloat inertia = vf_set(share), pull = vf_set((1 - share) / physics->relief);
@@ -42,8 +51,7 @@ static void steer(GullyPacket *restrict p, int32_t count, const GullyPhysics *ph
         const VFloat y = vf_sub(vf_mul(vf_load(p->heading_y + k), inertia),
                                 vf_mul(vf_load(p->slope_y + k), pull));
         /* With no heading and no slope, the move is 0 and the droplet ends. */
-        const VFloat length = vf_sqrt(vf_max(vf_add(vf_mul(x, x), vf_mul(y, y)), vf_set(1e-30F)));
-        const VFloat scale = vf_div(vf_set(1), length);
+        const VFloat scale = inverse_root(vf_add(vf_mul(x, x), vf_mul(y, y)));
         vf_store(p->heading_x + k, vf_mul(x, scale));
         vf_store(p->heading_y + k, vf_mul(y, scale));
     }

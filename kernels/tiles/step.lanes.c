@@ -154,6 +154,12 @@ static void share_out(GullyVisit *restrict visit, int32_t count) {
     }
 }
 
+static bool has_amounts(const GullyPacket *p, int32_t count) {
+    for (int32_t k = 0; k < count; k += LANES)
+        if (vm_bits(vm_not(vf_eq(vf_load(p->amount + k), vf_set(0))))) return true;
+    return false;
+}
+
 typedef struct Box {
     VFloat left, right, top, bottom;
 } Box;
@@ -213,6 +219,7 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     const GullyJob *job = visit->tiling->job;
     const int32_t count = visit->count;
     const bool square = visit->tiling->metrics.square;
+    const bool refilled = visit->metric_age == 0;
     find_footing(visit, count);
     if (visit->metric_age++ % METRIC_LIFE == 0 && !square) find_metrics(visit, count);
     if (visit->softness)
@@ -235,6 +242,7 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
         move(visit, count, false, true);
     else
         move(visit, count, false, false);
-    if (job->rule->brushed) share_out(visit, count);
+    /* A packet that has only just fallen has nothing to write, under the built-in rules. */
+    if (job->rule->brushed && (!refilled || has_amounts(p, count))) share_out(visit, count);
     visit->last = !visit->last;
 }

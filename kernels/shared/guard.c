@@ -3,13 +3,11 @@
 
 enum { WORTH_THREADS = 1 << 18 };
 
-/* The lowest ground within two steps. */
 static float lowest_nearby(const GullyTerrain *terrain, uint32_t vertex) {
-    uint32_t near[GULLY_MAX_NEIGHBOURS], far[GULLY_MAX_NEIGHBOURS];
+    uint32_t near[GULLY_MAX_NEIGHBOURS];
     float lowest = terrain->heights[vertex];
     for (int32_t k = gully_surface_neighbours(terrain->surface, vertex, near); k-- > 0;)
-        for (int32_t m = gully_surface_neighbours(terrain->surface, near[k], far); m-- > 0;)
-            if (terrain->heights[far[m]] < lowest) lowest = terrain->heights[far[m]];
+        if (terrain->heights[near[k]] < lowest) lowest = terrain->heights[near[k]];
     return lowest;
 }
 

@@ -149,15 +149,19 @@ static int32_t highest_bit(uint64_t bits) {
 static bool retire_all(GullyVisit *visit) {
     enum { WAYS = 8 };
     const GullyPacket *p = &visit->packet;
-    if (visit->count < GULLY_PACKET_LANES || visit->stopped != UINT64_MAX) return false;
+    const int32_t count = visit->count;
+    if (visit->stopped != UINT64_MAX >> (64 - count)) return false;
     int32_t landed = -1, ages = 0;
-    for (int32_t k = 0; k < GULLY_PACKET_LANES; k++) landed &= p->landed[k], ages += p->age[k];
+    for (int32_t k = 0; k < count; k++) landed &= p->landed[k], ages += p->age[k];
     if (!landed || visit->tiling->job->physics.settings.settle) return false;
     float loads[WAYS] = {0};
     for (int32_t k = 0; k < GULLY_PACKET_LANES; k += WAYS)
-        for (int32_t way = 0; way < WAYS; way++) loads[way] += p->load[k + way];
+        for (int32_t way = 0; way < WAYS; way++) {
+            const float load = p->load[k + way];
+            loads[way] += k + way < count ? load : 0;
+        }
     for (int32_t way = 0; way < WAYS; way++) visit->tile->ledger.carried += (double)loads[way];
-    visit->tile->ledger.steps += (uint64_t)(ages - GULLY_PACKET_LANES);
+    visit->tile->ledger.steps += (uint64_t)(ages - count);
     memset(visit->x, 0, sizeof visit->x), memset(visit->y, 0, sizeof visit->y);
     visit->count = 0;
     return true;

@@ -40,7 +40,7 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   # It needs the core alone, so that it builds for another CPU too.
-  add_executable(gully-fingerprint tests/standalone/fingerprint.c)
+  add_executable(gully-fingerprint tests/standalone/fingerprint.c tests/pinned/scenes.c)
   gully_configure(gully-fingerprint)
   target_link_libraries(gully-fingerprint PRIVATE gully)
   set_target_properties(gully-fingerprint PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${GULLY_TESTS}>>)

@@ -10,7 +10,7 @@ package_packages=(dpkg-dev file)
 test_packages=(libcriterion-dev libqhull-dev gdal-bin openexr assimp-utils xvfb xauth xdotool git
     qemu-user "${package_packages[@]}")
 [[ $(uname -m) == aarch64 ]] || test_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
-lint_packages=(clang-format clang-tidy libomp-dev shellcheck)
+lint_packages=(clang-format clang-tidy clang libomp-dev libclang-rt-dev shellcheck)
 
 # Installs those of the named packages that are missing. Elsewhere than Debian it only names them,
 # and leaves CMake to say which is really absent.

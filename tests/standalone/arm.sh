@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# NEON, under qemu, must give the same bits as the build in the given folder.
+# NEON, under qemu, must give the pinned hashes. It builds inside the given folder.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
-native=$1
-arm=$native/arm
+arm=$1/arm
 
 # Debian keeps SIMDe's and xxHash's headers, which suit any CPU, beside the host's own.
 cmake -S "$root" -B "$arm" -G Ninja --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux \
@@ -12,8 +11,7 @@ cmake -S "$root" -B "$arm" -G Ninja --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linu
     -DGULLY_FILES=OFF -DGULLY_PROGRAMS=OFF >/dev/null
 cmake --build "$arm" --target gully-fingerprint >/dev/null
 
-"$native/gully-fingerprint" >"$arm/native.txt" 2>/dev/null
 qemu-aarch64 -L /usr/aarch64-linux-gnu "$arm/gully-fingerprint" >"$arm/arm.txt" 2>"$arm/isa.txt"
 grep -qx neon "$arm/isa.txt"
-diff "$arm/native.txt" "$arm/arm.txt"
+diff "$root/tests/pinned/hashes.txt" "$arm/arm.txt"
 echo "Arm: the same bits in $(wc -l <"$arm/arm.txt") scenes"

@@ -42,8 +42,10 @@ char *read_whole(const char *path, size_t *size) {
 
 const char *sample_path(const char *name) {
     static char path[4096];
-    snprintf(path, sizeof path, SOURCE_DIR "/../shared/samples/%s", name);
-    if (access(path, R_OK) != 0) cr_skip_test("the sample %s is not here", name);
+    const char *folder = getenv("GULLY_SAMPLES");
+    if (!folder) cr_skip_test("set GULLY_SAMPLES to a folder that holds %s", name);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    cr_assert_eq(access(path, R_OK), 0, "GULLY_SAMPLES lacks %s", path);
     return path;
 }
 

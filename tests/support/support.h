@@ -11,7 +11,8 @@ void enter_scratch_folder(void);
 void write_text(const char *path, const char *text);
 /* The whole file with a NUL after it, to free(). `size` may be NULL. */
 char *read_whole(const char *path, size_t *size);
-/* The path of a real elevation file that does not ship; skips the test where it is absent. */
+/* A real elevation file from the folder that GULLY_SAMPLES names. Skips the test if that is unset.
+ */
 const char *sample_path(const char *name);
 
 typedef struct Outcome {

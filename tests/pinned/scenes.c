@@ -1,0 +1,148 @@
+#include "tests/pinned/scenes.h"
+#include <gully/recipe.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef enum Ground { PLAIN, CONTROLS, VOIDS, WRAPPED } Ground;
+
+typedef struct Scene {
+    const char *name;
+    const char *settings[4];
+    Ground ground;
+    bool live;
+} Scene;
+
+#define DROPLETS "erosion.process=droplets"
+#define RIVERS "erosion.process=rivers"
+#define TALUS "erosion.process=talus", "erosion.repose=10"
+#define RECORD "erosion.record=true"
+
+static const Scene scenes[] = {
+    {.name = "uneroded", {"erosion.strength=0"}},
+    {.name = "landscape"},
+    {.name = "landscape-controls", {RECORD}, CONTROLS},
+    {.name = "landscape-voids", {"erosion.strength=0.5"}, VOIDS},
+    {.name = "landscape-wrapped", .ground = WRAPPED},
+    {.name = "rivers", {RIVERS}},
+    {.name = "rivers-controls", {RIVERS, RECORD, "erosion.uplift=100"}, CONTROLS},
+    {.name = "rivers-voids", {RIVERS}, VOIDS},
+    {.name = "talus", {TALUS}},
+    {.name = "talus-controls", {TALUS, RECORD, "droplets.keep-coast=true"}, CONTROLS},
+    {.name = "talus-voids", {TALUS}, VOIDS},
+    {.name = "beyer", {DROPLETS}},
+    {.name = "none", {DROPLETS, "droplets.rule=none"}},
+    {.name = "dropoff", {DROPLETS, "droplets.rule=dropoff"}},
+    {.name = "dropoff-cap", {DROPLETS, "droplets.rule=dropoff-cap"}},
+    {.name = "beyer-controls", {DROPLETS, RECORD, "droplets.keep-coast=true"}, CONTROLS},
+    {.name = "beyer-voids", {DROPLETS, "erosion.strength=2"}, VOIDS},
+    {.name = "beyer-wrapped", {DROPLETS}, WRAPPED},
+    {.name = "beyer-mesh", {DROPLETS, "droplets.kernel=mesh"}},
+    {.name = "beyer-naive", {DROPLETS, "droplets.kernel=naive", "droplets.droplets=40"}},
+    {.name = "beyer-live", .live = true},
+    {.name = "none-live", {"droplets.rule=none"}, .live = true},
+    {.name = "dropoff-live", {"droplets.rule=dropoff"}, .live = true},
+    {.name = "dropoff-cap-live", {"droplets.rule=dropoff-cap"}, CONTROLS, true},
+};
+
+/* From -1 to 1 along x and y. */
+static GullyVec3 place(const GullySurface *surface, uint32_t vertex) {
+    const GullyVec3 point = gully_surface_position(surface, vertex);
+    if (surface->radius > 0) return gully_scale(point, 1 / surface->radius);
+    return (GullyVec3){2 * point.x / surface->width - 1, 2 * point.y / surface->height - 1, 0};
+}
+
+static bool paint_controls(GullyTerrain *terrain, GullyError *error) {
+    float *rain = gully_terrain_add_layer(terrain, GULLY_LAYER_RAIN, error);
+    float *hardness = gully_terrain_add_layer(terrain, GULLY_LAYER_HARDNESS, error);
+    float *protect = gully_terrain_add_layer(terrain, GULLY_LAYER_PROTECT, error);
+    float *guide = gully_terrain_add_layer(terrain, GULLY_LAYER_GUIDE, error);
+    if (!rain || !hardness || !protect || !guide) return false;
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
+        const GullyVec3 at = place(terrain->surface, v);
+        rain[v] = (float)(1.2 + at.x);
+        hardness[v] = (float)(0.9 * at.y * at.y);
+        protect[v] = at.x > 0.7 ? 1.0F : 0.0F;
+        guide[v] = at.x < 0 && fabs(at.y) < 0.02 ? 1.0F : 0.0F;
+    }
+    return true;
+}
+
+static GullyTerrain *make_ground(const GullyRecipe *recipe, Ground ground, const GullyRun *run,
+                                 GullyError *error) {
+    GullyTerrain *terrain = gully_generate(recipe, run, error);
+    if (!terrain) return NULL;
+    if (ground == WRAPPED) terrain->surface->border = GULLY_BORDER_WRAP;
+    for (uint32_t v = 0; ground == VOIDS && v < terrain->surface->vertex_count; v++) {
+        const GullyVec3 at = place(terrain->surface, v);
+        if (at.x * at.x + at.y * at.y < 0.04 || v % 397 == 0) terrain->heights[v] = NAN;
+    }
+    if (ground != CONTROLS || paint_controls(terrain, error)) return terrain;
+    gully_terrain_destroy(terrain);
+    return NULL;
+}
+
+static bool rain_live(GullyTerrain *terrain, const GullyRecipe *recipe, const GullyRun *run,
+                      GullyLedger *ledger, GullyError *error) {
+    GullyRain *rain = gully_rain_create(terrain, &recipe->droplets, 300, NULL, run, error);
+    if (!rain) return false;
+    for (int32_t tick = 0; tick < 40; tick++) *ledger = gully_rain_tick(rain).ledger;
+    gully_rain_destroy(rain);
+    return true;
+}
+
+/* Processors differ in the sign and payload of the NaNs that they make. */
+static uint64_t hash_layers(GullyTerrain *terrain) {
+    const uint32_t count = terrain->surface->vertex_count;
+    uint64_t hash = 0;
+    for (int32_t k = 0; k < terrain->layer_count; k++) {
+        float *values = terrain->layers[k].values;
+        for (uint32_t v = 0; v < count; v++)
+            if (isnan(values[v])) values[v] = NAN;
+        hash ^= gully_hash(values, count);
+    }
+    return hash;
+}
+
+static uint64_t hash_ledger(const GullyLedger *ledger) {
+    const float entries[] = {(float)ledger->eroded,   (float)ledger->deposited,
+                             (float)ledger->carried,  (float)ledger->uplifted,
+                             (float)ledger->droplets, (float)ledger->steps};
+    return gully_hash(entries, GULLY_COUNT(entries));
+}
+
+static bool run_scene(const Scene *scene, GullyShape shape, const GullyRun *run,
+                      SceneReport *report, GullyError *error) {
+    static GullyRecipe recipe;
+    recipe = gully_recipe_defaults();
+    recipe.terrain.shape = shape;
+    recipe.terrain.level = shape == GULLY_PLANE ? 7 : 5;
+    recipe.terrain.points = 2000;
+    /* Small tiles, so that several threads share even these surfaces. */
+    recipe.droplets.tile = 32;
+    recipe.droplets.rain = 0.3;
+    for (size_t k = 0; k < GULLY_COUNT(scene->settings) && scene->settings[k]; k++)
+        if (!gully_recipe_set(&recipe, scene->settings[k], error)) return false;
+
+    GullyLedger ledger = {0};
+    GullyTerrain *terrain = make_ground(&recipe, scene->ground, run, error);
+    const bool ok =
+        terrain && (scene->live ? rain_live(terrain, &recipe, run, &ledger, error)
+                                : gully_erode(terrain, &recipe.erosion, &recipe.droplets, NULL, run,
+                                              &ledger, error));
+    if (ok) {
+        char line[128];
+        snprintf(line, sizeof line, "%s %s %016" PRIx64 " %016" PRIx64 "\n",
+                 gully_shape_names[shape], scene->name, hash_layers(terrain), hash_ledger(&ledger));
+        report(line);
+    }
+    gully_terrain_destroy(terrain);
+    return ok;
+}
+
+bool run_scenes(GullyShape shape, const GullyRun *run, SceneReport *report, GullyError *error) {
+    for (size_t k = 0; k < GULLY_COUNT(scenes); k++)
+        if ((scenes[k].ground != WRAPPED || shape == GULLY_PLANE) &&
+            !run_scene(&scenes[k], shape, run, report, error))
+            return false;
+    return true;
+}

@@ -2,15 +2,12 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(BENCH_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 
-gully_sources(sources .)
-add_library(gully_bench STATIC)
-gully_add_sources(gully_bench ${sources})
-gully_configure(gully_bench)
+gully_layer(bench USES core kernels planet world picture files)
 gully_list_folder(gully_bench workloads workloads.h)
-target_link_libraries(gully_bench PUBLIC gully_io gully PkgConfig::BENCH_LIBRARIES ${CMAKE_DL_LIBS})
+target_link_libraries(gully_bench PUBLIC PkgConfig::BENCH_LIBRARIES ${CMAKE_DL_LIBS})
 
 # Results record how the library was built. The commit is looked up at every build.
-get_target_property(options gully_objects COMPILE_OPTIONS)
+get_target_property(options gully_kernels COMPILE_OPTIONS)
 list(FILTER options INCLUDE REGEX "^-[fmO]")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 string(JOIN " " flags "${CMAKE_BUILD_TYPE}:" ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}} ${options})

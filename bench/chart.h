@@ -3,7 +3,7 @@
 #define BENCH_CHART_H
 
 #include "bench/records.h"
-#include "core/io/files.h"
+#include "io/files.h"
 
 enum { BENCH_COLOURS = 8 };
 

@@ -1,5 +1,5 @@
 #include "bench/document.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include <string.h>
 
 enum { MAX_FIGURE_BYTES = 1 << 28 };

@@ -2,7 +2,7 @@
 #ifndef BENCH_GNUPLOT_H
 #define BENCH_GNUPLOT_H
 
-#include "core/io/files.h"
+#include "io/files.h"
 
 /* Fails, saying how to get it, if gnuplot cannot be run or cannot draw PNG. */
 bool gnuplot_check(GullyError *error);

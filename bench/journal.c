@@ -1,5 +1,5 @@
 #include "bench/journal.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "bench/results.h"
 #include "bench/row.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>

@@ -1,7 +1,7 @@
 #include "bench/suite.h"
 #include "bench/graph.h"
 #include "bench/pictures.h"
-#include "core/io/ini.h"
+#include "io/ini.h"
 #include <libgen.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "bench/tables.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include <string.h>
 
 static const char leading_columns[] =

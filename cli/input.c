@@ -1,5 +1,5 @@
 #include "cli/input.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include <gully/geojson.h>
 #include <gully/pyramid.h>
 #include <string.h>

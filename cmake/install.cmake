@@ -5,7 +5,8 @@ file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${
 
 # Installs a static library, a shared twin made from the same objects, and their pkg-config file.
 function(gully_install_library static shared name)
-  add_library(${static}_shared SHARED $<TARGET_OBJECTS:${static}_objects>)
+  get_target_property(objects ${static} SOURCES)
+  add_library(${static}_shared SHARED ${objects})
   add_library(Gully::${shared} ALIAS ${static}_shared)
   set_target_properties(${static}_shared PROPERTIES
     OUTPUT_NAME ${name} EXPORT_NAME ${shared} INSTALL_RPATH "$ORIGIN"
@@ -35,7 +36,7 @@ configure_file(cmake/GullyConfig.cmake.in GullyConfig.cmake @ONLY)
 write_basic_package_version_file(GullyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/GullyConfig.cmake ${PROJECT_BINARY_DIR}/GullyConfigVersion.cmake
         DESTINATION ${package_folder})
-install(DIRECTORY core/include/gully TYPE INCLUDE)
+install(DIRECTORY include/gully TYPE INCLUDE)
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/gully)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/gully)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/gully)

@@ -3,7 +3,6 @@
 function(gully_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                                              POSITION_INDEPENDENT_CODE ON)
-  target_include_directories(${target} PRIVATE ${Gully_SOURCE_DIR} ${Gully_SOURCE_DIR}/core/include)
   target_include_directories(${target} SYSTEM PRIVATE ${GULLY_SIMDE_INCLUDE} ${GULLY_XXHASH_INCLUDE})
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE
                              $<$<BOOL:${GULLY_EMULATE_AVX512}>:GULLY_EMULATE_AVX512>)
@@ -13,6 +12,12 @@ function(gully_configure target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla -Wno-psabi
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${GULLY_WERROR}>:-Werror>)
+endfunction()
+
+# For tests, which may include any header.
+function(gully_configure_test target)
+  gully_configure(${target})
+  target_include_directories(${target} PRIVATE ${Gully_SOURCE_DIR} ${Gully_SOURCE_DIR}/include)
 endfunction()
 
 # Sets `out` to the C files under the given folders.

@@ -9,15 +9,12 @@ if(NOT GULLY_VIEWER)
 endif()
 add_executable(gully-tests)
 gully_add_sources(gully-tests ${sources})
-gully_configure(gully-tests)
+gully_configure_test(gully-tests)
 target_compile_options(gully-tests PRIVATE -O1 -UNDEBUG -Wno-pedantic -Wno-conversion
                        -Wno-double-promotion -Wno-missing-prototypes -Wno-format-nonliteral)
 target_compile_definitions(gully-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                BUILD_DIR="${PROJECT_BINARY_DIR}")
-foreach(library IN ITEMS gully_cli gully_bench gully_io)
-  target_link_libraries(gully-tests PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)
-endforeach()
-target_link_libraries(gully-tests PRIVATE gully PkgConfig::TEST_LIBRARIES)
+gully_link_program(gully-tests gully_bench PkgConfig::TEST_LIBRARIES)
 
 # A folder's needs.cmake adds what its tests alone need, such as an oracle.
 file(GLOB_RECURSE needs CONFIGURE_DEPENDS needs.cmake)

@@ -21,15 +21,16 @@ add_custom_command(OUTPUT ${embedded} DEPENDS ${shaders} embed.cmake
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   VERBATIM)
 
-gully_sources(sources .)
-add_executable(gully-view ${sources} ${embedded} ui/bridge.cpp ui/widgets.cpp)
-gully_configure(gully-view)
-gully_list_folder(gully-view ${CMAKE_CURRENT_SOURCE_DIR}/scenes viewer_scenes.h)
-gully_list_folder(gully-view ${CMAKE_CURRENT_SOURCE_DIR}/dressings viewer_dressings.h)
-set_target_properties(gully-view PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
-target_compile_definitions(gully-view PRIVATE GLFW_INCLUDE_NONE)
+gully_layer(viewer USES core kernels planet world picture files bench cli)
+target_sources(gully_viewer PRIVATE ${embedded} ui/bridge.cpp ui/widgets.cpp)
+gully_list_folder(gully_viewer ${CMAKE_CURRENT_SOURCE_DIR}/scenes viewer_scenes.h)
+gully_list_folder(gully_viewer ${CMAKE_CURRENT_SOURCE_DIR}/dressings viewer_dressings.h)
+set_target_properties(gully_viewer PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_compile_definitions(gully_viewer PRIVATE GLFW_INCLUDE_NONE)
 set_source_files_properties(ui/bridge.cpp PROPERTIES
                             COMPILE_DEFINITIONS VIEWER_FONT="${GULLY_VIEWER_FONT}")
-target_link_libraries(gully-view PRIVATE gully_cli gully_io gully gully_glad
-                                         PkgConfig::VIEWER_LIBRARIES ${CMAKE_DL_LIBS})
+target_link_libraries(gully_viewer PUBLIC gully_glad PkgConfig::VIEWER_LIBRARIES ${CMAKE_DL_LIBS})
+
+add_executable(gully-view)
+gully_link_program(gully-view gully_viewer gully_bench)
 install(TARGETS gully-view COMPONENT viewer)

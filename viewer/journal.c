@@ -1,6 +1,6 @@
 #include "viewer/journal.h"
 #include "cli/input.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include "viewer/ui/bridge.h"
 #include <stdlib.h>
 #include <string.h>

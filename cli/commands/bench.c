@@ -2,7 +2,7 @@
 #include "bench/pictures.h"
 #include "bench/report.h"
 #include "bench/row.h"
-#include "cli/suite.h"
+#include "cli/commands/bench/suite.h"
 
 static void declare_options(Cli *cli) {
     cli_option(cli, "out", "DIR", "the folder for the results (default: results)");

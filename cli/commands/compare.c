@@ -1,6 +1,6 @@
 #include "bench/compare.h"
 #include "bench/gnuplot.h"
-#include "cli/suite.h"
+#include "cli/commands/bench/suite.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 /* gully generate: a terrain, or a picture of one noise, from a recipe. */
 #include "cli/input.h"
 #include "cli/recipe.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include <string.h>
 
 enum { SPHERE_PREVIEW_WIDTH = 1024 };

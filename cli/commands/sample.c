@@ -1,5 +1,5 @@
 #include "bench/machine.h"
-#include "cli/suite.h"
+#include "cli/commands/bench/suite.h"
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>

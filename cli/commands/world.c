@@ -1,7 +1,7 @@
 /* gully world: every pass over a terrain, and the results in a folder. */
 #include "cli/input.h"
 #include "cli/recipe.h"
-#include "core/io/files.h"
+#include "io/files.h"
 #include <gully/world_io.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What the machine, or the container round this process, allows. */
-#ifndef GULLY_BASE_LIMITS_H
-#define GULLY_BASE_LIMITS_H
+#ifndef CORE_BASE_LIMITS_H
+#define CORE_BASE_LIMITS_H
 
 /* Bytes; infinite where the platform does not say. */
 double gully_memory_limit(void);

@@ -1,6 +1,6 @@
 /* Errors for names that a user has misspelt. */
-#ifndef GULLY_BASE_NAMES_H
-#define GULLY_BASE_NAMES_H
+#ifndef CORE_BASE_NAMES_H
+#define CORE_BASE_NAMES_H
 
 #include <gully/settings.h>
 

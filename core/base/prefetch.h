@@ -1,5 +1,5 @@
-#ifndef GULLY_BASE_PREFETCH_H
-#define GULLY_BASE_PREFETCH_H
+#ifndef CORE_BASE_PREFETCH_H
+#define CORE_BASE_PREFETCH_H
 
 /* A hint that this address will soon be read. */
 static inline void gully_prefetch(const void *address) {

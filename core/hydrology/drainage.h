@@ -1,5 +1,5 @@
-#ifndef GULLY_HYDROLOGY_DRAINAGE_H
-#define GULLY_HYDROLOGY_DRAINAGE_H
+#ifndef CORE_HYDROLOGY_DRAINAGE_H
+#define CORE_HYDROLOGY_DRAINAGE_H
 
 #include "core/hydrology/router.h"
 

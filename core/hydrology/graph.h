@@ -4,8 +4,8 @@
  * interior, or one vertex of a seam, rim or mesh. A loop over spans therefore serves every surface,
  * and fills SIMD lanes wherever the grid is regular. Lengths are in units of the surface's spacing,
  * and areas in its square. */
-#ifndef GULLY_HYDROLOGY_GRAPH_H
-#define GULLY_HYDROLOGY_GRAPH_H
+#ifndef CORE_HYDROLOGY_GRAPH_H
+#define CORE_HYDROLOGY_GRAPH_H
 
 #include <gully/surface.h>
 

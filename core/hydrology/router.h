@@ -1,6 +1,6 @@
 /* Routes water over heights that may change between calls. */
-#ifndef GULLY_HYDROLOGY_ROUTER_H
-#define GULLY_HYDROLOGY_ROUTER_H
+#ifndef CORE_HYDROLOGY_ROUTER_H
+#define CORE_HYDROLOGY_ROUTER_H
 
 #include "core/hydrology/graph.h"
 #include <gully/hydrology.h>

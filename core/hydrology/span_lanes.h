@@ -1,6 +1,6 @@
 /* For *.lanes.c files that sweep spans. Loads may run past a span's end; stores must not. */
-#ifndef GULLY_HYDROLOGY_SPAN_LANES_H
-#define GULLY_HYDROLOGY_SPAN_LANES_H
+#ifndef CORE_HYDROLOGY_SPAN_LANES_H
+#define CORE_HYDROLOGY_SPAN_LANES_H
 
 #include "core/hydrology/graph.h"
 #include <gully/lanes.h>

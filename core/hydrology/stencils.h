@@ -1,6 +1,6 @@
 /* The SIMD parts of hydrology. */
-#ifndef GULLY_HYDROLOGY_STENCILS_H
-#define GULLY_HYDROLOGY_STENCILS_H
+#ifndef CORE_HYDROLOGY_STENCILS_H
+#define CORE_HYDROLOGY_STENCILS_H
 
 #include "core/hydrology/router.h"
 #include <gully/dispatch.h>

@@ -1,7 +1,7 @@
 /* Doubles on the SIMD layer, for coordinates. A VDouble holds half as many lanes as a VFloat, or
  * one. */
-#ifndef GULLY_LANES_DOUBLES_H
-#define GULLY_LANES_DOUBLES_H
+#ifndef CORE_LANES_DOUBLES_H
+#define CORE_LANES_DOUBLES_H
 
 #include <gully/lanes.h>
 

@@ -2,8 +2,8 @@
  *
  * A cell's key is linear in its coordinates, so a neighbour's key is one addition away. Gradients
  * are spread evenly through a cube, straight from the bits of a hash, which needs no table. */
-#ifndef GULLY_NOISE_LATTICE_H
-#define GULLY_NOISE_LATTICE_H
+#ifndef CORE_NOISE_LATTICE_H
+#define CORE_NOISE_LATTICE_H
 
 #include <gully/lanes.h>
 #include <gully/noise.h>

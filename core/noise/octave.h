@@ -1,6 +1,6 @@
 /* Adds one octave to a block of points. For *.lanes.c files. */
-#ifndef GULLY_NOISE_OCTAVE_H
-#define GULLY_NOISE_OCTAVE_H
+#ifndef CORE_NOISE_OCTAVE_H
+#define CORE_NOISE_OCTAVE_H
 
 #include "core/noise/program.h"
 

@@ -1,6 +1,6 @@
 /* A grid of owned and empty parcels. Parcel (0, 0) has its south-west corner at the origin. */
-#ifndef GULLY_NOISE_PARCELS_H
-#define GULLY_NOISE_PARCELS_H
+#ifndef CORE_NOISE_PARCELS_H
+#define CORE_NOISE_PARCELS_H
 
 #include <gully/noise.h>
 

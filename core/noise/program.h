@@ -1,7 +1,7 @@
 /* A compiled noise: nodes that give values, and domains that give the points to sample them at.
  * Each is listed after all that it uses, and is computed at most once for a block of points. */
-#ifndef GULLY_NOISE_PROGRAM_H
-#define GULLY_NOISE_PROGRAM_H
+#ifndef CORE_NOISE_PROGRAM_H
+#define CORE_NOISE_PROGRAM_H
 
 #include "core/noise/parcels.h"
 #include "core/noise/steps.h"

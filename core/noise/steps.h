@@ -1,6 +1,6 @@
 /* The steps that change a noise's value, and what checking and compiling share. */
-#ifndef GULLY_NOISE_STEPS_H
-#define GULLY_NOISE_STEPS_H
+#ifndef CORE_NOISE_STEPS_H
+#define CORE_NOISE_STEPS_H
 
 #include <gully/noise.h>
 

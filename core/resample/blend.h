@@ -1,6 +1,6 @@
 /* Interpolates inside one row-major grid, many points at a time. */
-#ifndef GULLY_RESAMPLE_BLEND_H
-#define GULLY_RESAMPLE_BLEND_H
+#ifndef CORE_RESAMPLE_BLEND_H
+#define CORE_RESAMPLE_BLEND_H
 
 #include <gully/dispatch.h>
 

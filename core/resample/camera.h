@@ -1,6 +1,6 @@
 /* A view with its constants worked out, for use on every pixel. */
-#ifndef GULLY_RESAMPLE_CAMERA_H
-#define GULLY_RESAMPLE_CAMERA_H
+#ifndef CORE_RESAMPLE_CAMERA_H
+#define CORE_RESAMPLE_CAMERA_H
 
 #include <gully/resample.h>
 

@@ -1,8 +1,8 @@
 /* A cubic over a triangle, from the values and slopes at its corners, that meets its neighbours
  * without a crease. Each edge asks for its own middle control point, and those are blended (Goodman
  * and Said 1991). */
-#ifndef GULLY_RESAMPLE_HERMITE_H
-#define GULLY_RESAMPLE_HERMITE_H
+#ifndef CORE_RESAMPLE_HERMITE_H
+#define CORE_RESAMPLE_HERMITE_H
 
 #include <gully/lanes.h>
 

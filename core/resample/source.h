@@ -1,6 +1,6 @@
 /* A layer as a smooth function of position. */
-#ifndef GULLY_RESAMPLE_SOURCE_H
-#define GULLY_RESAMPLE_SOURCE_H
+#ifndef CORE_RESAMPLE_SOURCE_H
+#define CORE_RESAMPLE_SOURCE_H
 
 #include "core/resample/blend.h"
 #include <gully/resample.h>

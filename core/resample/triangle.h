@@ -1,6 +1,6 @@
 /* Smooth interpolation on a surface's triangles, by their true shapes. */
-#ifndef GULLY_RESAMPLE_TRIANGLE_H
-#define GULLY_RESAMPLE_TRIANGLE_H
+#ifndef CORE_RESAMPLE_TRIANGLE_H
+#define CORE_RESAMPLE_TRIANGLE_H
 
 #include "core/resample/hermite.h"
 #include "core/resample/source.h"

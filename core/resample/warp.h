@@ -1,6 +1,6 @@
 /* Fills grids and meshes from a source, averaging over the ground that each value stands for. */
-#ifndef GULLY_RESAMPLE_WARP_H
-#define GULLY_RESAMPLE_WARP_H
+#ifndef CORE_RESAMPLE_WARP_H
+#define CORE_RESAMPLE_WARP_H
 
 #include "core/resample/camera.h"
 #include "core/resample/source.h"

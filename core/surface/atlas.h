@@ -1,6 +1,6 @@
 /* The charts of a regular sphere: how they join, and where they lie. */
-#ifndef GULLY_SURFACE_ATLAS_H
-#define GULLY_SURFACE_ATLAS_H
+#ifndef CORE_SURFACE_ATLAS_H
+#define CORE_SURFACE_ATLAS_H
 
 #include <gully/surface.h>
 

@@ -1,7 +1,7 @@
 /* The cube-sphere's map. A face's point (u, v), each from -1 to 1, has the direction of
  * centre + warp(u) * right + warp(v) * down. */
-#ifndef GULLY_SURFACE_CUBE_MAP_H
-#define GULLY_SURFACE_CUBE_MAP_H
+#ifndef CORE_SURFACE_CUBE_MAP_H
+#define CORE_SURFACE_CUBE_MAP_H
 
 #include <gully/maths.h>
 

@@ -1,6 +1,6 @@
 /* What the files behind gully/mesh.h share. */
-#ifndef GULLY_SURFACE_MESH_PARTS_H
-#define GULLY_SURFACE_MESH_PARTS_H
+#ifndef CORE_SURFACE_MESH_PARTS_H
+#define CORE_SURFACE_MESH_PARTS_H
 
 #include <gully/mesh.h>
 

@@ -1,6 +1,6 @@
 /* Measures of plain arrays, for the rest of the library. */
-#ifndef GULLY_SURFACE_STATISTICS_H
-#define GULLY_SURFACE_STATISTICS_H
+#ifndef CORE_SURFACE_STATISTICS_H
+#define CORE_SURFACE_STATISTICS_H
 
 #include <gully/terrain.h>
 

@@ -3,8 +3,8 @@
  *
  * Lengths are in that distance, from the tile's middle. A sphere's tile is projected
  * stereographically, where points p and q are too close if |p - q|² < stretch(p) * stretch(q). */
-#ifndef GULLY_TIN_FRONT_H
-#define GULLY_TIN_FRONT_H
+#ifndef CORE_TIN_FRONT_H
+#define CORE_TIN_FRONT_H
 
 #include <gully/dispatch.h>
 #include <math.h>

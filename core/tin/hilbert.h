@@ -1,6 +1,6 @@
 /* Puts points in the order of a Hilbert curve, so that each lies near the one before. */
-#ifndef GULLY_TIN_HILBERT_H
-#define GULLY_TIN_HILBERT_H
+#ifndef CORE_TIN_HILBERT_H
+#define CORE_TIN_HILBERT_H
 
 #include <gully/base.h>
 

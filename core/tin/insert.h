@@ -1,6 +1,6 @@
 /* Adds points to a Delaunay triangulation one at a time (Bowyer 1981; Watson 1981). */
-#ifndef GULLY_TIN_INSERT_H
-#define GULLY_TIN_INSERT_H
+#ifndef CORE_TIN_INSERT_H
+#define CORE_TIN_INSERT_H
 
 #include "core/tin/predicates.h"
 #include <gully/base.h>

@@ -1,7 +1,7 @@
 /* Signs of determinants, always right: in doubles where the rounding error cannot change the sign,
  * and otherwise exactly (Shewchuk 1997, "Adaptive precision floating-point arithmetic"). */
-#ifndef GULLY_TIN_PREDICATES_H
-#define GULLY_TIN_PREDICATES_H
+#ifndef CORE_TIN_PREDICATES_H
+#define CORE_TIN_PREDICATES_H
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Poisson-disk points at a given least distance, however many that makes. */
-#ifndef GULLY_TIN_SCATTER_H
-#define GULLY_TIN_SCATTER_H
+#ifndef CORE_TIN_SCATTER_H
+#define CORE_TIN_SCATTER_H
 
 #include <gully/mesh.h>
 

@@ -1,7 +1,7 @@
 /* Cuts a rectangle or a sphere into bands of tiles, in four colours, so that tiles of one colour
  * can be filled with points at once. Lengths are in the least distance between points. */
-#ifndef GULLY_TIN_TILING_H
-#define GULLY_TIN_TILING_H
+#ifndef CORE_TIN_TILING_H
+#define CORE_TIN_TILING_H
 
 #include "core/tin/front.h"
 #include <gully/maths.h>

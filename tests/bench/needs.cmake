@@ -1,7 +1,7 @@
 # The plugins that the tests load, in build/plugins/.
 function(test_plugin name)
   add_library(plugin_${name} MODULE ${ARGN})
-  gully_configure(plugin_${name})
+  gully_configure_test(plugin_${name})
   set_target_properties(plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
   add_dependencies(gully-tests plugin_${name})

@@ -9,6 +9,6 @@ set(GULLY_FILES ON CACHE BOOL "")
 add_subdirectory(../.. gully EXCLUDE_FROM_ALL)
 
 add_executable(gully-fuzz main.c targets.c)
-gully_configure(gully-fuzz)
+gully_configure_test(gully-fuzz)
 target_link_options(gully-fuzz PRIVATE -fsanitize=fuzzer,${sanitizers})
 target_link_libraries(gully-fuzz PRIVATE Gully::io)

@@ -1,6 +1,6 @@
 #include "tests/fuzz/targets.h"
-#include "core/io/terrain/blocks.h"
-#include "core/io/terrain/native.h"
+#include "io/terrain/blocks.h"
+#include "io/terrain/native.h"
 #include <gully/recipe.h>
 #include <stdlib.h>
 #include <string.h>

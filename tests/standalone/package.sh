@@ -40,7 +40,7 @@ g++ -Wall -Werror game.cpp -o shared-game "${flags[@]}" -Wl,-rpath,"$prefix/lib"
 ./shared-game | diff expected.txt -
 
 git init -q -b main source
-cp -r "$root"/{CMakeLists.txt,cmake,core,kernels,pipeline} source
+cp -r "$root"/{CMakeLists.txt,cmake,include,core,kernels,planet,world,io} source
 git -C source add .
 git -C source -c user.name=Test -c user.email=test@example.invalid commit -qm Sources
 play fetched -DGULLY_GIT="file://$scratch/source"

@@ -1,6 +1,6 @@
 /* What many tests share. */
-#ifndef TESTS_SUPPORT_H
-#define TESTS_SUPPORT_H
+#ifndef TESTS_SUPPORT_SUPPORT_H
+#define TESTS_SUPPORT_SUPPORT_H
 
 #include <cjson/cJSON.h>
 #include <criterion/criterion.h>

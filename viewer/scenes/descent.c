@@ -1,5 +1,5 @@
 /* A planet at true scale, from orbit to the ground. */
-#include "core/lod/grid.h"
+#include "planet/grid.h"
 #include "viewer/app.h"
 #include "viewer/descent/globe.h"
 #include "viewer/descent/ground.h"

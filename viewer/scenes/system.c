@@ -1,5 +1,5 @@
 /* The planets that ship as recipes, round a sun. */
-#include "core/io/files.h"
+#include "io/files.h"
 #include "viewer/app.h"
 #include "viewer/ui/bridge.h"
 #include "viewer/ui/widgets.h"

@@ -1,4 +1,4 @@
-#include "core/io/files.h"
+#include "io/files.h"
 #include "viewer/ui/panel.h"
 #include "viewer/ui/widgets.h"
 #include <string.h>

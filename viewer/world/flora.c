@@ -1,6 +1,6 @@
 #include "viewer/world/flora.h"
-#include "pipeline/world/common.h"
 #include "viewer/world/drawing.h"
+#include "world/common.h"
 
 enum { MOST_BATCHES = 2048, RINGS = 5 };
 static const double SCATTER_SECONDS = 0.005;

@@ -1,6 +1,6 @@
 /* Runs every operation of the SIMD layer over arrays. */
-#ifndef TESTS_LANES_PROBE_H
-#define TESTS_LANES_PROBE_H
+#ifndef TESTS_CORE_LANES_PROBE_H
+#define TESTS_CORE_LANES_PROBE_H
 
 #include <gully/dispatch.h>
 

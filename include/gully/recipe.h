@@ -1,0 +1,104 @@
+/* A recipe holds every setting that makes a terrain. It is a plain value of about 130 KB: copy it
+ * by assignment, and free nothing. */
+#ifndef GULLY_RECIPE_H
+#define GULLY_RECIPE_H
+
+#include <gully/droplets.h>
+#include <gully/landscape.h>
+#include <gully/noise.h>
+#include <gully/palette.h>
+#include <gully/world_settings.h>
+
+GULLY_BEGIN_C
+
+/* Lengths are metres. NaN means "not given". */
+typedef struct GullyTerrainSettings {
+    GullyShape shape;
+    int32_t level;
+    int32_t points;        /* a tin's or tin-sphere's */
+    int32_t columns, rows; /* a flat map's; 0 for 2^level + 1, or for the same as the other */
+    uint64_t seed;
+    double radius;
+    double extent; /* a flat map's longer side */
+    double relief; /* the height of a noise value of 1; see gully_recipe_relief */
+    double sea_level;
+    bool sea; /* false for a dry world */
+    GullyBorder border;
+    char height[GULLY_NAME_SIZE]; /* the noise that gives the heights; empty for the last */
+    /* A plane is endless. These cut a tile from it, in cells east and south of the map's
+     * north-west corner. */
+    double size[2], offset[2];
+} GullyTerrainSettings;
+
+extern const GullySchema gully_terrain_schema;
+
+typedef struct GullyRecipe {
+    GullyTerrainSettings terrain;
+    GullyNoiseSet noises;
+    GullyDropletSettings droplets;
+    GullyErosionSettings erosion;
+    GullyPalette colours;
+    GullyWorldSettings world;
+} GullyRecipe;
+
+/* A planet with continents, ridged mountains and an ocean. */
+GullyRecipe gully_recipe_defaults(void);
+
+/* A section's settings are at (char *)recipe + offset. Noises have gully_noise_schema. */
+typedef struct GullyRecipeSection {
+    const GullySchema *schema;
+    size_t offset;
+} GullyRecipeSection;
+
+/* Counts from 0; past the last, the schema is NULL. */
+GullyRecipeSection gully_recipe_section(int32_t index);
+/* Sets a key from "SECTION.KEY=VALUE" or "NOISE.KEY=VALUE". */
+bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *error);
+
+bool gully_recipe_check(const GullyRecipe *recipe, GullyError *error);
+/* The relief as given, or else a twentieth of the radius or extent, up to 9,000 m. */
+double gully_recipe_relief(const GullyRecipe *recipe);
+/* The space of the recipe's own surface, with an amplitude of 1. */
+GullyNoiseSpace gully_recipe_space(const GullyRecipe *recipe);
+/* The samples of a plane, or of its tile, from a recipe that has passed its check. */
+GullyNoiseGrid gully_recipe_grid(const GullyRecipe *recipe);
+/* The terrain's heights in metres, as a noise to evaluate anywhere. */
+GullyNoise *gully_recipe_heights(const GullyRecipe *recipe, const GullyRun *run, GullyError *error);
+
+/* Where a recipe has parcels, its terrain gets this layer: 1 on owned ground, else 0. */
+#define GULLY_LAYER_OWNED "owned"
+
+/* The two halves of gully_generate. */
+GullySurface *gully_recipe_surface(const GullyRecipe *recipe, const GullyRun *run,
+                                   GullyError *error);
+/* `terrain` must lie on a surface that gully_recipe_surface gives for this recipe. */
+bool gully_recipe_fill(const GullyRecipe *recipe, GullyTerrain *terrain, const GullyRun *run,
+                       GullyError *error);
+GullyTerrain *gully_generate(const GullyRecipe *recipe, const GullyRun *run, GullyError *error);
+
+typedef enum GullyPreviewColours {
+    GULLY_PREVIEW_GREY,    /* black at the lowest value shown, white at the highest */
+    GULLY_PREVIEW_TERRAIN, /* blue below 0, then sand, green, rock and snow */
+} GullyPreviewColours;
+
+/* Pictures a named noise (empty for the heights) over the map, or the whole sphere, north first:
+ * three bytes a pixel. */
+bool gully_recipe_preview(const GullyRecipe *recipe, const char *name, GullyPreviewColours colours,
+                          int32_t width, int32_t height, uint8_t *rgb, const GullyRun *run,
+                          GullyError *error);
+
+/* ---- Files: these need libgully-io ---- */
+
+/* What the file leaves out has its default; a file with any noise replaces all the default noises.
+ * Paths start from the file's folder. On failure `recipe` is left as it was. */
+bool gully_recipe_load(const char *path, GullyRecipe *recipe, GullyError *error);
+/* The same from memory, with `path` for messages. Opens no file. */
+bool gully_recipe_parse(const char *text, size_t size, const char *path, GullyRecipe *recipe,
+                        GullyError *error);
+/* The read_image of a loaded recipe's noises: any raster, with black as 0 and white as 1. */
+GullyImageReader gully_recipe_read_image;
+/* Atomic. Loading the file gives the same terrain, bit for bit. */
+bool gully_recipe_save(const char *path, const GullyRecipe *recipe, GullyError *error);
+
+GULLY_END_C
+#endif

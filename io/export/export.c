@@ -1,0 +1,197 @@
+/* Checks what is asked for, and sends a terrain through the steps that it needs. */
+#include "io/export/job.h"
+#include <gully/tin.h>
+#include <sys/stat.h>
+
+GullyExport gully_export_defaults(void) {
+    /* The budget holds a 1025² plane whole. */
+    return (GullyExport){.zoom = 1,
+                         .centre = {20, 0},
+                         .normals = GULLY_NORMALS_AUTO,
+                         .sun_azimuth = gully_relief_defaults().sun_azimuth,
+                         .triangles = 1 << 21,
+                         .palette = gully_palette_defaults()};
+}
+
+static const char *const engine_names[] = {"any", "unity", "unreal", "godot", NULL};
+static const char *const projection_names[] = {"map", "globe", "cube", NULL};
+static const char *const normal_names[] = {"opengl", "directx", "object", "auto", NULL};
+
+#define AT(member) offsetof(GullyExport, member)
+static const GullyField fields[] = {
+    {"for", GULLY_FIELD_CHOICE, AT(engine), 0, 0, "the game engine whose formats and sizes to use",
+     engine_names},
+    {"crop", GULLY_FIELD_NAME, AT(crop), 0, 0,
+     "COLUMN,ROW,WIDTH,HEIGHT to keep, in pixels from the top left", NULL},
+    {"tile", GULLY_FIELD_INT, AT(tile), 0, GULLY_MAX_SIDE,
+     "write tiles of this many pixels a side, which share their edges", NULL},
+    {"projection", GULLY_FIELD_CHOICE, AT(projection), 0, 0,
+     "how a planet is drawn; a cube map is six files", projection_names},
+    {"globe-centre", GULLY_FIELD_PAIR, AT(centre), -360, 360,
+     "a globe's middle: latitude, longitude", NULL},
+    {"globe-zoom", GULLY_FIELD_REAL, AT(zoom), 0.1, 10000, "a globe's size; at 1 it just fits",
+     NULL},
+    {"normals", GULLY_FIELD_CHOICE, AT(normals), 0, 0, "the convention of --layer normal",
+     normal_names},
+    {"sun-azimuth", GULLY_FIELD_REAL, AT(sun_azimuth), -360, 360,
+     "the light of --layer relief, in degrees from north", NULL},
+    {"triangles", GULLY_FIELD_INT, AT(triangles), GULLY_MIN_TRIANGLES, 100000000,
+     "the most that a mesh may have", NULL},
+    {"texture-size", GULLY_FIELD_INT, AT(texture_size), 0, 16384,
+     "the longer side of a mesh's textures; 0 keeps the detail, up to 4096", NULL},
+};
+const GullySchema gully_export_schema = {"export", fields, GULLY_COUNT(fields)};
+
+static bool check_format(const GullyExportJob *job, GullyError *error) {
+    const char *path = job->path, *layer = job->output.layer;
+    if (gully_is_mesh_path(path)) {
+        if (job->output.width || job->output.height)
+            return GULLY_FAIL(
+                error, GULLY_INVALID,
+                "a mesh's size is set by --triangles and --texture-size, not --width or --height");
+        return gully_is_height_layer(layer) || strcmp(layer, GULLY_PICTURE_COLOUR) == 0 ||
+               strcmp(layer, GULLY_PICTURE_RELIEF) == 0 ||
+               GULLY_FAIL(
+                   error, GULLY_INVALID,
+                   "a mesh is textured with colour or relief; write the layer %s as a raster",
+                   layer);
+    }
+    if (gully_is_picture_layer(layer) && !gully_has_extension(path, ".png"))
+        return GULLY_FAIL(error, GULLY_INVALID, "--layer %s is a picture, so %s must end in .png",
+                          layer, path);
+    return gully_is_terrain_path(path) ||
+           GULLY_FAIL(error, GULLY_INVALID,
+                      "%s has no extension that Gully writes: .gully, .png, .tif, .exr, .asc, "
+                      ".pgm, .hgt, .raw, .r16, .r32, .glb, .obj or .ply",
+                      path);
+}
+
+static bool check_settings(const GullyExportJob *job, GullyError *error) {
+    const GullyExport *settings = &job->settings;
+    GullyWindow window;
+    if (settings->crop[0] && !gully_parse_crop(settings->crop, &window, error)) return false;
+    if (settings->tile == 1)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "--tile must be 2 or more, as tiles share their edges");
+    if (settings->projection == GULLY_PROJECTION_CUBE_FACE && job->output.width &&
+        job->output.height && job->output.width != job->output.height)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "a cube map's faces are square; give --width alone");
+    if (settings->projection != GULLY_PROJECTION_MAP &&
+        (settings->crop[0] || settings->tile || settings->engine || gully_is_mesh_path(job->path) ||
+         gully_has_extension(job->path, ".gully")))
+        return GULLY_FAIL(
+            error, GULLY_INVALID,
+            "--projection %s makes rasters of a whole planet, without --crop, --tile or --for",
+            projection_names[settings->projection]);
+    return !settings->engine || gully_engine_check(job->path, &job->output, settings, error);
+}
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static bool plan(GullyExportJob *job, const char *path, const GullyOutput *output,
+                 const GullyExport *settings, GullyError *error) {
+    job->output = output ? *output : gully_output_defaults();
+    job->settings = settings ? *settings : gully_export_defaults();
+    if (!gully_schema_check(&gully_export_schema, &job->settings, error) ||
+        !gully_schema_check(&gully_output_schema, &job->output, error))
+        return false;
+    /* Every engine imports these formats in their own conventions. */
+    if (gully_is_mesh_path(path)) job->settings.engine = GULLY_FOR_ANY;
+    const bool bare = job->settings.engine && !*gully_extension(path) && *gully_file_name(path);
+    const int length =
+        snprintf(job->path, sizeof job->path, "%s%s", path,
+                 bare ? gully_engine_extension(job->settings.engine, job->output.layer) : "");
+    if (length >= (int)sizeof job->path)
+        return GULLY_FAIL(error, GULLY_INVALID, "the output's path is too long");
+    if (bare && job->settings.source && is_same_file(job->path, job->settings.source))
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "-o %s would write over the input, %s; give another name", path,
+                          job->settings.source);
+    return check_format(job, error) && check_settings(job, error);
+}
+
+bool gully_export_check(const char *path, const GullyOutput *output, const GullyExport *settings,
+                        GullyError *error) {
+    GullyExportJob job = {.error = error};
+    if (!plan(&job, path, output, settings, error)) return false;
+    return gully_is_mesh_path(job.path) ? gully_check_writable(job.path, error)
+                                        : gully_output_check(job.path, &job.output, error);
+}
+
+/* The terrain with only the layers that this output needs, so that no others are resampled. */
+static GullyTerrain needed_layers(const GullyExportJob *job, const GullyTerrain *terrain) {
+    GullyTerrain slim = *terrain;
+    const char *wanted = job->output.layer;
+    const float *pigments[3];
+    const bool whole_set = job->settings.engine && gully_is_height_layer(wanted);
+    const bool coloured =
+        gully_find_pigments(terrain, pigments) &&
+        (whole_set || gully_is_picture_layer(wanted) || gully_is_mesh_path(job->path));
+    if (gully_has_extension(job->path, ".gully") ||
+        !(gully_is_height_layer(wanted) || gully_is_picture_layer(wanted) ||
+          gully_terrain_layer(terrain, wanted)))
+        return slim;
+    slim.layer_count = 1;
+    for (int32_t k = 1; k < terrain->layer_count; k++) {
+        const GullyLayer *layer = &terrain->layers[k];
+        const bool pigment = layer->values == pigments[0] || layer->values == pigments[1] ||
+                             layer->values == pigments[2];
+        if (strcmp(layer->name, wanted) == 0 || strcmp(layer->name, GULLY_LAYER_SEA) == 0 ||
+            (pigment && coloured) || (whole_set && gully_is_companion_layer(layer->name)))
+            slim.layers[slim.layer_count++] = *layer;
+    }
+    return slim;
+}
+
+static bool check_terrain(const GullyExportJob *job) {
+    const GullySurface *surface = job->terrain->surface;
+    const char *layer = job->output.layer;
+    if (job->settings.projection != GULLY_PROJECTION_MAP && surface->radius == 0)
+        return GULLY_FAIL(
+            job->error, GULLY_INVALID,
+            "--projection %s needs a planet; wrap this map round one with --shape cube",
+            projection_names[job->settings.projection]);
+    return gully_is_height_layer(layer) || gully_is_picture_layer(layer) ||
+           gully_terrain_require_layer(job->terrain, layer, job->error);
+}
+
+/* Tiles and engines take their size from the terrain; other rasters are resampled as they are
+ * written. */
+static bool reshape(GullyExportJob *job) {
+    const GullyExport *settings = &job->settings;
+    if (settings->crop[0] && !gully_export_crop(job)) return false;
+    if (!settings->tile && !settings->engine) return true;
+    if (!gully_export_flatten(job, job->output.width)) return false;
+    if (settings->engine) return true;
+    const GullyView view = gully_export_view(job);
+    job->output.width = job->output.height = 0;
+    return gully_export_resize(job, view.width, view.height);
+}
+
+static bool stage(GullyExportJob *job) {
+    if (!check_terrain(job) || !reshape(job)) return false;
+    const bool mesh = gully_is_mesh_path(job->path);
+    if (mesh || job->settings.engine || gully_is_picture_layer(job->output.layer))
+        job->tinting = gully_tinting(job->terrain);
+    if (mesh) return gully_export_meshes(job);
+    if (job->settings.engine) return gully_export_for_engine(job);
+    return gully_export_plan_tiles(job) &&
+           gully_export_layer(job, job->path, job->output, job->notes);
+}
+
+bool gully_export(const GullyTerrain *terrain, const char *path, const GullyOutput *output,
+                  const GullyExport *settings, const GullyRun *run, GullyNotes *notes,
+                  GullyError *error) {
+    GullyExportJob job = {.run = run, .notes = notes, .error = error};
+    if (!plan(&job, path, output, settings, error)) return false;
+    const GullyTerrain slim = needed_layers(&job, terrain);
+    job.terrain = &slim;
+    const bool ok = stage(&job) && gully_run_report(run, "writing", 1, error);
+    gully_terrain_destroy(job.owned);
+    return gully_files_finish(&job.files, ok, error);
+}

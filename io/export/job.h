@@ -1,0 +1,101 @@
+/* One export in progress, and the steps that its files share. */
+#ifndef IO_EXPORT_JOB_H
+#define IO_EXPORT_JOB_H
+
+#include "io/files.h"
+#include <gully/export.h>
+#include <string.h>
+
+enum { GULLY_EXPORT_PATH_SIZE = 4096 };
+
+typedef struct GullyExportJob {
+    char path[GULLY_EXPORT_PATH_SIZE];
+    GullyOutput output;
+    GullyExport settings;
+    GullyTinting tinting;        /* of the whole terrain, so that its pieces agree */
+    const GullyTerrain *terrain; /* as the steps so far have left it */
+    GullyTerrain *owned;         /* the same, once a step has made a new one */
+    GullyFiles files;
+    const GullyRun *run;
+    GullyNotes *notes;
+    GullyError *error;
+} GullyExportJob;
+
+/* ---- names.c ---- */
+
+typedef struct GullyPath {
+    char text[GULLY_EXPORT_PATH_SIZE + 2 * GULLY_NAME_SIZE];
+} GullyPath;
+
+/* `path` with "_suffix" before its extension, and another extension. Either may be NULL. */
+GullyPath gully_sibling(const char *path, const char *suffix, const char *extension);
+/* The part after the last slash. */
+const char *gully_file_name(const char *path);
+/* Replaces what could end a word or start a comment or an option in a text file. */
+void gully_make_word(char *text);
+
+/* ---- reshape.c: each replaces job->terrain ---- */
+
+/* A sphere or a mesh as a plane, with a width of 0 for its own detail. */
+bool gully_export_flatten(GullyExportJob *job, int32_t width);
+bool gully_export_crop(GullyExportJob *job);
+/* A plane with the same extent, or period. */
+bool gully_export_resize(GullyExportJob *job, int32_t columns, int32_t rows);
+bool gully_export_extend(GullyExportJob *job, int32_t columns, int32_t rows);
+bool gully_export_set_cells(GullyExportJob *job, double cell_x, double cell_y);
+bool gully_export_fill_voids(GullyExportJob *job);
+
+typedef struct GullyWindow {
+    int32_t column, row, columns, rows;
+} GullyWindow;
+
+bool gully_parse_crop(const char *text, GullyWindow *window, GullyError *error);
+/* A crop that keeps its place on the map. */
+GullyTerrain *gully_export_cut(const GullyTerrain *terrain, GullyWindow window, GullyError *error);
+
+/* ---- pieces.c ---- */
+
+/* The view that job->output asks for. */
+GullyView gully_export_view(const GullyExportJob *job);
+/* `name` is one of the picture layers. */
+GullyPicture *gully_export_picture(const GullyExportJob *job, const GullyTerrain *terrain,
+                                   const char *name, const GullyView *view);
+
+/* Gives `output` the range of its layer over the whole terrain, unless it has one. */
+void gully_share_range(const GullyTerrain *terrain, GullyOutput *output);
+/* The world's own colours in place of the palette's: three layers, or false. */
+bool gully_find_pigments(const GullyTerrain *terrain, const float *pigments[3]);
+
+/* A layer or a picture: as one file, as a cube's faces, or as tiles. */
+bool gully_export_layer(GullyExportJob *job, const char *path, GullyOutput output,
+                        GullyNotes *notes);
+
+typedef struct GullyTiles {
+    int32_t across, down, step;
+} GullyTiles;
+
+/* One tile of everything if the settings ask for none. */
+GullyTiles gully_export_tiles(const GullyExportJob *job);
+/* Refuses too many, and notes how they lie. */
+bool gully_export_plan_tiles(GullyExportJob *job);
+GullyWindow gully_tile_window(const GullyExportJob *job, int32_t x, int32_t y);
+GullyPath gully_tile_path(const char *path, int32_t x, int32_t y);
+
+/* ---- engines.c and meshes.c ---- */
+
+/* What a path without an extension gets. */
+const char *gully_engine_extension(GullyEngine engine, const char *layer);
+bool gully_engine_check(const char *path, const GullyOutput *output, const GullyExport *settings,
+                        GullyError *error);
+/* Whether it goes beside the heights: a world's workings do not. */
+bool gully_is_companion_layer(const char *name);
+bool gully_export_for_engine(GullyExportJob *job);
+
+bool gully_is_mesh_path(const char *path);
+bool gully_export_meshes(GullyExportJob *job);
+
+static inline bool gully_is_height_layer(const char *name) {
+    return name[0] == '\0' || strcmp(name, GULLY_LAYER_HEIGHT) == 0;
+}
+
+#endif

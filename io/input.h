@@ -1,0 +1,27 @@
+/* A file that is being read. */
+#ifndef IO_INPUT_H
+#define IO_INPUT_H
+
+#include <gully/io.h>
+
+/* Parsers leave the file's name out of their errors and notes; their callers add it to errors. */
+typedef struct GullyInput {
+    const char *path;
+    const uint8_t *bytes; /* not followed by a NUL */
+    size_t size;
+    const GullyImport *import;
+    const GullyRun *run;
+    GullyNotes *notes;
+} GullyInput;
+
+/* Maps input->path into memory, so that only what is used is read. */
+bool gully_input_open(GullyInput *input, GullyError *error);
+void gully_input_close(GullyInput *input);
+bool gully_input_starts_with(const GullyInput *input, const void *magic, size_t size);
+/* Puts the file's name before the error's message, and is false. */
+bool gully_input_blame(const GullyInput *input, GullyError *error);
+
+/* gully_terrain_read, for a file that is open. */
+GullyTerrain *gully_input_read(const GullyInput *input, GullyError *error);
+
+#endif

@@ -1,0 +1,76 @@
+#include "io/json.h"
+#include <math.h>
+#include <string.h>
+
+enum { NUMBER_SIZE = 64 };
+
+static const GullyField any_real = {"value", GULLY_FIELD_REAL, 0, -HUGE_VAL, HUGE_VAL, "", NULL};
+
+/* cJSON's own printing can lose the last bit. */
+cJSON *gully_json_real(double value) {
+    if (isnan(value)) return cJSON_CreateNull();
+    if (isinf(value)) return cJSON_CreateString(value < 0 ? "-inf" : "inf");
+    char text[NUMBER_SIZE];
+    gully_field_format(&any_real, &value, text, sizeof text);
+    return cJSON_CreateRaw(text);
+}
+
+double gully_json_value(const cJSON *item) {
+    const char *text = cJSON_GetStringValue(item);
+    if (text && strcmp(text, "inf") == 0) return HUGE_VAL;
+    if (text && strcmp(text, "-inf") == 0) return -HUGE_VAL;
+    return cJSON_GetNumberValue(item);
+}
+
+void gully_json_add_fields(cJSON *object, const GullySchema *schema, const void *settings) {
+    for (const GullyField *field = schema->fields; field < schema->fields + schema->count;
+         field++) {
+        const void *value = (const char *)settings + field->offset;
+        char text[NUMBER_SIZE];
+        switch (field->type) {
+        case GULLY_FIELD_BOOL:
+            cJSON_AddBoolToObject(object, field->name, *(const bool *)value);
+            break;
+        case GULLY_FIELD_INT:
+            cJSON_AddNumberToObject(object, field->name, *(const int32_t *)value);
+            break;
+        case GULLY_FIELD_REAL:
+            if (!isnan(*(const double *)value))
+                cJSON_AddItemToObject(object, field->name, gully_json_real(*(const double *)value));
+            break;
+        default:
+            gully_field_format(field, settings, text, sizeof text);
+            cJSON_AddStringToObject(object, field->name, text);
+        }
+    }
+}
+
+static bool read_field(const cJSON *item, const GullyField *field, void *settings) {
+    void *value = (char *)settings + field->offset;
+    const double number = gully_json_value(item);
+    const bool in_range = number >= field->low && number <= field->high;
+    switch (field->type) {
+    case GULLY_FIELD_BOOL: *(bool *)value = cJSON_IsTrue(item); return cJSON_IsBool(item);
+    case GULLY_FIELD_INT:
+        if (in_range) *(int32_t *)value = (int32_t)number;
+        return in_range && number == floor(number);
+    case GULLY_FIELD_REAL: *(double *)value = number; return in_range;
+    default:
+        return cJSON_IsString(item) && gully_field_parse(field, settings, item->valuestring, NULL);
+    }
+}
+
+bool gully_json_read_fields(const cJSON *object, const GullySchema *schema, void *settings,
+                            GullyError *error) {
+    if (!cJSON_IsObject(object))
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "its %s is not a JSON object", schema->name);
+    for (const GullyField *field = schema->fields; field < schema->fields + schema->count;
+         field++) {
+        const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, field->name);
+        if (item && !read_field(item, field, settings))
+            return GULLY_FAIL(error, GULLY_BAD_DATA,
+                              "the \"%s\" in its %s is invalid, or past the limit", field->name,
+                              schema->name);
+    }
+    return true;
+}

@@ -1,0 +1,19 @@
+/* Structs as JSON objects, by their schemas, without losing a bit of any number. */
+#ifndef IO_JSON_H
+#define IO_JSON_H
+
+#include <cjson/cJSON.h>
+#include <gully/settings.h>
+
+/* Null for NaN, and the text "inf" or "-inf" for those. */
+cJSON *gully_json_real(double value);
+/* NaN for anything but what gully_json_real makes. */
+double gully_json_value(const cJSON *item);
+
+/* Takes bools, ints, reals, choices and names. A real that is NaN is left out. */
+void gully_json_add_fields(cJSON *object, const GullySchema *schema, const void *settings);
+/* Fields that the object lacks are left as they are. A failure is GULLY_BAD_DATA. */
+bool gully_json_read_fields(const cJSON *object, const GullySchema *schema, void *settings,
+                            GullyError *error);
+
+#endif

@@ -1,0 +1,172 @@
+/* The label that Gully puts in its rasters, as JSON. */
+#include "io/json.h"
+#include "io/raster/raster.h"
+#include <string.h>
+
+enum { LABEL_VERSION = 1, MAX_LABEL_BYTES = 1 << 20 };
+
+#define AT(member) offsetof(GullyLabel, member)
+#define REAL(name, member, low, high)                                                              \
+    { name, GULLY_FIELD_REAL, AT(member), low, high, "", NULL }
+#define CHOICE(name, member, names)                                                                \
+    { name, GULLY_FIELD_CHOICE, AT(member), 0, 0, "", names }
+static const GullyField label_fields[] = {
+    {"width", GULLY_FIELD_INT, AT(columns), 1, GULLY_MAX_SIDE, "", NULL},
+    {"height", GULLY_FIELD_INT, AT(rows), 1, GULLY_MAX_SIDE, "", NULL},
+    CHOICE("type", sample, gully_sample_names),
+    CHOICE("byte_order", byte_order, gully_byte_order_names),
+    CHOICE("row_order", row_order, gully_row_order_names),
+    REAL("low", low, -1e39, 1e39),
+    REAL("high", high, -1e39, 1e39),
+    REAL("nodata", nodata, -HUGE_VAL, HUGE_VAL),
+    REAL("cell_x", cell_x, 1e-30, 1e30),
+    REAL("cell_y", cell_y, 1e-30, 1e30),
+    REAL("sea_level", sea_level, -HUGE_VAL, 1e39),
+    REAL("planet_radius", planet_radius, GULLY_LEAST_LENGTH, GULLY_MOST_LENGTH),
+    CHOICE("border", border, gully_border_names),
+};
+static const GullySchema label_schema = {"label", label_fields, GULLY_COUNT(label_fields)};
+
+static const GullyField place_fields[] = {
+    {"invented", GULLY_FIELD_BOOL, AT(place.invented), 0, 0, "", NULL},
+    {"degrees", GULLY_FIELD_BOOL, AT(place.degrees), 0, 0, "", NULL},
+    REAL("unit", place.unit, 0, GULLY_MOST_LENGTH),
+    REAL("radius", place.radius, 0, GULLY_MOST_LENGTH),
+};
+static const GullySchema place_schema = {"georeferencing", place_fields, GULLY_COUNT(place_fields)};
+
+GullyLabel gully_label_blank(void) {
+    const double unknown = (double)NAN;
+    return (GullyLabel){.low = unknown,
+                        .high = unknown,
+                        .nodata = unknown,
+                        .cell_x = unknown,
+                        .cell_y = unknown,
+                        .sea_level = unknown,
+                        .planet_radius = unknown};
+}
+
+static void add_reals(cJSON *object, const char *key, const double *values, int32_t count) {
+    cJSON *array = cJSON_AddArrayToObject(object, key);
+    for (int32_t k = 0; k < count; k++) cJSON_AddItemToArray(array, gully_json_real(values[k]));
+}
+
+static void add_place(cJSON *object, const GullyLabel *label) {
+    const GullyPlace *place = &label->place;
+    add_reals(object, "transform", place->transform, GULLY_COUNT(place->transform));
+    gully_json_add_fields(object, &place_schema, label);
+    cJSON_AddStringToObject(object, "crs", place->crs);
+    if (!place->keys.word_count) return;
+    double words[GULLY_MAX_KEY_WORDS];
+    for (int32_t k = 0; k < place->keys.word_count; k++) words[k] = place->keys.words[k];
+    add_reals(object, "geokeys", words, place->keys.word_count);
+    add_reals(object, "geokey_doubles", place->keys.reals, place->keys.real_count);
+    cJSON_AddStringToObject(object, "geokey_text", place->keys.text);
+}
+
+cJSON *gully_label_to_json(const GullyLabel *label) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddNumberToObject(object, "gully", LABEL_VERSION);
+    gully_json_add_fields(object, &label_schema, label);
+    /* Unreal's name for the bits in a sample. */
+    cJSON_AddNumberToObject(object, "bbp", 8 * (double)gully_sample_bytes(label->sample));
+    if (label->place.known) add_place(cJSON_AddObjectToObject(object, "place"), label);
+    return object;
+}
+
+/* How many were read, up to `most`. */
+static int32_t read_reals(const cJSON *object, const char *key, double *values, int32_t most) {
+    const cJSON *array = cJSON_GetObjectItem(object, key);
+    int32_t count = 0;
+    for (const cJSON *item = array ? array->child : NULL; item && count < most; item = item->next)
+        values[count++] = gully_json_value(item);
+    return count;
+}
+
+static void read_text(const cJSON *object, const char *key, char text[GULLY_CRS_SIZE]) {
+    const char *value = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+    snprintf(text, GULLY_CRS_SIZE, "%s", value ? value : "");
+}
+
+static bool read_place(const cJSON *object, GullyLabel *label, GullyError *error) {
+    GullyPlace *place = &label->place;
+    if (!gully_json_read_fields(object, &place_schema, label, error)) return false;
+    read_reals(object, "transform", place->transform, GULLY_COUNT(place->transform));
+    read_text(object, "crs", place->crs);
+    double words[GULLY_MAX_KEY_WORDS];
+    place->keys.word_count = read_reals(object, "geokeys", words, GULLY_MAX_KEY_WORDS);
+    for (int32_t k = 0; k < place->keys.word_count; k++)
+        place->keys.words[k] = (uint16_t)fmin(fmax(words[k], 0), UINT16_MAX);
+    place->keys.real_count =
+        read_reals(object, "geokey_doubles", place->keys.reals, GULLY_MAX_KEY_REALS);
+    read_text(object, "geokey_text", place->keys.text);
+    place->known = true;
+    return gully_place_is_sound(place) ||
+           GULLY_FAIL(error, GULLY_BAD_DATA, "the transform in its label is damaged");
+}
+
+bool gully_label_from_json(const cJSON *object, GullyLabel *label, GullyError *error) {
+    *label = gully_label_blank();
+    if (cJSON_GetNumberValue(cJSON_GetObjectItem(object, "gully")) > LABEL_VERSION)
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED, "its label was written by a newer Gully");
+    if (!gully_json_read_fields(object, &label_schema, label, error)) return false;
+    const bool scale_is_sound = isnan(label->low) ? isnan(label->high) : label->low < label->high;
+    if (!label->columns || !label->rows || !scale_is_sound ||
+        isnan(label->cell_x) != isnan(label->cell_y))
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "its label lacks part of its size or scale");
+    const cJSON *place = cJSON_GetObjectItem(object, "place");
+    return !place || read_place(place, label, error);
+}
+
+bool gully_raster_keep_label(GullyRaster *raster, const char *text, size_t size,
+                             GullyError *error) {
+    static const char start[] = "{\"gully\":";
+    if (raster->label_text || size < sizeof start || size > MAX_LABEL_BYTES ||
+        memcmp(text, start, sizeof start - 1) != 0)
+        return true;
+    raster->label_text = gully_allocate(size + 1, 1, error);
+    if (raster->label_text) memcpy(raster->label_text, text, size);
+    return raster->label_text != NULL;
+}
+
+static bool same_transform(const GullyPlace *a, const GullyPlace *b) {
+    for (size_t k = 0; k < GULLY_COUNT(a->transform); k++)
+        if (fabs(a->transform[k] - b->transform[k]) > 1e-9 * fabs(a->transform[k])) return false;
+    return true;
+}
+
+static void apply_geometry(GullyLabel *label, const GullyLabel *saved) {
+    const double shrink = (double)saved->columns / label->columns;
+    const bool same_size = label->columns == saved->columns && label->rows == saved->rows;
+    const bool resized = fabs(label->rows * shrink - saved->rows) <= shrink;
+    if (resized) label->border = saved->border;
+    if (label->place.known && !(same_size && same_transform(&label->place, &saved->place))) {
+        if (saved->place.invented && !saved->place.degrees && !*label->place.crs)
+            label->place.unit = 1;
+        return;
+    }
+    if (same_size && (*saved->place.crs || !*label->place.crs)) label->place = saved->place;
+    label->cell_x = saved->cell_x * (resized ? shrink : 1);
+    label->cell_y = saved->cell_y * (resized ? shrink : 1);
+}
+
+bool gully_raster_apply_label(GullyRaster *raster, GullyError *error) {
+    if (!raster->label_text) return true;
+    cJSON *object = cJSON_Parse(raster->label_text);
+    GullyLabel saved, *label = &raster->label;
+    const bool sound = gully_label_from_json(object, &saved, error);
+    cJSON_Delete(object);
+    if (!sound) return false;
+    apply_geometry(label, &saved);
+    label->planet_radius = saved.planet_radius;
+    if (label->row_order == GULLY_ROWS_AUTO) label->row_order = saved.row_order;
+    /* A picture may change its depth and keep its scale; floats that became integers have none. */
+    const bool is_picture = label->sample == GULLY_UINT8 || label->sample == GULLY_UINT16;
+    if (is_picture == isnan(saved.low)) return true;
+    raster->ours = true;
+    label->low = saved.low;
+    label->high = saved.high;
+    label->sea_level = saved.sea_level;
+    if (isnan(label->nodata) && label->sample == saved.sample) label->nodata = saved.nodata;
+    return true;
+}

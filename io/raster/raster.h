@@ -1,0 +1,153 @@
+/* Rasters as files hold them, and the formats that read and write them. */
+#ifndef IO_RASTER_RASTER_H
+#define IO_RASTER_RASTER_H
+
+#include "io/files.h"
+#include "io/input.h"
+#include "io/raster/place.h"
+
+/* Metres: the bounds on any length that a file or an option gives. */
+#define GULLY_LEAST_LENGTH 1e-6
+#define GULLY_MOST_LENGTH 1e12
+
+extern const char *const gully_sample_names[];     /* by GullySample, then NULL */
+extern const char *const gully_byte_order_names[]; /* likewise */
+extern const char *const gully_row_order_names[];
+
+/* What is known of a raster besides its samples; NaN where nothing is. Gully writes it into its
+ * own rasters as JSON, so that reading one back restores metres. */
+typedef struct GullyLabel {
+    int32_t columns, rows;
+    GullySample sample;
+    GullyByteOrder byte_order; /* of a raw file */
+    GullyRowOrder row_order;
+    double low, high; /* the values that black and white stand for */
+    double nodata;    /* the sample that means a void */
+    double cell_x, cell_y;
+    double sea_level;
+    double planet_radius;
+    GullyBorder border;
+    GullyPlace place;
+} GullyLabel;
+
+GullyLabel gully_label_blank(void);
+cJSON *gully_label_to_json(const GullyLabel *label);
+bool gully_label_from_json(const cJSON *object, GullyLabel *label, GullyError *error);
+
+typedef struct GullyRaster {
+    GullyLabel label;
+    int32_t bands; /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
+    void *samples; /* interleaved, in this machine's byte order */
+    uint8_t *mask; /* by pixel, in the same order: 0 for a void; or NULL */
+    double white;  /* the sample of full brightness */
+    bool measured; /* samples times `scale` plus `offset` are in real units, not shades of grey */
+    double scale, offset;
+    bool ours;        /* it has Gully's label, so no sample is a void unless that says so */
+    char *label_text; /* the label as JSON, to release with gully_free; or NULL */
+} GullyRaster;
+
+GullyRaster gully_raster_blank(void);
+void gully_raster_release(GullyRaster *raster);
+/* Checks the size against the limits and sets it, with the usual `white`. */
+bool gully_raster_describe(GullyRaster *raster, int64_t columns, int64_t rows, int32_t bands,
+                           GullySample sample, GullyError *error);
+/* Makes room for the samples, unless the file is too short: it needs `least_bytes` or more. */
+bool gully_raster_allocate(GullyRaster *raster, const GullyInput *input, double least_bytes,
+                           GullyError *error);
+/* Keeps a copy of `size` bytes as the label's text, if they start as Gully's labels do. */
+bool gully_raster_keep_label(GullyRaster *raster, const char *text, size_t size, GullyError *error);
+
+static inline size_t gully_sample_bytes(GullySample sample) {
+    return sample == GULLY_UINT8 ? 1 : sample == GULLY_FLOAT32 ? 4 : 2;
+}
+static inline size_t gully_raster_pixels(const GullyRaster *raster) {
+    return (size_t)raster->label.columns * (size_t)raster->label.rows;
+}
+static inline size_t gully_raster_bytes(const GullyRaster *raster) {
+    return gully_raster_pixels(raster) * (size_t)raster->bands *
+           gully_sample_bytes(raster->label.sample);
+}
+/* The first pixel of a row, counted from the north. */
+static inline size_t gully_raster_row(const GullyRaster *raster, int32_t row) {
+    const GullyLabel *label = &raster->label;
+    return (size_t)(label->row_order == GULLY_SOUTH_FIRST ? label->rows - 1 - row : row) *
+           (size_t)label->columns;
+}
+static inline float gully_sample_at(const void *samples, GullySample sample, size_t index) {
+    switch (sample) {
+    case GULLY_UINT8: return ((const uint8_t *)samples)[index];
+    case GULLY_UINT16: return ((const uint16_t *)samples)[index];
+    case GULLY_INT16: return ((const int16_t *)samples)[index];
+    default: return ((const float *)samples)[index];
+    }
+}
+
+/* Copies samples between a file's byte order and this machine's; `to` may be `from`. */
+void gully_copy_samples(void *to, const void *from, size_t count, GullySample sample,
+                        GullyByteOrder order);
+/* Writes the samples alone. */
+void gully_put_samples(FILE *stream, const GullyRaster *raster, GullyByteOrder order);
+
+/* A raster that is being written. It has one band. */
+typedef struct GullyRasterOutput {
+    GullyFiles *files;
+    const char *path;
+    const GullyRaster *raster;
+    const GullyOutput *settings;
+    const GullyRun *run;
+    GullyNotes *notes;
+} GullyRasterOutput;
+
+/* A reader fills a blank raster, which its caller releases even on failure. */
+typedef bool GullyRasterReader(const GullyInput *input, GullyRaster *raster, GullyError *error);
+typedef bool GullyRasterWriter(const GullyRasterOutput *output, GullyError *error);
+
+GullyRasterReader gully_read_png, gully_read_tiff, gully_read_exr, gully_read_pgm, gully_read_ascii,
+    gully_read_hgt, gully_read_raw;
+GullyRasterWriter gully_write_png, gully_write_tiff, gully_write_exr, gully_write_pgm,
+    gully_write_ascii, gully_write_hgt, gully_write_raw;
+
+typedef struct GullyRasterFormat {
+    const char *extension;
+    GullyRasterReader *read;
+    GullyRasterWriter *write;
+    GullySample samples[4]; /* those that it can write, the default first */
+} GullyRasterFormat;
+
+/* By extension; NULL if there is none. */
+const GullyRasterFormat *gully_raster_format(const char *path);
+/* Reads any format, with its label and the files beside it. */
+bool gully_raster_read(const GullyInput *input, GullyRaster *raster, GullyError *error);
+/* Takes from the label's text whatever still holds: other programs copy it into edited files. */
+bool gully_raster_apply_label(GullyRaster *raster, GullyError *error);
+
+/* ---- The files beside a raster ---- */
+
+/* Reads a world file, a .prj, and GDAL's .aux.xml and .msk, where they are. */
+bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyError *error);
+/* Reads one image of a TIFF, counted from 0, as the raster's mask. */
+bool gully_read_tiff_mask(const GullyInput *input, uint32_t image, GullyRaster *raster,
+                          GullyError *error);
+/* Takes the scale, offset and unit from the XML that GDAL puts in a TIFF. */
+void gully_read_gdal_metadata(const char *xml, GullyRaster *raster);
+/* A world file and an .aux.xml, for a format that cannot hold georeferencing itself. */
+bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error);
+bool gully_write_prj(const GullyRasterOutput *output, GullyError *error);
+/* Removes those that describe the file that is being replaced. Call it before the writer. */
+bool gully_remove_sidecars(const GullyRasterOutput *output, GullyError *error);
+/* The text of `path` plus `suffix`, or with `suffix` in place of its extension. It is NULL if there
+ * is no such file, and is released with gully_free. */
+bool gully_read_beside(const char *path, const char *suffix, bool replace, char **text,
+                       GullyError *error);
+
+/* The number that `size` bytes of text spell, whatever the locale; NaN if they spell none. */
+double gully_number_in(const char *text, size_t size);
+
+typedef struct GullyNumberText {
+    char text[32];
+} GullyNumberText;
+
+/* The shortest text that reads back the same. */
+GullyNumberText gully_number_text(double value);
+
+#endif

@@ -1,0 +1,192 @@
+#include "io/terrain/origin.h"
+#include "io/json.h"
+#include <string.h>
+
+enum { HASH_BLOCK = 1 << 14 };
+
+static bool resize(GullyTerrain *terrain, size_t size, GullyError *error) {
+    GullyOrigin *origin = gully_allocate(1, size, error);
+    if (!origin) return false;
+    if (terrain->origin) *origin = *terrain->origin;
+    gully_free(terrain->origin);
+    terrain->origin = origin;
+    terrain->origin_size = size;
+    return true;
+}
+
+GullyOrigin *gully_origin_require(GullyTerrain *plane, GullyError *error) {
+    if (plane->origin) return plane->origin;
+    if (!resize(plane, sizeof(GullyOrigin), error)) return NULL;
+    GullyLabel *source = &plane->origin->source;
+    *source = gully_label_blank();
+    source->columns = plane->surface->columns;
+    source->rows = plane->surface->rows;
+    source->cell_x = plane->surface->cell_x;
+    source->cell_y = plane->surface->cell_y;
+    return plane->origin;
+}
+
+bool gully_origin_keep_coast(GullyTerrain *terrain, bool keep, GullyError *error) {
+    const GullyLabel *source = &terrain->origin->source;
+    const size_t words = (size_t)source->columns * (size_t)source->rows / GULLY_PIXELS_PER_WORD + 1;
+    return resize(terrain, sizeof(GullyOrigin) + (keep ? words : 0) * sizeof(uint32_t), error);
+}
+
+size_t gully_origin_coast_words(const GullyTerrain *terrain) {
+    return terrain->origin ? (terrain->origin_size - sizeof(GullyOrigin)) / sizeof(uint32_t) : 0;
+}
+
+/* The sum of a random number for each vertex at which land and sea take turns. */
+uint64_t gully_coast_hash(const GullyTerrain *terrain, const GullyRun *run) {
+    const GullySea sea = gully_terrain_sea(terrain);
+    const uint32_t count = terrain->surface->vertex_count;
+    uint64_t hash = gully_random(count, gully_is_sea(&sea, 0));
+#pragma omp parallel for num_threads(gully_run_threads(run)) reduction(+ : hash) if (count > HASH_BLOCK)
+    for (uint32_t v = 1; v < count; v++)
+        if (gully_is_sea(&sea, v) != gully_is_sea(&sea, v - 1)) hash += gully_random(0, v);
+    return hash;
+}
+
+/* ---- Georeferencing ---- */
+
+/* NULL unless the terrain is flat and its source was on a map. */
+static const GullyOrigin *placed_origin(const GullyTerrain *terrain) {
+    const GullyOrigin *origin = terrain->origin;
+    return origin && origin->source.place.known && !origin->wrapped && terrain->surface->radius == 0
+               ? origin
+               : NULL;
+}
+
+static void pixel_to_map(const double t[6], double column, double row, double *x, double *y) {
+    *x = t[0] + t[1] * column + t[2] * row;
+    *y = t[3] + t[4] * column + t[5] * row;
+}
+
+static void place_globe(const GullyTerrain *terrain, GullyLabel *label) {
+    const GullyPlace *source = terrain->origin ? &terrain->origin->source.place : NULL;
+    const double radius = terrain->surface->radius;
+    GullyPlace *place = &label->place;
+    const bool earth = fabs(radius / GULLY_EARTH_RADIUS - 1) < GULLY_EARTH_TOLERANCE;
+    if (source && source->degrees && *source->crs &&
+        (earth ? source->radius == 0 : source->radius == radius)) {
+        *place = *source;
+    } else {
+        *place = (GullyPlace){.invented = true, .radius = earth ? 0 : radius};
+        if (earth)
+            gully_place_set_crs(place, "EPSG:4326");
+        else
+            snprintf(place->crs, sizeof place->crs, "+proj=longlat +R=%s +type=crs",
+                     gully_number_text(radius).text);
+    }
+    gully_place_globe(place, label->columns, label->rows);
+}
+
+void gully_origin_place(const GullyTerrain *terrain, GullyLabel *label) {
+    const GullyOrigin *origin = placed_origin(terrain);
+    if (terrain->surface->radius > 0) {
+        place_globe(terrain, label);
+        return;
+    }
+    if (!origin || (origin->source.place.invented && !origin->source.place.degrees)) {
+        label->place =
+            (GullyPlace){.known = true,
+                         .invented = true,
+                         .unit = 1,
+                         .transform = {-label->cell_x / 2, label->cell_x, 0,
+                                       (label->rows - 0.5) * label->cell_y, 0, -label->cell_y}};
+        return;
+    }
+    /* Written so that a terrain of the source's own size gets its transform bit for bit. */
+    const GullyLabel *source = &origin->source;
+    const double across = label->cell_x / source->cell_x, down = label->cell_y / source->cell_y;
+    label->place = source->place;
+    double *t = label->place.transform;
+    pixel_to_map(source->place.transform, origin->shift_x + (1 - across) / 2,
+                 source->rows - 0.5 - origin->shift_y - (label->rows - 0.5) * down, &t[0], &t[3]);
+    t[1] *= across, t[4] *= across;
+    t[2] *= down, t[5] *= down;
+}
+
+bool gully_terrain_to_map(const GullyTerrain *terrain, double *x, double *y, size_t count) {
+    const GullyOrigin *origin = placed_origin(terrain);
+    if (!origin || (origin->source.place.invented && !origin->source.place.degrees)) return false;
+    const GullyLabel *source = &origin->source;
+    for (size_t k = 0; k < count; k++)
+        pixel_to_map(source->place.transform, origin->shift_x + x[k] / source->cell_x + 0.5,
+                     source->rows - 0.5 - origin->shift_y - y[k] / source->cell_y, &x[k], &y[k]);
+    return true;
+}
+
+bool gully_terrain_to_degrees(const GullyTerrain *terrain, double *x, double *y, size_t count) {
+    double *copy = placed_origin(terrain) ? gully_allocate(count, 2 * sizeof *copy, NULL) : NULL;
+    if (!copy) return false;
+    memcpy(copy, x, count * sizeof *x);
+    memcpy(copy + count, y, count * sizeof *y);
+    const bool known =
+        gully_terrain_to_map(terrain, copy, copy + count, count) &&
+        gully_place_to_degrees(&terrain->origin->source.place, copy, copy + count, count);
+    if (known) {
+        memcpy(x, copy, count * sizeof *x);
+        memcpy(y, copy + count, count * sizeof *y);
+    }
+    gully_free(copy);
+    return known;
+}
+
+int32_t gully_terrain_epsg(const GullyTerrain *terrain) {
+    return placed_origin(terrain) ? gully_place_epsg(&terrain->origin->source.place) : 0;
+}
+
+void gully_terrain_move_origin(GullyTerrain *terrain, double x, double y) {
+    GullyOrigin *origin = terrain->origin;
+    if (!origin) return;
+    origin->shift_x += x / origin->source.cell_x;
+    origin->shift_y += y / origin->source.cell_y;
+}
+
+void gully_terrain_scale_origin(GullyTerrain *terrain, double x, double y) {
+    if (!terrain->origin) return;
+    terrain->origin->source.cell_x *= x;
+    terrain->origin->source.cell_y *= y;
+}
+
+/* ---- In a .gully file ---- */
+
+#define REAL(member, low)                                                                          \
+    { #member, GULLY_FIELD_REAL, offsetof(GullyOrigin, member), low, 1e39, "", NULL }
+static const GullyField origin_fields[] = {
+    REAL(shift_x, -1e39),
+    REAL(shift_y, -1e39),
+    REAL(grey_step, 0),
+    REAL(terrace_step, 0),
+    {"wrapped", GULLY_FIELD_BOOL, offsetof(GullyOrigin, wrapped), 0, 0, "", NULL},
+};
+static const GullySchema origin_schema = {"origin", origin_fields, GULLY_COUNT(origin_fields)};
+
+static const GullyField coast_field = {
+    "coast_hash", GULLY_FIELD_SEED, offsetof(GullyOrigin, coast_hash), 0, 0, "", NULL};
+static const GullySchema coast_schema = {"origin", &coast_field, 1};
+
+cJSON *gully_origin_to_json(const GullyTerrain *terrain) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToObject(object, "source", gully_label_to_json(&terrain->origin->source));
+    gully_json_add_fields(object, &origin_schema, terrain->origin);
+    if (gully_origin_coast_words(terrain))
+        gully_json_add_fields(object, &coast_schema, terrain->origin);
+    return object;
+}
+
+bool gully_origin_from_json(const cJSON *object, GullyTerrain *terrain, GullyError *error) {
+    if (!resize(terrain, sizeof(GullyOrigin), error)) return false;
+    GullyOrigin *origin = terrain->origin;
+    if (!gully_json_read_fields(object, &origin_schema, origin, error) ||
+        !gully_json_read_fields(object, &coast_schema, origin, error) ||
+        !gully_label_from_json(cJSON_GetObjectItem(object, "source"), &origin->source, error))
+        return false;
+    if (isnan(origin->source.cell_x) ||
+        (int64_t)origin->source.columns * origin->source.rows > INT32_MAX)
+        return GULLY_FAIL(error, GULLY_BAD_DATA,
+                          "the size of its origin is missing or past the limit");
+    return !cJSON_GetObjectItem(object, coast_field.name) ||
+           gully_origin_keep_coast(terrain, true, error);
+}

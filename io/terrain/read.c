@@ -1,0 +1,178 @@
+/* Reads terrains and control maps from any format. */
+#include "io/terrain/import.h"
+#include "io/terrain/native.h"
+#include <gully/pyramid.h>
+
+static bool is_native(const GullyInput *input) {
+    return gully_input_starts_with(input, GULLY_NATIVE_MAGIC, GULLY_NATIVE_MAGIC_BYTES) ||
+           gully_has_extension(input->path, GULLY_NATIVE_EXTENSION);
+}
+
+static bool is_pyramid(const GullyInput *input) {
+    static const char magic[] = "GULLYPYR";
+    return gully_input_starts_with(input, magic, sizeof magic - 1) ||
+           gully_has_extension(input->path, GULLY_PYRAMID_EXTENSION);
+}
+
+static GullyTerrain *keep_if(bool ok, GullyTerrain *terrain) {
+    if (ok) return terrain;
+    gully_terrain_destroy(terrain);
+    return NULL;
+}
+
+static GullyTerrain *read_raster(const GullyInput *input, GullyError *error) {
+    GullyRaster raster = gully_raster_blank();
+    GullyTerrain *plane =
+        gully_raster_read(input, &raster, error) ? gully_pixels_plane(input, &raster, error) : NULL;
+    gully_raster_release(&raster);
+    return keep_if(plane && gully_give_units(input, &raster, plane, error), plane);
+}
+
+static GullyTerrain *read_in_metres(const GullyInput *input, GullyError *error) {
+    GullyTerrain *terrain;
+    if (is_pyramid(input)) {
+        terrain = gully_pyramid_read_terrain(input->path, input->run, error);
+    } else {
+        terrain = is_native(input) ? gully_read_native(input, error) : read_raster(input, error);
+        if (!terrain) gully_input_blame(input, error);
+        if (!is_native(input)) return terrain;
+    }
+    return keep_if(
+        terrain && (gully_change_units(input, terrain, error) || gully_input_blame(input, error)),
+        terrain);
+}
+
+static bool set_border(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
+    const GullyImport *import = input->import;
+    GullySurface *surface = terrain->surface;
+    if (import->border == GULLY_KEEP_BORDER) return true;
+    const bool stays_flat = surface->radius == 0 && !gully_import_wraps(import);
+    const bool stays_plane = surface->shape == GULLY_PLANE && import->shape != GULLY_TIN;
+    if (import->border != GULLY_BORDER_OPEN &&
+        !(import->border == GULLY_BORDER_WRAP ? stays_flat && stays_plane : stays_flat))
+        return GULLY_FAIL(error, GULLY_INVALID, "--border %s is for planes",
+                          gully_border_names[import->border]);
+    if (import->border == GULLY_BORDER_WRAP && surface->border != GULLY_BORDER_WRAP)
+        gully_join_tile(input, terrain);
+    surface->border = (GullyBorder)import->border;
+    return true;
+}
+
+static void note_sea(const GullyInput *input, const GullyTerrain *terrain) {
+    if (!input->notes) return;
+    const double share = gully_terrain_sea_share(terrain);
+    if (share == 0 && is_native(input)) return;
+    if (gully_terrain_layer(terrain, GULLY_LAYER_SEA))
+        gully_note(input->notes, "sea covers %.1f%% of %s, and lies at %.6g m", 100 * share,
+                   input->path, terrain->sea_level);
+    else if (isfinite(terrain->sea_level))
+        gully_note(input->notes, "sea covers %.1f%% of %s: the ground at or below %.6g m",
+                   100 * share, input->path, terrain->sea_level);
+}
+
+GullyTerrain *gully_input_read(const GullyInput *input, GullyError *error) {
+    GullyTerrain *terrain = read_in_metres(input, error);
+    if (!terrain) return NULL;
+    const bool ok = set_border(input, terrain, error) && gully_define_sea(input, terrain, error) &&
+                    gully_reshape(input, &terrain, error);
+    if (ok) note_sea(input, terrain);
+    return keep_if(ok, terrain);
+}
+
+static bool check_import(const GullyImport *import, GullyError *error) {
+    if (!gully_schema_check(&gully_import_schema, import, error)) return false;
+    if (import->height_range[0] >= import->height_range[1])
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "--height-range takes LOW,HIGH with LOW below HIGH");
+    if (!(import->height_scale > 0))
+        return GULLY_FAIL(error, GULLY_INVALID, "--height-scale must be above 0");
+    if (import->raw_size[0] > floor(import->raw_size[0]) ||
+        import->raw_size[1] > floor(import->raw_size[1]))
+        return GULLY_FAIL(error, GULLY_INVALID, "--raw-size takes whole numbers");
+    return !*import->sea_mask ||
+           (!*import->sea_colour && import->transparent != GULLY_TRANSPARENT_SEA) ||
+           GULLY_FAIL(error, GULLY_INVALID, "give the sea as a mask or as paint, not both");
+}
+
+GullyTerrain *gully_terrain_read(const char *path, const GullyImport *import, const GullyRun *run,
+                                 GullyNotes *notes, GullyError *error) {
+    const GullyImport defaults = gully_import_defaults();
+    GullyInput input = {
+        .path = path, .import = import ? import : &defaults, .run = run, .notes = notes};
+    if (!check_import(input.import, error) || !gully_input_open(&input, error)) return NULL;
+    GullyTerrain *terrain = gully_input_read(&input, error);
+    gully_input_close(&input);
+    const GullyPlace *place = terrain && terrain->origin ? &terrain->origin->source.place : NULL;
+    if (place) terrain->surveyed = place->known && !place->invented && *place->crs;
+    return terrain;
+}
+
+/* ---- Control maps ---- */
+
+static GullyTerrain *read_native_map(const GullyInput *input, const char *layer,
+                                     GullyError *error) {
+    GullyTerrain *map = gully_read_native(input, error);
+    if (!map) return NULL;
+    const float *named = gully_terrain_layer(map, layer), *values = named ? named : map->heights;
+    for (uint32_t v = 0; v < map->surface->vertex_count; v++)
+        map->heights[v] = isnan(values[v]) ? 0 : values[v];
+    return map;
+}
+
+static GullyTerrain *read_raster_map(const GullyInput *input, GullyMapKind kind,
+                                     GullyError *error) {
+    GullyRaster raster = gully_raster_blank();
+    GullyTerrain *map = gully_raster_read(input, &raster, error)
+                            ? gully_pixels_map(input, &raster, kind, error)
+                            : NULL;
+    gully_raster_release(&raster);
+    if (!map || !gully_origin_require(map, error)) return keep_if(false, map);
+    map->origin->source.place = raster.label.place;
+    return map;
+}
+
+static bool check_shares(const GullyTerrain *map, const GullyRun *run, GullyError *error) {
+    const GullyExtremes range = gully_extremes(map->heights, map->surface->vertex_count, run);
+    return (range.low >= 0 && range.high <= 1) ||
+           GULLY_FAIL(error, GULLY_BAD_DATA,
+                      "its values run from %g to %g, and this map takes 0 to 1", (double)range.low,
+                      (double)range.high);
+}
+
+static GullyTerrain *read_map(const char *path, const char *layer, GullyMapKind kind,
+                              const GullyRun *run, GullyError *error) {
+    const GullyImport defaults = gully_import_defaults();
+    GullyInput input = {.path = path, .import = &defaults, .run = run};
+    if (!gully_input_open(&input, error)) return NULL;
+    GullyTerrain *map = is_native(&input) ? read_native_map(&input, layer, error)
+                                          : read_raster_map(&input, kind, error);
+    gully_input_close(&input);
+    return keep_if((map && (kind != GULLY_MAP_SHARE || check_shares(map, run, error))) ||
+                       gully_input_blame(&input, error),
+                   map);
+}
+
+GullyTerrain *gully_map_read(const char *path, GullyMapKind kind, const GullyRun *run,
+                             GullyError *error) {
+    return read_map(path, GULLY_LAYER_HEIGHT, kind, run, error);
+}
+
+bool gully_terrain_read_layer(GullyTerrain *terrain, const char *layer, const char *path,
+                              GullyMapKind kind, const GullyRun *run, GullyError *error) {
+    GullyTerrain *map = read_map(path, layer, kind, run, error);
+    if (!map) return false;
+    const GullySurface *surface = terrain->surface;
+    if (map->surface->shape == GULLY_PLANE && surface->shape == GULLY_PLANE)
+        map->surface->border = surface->border;
+    const bool wraps =
+        map->surface->shape == GULLY_PLANE && surface->radius > 0 && kind != GULLY_MAP_LABELS;
+    float *values = !wraps || gully_align_globe(&map, error)
+                        ? gully_terrain_add_layer(terrain, layer, error)
+                        : NULL;
+    const GullyFilter filter =
+        kind == GULLY_MAP_LABELS ? GULLY_FILTER_NEAREST : GULLY_FILTER_SMOOTH;
+    const bool ok =
+        values && gully_resample(map->surface, map->heights, filter, surface, values, run, error);
+    gully_terrain_destroy(map);
+    return ok;
+}

@@ -1,0 +1,139 @@
+/* Says which ground is sea, where its level alone does not. */
+#include "io/terrain/import.h"
+
+enum { UNSEEN, QUEUED };
+
+/* A flood through the sea, which lists each body of water in turn. */
+typedef struct Flood {
+    const GullySurface *surface;
+    bool globe; /* the plane is about to be wrapped */
+    float *sea;
+    uint8_t *state;
+    uint32_t *queue;
+    uint32_t count;
+} Flood;
+
+typedef struct Water {
+    uint32_t first, end; /* its part of the queue */
+    double area;
+    bool on_rim;
+} Water;
+
+static void reach(Flood *flood, uint32_t vertex) {
+    if (flood->state[vertex] == QUEUED || flood->sea[vertex] == 0) return;
+    flood->state[vertex] = QUEUED;
+    flood->queue[flood->count++] = vertex;
+}
+
+static void spread_over_map(Flood *flood, uint32_t vertex, Water *water) {
+    const int32_t columns = flood->surface->columns, rows = flood->surface->rows;
+    const int32_t i = (int32_t)(vertex % (uint32_t)columns),
+                  j = (int32_t)(vertex / (uint32_t)columns);
+    /* A parabola is near enough to the cosine of the latitude to rank seas. */
+    water->area += (j + 0.5) * (rows - j - 0.5);
+    for (int32_t row = gully_maxi(j - 1, 0); row <= gully_mini(j + 1, rows - 1); row++) {
+        reach(flood, (uint32_t)(row * columns + (i ? i : columns) - 1));
+        reach(flood, (uint32_t)(row * columns + i));
+        reach(flood, (uint32_t)(row * columns + (i + 1 < columns ? i + 1 : 0)));
+    }
+}
+
+static void spread(Flood *flood, uint32_t vertex, Water *water) {
+    uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+    const int32_t count = gully_surface_neighbours(flood->surface, vertex, neighbours);
+    for (int32_t k = 0; k < count; k++) reach(flood, neighbours[k]);
+    water->area += gully_surface_area(flood->surface, vertex);
+    water->on_rim = water->on_rim || gully_surface_on_rim(flood->surface, vertex);
+}
+
+static Water trace_water(Flood *flood, uint32_t start) {
+    Water water = {.first = flood->count};
+    reach(flood, start);
+    for (water.end = water.first; water.end < flood->count; water.end++)
+        (flood->globe ? spread_over_map : spread)(flood, flood->queue[water.end], &water);
+    return water;
+}
+
+static void drain(Flood *flood, const Water *water) {
+    for (uint32_t k = water->first; k < water->end; k++) flood->sea[flood->queue[k]] = 0;
+}
+
+/* The ocean is whatever meets the rim or, where there is no rim, the largest water. */
+static void keep_ocean(Flood *flood) {
+    const GullySurface *surface = flood->surface;
+    const bool has_rim =
+        !flood->globe && surface->radius == 0 && surface->border != GULLY_BORDER_WRAP;
+    Water largest = {0};
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        if (flood->state[v] == QUEUED || flood->sea[v] == 0) continue;
+        const Water water = trace_water(flood, v);
+        if (has_rim ? !water.on_rim : water.area <= largest.area) {
+            drain(flood, &water);
+        } else if (!has_rim) {
+            drain(flood, &largest);
+            largest = water;
+        }
+    }
+}
+
+float *gully_terrain_mark_sea(GullyTerrain *terrain, const GullyRun *run, GullyError *error) {
+    const GullySea sea = gully_terrain_sea(terrain);
+    const uint32_t count = terrain->surface->vertex_count;
+    float *mask = gully_terrain_add_layer(terrain, GULLY_LAYER_SEA, error);
+    if (!mask) return NULL;
+#pragma omp parallel for num_threads(gully_run_threads(run)) if (count > GULLY_WORTH_THREADS)
+    for (uint32_t v = 0; v < count; v++) mask[v] = gully_is_sea(&sea, v);
+    return mask;
+}
+
+static bool dry_hollows(GullyTerrain *terrain, bool globe, const GullyRun *run, GullyError *error) {
+    const uint32_t count = terrain->surface->vertex_count;
+    Flood flood = {.surface = terrain->surface,
+                   .globe = globe,
+                   .sea = gully_terrain_mark_sea(terrain, run, error),
+                   .state = gully_allocate(count, sizeof *flood.state, error),
+                   .queue = gully_allocate(count, sizeof *flood.queue, error)};
+    const bool ok = flood.sea && flood.state && flood.queue;
+    if (ok) keep_ocean(&flood);
+    gully_free(flood.state);
+    gully_free(flood.queue);
+    return ok;
+}
+
+/* A picture has no datum, so the sea lies as high as the masked ocean does along its shore. */
+static void level_at_shore(GullyTerrain *plane, const float *sea) {
+    const uint32_t count = plane->surface->vertex_count,
+                   columns = (uint32_t)plane->surface->columns;
+    double sum = 0, shores = 0;
+    for (uint32_t v = 0; v < count; v++) {
+        const uint32_t before[] = {v % columns ? v - 1 : v, v >= columns ? v - columns : v};
+        for (size_t k = 0; k < GULLY_COUNT(before); k++) {
+            const float height = plane->heights[sea[v] > 0 ? v : before[k]];
+            if (sea[v] != sea[before[k]] && !isnan(height)) sum += (double)height, shores++;
+        }
+    }
+    if (shores > 0) plane->sea_level = (double)(float)(sum / shores);
+}
+
+static bool read_mask(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
+    const GullyImport *import = input->import;
+    if (!gully_terrain_read_layer(terrain, GULLY_LAYER_SEA, import->sea_mask, GULLY_MAP_SHARE,
+                                  input->run, error))
+        return false;
+    float *sea = gully_terrain_layer(terrain, GULLY_LAYER_SEA);
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) sea[v] = sea[v] > 0.5F;
+    const bool is_picture = terrain->origin && !isnan(terrain->origin->source.low) &&
+                            isnan(terrain->origin->source.sea_level);
+    if (is_picture && terrain->surface->shape == GULLY_PLANE && isnan(import->sea_level) &&
+        isnan(import->sea_grey) && !(import->height_range[0] < 0))
+        level_at_shore(terrain, sea);
+    return true;
+}
+
+bool gully_define_sea(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
+    const GullyImport *import = input->import;
+    const bool globe = terrain->surface->shape == GULLY_PLANE && gully_import_wraps(import);
+    return (!*import->sea_mask || read_mask(input, terrain, error)) &&
+           (import->hollows != GULLY_HOLLOWS_LAND ||
+            dry_hollows(terrain, globe, input->run, error));
+}

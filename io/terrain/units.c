@@ -1,0 +1,262 @@
+/* Turns samples and cells into metres, choosing what neither the file nor the user has said. */
+#include "io/terrain/import.h"
+
+/* Without units, ground is this many times wider than it is high. */
+#define WIDTH_OVER_RELIEF 10.0
+#define USUAL_RELIEF 1000.0
+#define MOST_RELIEF 8000.0
+
+typedef struct Scale {
+    double low, step; /* metres = low + step * sample */
+    bool is_picture;  /* samples run from black to white */
+} Scale;
+
+static double or_else(double value, double otherwise) { return isnan(value) ? otherwise : value; }
+
+static double longer_side(const GullyLabel *label) {
+    return gully_maxi(label->columns, label->rows);
+}
+
+/* To two figures, without libm's logarithms. */
+static double rounded(double value) {
+    double up = 1, down = 1;
+    while (value * up < 10) up *= 10;
+    while (value / down >= 100) down *= 10;
+    return round(value * up / down) * down / up;
+}
+
+static void cells_from_place(const GullyInput *input, GullyLabel *label) {
+    GullyPlace *place = &label->place;
+    const bool unstated = !place->degrees && place->unit == 0;
+    const bool shown = isnan(input->import->cell_size) && !gully_import_wraps(input->import);
+    if (unstated)
+        place->degrees = gully_place_looks_like_degrees(place, label->columns, label->rows);
+    double cells[2];
+    gully_place_cells(place, label->columns, label->rows, cells);
+    if (!(fmin(cells[0], cells[1]) >= GULLY_LEAST_LENGTH &&
+          fmax(cells[0], cells[1]) <= GULLY_MOST_LENGTH)) {
+        gully_note(input->notes,
+                   "%s: its georeferencing gives cells of no real size, and is set aside",
+                   input->path);
+        *place = (GullyPlace){0};
+        return;
+    }
+    label->cell_x = cells[0];
+    label->cell_y = cells[1];
+    if (shown && place->degrees)
+        gully_note(input->notes, "%s: cells %s in degrees, and %.5g x %.5g m at its centre%s",
+                   input->path, unstated ? "seem to be" : "are", cells[0], cells[1],
+                   unstated ? "; --cell-size changes that" : "");
+    else if (shown && unstated && cells[0] < 1)
+        gully_note(input->notes, "%s: cells of %g are taken as metres; --cell-size changes that",
+                   input->path, cells[0]);
+}
+
+static void find_cells(const GullyInput *input, GullyLabel *label) {
+    const GullyImport *import = input->import;
+    if (isnan(label->cell_x) && label->place.known) cells_from_place(input, label);
+    label->cell_x = or_else(import->cell_size, or_else(label->cell_x, import->cell_size_y));
+    label->cell_y = or_else(import->cell_size_y, or_else(import->cell_size, label->cell_y));
+}
+
+/* NaN if nothing gives the ground a size. */
+static double relief_for_size(const GullyImport *import, const GullyLabel *label) {
+    const double size = gully_import_wraps(import) ? gully_import_radius(import, label)
+                                                   : label->cell_x * longer_side(label);
+    return isnan(size) ? size : fmin(rounded(size / WIDTH_OVER_RELIEF), MOST_RELIEF);
+}
+
+static Scale picture_scale(const GullyInput *input, const GullyLabel *label, double white) {
+    const GullyImport *import = input->import;
+    const double low = or_else(import->height_range[0], label->low),
+                 high = or_else(import->height_range[1], label->high);
+    if (!isnan(low)) return (Scale){low, (high - low) / white, true};
+    const double relief = or_else(relief_for_size(import, label), USUAL_RELIEF);
+    const double shore = isfinite(import->sea_level) ? import->sea_level : 0;
+    const double black =
+        isnan(import->sea_grey) ? 0 : shore - relief * import->sea_grey / UINT8_MAX;
+    gully_note(input->notes,
+               "%s has no units: black is taken as %.6g m and white as %.6g m; --height-range "
+               "LOW,HIGH changes that",
+               input->path, black, black + relief);
+    return (Scale){black, relief / white, true};
+}
+
+static Scale choose_scale(const GullyInput *input, const GullyRaster *raster,
+                          const GullyLabel *label, GullyExtremes range) {
+    const GullyImport *import = input->import;
+    const bool ranged = !isnan(import->height_range[0]);
+    const bool has_scale = raster->scale != 1 || raster->offset != 0;
+    const bool is_shades = label->sample == GULLY_UINT8 || label->sample == GULLY_UINT16;
+    const bool encoded = import->channel >= GULLY_CHANNEL_TERRARIUM;
+    if (is_shades && !encoded && (ranged || !raster->measured || (raster->ours && !has_scale)))
+        return picture_scale(input, label, raster->white);
+    /* Floats from 0 to 1 are shades, but they need no scale unless the ground has a size. */
+    const bool is_fraction =
+        label->sample == GULLY_FLOAT32 && range.low >= 0 && range.high <= 1 && !has_scale;
+    const bool unitless = is_fraction && !raster->ours && !label->place.known;
+    if ((is_fraction && (ranged || !isnan(import->sea_grey))) ||
+        (unitless && !isnan(relief_for_size(import, label))))
+        return picture_scale(input, label, 1);
+    if (unitless)
+        gully_note(input->notes,
+                   "%s has no units: its values from 0 to 1 are kept as metres; --height-range "
+                   "LOW,HIGH changes that",
+                   input->path);
+    if (ranged)
+        gully_note(input->notes,
+                   "%s is in metres, so --height-range is not used; --height-scale multiplies them",
+                   input->path);
+    if (label->place.unit > 0 && label->place.unit != 1 && !has_scale && !raster->ours &&
+        import->height_scale == 1)
+        gully_note(input->notes,
+                   "%s: its map is not in metres, but its heights are taken to be; for feet, give "
+                   "--height-scale 0.3048",
+                   input->path);
+    return (Scale){raster->offset, raster->scale, is_shades && has_scale && !encoded};
+}
+
+static bool choose_sea_level(const GullyImport *import, const GullyRaster *raster,
+                             const Scale *scale, GullyTerrain *plane, GullyError *error) {
+    /* Painted sea has no depth, and lies at black. */
+    const bool painted =
+        gully_terrain_layer(plane, GULLY_LAYER_SEA) && scale->is_picture && scale->low > 0;
+    plane->sea_level =
+        or_else(import->sea_level,
+                or_else(raster->label.sea_level * import->height_scale, painted ? scale->low : 0));
+    if (isnan(import->sea_grey)) return true;
+    if (!scale->is_picture)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "it holds metres, not greys; give --sea-level in place of --sea-grey");
+    const double level = (double)gully_shade_value(import->sea_grey * raster->white / UINT8_MAX,
+                                                   scale->low, scale->step, plane->sea_level);
+    if (!isnan(import->sea_level) && (float)level != (float)import->sea_level)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "--sea-grey %g lies at %g m, not at --sea-level; give one of them",
+                          import->sea_grey, level);
+    plane->sea_level = level;
+    return true;
+}
+
+static void apply_scale(GullyTerrain *plane, const Scale *scale, const GullyRun *run) {
+    const size_t count = plane->surface->vertex_count;
+    const double low = scale->low, step = scale->step, level = plane->sea_level;
+    const double snap = scale->is_picture && step < 1e30 ? level : (double)NAN;
+    float *heights = plane->heights;
+    if (low != 0 || step != 1) {
+#pragma omp parallel for num_threads(gully_run_threads(run)) if (count > GULLY_WORTH_THREADS)
+        for (size_t k = 0; k < count; k++)
+            heights[k] = gully_shade_value((double)heights[k], low, step, snap);
+    }
+    const float *sea = gully_terrain_layer(plane, GULLY_LAYER_SEA);
+    /* Black land stays above painted sea, so that heights alone can tell them apart. */
+    const float land = gully_lowest_land((float)level);
+    for (size_t k = 0; sea && isfinite(level) && k < count; k++)
+        heights[k] = sea[k] > 0 ? (float)level : heights[k] == (float)level ? land : heights[k];
+}
+
+static bool replace_surface(GullyTerrain *terrain, GullySurface *surface) {
+    if (!surface) return false;
+    surface->border = terrain->surface->border;
+    gully_surface_destroy(terrain->surface);
+    terrain->surface = surface;
+    return true;
+}
+
+static void assume_cells(const GullyInput *input, GullyLabel *label, double relief) {
+    const double width = WIDTH_OVER_RELIEF * (relief > 0 ? relief : USUAL_RELIEF);
+    label->cell_x = label->cell_y =
+        rounded(gully_clamp(width / longer_side(label), GULLY_LEAST_LENGTH, GULLY_MOST_LENGTH));
+    if (!gully_import_wraps(input->import))
+        gully_note(input->notes,
+                   "%s has no cell size: it is taken as %g m, so the map is %g m wide; --cell-size "
+                   "changes that",
+                   input->path, label->cell_x, label->cell_x * label->columns);
+}
+
+bool gully_give_units(const GullyInput *input, const GullyRaster *raster, GullyTerrain *plane,
+                      GullyError *error) {
+    GullyOrigin *origin = gully_origin_require(plane, error);
+    if (!origin) return false;
+    GullyLabel *label = &origin->source;
+    *label = raster->label;
+    find_cells(input, label);
+    const GullyExtremes range =
+        gully_extremes(plane->heights, plane->surface->vertex_count, input->run);
+    Scale scale = choose_scale(input, raster, label, range);
+    scale.low *= input->import->height_scale;
+    scale.step *= input->import->height_scale;
+    if (fabs(scale.low) + fabs(scale.step) * (double)fmaxf(fabsf(range.low), fabsf(range.high)) >
+        1e38)
+        return GULLY_FAIL(error, GULLY_BAD_DATA,
+                          "its scale makes heights that are too large to hold");
+    if (!choose_sea_level(input->import, raster, &scale, plane, error)) return false;
+    const bool keeps_scale = scale.is_picture && scale.low < scale.low + scale.step * raster->white;
+    label->low = keeps_scale ? scale.low : (double)NAN;
+    label->high = label->low + scale.step * raster->white;
+    if (keeps_scale && label->sample != GULLY_FLOAT32) {
+        origin->terrace_step =
+            scale.step *
+            gully_terrace_step(plane->heights, plane->surface->vertex_count, raster->white);
+        if (raster->white <= UINT8_MAX) origin->grey_step = scale.step;
+    }
+    apply_scale(plane, &scale, input->run);
+    if (isnan(label->cell_x))
+        assume_cells(input, label,
+                     keeps_scale ? label->high - label->low
+                                 : fabs(scale.step) * (double)(range.high - range.low));
+    plane->surface->border = label->border;
+    return replace_surface(plane, gully_surface_plane(label->columns, label->rows, label->cell_x,
+                                                      label->cell_y, error));
+}
+
+/* ---- A terrain that has units ---- */
+
+static void scale_heights(GullyTerrain *terrain, double factor) {
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
+        terrain->heights[v] = (float)((double)terrain->heights[v] * factor);
+    terrain->sea_level = (double)(float)terrain->sea_level * factor;
+    GullyOrigin *origin = terrain->origin;
+    if (!origin) return;
+    origin->source.low *= factor, origin->source.high *= factor;
+    origin->grey_step *= factor, origin->terrace_step *= factor;
+}
+
+static bool change_size(const GullyImport *import, GullyTerrain *terrain, GullyError *error) {
+    const GullySurface *surface = terrain->surface;
+    if (!isnan(import->cell_size) || !isnan(import->cell_size_y)) {
+        if (surface->shape != GULLY_PLANE)
+            return GULLY_FAIL(error, GULLY_INVALID, "--cell-size is for planes, and this is %s",
+                              gully_shape_names[surface->shape]);
+        const double x = or_else(import->cell_size, surface->cell_x),
+                     y = or_else(import->cell_size_y, import->cell_size);
+        gully_terrain_scale_origin(terrain, x / surface->cell_x, y / surface->cell_y);
+        return replace_surface(terrain,
+                               gully_surface_plane(surface->columns, surface->rows, x, y, error));
+    }
+    /* A Delaunay sphere gets its radius by resampling. */
+    return isnan(import->planet_radius) || surface->radius == 0 ||
+           surface->shape == GULLY_TIN_SPHERE ||
+           replace_surface(terrain, gully_surface_create(surface->shape, surface->level,
+                                                         import->planet_radius, error));
+}
+
+bool gully_change_units(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
+    const GullyImport *import = input->import;
+    if (!isnan(import->sea_grey) || *import->sea_colour)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "it is not a picture; give --sea-level or --sea-mask for its sea");
+    if (!isnan(import->height_range[0]))
+        gully_note(input->notes,
+                   "%s is in metres, so --height-range is not used; --height-scale multiplies them",
+                   input->path);
+    if (import->height_scale != 1) scale_heights(terrain, import->height_scale);
+    if (!isnan(import->sea_level) && import->sea_level != terrain->sea_level) {
+        terrain->sea_level = import->sea_level;
+        if (gully_terrain_layer(terrain, GULLY_LAYER_SEA))
+            gully_note(input->notes, "%s: --sea-level takes the place of its painted sea",
+                       input->path);
+        gully_terrain_remove_layer(terrain, GULLY_LAYER_SEA);
+    }
+    return change_size(import, terrain, error);
+}

@@ -1,0 +1,245 @@
+/* Writes a terrain whole, or one of its layers as a raster. */
+#include "io/terrain/native.h"
+#include "io/terrain/quantise.h"
+#include <string.h>
+
+#define COMMON_NODATA (-9999.0)
+
+/* A layer as rows of floats. */
+typedef struct Pixels {
+    const float *values;
+    float *owned; /* the same, if they had to be made */
+    const char *layer;
+    GullyView view;
+} Pixels;
+
+bool gully_is_terrain_path(const char *path) {
+    return gully_has_extension(path, GULLY_NATIVE_EXTENSION) || gully_raster_format(path);
+}
+
+bool gully_output_check(const char *path, const GullyOutput *output, GullyError *error) {
+    if (!gully_schema_check(&gully_output_schema, output, error)) return false;
+    if (!gully_is_terrain_path(path))
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "cannot write %s: a terrain goes out as .gully, .png, .tif, .exr, .pgm, "
+                          ".asc, .hgt, .raw, .r16 or .r32",
+                          path);
+    if (output->range[0] >= output->range[1])
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "--output-range takes LOW,HIGH with LOW below HIGH");
+    const GullyRasterFormat *format = gully_raster_format(path);
+    bool holds =
+        output->sample == GULLY_SAMPLE_AUTO || (!format && output->sample == GULLY_FLOAT32);
+    for (size_t k = 0; format && k < GULLY_COUNT(format->samples); k++)
+        holds |= format->samples[k] == output->sample;
+    if (!holds)
+        return GULLY_FAIL(error, GULLY_INVALID, "a %s file cannot hold %s", gully_extension(path),
+                          gully_sample_names[output->sample]);
+    return gully_check_writable(path, error);
+}
+
+void gully_view_cells(const GullySurface *surface, const GullyView *view, double cells[2]) {
+    const bool plane = surface->shape == GULLY_PLANE;
+    const int32_t wraps = surface->border == GULLY_BORDER_WRAP;
+    if (surface->radius > 0) {
+        cells[0] = 2 * GULLY_PI * surface->radius / view->width;
+        cells[1] = GULLY_PI * surface->radius / view->height;
+        return;
+    }
+    cells[0] =
+        plane && (view->width == surface->columns || surface->columns == 1)
+            ? surface->cell_x
+            : (surface->width + wraps * surface->cell_x) / gully_maxi(view->width - 1 + wraps, 1);
+    cells[1] =
+        plane && (view->height == surface->rows || surface->rows == 1)
+            ? surface->cell_y
+            : (surface->height + wraps * surface->cell_y) / gully_maxi(view->height - 1 + wraps, 1);
+}
+
+/* NULL unless the terrain is a planet that was wrapped from a map. */
+static const GullyLabel *wrapped_source(const GullyTerrain *terrain) {
+    return terrain->origin && terrain->origin->wrapped && terrain->surface->radius > 0
+               ? &terrain->origin->source
+               : NULL;
+}
+
+GullyView gully_output_view(const GullyTerrain *terrain, const GullyOutput *output) {
+    const GullyLabel *source = wrapped_source(terrain);
+    GullyView view = gully_view(terrain->surface, GULLY_PROJECTION_MAP, output->width);
+    if (source && (!output->width || output->width == source->columns)) {
+        view.width = source->columns;
+        view.height = source->rows;
+    }
+    if (output->height && !output->width)
+        view.width = (int32_t)gully_clamp(round((double)view.width * output->height / view.height),
+                                          1, INT32_MAX);
+    if (output->height) view.height = output->height;
+    return view;
+}
+
+static bool is_own_size(const GullySurface *surface, const GullyView *view) {
+    return surface->shape == GULLY_PLANE && view->width == surface->columns &&
+           view->height == surface->rows;
+}
+
+const float *gully_terrain_require_layer(const GullyTerrain *terrain, const char *name,
+                                         GullyError *error) {
+    const float *values = gully_terrain_layer(terrain, name);
+    if (values) return values;
+    char list[sizeof error->message] = "";
+    for (int32_t k = 0; k < terrain->layer_count; k++)
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", k ? ", " : "",
+                 terrain->layers[k].name);
+    gully_set_error(error, GULLY_INVALID, "there is no layer '%s'; this terrain has %s", name,
+                    list);
+    return NULL;
+}
+
+static void flip(float *values, size_t columns, size_t rows) {
+    for (float *top = values, *bottom = values + (rows - 1) * columns; top < bottom;
+         top += columns, bottom -= columns)
+        for (size_t i = 0; i < columns; i++) {
+            const float kept = top[i];
+            top[i] = bottom[i];
+            bottom[i] = kept;
+        }
+}
+
+static bool make_pixels(const GullyTerrain *terrain, const GullyOutput *output, const GullyRun *run,
+                        Pixels *pixels, GullyError *error) {
+    const float *values = pixels->values =
+        gully_terrain_require_layer(terrain, pixels->layer, error);
+    if (!values) return false;
+    const GullyView *view = &pixels->view;
+    const size_t count = (size_t)view->width * (size_t)view->height;
+    const bool same = is_own_size(terrain->surface, view),
+               flipped = output->row_order == GULLY_SOUTH_FIRST;
+    if (same && !flipped) return true;
+    pixels->values = pixels->owned = gully_allocate(count, sizeof *values, error);
+    if (!pixels->owned) return false;
+    if (same)
+        memcpy(pixels->owned, values, count * sizeof *values);
+    else if (!gully_project(terrain->surface, values, gully_layer_filter(pixels->layer), view,
+                            pixels->owned, run, error))
+        return false;
+    const GullyLabel *source = wrapped_source(terrain);
+    if (source && view->width == source->columns && view->height == source->rows)
+        gully_restore_coast(terrain, pixels->layer, pixels->owned, run);
+    if (flipped) flip(pixels->owned, (size_t)view->width, (size_t)view->height);
+    return true;
+}
+
+static bool describe(const GullyTerrain *terrain, const Pixels *pixels, const GullyOutput *output,
+                     const GullyRasterFormat *format, GullyRaster *raster, GullyError *error) {
+    const GullySample sample = output->sample ? output->sample : format->samples[0];
+    if (!gully_raster_describe(raster, pixels->view.width, pixels->view.height, 1, sample, error))
+        return false;
+    GullyLabel *label = &raster->label;
+    double cells[2];
+    gully_view_cells(terrain->surface, &pixels->view, cells);
+    label->cell_x = cells[0];
+    label->cell_y = cells[1];
+    label->border = terrain->surface->border;
+    if (format->write == gully_write_raw)
+        label->byte_order = output->byte_order ? output->byte_order : GULLY_LITTLE_ENDIAN;
+    label->row_order = output->row_order ? output->row_order : GULLY_NORTH_FIRST;
+    if (strcmp(pixels->layer, GULLY_LAYER_HEIGHT) == 0) label->sea_level = terrain->sea_level;
+    if (terrain->surface->radius > 0)
+        label->planet_radius = terrain->surface->radius;
+    else if (terrain->origin)
+        label->planet_radius = terrain->origin->source.planet_radius;
+    gully_origin_place(terrain, label);
+    if (label->row_order == GULLY_SOUTH_FIRST) gully_place_flip(&label->place, label->rows);
+    return true;
+}
+
+/* Text has no NaN, so it takes a number below all the others. */
+static double unused_number(const Pixels *pixels, size_t count, const GullyRun *run) {
+    const double low = (double)gully_extremes(pixels->values, count, run).low;
+    double nodata = COMMON_NODATA;
+    while (nodata >= low && nodata > -1e37) nodata = (double)(float)(10 * nodata - 9);
+    return nodata;
+}
+
+static bool put_raster(const GullyRasterOutput *output, const GullyRasterFormat *format,
+                       GullyRaster *raster, GullyError *error) {
+    cJSON *label = gully_label_to_json(&raster->label);
+    raster->label_text = cJSON_PrintUnformatted(label);
+    cJSON_Delete(label);
+    const bool ok = (raster->label_text || GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory")) &&
+                    gully_run_report(output->run, "writing", 0, error) &&
+                    gully_remove_sidecars(output, error) && format->write(output, error);
+    cJSON_free(raster->label_text);
+    raster->label_text = NULL;
+    return ok;
+}
+
+static bool stage_raster(const GullyTerrain *terrain, GullyRasterOutput output,
+                         const GullyRasterFormat *format, GullyError *error) {
+    const GullyOutput *settings = output.settings;
+    Pixels pixels = {.layer = *settings->layer ? settings->layer : GULLY_LAYER_HEIGHT,
+                     .view = gully_output_view(terrain, settings)};
+    GullyRaster raster = gully_raster_blank();
+    output.raster = &raster;
+    bool ok = describe(terrain, &pixels, settings, format, &raster, error) &&
+              make_pixels(terrain, settings, output.run, &pixels, error);
+    if (ok && raster.label.sample == GULLY_FLOAT32) {
+        raster.samples = (void *)pixels.values;
+        if (format->write == gully_write_ascii)
+            raster.label.nodata = unused_number(&pixels, gully_raster_pixels(&raster), output.run);
+        ok = put_raster(&output, format, &raster, error);
+    } else if (ok) {
+        const bool has_scale = terrain->origin && !isnan(terrain->origin->source.low) &&
+                               strcmp(pixels.layer, GULLY_LAYER_HEIGHT) == 0;
+        const GullyQuantiser quantiser = {pixels.values, pixels.layer,
+                                          has_scale ? &terrain->origin->source : NULL};
+        ok = gully_quantise(&quantiser, &output, &raster, error) &&
+             put_raster(&output, format, &raster, error);
+        gully_raster_release(&raster);
+    }
+    gully_free(pixels.owned);
+    return ok;
+}
+
+static bool stage_native(const GullyTerrain *terrain, const GullyRasterOutput *output,
+                         GullyError *error) {
+    const GullyOutput *settings = output->settings;
+    const GullySurface *surface = terrain->surface;
+    if (*settings->layer && !gully_terrain_require_layer(terrain, settings->layer, error))
+        return false;
+    const GullyView view = gully_output_view(terrain, settings);
+    if ((!settings->width && !settings->height) || is_own_size(surface, &view))
+        return gully_write_native(output->files, terrain, output->path, output->run, error);
+    if (surface->shape != GULLY_PLANE)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "--width and --height are for rasters and planes; give --level, --points "
+                          "or --shape plane");
+    double cells[2];
+    gully_view_cells(surface, &view, cells);
+    GullySurface *plane = gully_surface_plane(view.width, view.height, cells[0], cells[1], error);
+    if (plane) plane->border = surface->border;
+    GullyTerrain *resized = gully_terrain_resample(terrain, plane, output->run, error);
+    const bool ok =
+        resized && gully_write_native(output->files, resized, output->path, output->run, error);
+    gully_terrain_destroy(resized);
+    return ok;
+}
+
+bool gully_terrain_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                         const GullyOutput *output, const GullyRun *run, GullyNotes *notes,
+                         GullyError *error) {
+    const GullyOutput defaults = gully_output_defaults();
+    const GullyRasterOutput target = {files, path, NULL, output ? output : &defaults, run, notes};
+    if (!gully_output_check(path, target.settings, error)) return false;
+    const GullyRasterFormat *format = gully_raster_format(path);
+    return format ? stage_raster(terrain, target, format, error)
+                  : stage_native(terrain, &target, error);
+}
+
+bool gully_terrain_write(const GullyTerrain *terrain, const char *path, const GullyOutput *output,
+                         const GullyRun *run, GullyNotes *notes, GullyError *error) {
+    GullyFiles files = {0};
+    const bool ok = gully_terrain_stage(&files, terrain, path, output, run, notes, error) &&
+                    gully_run_report(run, "writing", 1, error);
+    return gully_files_finish(&files, ok, error);
+}

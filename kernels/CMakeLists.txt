@@ -1,0 +1,1 @@
+gully_layer(kernels USES core PUBLIC droplets kernel landscape plugin rule)

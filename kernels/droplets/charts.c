@@ -1,0 +1,131 @@
+/* The four chart kernels: one schedule of visits to tiles, with or without SIMD and threads. */
+#include "kernels/droplets/tiles/visit.h"
+#include <omp.h>
+#include <threads.h>
+
+typedef struct Schedule {
+    GullyTiling tiling;
+    uint64_t rounds; /* the rain's, then more until no droplet waits in an inbox */
+    atomic_uint_fast64_t next_visit;
+    atomic_bool cancelled, out_of_memory;
+} Schedule;
+
+/* How many droplets fall before this visit. Rounding the running total loses none. */
+static uint64_t fallen_before(const GullyTiling *tiling, uint64_t visit) {
+    const uint64_t round = visit / (uint64_t)tiling->tile_count;
+    if (round >= tiling->rounds) return tiling->guard.droplets;
+    const double done =
+        (double)round + tiling->tiles[visit % (uint64_t)tiling->tile_count].share_before;
+    const double offset = gully_random_unit(tiling->job->physics.settings.seed, 0);
+    return (uint64_t)((double)tiling->guard.droplets * done / (double)tiling->rounds + offset);
+}
+
+static void wait_for_turn(const GullyTiling *tiling, const GullyTile *tile, uint64_t round) {
+    for (int32_t k = 0; k < tile->claim_count; k++) {
+        GullyBlock *block = &tiling->blocks[tile->claims[k].block];
+        const uint64_t turn = round * (uint64_t)block->visitors + (uint64_t)tile->claims[k].turn;
+        while (atomic_load_explicit(&block->turns_taken, memory_order_acquire) != turn)
+            thrd_yield();
+    }
+}
+
+static void pass_turn(const GullyTiling *tiling, const GullyTile *tile) {
+    for (int32_t k = 0; k < tile->claim_count; k++)
+        atomic_fetch_add_explicit(&tiling->blocks[tile->claims[k].block].turns_taken, 1,
+                                  memory_order_release);
+}
+
+/* There is no barrier between colours or rounds: a visit waits only for those that it overlaps. */
+static void take_visits(Schedule *schedule, GullyVisit *room, GullyError *error) {
+    const GullyTiling *tiling = &schedule->tiling;
+    const GullyJob *job = tiling->job;
+    const uint64_t tiles = (uint64_t)tiling->tile_count;
+    while (!schedule->cancelled && !schedule->out_of_memory) {
+        const uint64_t visit = atomic_fetch_add(&schedule->next_visit, 1);
+        if (visit >= schedule->rounds * tiles) return;
+        GullyTile *tile = &tiling->tiles[visit % tiles];
+        const uint64_t droplets = fallen_before(tiling, visit + 1) - fallen_before(tiling, visit);
+        wait_for_turn(tiling, tile, visit / tiles);
+        if (!gully_visit(room, tile, droplets, gully_random(job->physics.settings.seed, visit + 1)))
+            schedule->out_of_memory = true;
+        pass_turn(tiling, tile);
+        const double done = fmin((double)(visit + 1) / (double)(tiling->rounds * tiles), 1);
+        if (omp_get_thread_num() == 0 && !gully_run_report(&job->run, "droplets", done, error))
+            schedule->cancelled = true;
+    }
+}
+
+static bool droplets_wait(const GullyTiling *tiling) {
+    for (int32_t k = 0; k < tiling->block_count; k++)
+        if (tiling->blocks[k].inbox_count > 0) return true;
+    return false;
+}
+
+/* Small surfaces have too few tiles apart from each other to keep every thread busy. */
+static int32_t useful_threads(const GullyTiling *tiling) {
+    const int32_t colours = tiling->tiles[tiling->tile_count - 1].colour + 1;
+    if (tiling->job->terrain->surface->vertex_count < 8192) return 1;
+    return gully_mini(tiling->job->run.threads, (tiling->tile_count + colours - 1) / colours);
+}
+
+static bool run_schedule(Schedule *schedule, GullyError *error) {
+    const GullyTiling *tiling = &schedule->tiling;
+    schedule->rounds = tiling->rounds + 1;
+#pragma omp parallel num_threads(useful_threads(tiling))
+    {
+        GullyVisit *room = gully_visit_create(tiling, NULL);
+        if (!room) schedule->out_of_memory = true;
+        for (bool more = true; more;) {
+            take_visits(schedule, room, error);
+#pragma omp barrier
+#pragma omp single copyprivate(more)
+            {
+                more = !schedule->cancelled && !schedule->out_of_memory && droplets_wait(tiling);
+                schedule->next_visit = schedule->rounds++ * (uint64_t)tiling->tile_count;
+            }
+        }
+        gully_free(room);
+    }
+    if (schedule->out_of_memory)
+        return GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory while droplets were falling");
+    return !schedule->cancelled;
+}
+
+static void book(const GullyTiling *tiling, GullyLedger *ledger) {
+    GullyLedger waiting = {0};
+    for (const GullyBlock *b = tiling->blocks; b < tiling->blocks + tiling->block_count; b++)
+        for (size_t k = 0; k < b->inbox_count; k++) {
+            waiting.carried += (double)b->inbox[k].droplet.load;
+            waiting.steps += (uint64_t)b->inbox[k].droplet.age - 1;
+        }
+    gully_guard_book(&tiling->guard, &waiting, ledger);
+    for (int32_t k = 0; k < tiling->tile_count; k++)
+        gully_guard_book(&tiling->guard, &tiling->tiles[k].ledger, ledger);
+}
+
+static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    if (job->terrain->surface->triangle_count == 0) return true;
+    Schedule schedule = {0};
+    bool done = gully_tiling_init(&schedule.tiling, job, error) &&
+                gully_run_report(&job->run, "droplets", 0, error);
+    if (done) {
+        done = run_schedule(&schedule, error);
+        book(&schedule.tiling, ledger);
+    }
+    gully_tiling_release(&schedule.tiling);
+    return done;
+}
+
+#define CHART_KERNEL(title, text, simd, threads)                                                   \
+    {                                                                                              \
+        .name = (title), .summary = (text), .exact = true, .charts_only = true,                    \
+        .vectorised = (simd), .threaded = (threads), .erode = erode                                \
+    }
+
+const GullyKernel gully_kernel_scalar =
+    CHART_KERNEL("scalar", "tiles and packets, one lane at a time", false, false);
+const GullyKernel gully_kernel_simd =
+    CHART_KERNEL("simd", "tiles and packets on SIMD lanes", true, false);
+const GullyKernel gully_kernel_openmp = CHART_KERNEL("openmp", "scalar, on threads", false, true);
+const GullyKernel gully_kernel_simd_openmp =
+    CHART_KERNEL("simd-openmp", "simd, on threads", true, true);

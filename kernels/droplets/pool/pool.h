@@ -1,0 +1,62 @@
+/* A pool of drops that each move one step a tick, straight on the terrain. */
+#ifndef KERNELS_DROPLETS_POOL_POOL_H
+#define KERNELS_DROPLETS_POOL_POOL_H
+
+#include "kernels/droplets/pool/ground.h"
+#include "kernels/droplets/shared/droplet.h"
+#include "kernels/droplets/shared/guard.h"
+
+typedef struct GullySlot {
+    bool live;
+    bool at_sea, on_void;
+    GullyDroplet droplet;
+    GullySpot spot, last_spot;
+    GullyContact contact, last_contact;
+    float amount;
+    GullyVec2 move;
+} GullySlot;
+
+typedef struct GullyPool {
+    GullyJob job;
+    GullyGuard guard;
+    const GullyGround *way;
+    void *ground;
+    GullySlot *slots;
+    GullyPacket *packet;
+    int32_t slot_count, live;
+    int32_t group;   /* drops in lock-step */
+    bool counts_sea; /* whether a drop that falls in the sea is one of `to_fall` */
+    uint64_t to_fall, draws;
+    uint64_t patches_across, patches_down; /* that the rain sweeps in turn */
+    double patches_per_drop;
+    GullyPending due;      /* added when the group has stepped */
+    GullyPending cuts;     /* still to be brushed */
+    GullyPending *changed; /* NULL, or where to list the vertices that change */
+    GullyLedger ledger;    /* in metres over a mean cell */
+} GullyPool;
+
+/* Release it whether or not this succeeds. */
+bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyGround *way, int32_t drops,
+                     GullyError *error);
+void gully_pool_release(GullyPool *pool);
+
+/* Fills the empty slots and moves every drop once. With `hold_cuts`, brushed cuts may wait for
+ * gully_pool_flush. */
+void gully_pool_tick(GullyPool *pool, bool hold_cuts);
+void gully_pool_flush(GullyPool *pool);
+/* Adds the books so far, in m³; live drops' loads count as carried. */
+void gully_pool_book(const GullyPool *pool, GullyLedger *ledger);
+
+/* The batch schedule for a kernel that has no tiles. */
+bool gully_pool_erode(const GullyJob *job, const GullyGround *way, GullyLedger *ledger,
+                      GullyError *error);
+
+bool gully_pending_init(GullyPending *pending, uint32_t vertex_count, GullyError *error);
+/* Adds the volumes to the ground and clears them. Lists what changes in `changed`, if not NULL. */
+void gully_pending_apply(GullyPending *pending, const GullyGuard *guard, GullyIsa isa,
+                         GullyPending *changed, GullyLedger *ledger);
+/* Empties one that lists vertices without volumes. */
+void gully_pending_clear(GullyPending *pending);
+void gully_pending_release(GullyPending *pending);
+
+#endif

@@ -1,0 +1,34 @@
+/* Adding volumes to the ground, as far as the guard allows. */
+#ifndef KERNELS_DROPLETS_SHARED_CHANGE_H
+#define KERNELS_DROPLETS_SHARED_CHANGE_H
+
+#include "kernels/droplets/shared/guard.h"
+#include <gully/dispatch.h>
+
+/* Some vertices side by side, each to gain `after` - `before`, in metres over a mean cell. All but
+ * the heights are read to the end of the last vector. The layers that a job lacks are NULL. */
+typedef struct GullyRow {
+    float *heights;
+    const float *after, *before; /* NULL `before` is the heights less the datum */
+    const float *areas, *floors, *protect;
+} GullyRow;
+
+/* What the ground did not give or take, by place in the row, so that the SIMD width makes no
+ * difference. */
+typedef struct GullyShortfall {
+    float *of_cuts, *of_deposits;
+} GullyShortfall;
+
+typedef void GullyChangeRow(const GullyGuard *guard, const GullyRow *row, int32_t width,
+                            GullyShortfall shortfall);
+GULLY_LANES_DECLARE(GullyChangeRow, gully_change_row);
+
+/* Corrects the books for volume that droplets counted, but the ground did not take or give: for
+ * each kind, what happened less what was counted. */
+static inline void gully_book_shortfall(GullyLedger *ledger, double of_cuts, double of_deposits) {
+    ledger->eroded -= of_cuts;
+    ledger->deposited += of_deposits;
+    ledger->carried -= of_cuts + of_deposits;
+}
+
+#endif

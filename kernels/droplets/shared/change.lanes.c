@@ -1,0 +1,52 @@
+#include "kernels/droplets/shared/change.h"
+#include "kernels/droplets/shared/limit.h"
+
+/* What every vertex shares, copied so that the compiler can keep it in registers. */
+typedef struct Limits {
+    float datum, base, per_area;
+    GullyCeiling ceiling;
+} Limits;
+
+GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor,
+                                         GullyCeiling limit) {
+    const VFloat sea_level = vf_set(limit.sea_level);
+    const VMask stays_sea = vm_and(vf_le(old, sea_level), vf_ge(old, vf_set(limit.kept_from)));
+    const VFloat ceiling = vf_select(stays_sea, sea_level, vf_max(vf_set(limit.summit), old));
+    return vf_min(ceiling, vf_max(vf_min(floor, old), vf_add(old, change)));
+}
+
+/* A void stays as it is, and counts for nothing. */
+GULLY_LANES_INLINE VFloat changed_heights(GullyRow row, Limits limits, GullyShortfall sums,
+                                          int32_t i, VFloat old) {
+    const VMask solid = vf_eq(old, old);
+    const VFloat before = row.before ? vf_load(row.before + i) : vf_sub(old, vf_set(limits.datum));
+    const VFloat volume = vf_sub(vf_load(row.after + i), before);
+    const VFloat cells =
+        row.areas ? vf_mul(vf_load(row.areas + i), vf_set(limits.per_area)) : vf_set(1);
+    VFloat change = row.areas ? vf_div(volume, cells) : volume;
+    if (row.protect) change = vf_mul(change, unprotected(vf_load(row.protect + i)));
+    const VFloat floor = row.floors ? vf_load(row.floors + i) : vf_set(limits.base);
+    const VFloat height = limited_height(old, change, floor, limits.ceiling);
+    const VFloat shortfall = vf_keep(solid, vf_sub(vf_mul(vf_sub(height, old), cells), volume));
+    const VFloat of_cut = vf_keep(vf_lt(volume, vf_set(0)), shortfall);
+    vf_store(sums.of_cuts + i, vf_add(vf_load(sums.of_cuts + i), of_cut));
+    vf_store(sums.of_deposits + i,
+             vf_add(vf_load(sums.of_deposits + i), vf_sub(shortfall, of_cut)));
+    return vf_select(solid, height, old);
+}
+
+void GULLY_LANES_NAME(gully_change_row)(const GullyGuard *guard, const GullyRow *given,
+                                        int32_t width, GullyShortfall shortfall) {
+    const Limits limits = {guard->datum, guard->base, 1 / guard->mean_area, guard->ceiling};
+    const GullyRow row = *given;
+    int32_t i = 0;
+    for (; i + LANES <= width; i += LANES)
+        vf_store(row.heights + i,
+                 changed_heights(row, limits, shortfall, i, vf_load(row.heights + i)));
+    if (i == width) return;
+    /* The heights after the row may belong to another thread. */
+    float tail[LANES];
+    for (int32_t k = 0; k < LANES; k++) tail[k] = i + k < width ? row.heights[i + k] : NAN;
+    vf_store(tail, changed_heights(row, limits, shortfall, i, vf_load(tail)));
+    for (int32_t k = 0; i + k < width; k++) row.heights[i + k] = tail[k];
+}

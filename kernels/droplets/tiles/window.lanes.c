@@ -1,0 +1,176 @@
+/* Copying a tile's window out of the terrain, and adding its changes back. */
+#include "core/base/prefetch.h"
+#include "kernels/droplets/shared/change.h"
+#include "kernels/droplets/tiles/visit.h"
+#include <gully/lanes.h>
+#include <string.h>
+
+static size_t window_floats(const GullyTile *tile) {
+    return (size_t)tile->stride * (size_t)(tile->window.bottom - tile->window.top);
+}
+
+/* Where row j of the chart's own part begins, in the window and in a layer. */
+static size_t window_row(const GullyTile *tile, int32_t j) {
+    return (size_t)(j - tile->window.top) * (size_t)tile->stride +
+           (size_t)(tile->own.left - tile->window.left);
+}
+
+static size_t layer_row(const GullySurface *surface, int32_t chart, const GullyTile *tile,
+                        int32_t j) {
+    return (size_t)(chart * surface->rows + j) * (size_t)surface->columns + (size_t)tile->own.left;
+}
+
+/* Rows lie too far apart for the CPU to see the next one coming. */
+static void prefetch_row(const float *row, int32_t width) {
+    for (int32_t i = 0; i < width + 15; i += 16) gully_prefetch(row + i);
+}
+
+static void copy_in(const GullyVisit *visit, const float *layer, float datum, float *plane) {
+    enum { AHEAD = 4 };
+    const GullySurface *surface = visit->tiling->job->terrain->surface;
+    const GullyTile *tile = visit->tile;
+    const int32_t width = tile->own.right - tile->own.left;
+    for (int32_t j = tile->own.top; j < tile->own.bottom; j++) {
+        const float *from = layer + layer_row(surface, tile->chart, tile, j);
+        float *to = plane + window_row(tile, j);
+        if (j + AHEAD < tile->own.bottom) prefetch_row(from + AHEAD * surface->columns, width);
+        int32_t i = 0;
+        for (; i + LANES <= width; i += LANES)
+            vf_store(to + i, vf_sub(vf_load(from + i), vf_set(datum)));
+        for (; i < width; i++) to[i] = from[i] - datum;
+    }
+    for (int32_t k = 0; k < tile->ghost_count; k++) {
+        const GullyGhosts line = tile->ghosts[k];
+        float *to = plane + line.offset;
+
+        for (ptrdiff_t i = 0; i < line.length; i++)
+            to[i] = (layer + line.vertex)[i * line.step] - datum;
+    }
+}
+
+void GULLY_LANES_NAME(gully_window_open)(GullyVisit *visit) {
+    const GullyTiling *tiling = visit->tiling;
+    const GullyTile *tile = visit->tile;
+    copy_in(visit, tiling->guard.heights, tiling->job->lowest, visit->heights);
+    if (visit->softness) copy_in(visit, tiling->guard.softness, 0, visit->softness);
+    float *kept = visit->ghost_heights;
+    for (int32_t k = 0; k < tile->ghost_count; kept += tile->ghosts[k++].length)
+        memcpy(kept, visit->heights + tile->ghosts[k].offset,
+               (size_t)tile->ghosts[k].length * sizeof *kept);
+}
+
+typedef struct Blur {
+    ptrdiff_t step;
+    VFloat outer, inner, centre;
+} Blur;
+
+GULLY_LANES_INLINE Blur blur_of(const GullyBrushPass *pass, int32_t stride) {
+    return (Blur){gully_pass_offset(pass, stride), vf_set(pass->outer), vf_set(pass->inner),
+                  vf_set(pass->centre)};
+}
+
+GULLY_LANES_INLINE VFloat blurred(const Blur *blur, const float *first) {
+    const ptrdiff_t step = blur->step;
+    const VFloat far = vf_mul(vf_add(vf_load(first), vf_load(first + 4 * step)), blur->outer);
+    const VFloat near =
+        vf_mul(vf_add(vf_load(first + step), vf_load(first + 3 * step)), blur->inner);
+    return vf_add(vf_add(far, near), vf_mul(vf_load(first + 2 * step), blur->centre));
+}
+
+/* The last pass adds to the heights, and leaves the cuts empty. A void takes nothing. */
+GULLY_LANES_INLINE void blur_into_heights(GullyVisit *visit, Blur blur, float *cuts,
+                                          ptrdiff_t count, bool voids) {
+    enum { WAYS = 16 };
+    float *heights = visit->heights, lost[WAYS] = {0};
+    for (ptrdiff_t k = 0; k < count; k += LANES) {
+        const VFloat cut = blurred(&blur, cuts + k), height = vf_load(heights + k);
+        vf_store(heights + k, vf_add(height, cut));
+        vf_store(cuts + k, vf_set(0));
+        if (voids)
+            vf_store(lost + k % WAYS,
+                     vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
+    }
+    for (int32_t k = 0; voids && k < WAYS; k++)
+        gully_book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
+}
+
+/* Each pass reads only ahead of where it writes, so it works in place, and slides the whole plane
+ * back. The window's empty margin keeps the rows apart. */
+void GULLY_LANES_NAME(gully_window_brush)(GullyVisit *visit) {
+    const GullyTile *tile = visit->tile;
+    const ptrdiff_t count = (ptrdiff_t)window_floats(tile);
+    float *cuts = visit->cuts;
+    for (int32_t k = 0; k < tile->brush.pass_count; k++) {
+        const Blur blur = blur_of(&tile->brush.passes[k], tile->stride);
+        cuts -= 2 * blur.step;
+        if (k + 1 < tile->brush.pass_count)
+            for (float *p = cuts; p < cuts + count; p += LANES) vf_store(p, blurred(&blur, p));
+        else if (visit->tiling->job->voids)
+            blur_into_heights(visit, blur, cuts, count, true);
+        else
+            blur_into_heights(visit, blur, cuts, count, false);
+        memset(cuts + count, 0, 2 * (size_t)blur.step * sizeof *cuts);
+    }
+}
+
+static void change_own_part(const GullyVisit *visit, GullyShortfall shortfall) {
+    const GullySurface *surface = visit->tiling->job->terrain->surface;
+    const GullyGuard *guard = &visit->tiling->guard;
+    const GullyTile *tile = visit->tile;
+    const GullyRect own = tile->own;
+    const bool rim = own.left == 0 || own.top == 0 || own.right == surface->columns ||
+                     own.bottom == surface->rows;
+    const bool floors = guard->floors && (rim || !guard->rim_floors_only);
+    for (int32_t j = own.top; j < own.bottom; j++) {
+        const size_t vertex = layer_row(surface, tile->chart, tile, j);
+        const GullyRow row = {
+            .heights = guard->heights + vertex,
+            .after = visit->heights + window_row(tile, j),
+            .areas = surface->atlas ? surface->chart_areas + layer_row(surface, 0, tile, j) : NULL,
+            .floors = floors ? guard->floors + vertex : NULL,
+            .protect = guard->protect ? guard->protect + vertex : NULL};
+        GULLY_LANES_NAME(gully_change_row)(guard, &row, own.right - own.left, shortfall);
+    }
+}
+
+static float *gather(const float *layer, uint32_t first, const GullyGhosts *line, float *to) {
+    if (!layer) return NULL;
+    for (ptrdiff_t i = 0; i < line->length; i++) to[i] = (layer + first)[i * line->step];
+    return to;
+}
+
+/* A vertex may appear in the window twice, so ghosts add their change, never their height. */
+static void change_ghosts(const GullyVisit *visit, GullyShortfall shortfall,
+                          const GullyGhosts *line, const float *before) {
+    const GullySurface *surface = visit->tiling->job->terrain->surface;
+    const GullyGuard *guard = &visit->tiling->guard;
+    const float *after = visit->heights + line->offset;
+    if (memcmp(after, before, (size_t)line->length * sizeof *after) == 0) return;
+    const uint32_t chart_size = (uint32_t)surface->columns * (uint32_t)surface->rows;
+    const uint32_t in_chart =
+        line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
+    const int32_t stride = visit->tile->stride;
+    const GullyRow row = {
+        .heights = gather(guard->heights, line->vertex, line, visit->line),
+        .after = after,
+        .before = before,
+        .areas = gather(surface->chart_areas, in_chart, line, visit->line + stride),
+        .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
+        .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
+    GULLY_LANES_NAME(gully_change_row)(guard, &row, line->length, shortfall);
+    for (ptrdiff_t i = 0; i < line->length; i++)
+        (guard->heights + line->vertex)[i * line->step] = visit->line[i];
+}
+
+void GULLY_LANES_NAME(gully_window_close)(GullyVisit *visit) {
+    GullyTile *tile = visit->tile;
+    float *sums = memset(visit->column_sums, 0, 2 * (size_t)tile->stride * sizeof *sums);
+    const GullyShortfall shortfall = {sums, sums + tile->stride};
+    change_own_part(visit, shortfall);
+    const float *before = visit->ghost_heights;
+    for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length)
+        change_ghosts(visit, shortfall, &tile->ghosts[k], before);
+    for (int32_t i = 0; i < tile->stride; i++)
+        gully_book_shortfall(&tile->ledger, (double)shortfall.of_cuts[i],
+                             (double)shortfall.of_deposits[i]);
+}

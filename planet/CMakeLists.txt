@@ -1,0 +1,1 @@
+gully_layer(planet USES core PUBLIC chunk collision descent lod source)

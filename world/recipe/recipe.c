@@ -1,0 +1,182 @@
+/* A recipe's sections, and the sizes that its terrain settings come to. */
+#include "world/recipe/recipe.h"
+#include "core/base/names.h"
+#include <gully/tin.h>
+#include <stdio.h>
+#include <string.h>
+
+#define RELIEF_SHARE 0.05
+#define HIGHEST_USUAL_RELIEF 9000.0
+
+#define FIELD(name, type, member, low, high, help)                                                 \
+    { name, GULLY_FIELD_##type, offsetof(GullyTerrainSettings, member), low, high, help, NULL }
+
+static const GullyField terrain_fields[] = {
+    {"shape", GULLY_FIELD_CHOICE, offsetof(GullyTerrainSettings, shape), 0, 0, "the surface",
+     gully_shape_names},
+    FIELD("level", INT, level, 0, GULLY_MAX_LEVEL, "subdivisions"),
+    FIELD("points", INT, points, GULLY_MIN_POINTS, GULLY_MAX_POINTS,
+          "vertices of a tin or tin-sphere"),
+    FIELD("columns", INT, columns, 0, GULLY_MAX_SIDE, "a plane's width, in place of the level"),
+    FIELD("rows", INT, rows, 0, GULLY_MAX_SIDE, "a plane's height, in place of the level"),
+    FIELD("seed", SEED, seed, 0, 0, "picks the terrain"),
+    FIELD("radius", REAL, radius, 1e-3, 1e9, "a sphere's, in metres"),
+    FIELD("extent", REAL, extent, 1e-3, 1e9, "a flat map's longer side, in metres"),
+    FIELD("relief", REAL, relief, 0, 1e8,
+          "metres for a noise of 1; else a twentieth of the radius or extent, up to 9000"),
+    FIELD("sea-level", REAL, sea_level, -1e8, 1e8, "metres"),
+    FIELD("sea", BOOL, sea, 0, 0, "flood the ground below sea level"),
+    {"border", GULLY_FIELD_CHOICE, offsetof(GullyTerrainSettings, border), 0, 0,
+     "a flat map's rim; wrap makes it tile", gully_border_names},
+    FIELD("height", NAME, height, 0, 0, "the noise that gives the heights; else the last"),
+    FIELD("size", PAIR, size, 1, GULLY_MAX_SIDE,
+          "columns,rows of a tile to cut from the endless plane"),
+    FIELD("offset", PAIR, offset, -GULLY_MAX_OFFSET, GULLY_MAX_OFFSET,
+          "cells east,south to the tile's first vertex"),
+};
+const GullySchema gully_terrain_schema = {"terrain", terrain_fields, GULLY_COUNT(terrain_fields)};
+
+GullyRecipeSection gully_recipe_section(int32_t index) {
+    static const GullyRecipeSection own[] = {
+        {&gully_terrain_schema, offsetof(GullyRecipe, terrain)},
+        {&gully_droplet_schema, offsetof(GullyRecipe, droplets)},
+        {&gully_erosion_schema, offsetof(GullyRecipe, erosion)},
+        {&gully_hydrology_schema, offsetof(GullyRecipe, erosion.hydrology)},
+        {&gully_palette_schema, offsetof(GullyRecipe, colours)},
+    };
+    const int32_t world = index - (int32_t)GULLY_COUNT(own);
+    if (index < 0 || world >= GULLY_WORLD_SECTIONS) return (GullyRecipeSection){NULL, 0};
+    if (world < 0) return own[index];
+    return (GullyRecipeSection){&gully_world_sections[world].schema,
+                                offsetof(GullyRecipe, world) + gully_world_sections[world].offset};
+}
+
+GullyRecipeSection gully_recipe_find_section(const char *name) {
+    GullyRecipeSection section;
+    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++)
+        if (!strcmp(section.schema->name, name)) break;
+    return section;
+}
+
+/* Leaves the error as it is unless `name` is nearly a section's. */
+static bool suggest_section(const char *name, GullyError *error) {
+    GullyRecipeSection section;
+    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++)
+        if (gully_nearest_name(name, &section.schema->name, 1))
+            return GULLY_FAIL(error, GULLY_INVALID,
+                              "unknown section or noise '%s'; did you mean '%s'?", name,
+                              section.schema->name);
+    return false;
+}
+
+bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *error) {
+    char name[GULLY_NAME_SIZE], key[GULLY_NAME_SIZE];
+    int value = 0;
+    if (sscanf(assignment, " %47[^.= ].%47[^= ] = %n", name, key, &value) != 2 || !value)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "a setting is given as SECTION.KEY=VALUE or NOISE.KEY=VALUE, not '%.80s'",
+                          assignment);
+    const GullyRecipeSection section = gully_recipe_find_section(name);
+    if (section.schema &&
+        (gully_schema_find(section.schema, key) || gully_noise_find(&recipe->noises, name) < 0))
+        return gully_schema_set(section.schema, (char *)recipe + section.offset, key,
+                                assignment + value, error);
+    const int32_t index = gully_noise_require(&recipe->noises, name, error);
+    if (index < 0) return suggest_section(name, error);
+    GullyNoiseSettings *noise = &recipe->noises.items[index];
+    const GullySchema *schema = gully_noise_schema(noise->type);
+    if (!gully_schema_set(schema, noise, key, assignment + value, error)) return false;
+    /* A scale would otherwise overrule it. */
+    if (gully_schema_find(schema, key)->offset == offsetof(GullyNoiseSettings, frequency))
+        noise->scale = (double)NAN;
+    return true;
+}
+
+static bool refuse(const char **fault, const char *key, const char *reason, GullyError *error) {
+    *fault = key;
+    return GULLY_FAIL(error, GULLY_INVALID, "%s %s", key, reason);
+}
+
+static bool is_whole(const double pair[2]) {
+    return pair[0] == floor(pair[0]) && pair[1] == floor(pair[1]);
+}
+
+bool gully_recipe_check_terrain(const GullyRecipe *recipe, const char **key, GullyError *error) {
+    const GullyTerrainSettings *terrain = &recipe->terrain;
+    const bool tiled = !isnan(terrain->size[0]);
+    if (isnan(terrain->radius + terrain->extent + terrain->sea_level))
+        return refuse(key, "radius", "and extent and sea-level must be numbers", error);
+    if (terrain->columns == 1 || terrain->rows == 1)
+        return refuse(key, terrain->rows == 1 ? "rows" : "columns", "must be 2 or more", error);
+    if (!is_whole(terrain->offset) || (tiled && !is_whole(terrain->size)))
+        return refuse(key, is_whole(terrain->offset) ? "size" : "offset", "takes whole cells",
+                      error);
+    if ((tiled || terrain->offset[0] != 0 || terrain->offset[1] != 0) &&
+        (terrain->shape != GULLY_PLANE || terrain->border == GULLY_BORDER_WRAP))
+        return refuse(key, tiled ? "size" : "offset", "needs a plane that does not wrap", error);
+    if (terrain->border == GULLY_BORDER_WRAP && terrain->shape == GULLY_TIN)
+        return refuse(key, "border", "can wrap a plane, but not a tin", error);
+    *key = "height";
+    return !*terrain->height || gully_noise_require(&recipe->noises, terrain->height, error) >= 0;
+}
+
+bool gully_recipe_check(const GullyRecipe *recipe, GullyError *error) {
+    GullyRecipeSection section;
+    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++)
+        if (!gully_schema_check(section.schema, (const char *)recipe + section.offset, error))
+            return false;
+    const char *key = NULL;
+    return gully_noise_check(&recipe->noises, NULL, error) &&
+           gully_recipe_check_terrain(recipe, &key, error);
+}
+
+static bool is_flat(const GullyRecipe *recipe) {
+    return recipe->terrain.shape == GULLY_PLANE || recipe->terrain.shape == GULLY_TIN;
+}
+
+double gully_recipe_relief(const GullyRecipe *recipe) {
+    const GullyTerrainSettings *terrain = &recipe->terrain;
+    if (!isnan(terrain->relief)) return terrain->relief;
+    return fmin(RELIEF_SHARE * (is_flat(recipe) ? terrain->extent : terrain->radius),
+                HIGHEST_USUAL_RELIEF);
+}
+
+/* The whole map, before any tile is cut. */
+static GullyNoiseGrid map_grid(const GullyTerrainSettings *terrain) {
+    const int32_t given = gully_maxi(terrain->columns, terrain->rows);
+    const int32_t side =
+        given ? given : (1 << gully_clampi(terrain->level, 0, GULLY_MAX_LEVEL)) + 1;
+    const int32_t rows = terrain->rows ? terrain->rows : side;
+    const double cell = terrain->extent / (side - 1);
+    return (GullyNoiseGrid){0,    rows - 1, terrain->columns ? terrain->columns : side,
+                            rows, cell,     cell};
+}
+
+GullyNoiseGrid gully_recipe_grid(const GullyRecipe *recipe) {
+    const GullyTerrainSettings *terrain = &recipe->terrain;
+    GullyNoiseGrid grid = map_grid(terrain);
+    grid.column += (int64_t)terrain->offset[0];
+    grid.north -= (int64_t)terrain->offset[1];
+    if (!isnan(terrain->size[0])) {
+        grid.columns = (int32_t)terrain->size[0];
+        grid.rows = (int32_t)terrain->size[1];
+    }
+    return grid;
+}
+
+GullyNoiseSpace gully_recipe_space(const GullyRecipe *recipe) {
+    const GullyTerrainSettings *terrain = &recipe->terrain;
+    if (!is_flat(recipe)) return (GullyNoiseSpace){terrain->seed, terrain->radius, 0, 0, 1};
+    const GullyNoiseGrid grid = map_grid(terrain);
+    const double cells = gully_maxi(grid.columns, grid.rows) - 1;
+    return (GullyNoiseSpace){terrain->seed, 0, terrain->extent * ((grid.columns - 1) / cells),
+                             terrain->extent * ((grid.rows - 1) / cells), 1};
+}
+
+GullyNoise *gully_recipe_heights(const GullyRecipe *recipe, const GullyRun *run,
+                                 GullyError *error) {
+    if (!gully_recipe_check(recipe, error)) return NULL;
+    GullyNoiseSpace space = gully_recipe_space(recipe);
+    space.amplitude = gully_recipe_relief(recipe);
+    return gully_noise_create(&recipe->noises, recipe->terrain.height, &space, run, error);
+}

@@ -1,0 +1,269 @@
+/* One search from all the sites at once gives each its territory, and the cheapest link across
+ * every border; the links' spanning tree joins the sites by least cost (Mehlhorn 1988). Routes
+ * that leave a site the same way share their trunk. Moves reach up to three cells, so that a route
+ * can cross a slope at any angle (Galin and others 2010). */
+#include "world/roads.h"
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Entry {
+    float cost;
+    uint32_t vertex;
+} Entry;
+
+/* A binary heap in which each vertex appears once. */
+typedef struct Frontier {
+    Entry *entries;
+    uint32_t *places; /* by vertex, from 1; 0 if it has not been reached */
+    uint32_t count;
+} Frontier;
+
+enum { SETTLED = -1 };
+
+static void put(Frontier *frontier, uint32_t place, Entry entry) {
+    frontier->entries[place] = entry;
+    frontier->places[entry.vertex] = place;
+}
+
+static void offer(Frontier *frontier, Entry entry) {
+    uint32_t place = frontier->places[entry.vertex];
+    if (!place) place = ++frontier->count;
+    for (; place > 1 && frontier->entries[place / 2].cost > entry.cost; place /= 2)
+        put(frontier, place, frontier->entries[place / 2]);
+    put(frontier, place, entry);
+}
+
+static uint32_t take_cheapest(Frontier *frontier) {
+    const Entry *entries = frontier->entries;
+    const uint32_t vertex = entries[1].vertex;
+    const Entry last = entries[frontier->count--];
+    uint32_t place = 1;
+    for (uint32_t child = 2; child <= frontier->count; place = child, child *= 2) {
+        child += child < frontier->count && entries[child + 1].cost < entries[child].cost;
+        if (entries[child].cost >= last.cost) break;
+        put(frontier, place, entries[child]);
+    }
+    put(frontier, place, last);
+    frontier->places[vertex] = (uint32_t)SETTLED;
+    return vertex;
+}
+
+typedef struct Reached {
+    float cost, length;
+    uint32_t site;
+} Reached;
+
+typedef struct Search {
+    GullyNetwork *network;
+    const GullyCountry *country;
+    Frontier frontier;
+    Reached *reached;
+    uint32_t *first_links, *next_links; /* a list for each site, from 1 */
+    uint32_t link_capacity;
+    float hilly; /* a slope to avoid, though wide cells may show none as steep as the grade */
+} Search;
+
+/* A move passes between two vertices, so that it cannot leap a river or a ridge. */
+typedef struct Move {
+    uint32_t to, past[2];
+} Move;
+
+enum { LONG_MOVES = 24 };
+
+static int32_t list_moves(const GullySurface *surface, uint32_t from, Move *moves) {
+    uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+    int32_t count = gully_surface_neighbours(surface, from, neighbours);
+    for (int32_t k = 0; k < count; k++) moves[k] = (Move){neighbours[k], {from, neighbours[k]}};
+    if (surface->mesh) return count;
+
+    /* Each is the move, then the two that it passes, turned and mirrored eight ways. */
+    static const int32_t shapes[LONG_MOVES / 8][3][2] = {
+        {{2, 1}, {1, 0}, {1, 1}}, {{3, 1}, {1, 0}, {2, 1}}, {{3, 2}, {1, 1}, {2, 1}}};
+    const GullyChartPoint at = gully_chart_point(surface, from);
+    const int32_t i = (int32_t)at.i, j = (int32_t)at.j;
+    const bool inside = i >= 3 && j >= 3 && i + 3 < surface->columns && j + 3 < surface->rows;
+    for (int32_t k = 0; k < LONG_MOVES; k++) {
+        uint32_t found[3];
+        for (int32_t part = 0; part < 3; part++) {
+            const int32_t *step = shapes[k / 8][part];
+            const int32_t right = step[k & 1] * (k & 2 ? -1 : 1);
+            const int32_t down = step[!(k & 1)] * (k & 4 ? -1 : 1);
+            found[part] = inside ? from + (uint32_t)(down * surface->columns + right)
+                                 : gully_chart_vertex(surface, at.chart, i + right, j + down);
+        }
+        if (found[0] != GULLY_NO_VERTEX && found[0] != from)
+            moves[count++] = (Move){found[0], {found[1], found[2]}};
+    }
+    return count;
+}
+
+/* In metres of level road. Ground steeper than the grade needs earthworks, which cost dearly. */
+static float move_cost(const Search *search, uint32_t from, const Move *move, float length) {
+    const float *heights = search->country->heights, *tolls = search->country->tolls;
+    const float middle = (heights[move->past[0]] + heights[move->past[1]]) / 2;
+    const float climb = fabsf(middle - heights[from]) + fabsf(heights[move->to] - middle);
+    const float steepness = climb / (length * (float)search->network->settings->grade);
+    const float excess = gully_larger(steepness - 0.85F, 0);
+    const float passed = move->past[0] == from ? 0 : tolls[move->past[0]] + tolls[move->past[1]];
+    return length * (1 + 30 * excess * excess) + 1.5F * climb / search->hilly + tolls[move->to] +
+           passed;
+}
+
+/* For each metre. Unless the user asks, nobody digs through hills to join two villages. */
+static float dearest(const GullyNetwork *network) {
+    return network->way == GULLY_WAY_CANAL ? 20 : 150;
+}
+
+static void note_link(Search *search, uint32_t a, uint32_t b, float cost, float length) {
+    GullyNetwork *network = search->network;
+    const Reached *from = &search->reached[a], *to = &search->reached[b];
+    const GullyLink link = {{from->site, to->site},
+                            {a, b},
+                            (double)(from->cost + cost + to->cost),
+                            (double)(from->length + length + to->length),
+                            false};
+    const uint32_t lower = from->site < to->site ? from->site : to->site;
+    for (uint32_t k = search->first_links[lower]; k; k = search->next_links[k - 1]) {
+        GullyLink *known = &network->links[k - 1];
+        if (known->sites[0] + known->sites[1] != from->site + to->site) continue;
+        if (link.cost < known->cost) *known = link;
+        return;
+    }
+    if (network->link_count == search->link_capacity) return;
+    search->next_links[network->link_count] = search->first_links[lower];
+    network->links[network->link_count++] = link;
+    search->first_links[lower] = network->link_count;
+}
+
+static void expand(Search *search, uint32_t from) {
+    const GullyCountry *country = search->country;
+    const GullySurface *surface = country->surface;
+    uint32_t *parents = search->network->parents;
+    const Reached here = search->reached[from];
+    const GullyVec3 point = country->points[from];
+    GullyVec3 heading = gully_world_offset(surface, country->points[parents[from]], point);
+    if (parents[from] != from) heading = gully_unit(heading);
+
+    /* A way that is already far too dear will not be built, so it is not followed. */
+    const float leeway = 12 * (float)surface->spacing;
+    const float budget = search->network->waypoint_count
+                             ? INFINITY
+                             : dearest(search->network) * (here.length + leeway);
+    Move moves[GULLY_MAX_NEIGHBOURS + LONG_MOVES];
+    const int32_t count = list_moves(surface, from, moves);
+    for (const Move *move = moves; move < moves + count; move++) {
+        const uint32_t place = search->frontier.places[move->to];
+        const bool settled = place == (uint32_t)SETTLED;
+        if (settled && search->reached[move->to].site == here.site) continue;
+        const GullyVec3 offset = gully_world_offset(surface, point, country->points[move->to]);
+        const float length = sqrtf((float)gully_dot(offset, offset));
+        /* Bends cost a little, or a climb would be all tiny zigzags. */
+        const float bend =
+            parents[from] == from ? 0 : 1 - (float)gully_dot(offset, heading) / length;
+        const float cost =
+            move_cost(search, from, move, length) + 4 * bend * bend * (float)surface->spacing;
+        if (!(cost < INFINITY)) continue;
+        if (settled) {
+            note_link(search, from, move->to, cost, length);
+        } else if (here.cost + cost < budget &&
+                   (!place || here.cost + cost < search->reached[move->to].cost)) {
+            search->reached[move->to] =
+                (Reached){here.cost + cost, here.length + length, here.site};
+            parents[move->to] = from;
+            offer(&search->frontier, (Entry){here.cost + cost, move->to});
+        }
+    }
+}
+
+/* Where only the few cheapest links are wanted: any that is still to be found costs more than the
+ * frontier does. Some to spare allow for those that others serve. */
+static bool has_links_enough(const Search *search) {
+    const GullyNetwork *network = search->network;
+    const uint32_t enough = 3 * (uint32_t)network->settings->links;
+    if (network->waypoint_count > 0 || network->link_count < enough) return false;
+    uint32_t cheap = 0;
+    for (const GullyLink *link = network->links; link < network->links + network->link_count;
+         link++)
+        cheap += link->cost < fmin((double)search->frontier.entries[1].cost,
+                                   (double)dearest(network) * link->length);
+    return cheap >= enough;
+}
+
+bool gully_network_search(GullyNetwork *network, GullyError *error) {
+    const size_t count = network->country->surface->vertex_count;
+    /* Territories are nearly a planar map, which has under three borders for each. */
+    Search search = {.network = network,
+                     .country = network->country,
+                     .link_capacity = 16 * network->site_count,
+                     .hilly = gully_clampf(network->country->mean_slope / 2, 1e-4F,
+                                           (float)network->settings->grade)};
+    network->parents = gully_allocate(count, sizeof *network->parents, error);
+    network->links = gully_allocate(search.link_capacity, sizeof *network->links, error);
+    search.frontier.entries = gully_allocate(count + 1, sizeof(Entry), error);
+    search.frontier.places = gully_allocate(count, sizeof(uint32_t), error);
+    search.reached = gully_allocate(count, sizeof *search.reached, error);
+    search.first_links = gully_allocate(network->site_count, sizeof(uint32_t), error);
+    search.next_links = gully_allocate(search.link_capacity, sizeof(uint32_t), error);
+    const bool ok = network->parents && network->links && search.frontier.entries &&
+                    search.frontier.places && search.reached && search.first_links &&
+                    search.next_links;
+    for (uint32_t site = 0; ok && site < network->site_count; site++) {
+        const uint32_t vertex = network->sites[site];
+        network->parents[vertex] = vertex;
+        search.reached[vertex].site = site;
+        offer(&search.frontier, (Entry){0, vertex});
+    }
+    for (uint32_t settled = 1; search.frontier.count > 0; settled++) {
+        expand(&search, take_cheapest(&search.frontier));
+        if (settled % GULLY_WORLD_BLOCK == 0 && has_links_enough(&search)) break;
+    }
+    gully_free(search.frontier.entries);
+    gully_free(search.frontier.places);
+    gully_free(search.reached);
+    gully_free(search.first_links);
+    gully_free(search.next_links);
+    return ok;
+}
+
+static int cheaper_first(const void *left, const void *right) {
+    const GullyLink *a = left, *b = right;
+    if (a->cost != b->cost) return a->cost < b->cost ? -1 : 1;
+    if (a->vertices[0] != b->vertices[0]) return a->vertices[0] < b->vertices[0] ? -1 : 1;
+    return (a->vertices[1] > b->vertices[1]) - (a->vertices[1] < b->vertices[1]);
+}
+
+/* Whether the links that are built already join a link's ends for less than `budget`. */
+static bool is_served(const GullyNetwork *network, const GullyLink *link, double budget,
+                      double *costs) {
+    for (uint32_t site = 0; site < network->site_count; site++) costs[site] = budget;
+    costs[link->sites[0]] = 0;
+    for (bool changed = true; changed && costs[link->sites[1]] >= budget;) {
+        changed = false;
+        for (const GullyLink *other = network->links; other < link; other++)
+            for (int32_t end = 0; other->built && end < 2; end++) {
+                const double cost = costs[other->sites[end]] + other->cost;
+                if (cost >= costs[other->sites[!end]]) continue;
+                costs[other->sites[!end]] = cost;
+                changed = true;
+            }
+    }
+    return costs[link->sites[1]] < budget;
+}
+
+/* The greedy spanner (Althöfer and others 1993), which holds the minimum spanning tree. */
+bool gully_network_choose(GullyNetwork *network, GullyError *error) {
+    double *costs = gully_allocate(network->site_count, sizeof *costs, error);
+    if (!costs) return false;
+    qsort(network->links, network->link_count, sizeof *network->links, cheaper_first);
+    int32_t allowed = network->settings->links;
+    for (GullyLink *link = network->links; link < network->links + network->link_count; link++) {
+        const bool asked =
+            link->sites[0] < network->waypoint_count || link->sites[1] < network->waypoint_count;
+        if (!asked && (allowed == 0 || link->cost > (double)dearest(network) * link->length))
+            continue;
+        link->built = !is_served(network, link, link->cost * network->settings->detour, costs);
+        allowed -= link->built && !asked;
+    }
+    gully_free(costs);
+    return true;
+}

@@ -1,0 +1,26 @@
+/* The tables' lists and names, turned into numbers. */
+#ifndef WORLD_TABLES_H
+#define WORLD_TABLES_H
+
+#include <gully/world_settings.h>
+
+/* Species, or -1. */
+typedef struct GullyLandProps {
+    int32_t houses, plot, roadside, border;
+} GullyLandProps;
+
+typedef struct GullyTableLinks {
+    float grounds[GULLY_MAX_BIOMES][GULLY_GROUND_COUNT]; /* each row sums to 1 */
+    float plants[GULLY_MAX_BIOMES][GULLY_MAX_SPECIES];
+    float lands[GULLY_MAX_LANDS]; /* in the chosen theme */
+    GullyLandProps props[GULLY_MAX_LANDS];
+} GullyTableLinks;
+
+/* Checks one of a table's rows, which each start with their name, against those before it. */
+bool gully_table_check_row(const GullySchema *schema, const void *rows, size_t size, int32_t index,
+                           GullyError *error);
+/* Checks every row, and fails on a name that no table has. */
+bool gully_tables_link(const GullyWorldTables *tables, const char *theme, GullyTableLinks *links,
+                       GullyError *error);
+
+#endif

@@ -1,0 +1,229 @@
+/* Runs the passes in order. */
+#include "world/build.h"
+#include <gully/recipe.h>
+#include <stdio.h>
+#include <string.h>
+
+void gully_build_survey(GullyBuild *build) {
+    const GullyTerrain *terrain = build->terrain;
+    build->sea = gully_terrain_sea(terrain);
+    build->land_share = 1 - gully_terrain_sea_share(terrain);
+    build->relief = gully_larger((float)gully_terrain_relief(terrain), 1e-3F);
+    build->shore = build->land_share < 1 && isfinite(terrain->sea_level)
+                       ? (float)terrain->sea_level
+                       : (float)gully_summarise(build->surface, terrain->heights).min;
+    build->owned = gully_terrain_layer(terrain, GULLY_LAYER_OWNED);
+    build->protect = gully_terrain_layer(terrain, GULLY_LAYER_PROTECT);
+}
+
+float *gully_build_layer(GullyBuild *build, const char *prefix, const char *name,
+                         GullyError *error) {
+    char whole[GULLY_NAME_SIZE];
+    snprintf(whole, sizeof whole, "%s%s", prefix, name);
+    return gully_terrain_add_layer(build->terrain, whole, error);
+}
+
+void gully_build_paint(const GullyBuild *build, const float *painted, float *values) {
+    if (!painted) return;
+    for (uint32_t v = 0; v < build->surface->vertex_count; v++)
+        if (!isnan(painted[v]) && !isnan(build->sea.heights[v])) values[v] = painted[v];
+}
+
+bool gully_painted_weights(const GullySurface *surface, const float *labels, uint32_t vertex,
+                           int32_t count, float *weights) {
+    if (!(labels[vertex] >= 0 && labels[vertex] < (float)count)) return false;
+    uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+    const int32_t around = gully_surface_neighbours(surface, vertex, neighbours);
+    memset(weights, 0, (size_t)count * sizeof *weights);
+    weights[(int32_t)labels[vertex]] = 1;
+    for (int32_t k = 0; k < around; k++) {
+        const float label = labels[neighbours[k]];
+        weights[(int32_t)(label >= 0 && label < (float)count ? label : labels[vertex])] += 1;
+    }
+    for (int32_t k = 0; k < count; k++) weights[k] /= (float)(around + 1);
+    return true;
+}
+
+void gully_build_reshape(const GullyBuild *build, uint32_t vertex, float height) {
+    float *heights = build->terrain->heights;
+    const float moved = gully_mix(heights[vertex], height, gully_build_freedom(build, vertex));
+    const float freeboard = 0.05F * (float)build->world->scale;
+    const float lowest = gully_smaller(heights[vertex], build->sea.level + freeboard);
+    heights[vertex] = gully_larger(moved, lowest);
+}
+
+void gully_build_measure_slope(const GullyBuild *build, uint32_t vertex) {
+    const float *heights = build->terrain->heights;
+    build->slope[vertex] =
+        gully_build_is_land(build, vertex)
+            ? (float)gully_length(gully_surface_gradient(build->surface, heights, vertex))
+        : isnan(heights[vertex]) ? NAN
+                                 : 0;
+}
+
+GullyRoute *gully_build_route(GullyBuild *build, GullyWay way, uint32_t count, GullyError *error) {
+    GullyWorld *world = build->world;
+    if (!gully_world_grow(&world->routes, sizeof *world->routes, world->route_count, 1, error) ||
+        !gully_world_grow(&world->stations, sizeof *world->stations, world->station_count, count,
+                          error))
+        return NULL;
+    GullyRoute *route = &world->routes[world->route_count++];
+    *route = (GullyRoute){.way = way, .first = world->station_count, .count = count};
+    world->station_count += count;
+    return route;
+}
+
+void gully_route_measure(const GullyWorld *world, GullyRoute *route) {
+    const GullyStation *stations = world->stations + route->first;
+    route->length = route->grade = 0;
+    for (uint32_t k = 1; k < route->count; k++) {
+        const double run =
+            gully_world_distance(world->terrain->surface, stations[k - 1].point, stations[k].point);
+        route->length += run;
+        if (run > 0)
+            route->grade =
+                fmax(route->grade, fabs(stations[k].height - stations[k - 1].height) / run);
+    }
+}
+
+static bool written_by_passes(const char *layer) {
+    static const char *const names[] = {
+        GULLY_LAYER_WETNESS, GULLY_LAYER_WATER,   GULLY_LAYER_SUNLIGHT,
+        GULLY_LAYER_SLOPE,   GULLY_LAYER_ROAD,    GULLY_LAYER_REGION,
+        GULLY_LAYER_BIOME,   GULLY_LAYER_NATURAL, GULLY_LAYER_EARTHWORKS};
+    static const char *const families[] = {GULLY_LAYERS_BIOME, GULLY_LAYERS_SPLAT,
+                                           GULLY_LAYERS_PIGMENT, GULLY_LAYERS_DENSITY};
+    for (size_t k = 0; k < GULLY_COUNT(names); k++)
+        if (strcmp(layer, names[k]) == 0) return true;
+    for (size_t k = 0; k < GULLY_COUNT(families); k++)
+        if (strncmp(layer, families[k], strlen(families[k])) == 0) return true;
+    return false;
+}
+
+bool gully_terrain_is_world(const GullyTerrain *terrain) {
+    const float *natural = gully_terrain_layer(terrain, GULLY_LAYER_NATURAL);
+    const float *earthworks = gully_terrain_layer(terrain, GULLY_LAYER_EARTHWORKS);
+    const uint32_t count = terrain->surface->vertex_count;
+    bool unchanged = natural && earthworks;
+    for (uint32_t v = 0; unchanged && v < count; v++)
+        unchanged = isnan(terrain->heights[v]) ? isnan(natural[v])
+                                               : terrain->heights[v] - natural[v] == earthworks[v];
+    return unchanged;
+}
+
+/* Undoes an earlier world, so that roads are not cut twice, and so that the passes start from
+ * layers of zeros. */
+static void clear_last_world(GullyTerrain *terrain) {
+    if (gully_terrain_is_world(terrain))
+        memcpy(terrain->heights, gully_terrain_layer(terrain, GULLY_LAYER_NATURAL),
+               terrain->surface->vertex_count * sizeof(float));
+
+    for (int32_t k = terrain->layer_count - 1; k > 0; k--) {
+        const GullyLayer layer = terrain->layers[k];
+        if (written_by_passes(layer.name)) gully_terrain_remove_layer(terrain, layer.name);
+    }
+}
+
+static bool run_passes(GullyBuild *build, GullyError *error) {
+    static GullyPassWork *const passes[GULLY_PASS_COUNT] = {
+        gully_pass_exemplar, gully_pass_island,      gully_pass_climate,   gully_pass_regions,
+        gully_pass_water,    gully_pass_settlements, gully_pass_roads,     gully_pass_sunlight,
+        gully_pass_biomes,   gully_pass_splat,       gully_pass_vegetation};
+    const int32_t count = (int32_t)build->settings->until + 1;
+    gully_build_survey(build);
+    if (isnan(build->shore)) return GULLY_FAIL(error, GULLY_BAD_DATA, "the terrain is all void");
+    for (int32_t pass = 0; pass < count; pass++) {
+        const double start = gully_seconds();
+        if (!gully_run_report(build->run, "world", (double)pass / count, error) ||
+            !passes[pass](build, error))
+            return false;
+        build->world->seconds[pass] = gully_seconds() - start;
+    }
+    return gully_run_report(build->run, "world", 1, error);
+}
+
+static bool build_world(GullyBuild *build, GullyError *error) {
+    GullyTerrain *terrain = build->terrain;
+    const uint32_t count = build->surface->vertex_count;
+    const int32_t working_layers = 32;
+    const int32_t layers =
+        working_layers + build->tables->biome_count + build->tables->species_count;
+    if (!gully_tables_link(build->tables, build->settings->regions.theme, &build->links, error) ||
+        (build->settings->until > GULLY_PASS_CLIMATE &&
+         !gully_require_memory((double)count * layers * sizeof(float), "this world", error)))
+        return false;
+
+    clear_last_world(terrain);
+    float *natural = gully_terrain_add_layer(terrain, GULLY_LAYER_NATURAL, error);
+    float *earthworks = gully_terrain_add_layer(terrain, GULLY_LAYER_EARTHWORKS, error);
+    if (!natural || !earthworks) return false;
+    memcpy(natural, terrain->heights, count * sizeof *natural);
+    const bool ok = run_passes(build, error);
+    for (uint32_t v = 0; v < count; v++) earthworks[v] = terrain->heights[v] - natural[v];
+    return ok;
+}
+
+/* Life-size trees would be as large as a toy planet. */
+double gully_world_scale(const GullySurface *surface, const GullyWorldSettings *settings) {
+    const double life_size_radius = 600;
+    if (settings->scale > 0) return settings->scale;
+    return surface->radius > 0 ? fmin(1, surface->radius / life_size_radius) : 1;
+}
+
+GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *settings,
+                               const GullyWorldTables *tables, const GullyWorldMaps *maps,
+                               const GullyRun *run, GullyError *error) {
+    const GullySurface *surface = terrain->surface;
+    if (!gully_run_check(run, error) || !gully_world_check(settings, error) ||
+        !gully_world_check_surface(surface, error))
+        return NULL;
+    GullyWorld *world = gully_allocate(1, sizeof *world, error);
+    if (!world) return NULL;
+    world->terrain = terrain;
+    world->settings = *settings;
+    world->tables = *tables;
+    world->scale = gully_world_scale(surface, settings);
+
+    GullyBuild build = {.world = world,
+                        .terrain = terrain,
+                        .surface = surface,
+                        .settings = &world->settings,
+                        .tables = &world->tables,
+                        .maps = maps ? *maps : (GullyWorldMaps){0},
+                        .run = run,
+                        .threads = gully_run_threads(run)};
+    const bool ok = build_world(&build, error);
+    gully_free(build.variation);
+    gully_free(build.woodland);
+    if (ok) return world;
+    gully_world_destroy(world);
+    return NULL;
+}
+
+void gully_world_destroy(GullyWorld *world) {
+    if (!world) return;
+    gully_free(world->regions);
+    gully_free(world->corners);
+    gully_free(world->settlements);
+    gully_free(world->routes);
+    gully_free(world->stations);
+    gully_free(world);
+}
+
+static uint64_t hash_point(uint64_t hash, GullyVec3 point, double extra) {
+    const float parts[] = {(float)point.x, (float)point.y, (float)point.z, (float)extra};
+    return gully_random(hash, gully_hash(parts, GULLY_COUNT(parts)));
+}
+
+uint64_t gully_world_hash(const GullyWorld *world) {
+    const GullyTerrain *terrain = world->terrain;
+    /* A sum, because the layers' order depends on which the terrain came with. */
+    uint64_t hash = 0;
+    for (int32_t k = 0; k < terrain->layer_count; k++)
+        hash += gully_hash(terrain->layers[k].values, terrain->surface->vertex_count);
+    for (uint32_t k = 0; k < world->settlement_count; k++)
+        hash = hash_point(hash, world->settlements[k].point, world->settlements[k].radius);
+    for (uint32_t k = 0; k < world->station_count; k++)
+        hash = hash_point(hash, world->stations[k].point, world->stations[k].height);
+    return hash;
+}

@@ -1,5 +1,6 @@
 #include "bench/document.h"
 #include "io/files.h"
+#include "io/path.h"
 #include <string.h>
 
 enum { MAX_FIGURE_BYTES = 1 << 28 };

@@ -1,5 +1,6 @@
 #include "bench/gnuplot.h"
 #include "bench/process.h"
+#include "io/path.h"
 #include <stdlib.h>
 #include <string.h>
 

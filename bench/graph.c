@@ -3,26 +3,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIELD(name, type, member, help)                                                            \
-    { name, GULLY_FIELD_##type, offsetof(BenchGraph, member), 0, 0, help, NULL }
-
 static const char *const style_names[] = {"lines", "points", "bars", NULL};
 static const GullyField graph_fields[] = {
-    FIELD("title", TEXT, title, "the graph's title"),
-    FIELD("about", TEXT, about, "its caption in the report"),
-    FIELD("experiments", TEXT, experiments, "the experiments to draw, as a,b"),
-    FIELD("x", NAME, x, "the column along the bottom, such as level; for bars, one or more"),
-    FIELD("y", TEXT, y, "the column or columns to draw"),
-    FIELD("series", TEXT, series, "the columns that tell the lines apart"),
-    FIELD("panels", NAME, panels, "a panel for each value of this column"),
-    FIELD("where", TEXT, where, "the rows to keep, as kernel=scalar,simd,shape=cube"),
-    FIELD("relative-to", TEXT, relative_to, "divide by the matching row with these values"),
-    {"style", GULLY_FIELD_CHOICE, offsetof(BenchGraph, style), 0, 0, "the look", style_names},
-    FIELD("log", NAME, log, "the logarithmic axes: x, y, both as x,y, or none"),
-    FIELD("target", TEXT, target, "a line to draw, as VALUE,NAME"),
-    FIELD("ideal", BOOL, ideal, "draw the line y = x"),
-    FIELD("x-title", TEXT, x_title, "in place of the column's own"),
-    FIELD("y-title", TEXT, y_title, "in place of the column's own"),
+    GULLY_FIELD(BenchGraph, title, "title", TEXT, "the graph's title"),
+    GULLY_FIELD(BenchGraph, about, "about", TEXT, "its caption in the report"),
+    GULLY_FIELD(BenchGraph, experiments, "experiments", TEXT, "the experiments to draw, as a,b"),
+    GULLY_FIELD(BenchGraph, x, "x", NAME,
+                "the column along the bottom, such as level; for bars, one or more"),
+    GULLY_FIELD(BenchGraph, y, "y", TEXT, "the column or columns to draw"),
+    GULLY_FIELD(BenchGraph, series, "series", TEXT, "the columns that tell the lines apart"),
+    GULLY_FIELD(BenchGraph, panels, "panels", NAME, "a panel for each value of this column"),
+    GULLY_FIELD(BenchGraph, where, "where", TEXT,
+                "the rows to keep, as kernel=scalar,simd,shape=cube"),
+    GULLY_FIELD(BenchGraph, relative_to, "relative-to", TEXT,
+                "divide by the matching row with these values"),
+    GULLY_CHOICE(BenchGraph, style, "style", style_names, "the look"),
+    GULLY_FIELD(BenchGraph, log, "log", NAME, "the logarithmic axes: x, y, both as x,y, or none"),
+    GULLY_FIELD(BenchGraph, target, "target", TEXT, "a line to draw, as VALUE,NAME"),
+    GULLY_FIELD(BenchGraph, ideal, "ideal", BOOL, "draw the line y = x"),
+    GULLY_FIELD(BenchGraph, x_title, "x-title", TEXT, "in place of the column's own"),
+    GULLY_FIELD(BenchGraph, y_title, "y-title", TEXT, "in place of the column's own"),
 };
 const GullySchema bench_graph_schema = {"graph", graph_fields, GULLY_COUNT(graph_fields)};
 

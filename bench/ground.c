@@ -4,20 +4,21 @@
 #include <gully/tin.h>
 #include <stdio.h>
 
-#define FIELD(name, type, member, low, high, help)                                                 \
-    { name, GULLY_FIELD_##type, offsetof(BenchGround, member), low, high, help, NULL }
-
 static const GullyField ground_fields[] = {
-    {"shape", GULLY_FIELD_CHOICE, offsetof(BenchGround, shape), 0, 0, "surface", gully_shape_names},
-    FIELD("level", INT, level, -1, GULLY_MAX_LEVEL, "subdivisions; -1 keeps an input's detail"),
-    FIELD("columns", INT, columns, 0, GULLY_MAX_SIDE, "a plane's columns, in place of a level"),
-    FIELD("rows", INT, rows, 0, GULLY_MAX_SIDE, "a plane's rows, in place of a level"),
-    FIELD("input", PATH, input, 0, 0, "a terrain file"),
-    FIELD("recipe", PATH, recipe, 0, 0, "a recipe, if there is no input"),
-    FIELD("hills", BOOL, hills, 0, 0, "dry fractal hills, in place of a recipe's noises"),
-    FIELD("terrain-seed", SEED, terrain_seed, 0, 0, "seed of the noise"),
-    FIELD("sea", REAL, sea, 0, 1, "the share of the area to flood"),
-    FIELD("voids", REAL, voids, 0, 1, "the share of the vertices to make void"),
+    GULLY_CHOICE(BenchGround, shape, "shape", gully_shape_names, "surface"),
+    GULLY_RANGE(BenchGround, level, "level", INT, -1, GULLY_MAX_LEVEL,
+                "subdivisions; -1 keeps an input's detail"),
+    GULLY_RANGE(BenchGround, columns, "columns", INT, 0, GULLY_MAX_SIDE,
+                "a plane's columns, in place of a level"),
+    GULLY_RANGE(BenchGround, rows, "rows", INT, 0, GULLY_MAX_SIDE,
+                "a plane's rows, in place of a level"),
+    GULLY_FIELD(BenchGround, input, "input", PATH, "a terrain file"),
+    GULLY_FIELD(BenchGround, recipe, "recipe", PATH, "a recipe, if there is no input"),
+    GULLY_FIELD(BenchGround, hills, "hills", BOOL,
+                "dry fractal hills, in place of a recipe's noises"),
+    GULLY_FIELD(BenchGround, terrain_seed, "terrain-seed", SEED, "seed of the noise"),
+    GULLY_RANGE(BenchGround, sea, "sea", REAL, 0, 1, "the share of the area to flood"),
+    GULLY_RANGE(BenchGround, voids, "voids", REAL, 0, 1, "the share of the vertices to make void"),
 };
 const GullySchema bench_ground_schema = {"ground", ground_fields, GULLY_COUNT(ground_fields)};
 const GullySchema bench_size_schema = {"size", ground_fields, 2};

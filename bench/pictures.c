@@ -15,10 +15,10 @@ typedef struct Scene {
 } Scene;
 
 static const GullyField scene_fields[] = {
-    {"before", GULLY_FIELD_BOOL, offsetof(Scene, before), 0, 0, "a row without erosion", NULL},
-    {"pixels", GULLY_FIELD_INT, offsetof(Scene, pixels), 32, 2048, "a panel's width", NULL},
-    {"zoom", GULLY_FIELD_REAL, offsetof(Scene, zoom), 1, 1000, "a globe's magnification", NULL},
-    {"centre", GULLY_FIELD_PAIR, offsetof(Scene, centre), -180, 180, "latitude, longitude", NULL},
+    GULLY_FIELD(Scene, before, "before", BOOL, "a row without erosion"),
+    GULLY_RANGE(Scene, pixels, "pixels", INT, 32, 2048, "a panel's width"),
+    GULLY_RANGE(Scene, zoom, "zoom", REAL, 1, 1000, "a globe's magnification"),
+    GULLY_RANGE(Scene, centre, "centre", PAIR, -180, 180, "latitude, longitude"),
 };
 static const GullySchema scene_schema = {"picture", scene_fields, GULLY_COUNT(scene_fields)};
 

@@ -4,14 +4,15 @@
 #include "bench/trial.h"
 #include <unistd.h>
 
-#define FIELD(name, type, member, low, high, help)                                                 \
-    { name, GULLY_FIELD_##type, offsetof(BenchProtocol, member), low, high, help, NULL }
-
 static const GullyField protocol_fields[] = {
-    FIELD("samples", INT, samples, 1, BENCH_MAX_SAMPLES, "samples of each configuration"),
-    FIELD("budget", REAL, budget, 0.001, 1e6, "seconds after which a run is stopped and marked"),
-    FIELD("least", REAL, least, 0, 1e4, "seconds that a sample goes on repeating its run"),
-    FIELD("warm-up", REAL, warm_up, 0, 1e6, "a first run shorter than these seconds is dropped"),
+    GULLY_RANGE(BenchProtocol, samples, "samples", INT, 1, BENCH_MAX_SAMPLES,
+                "samples of each configuration"),
+    GULLY_RANGE(BenchProtocol, budget, "budget", REAL, 0.001, 1e6,
+                "seconds after which a run is stopped and marked"),
+    GULLY_RANGE(BenchProtocol, least, "least", REAL, 0, 1e4,
+                "seconds that a sample goes on repeating its run"),
+    GULLY_RANGE(BenchProtocol, warm_up, "warm-up", REAL, 0, 1e6,
+                "a first run shorter than these seconds is dropped"),
 };
 const GullySchema bench_protocol_schema = {"protocol", protocol_fields,
                                            GULLY_COUNT(protocol_fields)};

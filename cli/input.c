@@ -1,5 +1,7 @@
 #include "cli/input.h"
-#include "io/files.h"
+#include "io/path.h"
+#include "io/terrain/sea.h"
+#include "io/terrain/write.h"
 #include <gully/geojson.h>
 #include <gully/pyramid.h>
 #include <string.h>

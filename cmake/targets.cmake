@@ -8,7 +8,7 @@ function(gully_configure target)
                              $<$<BOOL:${GULLY_EMULATE_AVX512}>:GULLY_EMULATE_AVX512>)
   # Fused multiply-adds would change the bits from one CPU to the next.
   target_compile_options(${target} PRIVATE
-    -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition
+    -UNDEBUG -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla -Wno-psabi
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${GULLY_WERROR}>:-Werror>)

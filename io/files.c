@@ -1,11 +1,10 @@
 #include "io/files.h"
+#include "io/path.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,21 +22,6 @@ static bool cannot(const char *verb, const char *path, GullyError *error) {
     return GULLY_FAIL(error, GULLY_SYSTEM, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-const char *gully_extension(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
-}
-
-bool gully_has_extension(const char *path, const char *extension) {
-    return strcasecmp(gully_extension(path), extension) == 0;
-}
-
-/* `buffer` may hold the result. */
-static const char *folder_of(const char *path, char buffer[PATH_MAX]) {
-    snprintf(buffer, PATH_MAX, "%s", path);
-    return dirname(buffer);
-}
-
 bool gully_check_writable(const char *path, GullyError *error) {
     struct stat status;
     if (stat(path, &status) == 0) {
@@ -49,7 +33,7 @@ bool gully_check_writable(const char *path, GullyError *error) {
         return cannot("write", path, error);
     }
     char buffer[PATH_MAX];
-    const char *folder = folder_of(path, buffer);
+    const char *folder = gully_path_folder(path, buffer, sizeof buffer);
     if (access(folder, W_OK | X_OK) == 0) return true;
     if (errno != ENOENT) return cannot("write", path, error);
     return GULLY_FAIL(error, GULLY_SYSTEM, "cannot write %s: there is no folder %s", path, folder);
@@ -59,7 +43,7 @@ static void choose_aside_name(Pending *file) {
     char buffer[PATH_MAX];
     const uint64_t seed = (uint64_t)(gully_seconds() * 1e9) ^ (uintptr_t)file;
     snprintf(file->aside, sizeof file->aside, "%s/.gully-%016llx.part",
-             folder_of(file->path, buffer),
+             gully_path_folder(file->path, buffer, sizeof buffer),
              (unsigned long long)gully_random(seed, (uint64_t)getpid()));
 }
 
@@ -68,8 +52,8 @@ static int open_aside(Pending *file) {
 #ifdef O_TMPFILE
     char buffer[PATH_MAX];
     if (access("/proc/self/fd", X_OK) == 0) {
-        const int unnamed =
-            open(folder_of(file->path, buffer), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+        const int unnamed = open(gully_path_folder(file->path, buffer, sizeof buffer),
+                                 O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
         if (unnamed >= 0) return unnamed;
     }
 #endif
@@ -223,6 +207,6 @@ bool gully_make_folder(const char *path, GullyError *error) {
                GULLY_FAIL(error, GULLY_SYSTEM, "%s is there, but is not a folder", path);
     if (errno != ENOENT || !*path) return cannot("make the folder", path, error);
     char buffer[PATH_MAX];
-    return gully_make_folder(folder_of(path, buffer), error) &&
+    return gully_make_folder(gully_path_folder(path, buffer, sizeof buffer), error) &&
            (mkdir(path, 0777) == 0 || errno == EEXIST || cannot("make the folder", path, error));
 }

@@ -4,7 +4,6 @@
 #define IO_FILES_H
 
 #include <gully/io.h>
-#include <gully/resample.h>
 #include <stdio.h>
 
 /* Files that appear together. Start from zeros, and always end with gully_files_finish:
@@ -34,25 +33,5 @@ bool gully_file_write(const char *path, const void *bytes, size_t size, GullyErr
 char *gully_file_read(const char *path, size_t limit, size_t *size, GullyError *error);
 /* Makes a folder and any that are missing above it. */
 bool gully_make_folder(const char *path, GullyError *error);
-
-/* The last dot of the file's name and what follows it, or the empty text at the path's end. */
-const char *gully_extension(const char *path);
-/* Ignores letter case; `extension` starts with its dot. */
-bool gully_has_extension(const char *path, const char *extension);
-
-/* The layer, or an error that lists those that there are. */
-const float *gully_terrain_require_layer(const GullyTerrain *terrain, const char *name,
-                                         GullyError *error);
-/* The sea layer; a new one is filled from the sea's level. */
-float *gully_terrain_mark_sea(GullyTerrain *terrain, const GullyRun *run, GullyError *error);
-
-/* Fails on what gully_terrain_write would refuse for any terrain. */
-bool gully_output_check(const char *path, const GullyOutput *output, GullyError *error);
-/* The map that it would write. A planet that was wrapped from a map takes that map's size. */
-GullyView gully_output_view(const GullyTerrain *terrain, const GullyOutput *output);
-/* gully_terrain_write, as part of a set. */
-bool gully_terrain_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
-                         const GullyOutput *output, const GullyRun *run, GullyNotes *notes,
-                         GullyError *error);
 
 #endif

@@ -12,22 +12,23 @@ GullyLodSettings gully_lod_defaults(void) {
                               .morph_seconds = 0.5};
 }
 
-#define AT(member) offsetof(GullyLodSettings, member)
 static const GullyField fields[] = {
-    {"memory", GULLY_FIELD_REAL, AT(memory), 0, 1e6, "the chunk cache's budget, in MB", NULL},
-    {"slots", GULLY_FIELD_INT, AT(slots), 0, 1 << 24, "the most chunks held; 0 for no limit", NULL},
-    {"loaders", GULLY_FIELD_INT, AT(loaders), 0, GULLY_MAX_THREADS,
-     "background threads; 0 for one fewer than the cores", NULL},
-    {"pixel-error", GULLY_FIELD_REAL, AT(pixel_error), 0.1, 1000,
-     "how far the ground may be drawn from its place, in pixels", NULL},
-    {"cell-pixels", GULLY_FIELD_REAL, AT(cell_pixels), 0.5, 1000,
-     "the widest that a cell may look, in pixels", NULL},
-    {"hysteresis", GULLY_FIELD_REAL, AT(hysteresis), 1, 4,
-     "how many times further away a chunk merges than it splits", NULL},
-    {"hidden-detail", GULLY_FIELD_REAL, AT(hidden_detail), 0, 1,
-     "the resolution outside the view, from 0 to 1", NULL},
-    {"morph-seconds", GULLY_FIELD_REAL, AT(morph_seconds), 0, 10,
-     "how long a split takes to show, in seconds", NULL},
+    GULLY_RANGE(GullyLodSettings, memory, "memory", REAL, 0, 1e6,
+                "the chunk cache's budget, in MB"),
+    GULLY_RANGE(GullyLodSettings, slots, "slots", INT, 0, 1 << 24,
+                "the most chunks held; 0 for no limit"),
+    GULLY_RANGE(GullyLodSettings, loaders, "loaders", INT, 0, GULLY_MAX_THREADS,
+                "background threads; 0 for one fewer than the cores"),
+    GULLY_RANGE(GullyLodSettings, pixel_error, "pixel-error", REAL, 0.1, 1000,
+                "how far the ground may be drawn from its place, in pixels"),
+    GULLY_RANGE(GullyLodSettings, cell_pixels, "cell-pixels", REAL, 0.5, 1000,
+                "the widest that a cell may look, in pixels"),
+    GULLY_RANGE(GullyLodSettings, hysteresis, "hysteresis", REAL, 1, 4,
+                "how many times further away a chunk merges than it splits"),
+    GULLY_RANGE(GullyLodSettings, hidden_detail, "hidden-detail", REAL, 0, 1,
+                "the resolution outside the view, from 0 to 1"),
+    GULLY_RANGE(GullyLodSettings, morph_seconds, "morph-seconds", REAL, 0, 10,
+                "how long a split takes to show, in seconds"),
 };
 const GullySchema gully_lod_schema = {"detail", fields, GULLY_COUNT(fields)};
 

@@ -10,7 +10,7 @@ endif()
 add_executable(gully-tests)
 gully_add_sources(gully-tests ${sources})
 gully_configure_test(gully-tests)
-target_compile_options(gully-tests PRIVATE -O1 -UNDEBUG -Wno-pedantic -Wno-conversion
+target_compile_options(gully-tests PRIVATE -O1 -Wno-pedantic -Wno-conversion
                        -Wno-double-promotion -Wno-missing-prototypes -Wno-format-nonliteral)
 target_compile_definitions(gully-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                BUILD_DIR="${PROJECT_BINARY_DIR}")

@@ -1,6 +1,6 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
-#include "io/files.h"
+#include "io/path.h"
 #include "viewer/app.h"
 #include <stdio.h>
 #include <string.h>

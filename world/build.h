@@ -37,7 +37,7 @@ GullyPassWork gully_pass_exemplar, gully_pass_island, gully_pass_climate, gully_
     gully_pass_biomes, gully_pass_splat, gully_pass_vegetation;
 
 /* Independent streams of random numbers. */
-typedef enum GullyStream {
+typedef enum GullyRandomStream {
     GULLY_STREAM_ISLAND,
     GULLY_STREAM_VARIATION,
     GULLY_STREAM_SITES,
@@ -47,9 +47,9 @@ typedef enum GullyStream {
     GULLY_STREAM_CLUMPS,
     GULLY_STREAM_PLANTS,
     GULLY_STREAM_PROPS,
-} GullyStream;
+} GullyRandomStream;
 
-static inline uint64_t gully_world_seed(const GullyWorld *world, GullyStream stream) {
+static inline uint64_t gully_world_seed(const GullyWorld *world, GullyRandomStream stream) {
     return gully_random(world->settings.seed, stream);
 }
 

@@ -31,123 +31,127 @@ GullyWorldSettings gully_world_defaults(void) {
     };
 }
 
-#define FIELD(name, type, member, low, high, help)                                                 \
-    { name, GULLY_FIELD_##type, offsetof(SETTINGS, member), low, high, help, NULL }
-#define FILE_FIELD(name, member, help) FIELD(name, PATH, member, 0, 0, help)
-
-#define SETTINGS GullyWorldSettings
 static const GullyField world_fields[] = {
-    FIELD("seed", SEED, seed, 0, 0, "seed of the regions, names and plants"),
-    {"until", GULLY_FIELD_CHOICE, offsetof(SETTINGS, until), 0, 0, "the last pass to run",
-     gully_pass_names},
-    FIELD("scale", REAL, scale, 0, 1000, "size of plants, roads and houses; 0 chooses"),
-    FILE_FIELD("biomes", biomes, "a table of biomes, in place of the one that ships"),
-    FILE_FIELD("species", species, "a table of species"),
-    FILE_FIELD("themes", themes, "a table of lands and themes"),
+    GULLY_FIELD(GullyWorldSettings, seed, "seed", SEED, "seed of the regions, names and plants"),
+    GULLY_CHOICE(GullyWorldSettings, until, "until", gully_pass_names, "the last pass to run"),
+    GULLY_RANGE(GullyWorldSettings, scale, "scale", REAL, 0, 1000,
+                "size of plants, roads and houses; 0 chooses"),
+    GULLY_FIELD(GullyWorldSettings, biomes, "biomes", PATH,
+                "a table of biomes, in place of the one that ships"),
+    GULLY_FIELD(GullyWorldSettings, species, "species", PATH, "a table of species"),
+    GULLY_FIELD(GullyWorldSettings, themes, "themes", PATH, "a table of lands and themes"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyExemplarSettings
 static const GullyField exemplar_fields[] = {
-    FILE_FIELD("map", map, "a terrain whose distribution of heights to match"),
-    FIELD("strength", REAL, strength, 0, 1, "1 matches it fully"),
+    GULLY_FIELD(GullyExemplarSettings, map, "map", PATH,
+                "a terrain whose distribution of heights to match"),
+    GULLY_RANGE(GullyExemplarSettings, strength, "strength", REAL, 0, 1, "1 matches it fully"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyIslandSettings
 static const GullyField island_fields[] = {
-    FIELD("size", REAL, size, 0, 1, "share of the map's width that an island spans; 0 for none"),
-    FIELD("roughness", REAL, roughness, 0, 1, "depth of its bays; 0 is an ellipse"),
+    GULLY_RANGE(GullyIslandSettings, size, "size", REAL, 0, 1,
+                "share of the map's width that an island spans; 0 for none"),
+    GULLY_RANGE(GullyIslandSettings, roughness, "roughness", REAL, 0, 1,
+                "depth of its bays; 0 is an ellipse"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyClimateSettings
 static const GullyField climate_fields[] = {
-    FIELD("equator", REAL, equator, -100, 100, "mean °C at sea level on the equator"),
-    FIELD("pole", REAL, pole, -100, 100, "mean °C at sea level at the poles"),
-    FIELD("lapse", REAL, lapse, 0, 100, "°C colder for each km up"),
-    FIELD("air-scale", REAL, air_scale, 0, 1e6,
-          "metres of Earth's air that a metre stands for; 0 chooses"),
-    FIELD("latitudes", PAIR, latitudes, -90, 90, "of a flat map's south and north edges"),
-    FIELD("tilt", REAL, tilt, 0, 45, "degrees of axial tilt, which makes monsoons"),
-    FIELD("wind", REAL, wind, 0, 360, "degrees from north that it blows from; else by latitude"),
-    FIELD("humidity", REAL, humidity, 0, 10, "multiplies the rain"),
-    FIELD("shadow", REAL, shadow, 0, 10, "strength of rain shadows"),
+    GULLY_RANGE(GullyClimateSettings, equator, "equator", REAL, -100, 100,
+                "mean °C at sea level on the equator"),
+    GULLY_RANGE(GullyClimateSettings, pole, "pole", REAL, -100, 100,
+                "mean °C at sea level at the poles"),
+    GULLY_RANGE(GullyClimateSettings, lapse, "lapse", REAL, 0, 100, "°C colder for each km up"),
+    GULLY_RANGE(GullyClimateSettings, air_scale, "air-scale", REAL, 0, 1e6,
+                "metres of Earth's air that a metre stands for; 0 chooses"),
+    GULLY_RANGE(GullyClimateSettings, latitudes, "latitudes", PAIR, -90, 90,
+                "of a flat map's south and north edges"),
+    GULLY_RANGE(GullyClimateSettings, tilt, "tilt", REAL, 0, 45,
+                "degrees of axial tilt, which makes monsoons"),
+    GULLY_RANGE(GullyClimateSettings, wind, "wind", REAL, 0, 360,
+                "degrees from north that it blows from; else by latitude"),
+    GULLY_RANGE(GullyClimateSettings, humidity, "humidity", REAL, 0, 10, "multiplies the rain"),
+    GULLY_RANGE(GullyClimateSettings, shadow, "shadow", REAL, 0, 10, "strength of rain shadows"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyRegionSettings
 static const GullyField region_fields[] = {
-    FIELD("theme", NAME, theme, 0, 0, "a theme from the table, which labels the regions"),
-    FIELD("count", INT, count, 0, 2000, "regions on land; 0 chooses"),
-    FIELD("landforms", REAL, landforms, 0, 10, "size of cliffs, terraces and crags; 0 for none"),
+    GULLY_FIELD(GullyRegionSettings, theme, "theme", NAME,
+                "a theme from the table, which labels the regions"),
+    GULLY_RANGE(GullyRegionSettings, count, "count", INT, 0, 2000, "regions on land; 0 chooses"),
+    GULLY_RANGE(GullyRegionSettings, landforms, "landforms", REAL, 0, 10,
+                "size of cliffs, terraces and crags; 0 for none"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyWaterSettings
 static const GullyField water_fields[] = {
-    FIELD("river-area", REAL, river_area, 0, 1e9, "km² drained at a river's source; 0 chooses"),
-    FIELD("lakes", BOOL, lakes, 0, 0, "hollows hold water where there is rain enough"),
+    GULLY_RANGE(GullyWaterSettings, river_area, "river-area", REAL, 0, 1e9,
+                "km² drained at a river's source; 0 chooses"),
+    GULLY_FIELD(GullyWaterSettings, lakes, "lakes", BOOL,
+                "hollows hold water where there is rain enough"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyRouteSettings
 static const GullyField route_fields[] = {
-    FIELD("waypoints", TEXT, waypoints, 0, 0, "places to join: X,Y X,Y in metres, or LON,LAT"),
-    FIELD("links", INT, links, 0, 100000, "the most to build between settlements"),
-    FIELD("grade", REAL, grade, 0.0001, 2, "steepest rise over run"),
-    FIELD("width", REAL, width, 0.1, 1000, "metres"),
-    FIELD("depth", REAL, depth, 0, 100, "metres that the bed lies below the surface"),
-    FIELD("bank", REAL, bank, 0.1, 10, "rise over run of cuttings and embankments"),
-    FIELD("detour", REAL, detour, 1, 100, "add a link where the way round costs this much more"),
+    GULLY_FIELD(GullyRouteSettings, waypoints, "waypoints", TEXT,
+                "places to join: X,Y X,Y in metres, or LON,LAT"),
+    GULLY_RANGE(GullyRouteSettings, links, "links", INT, 0, 100000,
+                "the most to build between settlements"),
+    GULLY_RANGE(GullyRouteSettings, grade, "grade", REAL, 0.0001, 2, "steepest rise over run"),
+    GULLY_RANGE(GullyRouteSettings, width, "width", REAL, 0.1, 1000, "metres"),
+    GULLY_RANGE(GullyRouteSettings, depth, "depth", REAL, 0, 100,
+                "metres that the bed lies below the surface"),
+    GULLY_RANGE(GullyRouteSettings, bank, "bank", REAL, 0.1, 10,
+                "rise over run of cuttings and embankments"),
+    GULLY_RANGE(GullyRouteSettings, detour, "detour", REAL, 1, 100,
+                "add a link where the way round costs this much more"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullySunlightSettings
 static const GullyField sunlight_fields[] = {
-    FIELD("declination", REAL, declination, -90, 90, "the sun's latitude; 0 is an equinox"),
-    FIELD("steps", INT, steps, 2, 96, "places of the sun in the day"),
-    FIELD("diffuse", REAL, diffuse, 0, 1, "share of the light that comes from the whole sky"),
-    FIELD("shadows", BOOL, shadows, 0, 0, "the terrain casts shadows"),
+    GULLY_RANGE(GullySunlightSettings, declination, "declination", REAL, -90, 90,
+                "the sun's latitude; 0 is an equinox"),
+    GULLY_RANGE(GullySunlightSettings, steps, "steps", INT, 2, 96, "places of the sun in the day"),
+    GULLY_RANGE(GullySunlightSettings, diffuse, "diffuse", REAL, 0, 1,
+                "share of the light that comes from the whole sky"),
+    GULLY_FIELD(GullySunlightSettings, shadows, "shadows", BOOL, "the terrain casts shadows"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyCoverSettings
 static const GullyField cover_fields[] = {
-    FIELD("blend", REAL, blend, 0.05, 10, "width of the borders between biomes"),
-    FIELD("cliff", REAL, cliff, 0, 10, "rise over run at which ground is half rock; 0 chooses"),
-    FIELD("strata", REAL, strata, 0, 1e5, "metres from one bed of rock to the next; 0 chooses"),
-    FIELD("snow", REAL, snow, -100, 100, "mean °C at which ground is half snow"),
-    FIELD("trees", REAL, trees, 0, 10, "multiplies the density of trees"),
-    FIELD("detail", REAL, detail, 0, 10, "multiplies the density of grass and other detail"),
+    GULLY_RANGE(GullyCoverSettings, blend, "blend", REAL, 0.05, 10,
+                "width of the borders between biomes"),
+    GULLY_RANGE(GullyCoverSettings, cliff, "cliff", REAL, 0, 10,
+                "rise over run at which ground is half rock; 0 chooses"),
+    GULLY_RANGE(GullyCoverSettings, strata, "strata", REAL, 0, 1e5,
+                "metres from one bed of rock to the next; 0 chooses"),
+    GULLY_RANGE(GullyCoverSettings, snow, "snow", REAL, -100, 100,
+                "mean °C at which ground is half snow"),
+    GULLY_RANGE(GullyCoverSettings, trees, "trees", REAL, 0, 10, "multiplies the density of trees"),
+    GULLY_RANGE(GullyCoverSettings, detail, "detail", REAL, 0, 10,
+                "multiplies the density of grass and other detail"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyPaintSettings
 static const GullyField paint_fields[] = {
-    FILE_FIELD("temperature", temperature, "a grey picture, or a raster in °C"),
-    FIELD("temperature-range", PAIR, temperature_range, -273, 1000, "°C of black and white"),
-    FILE_FIELD("rain", rain, "a grey picture, or a raster in mm a year"),
-    FIELD("rain-range", PAIR, rain_range, 0, 1e5, "mm a year of black and white"),
-    FILE_FIELD("wetness", wetness, "a grey picture: white is sodden"),
-    FILE_FIELD("sunlight", sunlight, "a grey picture: white is full sun"),
-    FILE_FIELD("regions", regions, "a picture in the lands' colours"),
-    FILE_FIELD("roads", roads, "a grey picture: white is road"),
-    FILE_FIELD("biomes", biomes, "a picture in the biomes' colours"),
-    FILE_FIELD("splat", splat, "a picture in the grounds' colours"),
-    FILE_FIELD("trees", trees, "a grey picture: white is closed forest"),
-    FILE_FIELD("detail", detail, "a grey picture: white is thick grass"),
+    GULLY_FIELD(GullyPaintSettings, temperature, "temperature", PATH,
+                "a grey picture, or a raster in °C"),
+    GULLY_RANGE(GullyPaintSettings, temperature_range, "temperature-range", PAIR, -273, 1000,
+                "°C of black and white"),
+    GULLY_FIELD(GullyPaintSettings, rain, "rain", PATH, "a grey picture, or a raster in mm a year"),
+    GULLY_RANGE(GullyPaintSettings, rain_range, "rain-range", PAIR, 0, 1e5,
+                "mm a year of black and white"),
+    GULLY_FIELD(GullyPaintSettings, wetness, "wetness", PATH, "a grey picture: white is sodden"),
+    GULLY_FIELD(GullyPaintSettings, sunlight, "sunlight", PATH,
+                "a grey picture: white is full sun"),
+    GULLY_FIELD(GullyPaintSettings, regions, "regions", PATH, "a picture in the lands' colours"),
+    GULLY_FIELD(GullyPaintSettings, roads, "roads", PATH, "a grey picture: white is road"),
+    GULLY_FIELD(GullyPaintSettings, biomes, "biomes", PATH, "a picture in the biomes' colours"),
+    GULLY_FIELD(GullyPaintSettings, splat, "splat", PATH, "a picture in the grounds' colours"),
+    GULLY_FIELD(GullyPaintSettings, trees, "trees", PATH, "a grey picture: white is closed forest"),
+    GULLY_FIELD(GullyPaintSettings, detail, "detail", PATH, "a grey picture: white is thick grass"),
 };
-#undef SETTINGS
 
-#define SETTINGS GullyAtlasSettings
 static const GullyField atlas_fields[] = {
-    FIELD("title", TEXT, title, 0, 0, "the page's title; else the input's name"),
-    FIELD("width", INT, width, 400, 12000, "pixels"),
-    FILE_FIELD("font", font, "a TrueType font; else Liberation Serif"),
-    FILE_FIELD("italic", italic, "its italic"),
+    GULLY_FIELD(GullyAtlasSettings, title, "title", TEXT,
+                "the page's title; else the input's name"),
+    GULLY_RANGE(GullyAtlasSettings, width, "width", INT, 400, 12000, "pixels"),
+    GULLY_FIELD(GullyAtlasSettings, font, "font", PATH, "a TrueType font; else Liberation Serif"),
+    GULLY_FIELD(GullyAtlasSettings, italic, "italic", PATH, "its italic"),
 };
-#undef SETTINGS
 
 #define SECTION(member, fields)                                                                    \
     { {#member, fields, GULLY_COUNT(fields)}, offsetof(GullyWorldSettings, member) }

@@ -8,7 +8,7 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"mesh", GULLY_FIELD_BOOL, offsetof(State, mesh), 0, 0, "write positions and triangles", NULL},
+    GULLY_FIELD(State, mesh, "mesh", BOOL, "write positions and triangles"),
 };
 static const GullySchema schema = {"builder", fields, GULLY_COUNT(fields)};
 

@@ -20,8 +20,8 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"limit", GULLY_FIELD_CHOICE, offsetof(State, limit), 0, 0, "the part of a step", limit_names},
-    {"rule", GULLY_FIELD_NAME, offsetof(State, physics.settings.rule), 0, 0, "the physics", NULL},
+    GULLY_CHOICE(State, limit, "limit", limit_names, "the part of a step"),
+    GULLY_FIELD(State, physics.settings.rule, "rule", NAME, "the physics"),
 };
 static const GullySchema schema = {"ceiling", fields, GULLY_COUNT(fields)};
 

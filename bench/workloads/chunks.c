@@ -16,10 +16,10 @@ typedef struct State {
 
 static const char *const forms[] = {"simple", "ridged", "billow", NULL};
 static const GullyField fields[] = {
-    {"octaves", GULLY_FIELD_INT, offsetof(State, octaves), 1, 24, "octaves of simplex noise", NULL},
-    {"form", GULLY_FIELD_CHOICE, offsetof(State, form), 0, 0, "the octaves' form", forms},
-    {"reuse", GULLY_FIELD_BOOL, offsetof(State, reuse), 0, 0,
-     "take coarse octaves from the parent; otherwise compute them at every sample", NULL},
+    GULLY_RANGE(State, octaves, "octaves", INT, 1, 24, "octaves of simplex noise"),
+    GULLY_CHOICE(State, form, "form", forms, "the octaves' form"),
+    GULLY_FIELD(State, reuse, "reuse", BOOL,
+                "take coarse octaves from the parent; otherwise compute them at every sample"),
 };
 static const GullySchema schema = {"chunks", fields, GULLY_COUNT(fields)};
 

@@ -23,9 +23,9 @@ typedef struct State {
 static const char *const queries[] = {"ground",   "ray",      "closest", "sphere",
                                       "contacts", "long-ray", NULL};
 static const GullyField fields[] = {
-    {"recipe", GULLY_FIELD_PATH, offsetof(State, recipe), 0, 0, "the planet", NULL},
-    {"query", GULLY_FIELD_CHOICE, offsetof(State, query), 0, 0, "what is asked", queries},
-    {"length", GULLY_FIELD_REAL, offsetof(State, length), 1, 1e8, "a long ray's metres", NULL},
+    GULLY_FIELD(State, recipe, "recipe", PATH, "the planet"),
+    GULLY_CHOICE(State, query, "query", queries, "what is asked"),
+    GULLY_RANGE(State, length, "length", REAL, 1, 1e8, "a long ray's metres"),
 };
 static const GullySchema schema = {"collision", fields, GULLY_COUNT(fields)};
 

@@ -59,10 +59,10 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"job", GULLY_FIELD_CHOICE, offsetof(State, job), 0, 0,
-     "a command, a process to erode with, or what to convert to", job_names},
-    {"scale", GULLY_FIELD_REAL, offsetof(State, scale), 0.01, 1000,
-     "multiplies the vertices of a plane given by its columns and rows", NULL},
+    GULLY_CHOICE(State, job, "job", job_names,
+                 "a command, a process to erode with, or what to convert to"),
+    GULLY_RANGE(State, scale, "scale", REAL, 0.01, 1000,
+                "multiplies the vertices of a plane given by its columns and rows"),
 };
 static const GullySchema schema = {"command", fields, GULLY_COUNT(fields)};
 

@@ -29,19 +29,17 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"recipe", GULLY_FIELD_PATH, offsetof(State, recipe), 0, 0,
-     "the planet, or the pyramid's detail", NULL},
-    {"input", GULLY_FIELD_PATH, offsetof(State, input), 0, 0, "a pyramid to fly over", NULL},
-    {"pyramid-level", GULLY_FIELD_INT, offsetof(State, pyramid_level), -1, 9,
-     "first write the recipe to a temporary pyramid of this depth; -1 for none", NULL},
-    {"recipe-detail", GULLY_FIELD_BOOL, offsetof(State, recipe_detail), 0, 0,
-     "add the recipe's finer octaves below a pyramid", NULL},
-    {"frames", GULLY_FIELD_INT, offsetof(State, frames), 2, 1e6, "frames from orbit to the ground",
-     NULL},
-    {"frame-ms", GULLY_FIELD_REAL, offsetof(State, frame_ms), 0.1, 1000,
-     "milliseconds between frames, each of which stands for a sixtieth of a second", NULL},
-    {"viewpoints", GULLY_FIELD_INT, offsetof(State, viewpoints), 1, GULLY_LOD_MAX_VIEWS,
-     "cameras, which descend on the same path one behind another", NULL},
+    GULLY_FIELD(State, recipe, "recipe", PATH, "the planet, or the pyramid's detail"),
+    GULLY_FIELD(State, input, "input", PATH, "a pyramid to fly over"),
+    GULLY_RANGE(State, pyramid_level, "pyramid-level", INT, -1, 9,
+                "first write the recipe to a temporary pyramid of this depth; -1 for none"),
+    GULLY_FIELD(State, recipe_detail, "recipe-detail", BOOL,
+                "add the recipe's finer octaves below a pyramid"),
+    GULLY_RANGE(State, frames, "frames", INT, 2, 1e6, "frames from orbit to the ground"),
+    GULLY_RANGE(State, frame_ms, "frame-ms", REAL, 0.1, 1000,
+                "milliseconds between frames, each of which stands for a sixtieth of a second"),
+    GULLY_RANGE(State, viewpoints, "viewpoints", INT, 1, GULLY_LOD_MAX_VIEWS,
+                "cameras, which descend on the same path one behind another"),
 };
 static const GullySchema schema = {"flight", fields, GULLY_COUNT(fields)};
 

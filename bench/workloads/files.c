@@ -17,9 +17,8 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"format", GULLY_FIELD_CHOICE, offsetof(State, format), 0, 0, "the file's extension", formats},
-    {"level", GULLY_FIELD_INT, offsetof(State, ground.level), 0, GULLY_MAX_LEVEL,
-     "the plane's subdivisions", NULL},
+    GULLY_CHOICE(State, format, "format", formats, "the file's extension"),
+    GULLY_RANGE(State, ground.level, "level", INT, 0, GULLY_MAX_LEVEL, "the plane's subdivisions"),
 };
 static const GullySchema schema = {"files", fields, GULLY_COUNT(fields)};
 

@@ -20,10 +20,9 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"live", GULLY_FIELD_INT, offsetof(State, live), 1, GULLY_MAX_LIVE_DROPS, "drops at a time",
-     NULL},
-    {"frames", GULLY_FIELD_INT, offsetof(State, frames), 1, MAX_FRAMES,
-     "frames after which to stop, if the drops have not run out", NULL},
+    GULLY_RANGE(State, live, "live", INT, 1, GULLY_MAX_LIVE_DROPS, "drops at a time"),
+    GULLY_RANGE(State, frames, "frames", INT, 1, MAX_FRAMES,
+                "frames after which to stop, if the drops have not run out"),
 };
 static const GullySchema schema = {"frames", fields, GULLY_COUNT(fields)};
 

@@ -13,8 +13,8 @@ typedef struct State {
 } State;
 
 static const GullyField fields[] = {
-    {"layers", GULLY_FIELD_INT, offsetof(State, layers), 1, 16, "layers of noise", NULL},
-    {"octaves", GULLY_FIELD_INT, offsetof(State, octaves), 1, 16, "octaves in each layer", NULL},
+    GULLY_RANGE(State, layers, "layers", INT, 1, 16, "layers of noise"),
+    GULLY_RANGE(State, octaves, "octaves", INT, 1, 16, "octaves in each layer"),
 };
 static const GullySchema schema = {"generate", fields, GULLY_COUNT(fields)};
 

@@ -15,12 +15,11 @@ typedef struct State {
 static const char *const stage_names[] = {"poisson", "delaunay", "both", NULL};
 static const char *const domain_names[] = {"tin", "tin-sphere", NULL};
 static const GullyField fields[] = {
-    {"stage", GULLY_FIELD_CHOICE, offsetof(State, stage), 0, 0, "what is timed", stage_names},
-    {"shape", GULLY_FIELD_CHOICE, offsetof(State, domain), 0, 0, "a square or a sphere",
-     domain_names},
-    {"points", GULLY_FIELD_INT, offsetof(State, points), GULLY_MIN_POINTS, GULLY_MAX_POINTS,
-     "the count to aim for", NULL},
-    {"seed", GULLY_FIELD_SEED, offsetof(State, seed), 0, 0, "of the points", NULL},
+    GULLY_CHOICE(State, stage, "stage", stage_names, "what is timed"),
+    GULLY_CHOICE(State, domain, "shape", domain_names, "a square or a sphere"),
+    GULLY_RANGE(State, points, "points", INT, GULLY_MIN_POINTS, GULLY_MAX_POINTS,
+                "the count to aim for"),
+    GULLY_FIELD(State, seed, "seed", SEED, "of the points"),
 };
 static const GullySchema schema = {"irregular", fields, GULLY_COUNT(fields)};
 

@@ -26,15 +26,15 @@ typedef struct State {
 static const char *const type_names[] = {"simplex", "perlin", "cellular", NULL};
 static const char *const layout_names[] = {"scattered", "grid", "chart", "far", NULL};
 static const GullyField fields[] = {
-    {"type", GULLY_FIELD_CHOICE, offsetof(State, type), 0, 0, "the kind of noise", type_names},
-    {"layout", GULLY_FIELD_CHOICE, offsetof(State, layout), 0, 0,
-     "where the points lie; far ones are millions of cells apart", layout_names},
-    {"dimensions", GULLY_FIELD_INT, offsetof(State, dimensions), 2, 3, "of the noise", NULL},
-    {"octaves", GULLY_FIELD_INT, offsetof(State, octaves), 1, GULLY_MAX_OCTAVES, "octaves", NULL},
-    {"wavelength", GULLY_FIELD_REAL, offsetof(State, wavelength), 0.01, 1e9,
-     "samples to a cell of the first octave", NULL},
-    {"recipe", GULLY_FIELD_PATH, offsetof(State, recipe), 0, 0,
-     "a recipe whose heights take the noise's place, at its own size", NULL},
+    GULLY_CHOICE(State, type, "type", type_names, "the kind of noise"),
+    GULLY_CHOICE(State, layout, "layout", layout_names,
+                 "where the points lie; far ones are millions of cells apart"),
+    GULLY_RANGE(State, dimensions, "dimensions", INT, 2, 3, "of the noise"),
+    GULLY_RANGE(State, octaves, "octaves", INT, 1, GULLY_MAX_OCTAVES, "octaves"),
+    GULLY_RANGE(State, wavelength, "wavelength", REAL, 0.01, 1e9,
+                "samples to a cell of the first octave"),
+    GULLY_FIELD(State, recipe, "recipe", PATH,
+                "a recipe whose heights take the noise's place, at its own size"),
 };
 static const GullySchema schema = {"noise", fields, GULLY_COUNT(fields)};
 

@@ -13,20 +13,17 @@ typedef struct Rendered {
     bool shadows, against_dry;
 } Rendered;
 
-#define FIELD(name, type, member, low, high, help)                                                 \
-    { name, GULLY_FIELD_##type, offsetof(Rendered, member), low, high, help, NULL }
-
 static const GullyField fields[] = {
-    FIELD("scene", NAME, scene, 0, 0, "orbit or walk"),
-    {"shape", GULLY_FIELD_CHOICE, offsetof(Rendered, shape), 0, 0, "the surface",
-     gully_shape_names},
-    FIELD("level", INT, level, 0, GULLY_MAX_LEVEL, "subdivisions"),
-    FIELD("drops", NAME, drops, 0, 0, "none, a number of live drops, or full"),
-    FIELD("frames", INT, frames, 2, 1e6, "frames drawn; the first is not timed"),
-    FIELD("window", PAIR, window, 64, 16384, "width and height, in pixels"),
-    FIELD("triangle", REAL, triangle, 1, 16, "pixels that a triangle may span"),
-    FIELD("shadows", BOOL, shadows, 0, 0, "the ground casts shadows"),
-    FIELD("against-dry", BOOL, against_dry, 0, 0, "also draw the frames dry, for share_of_dry"),
+    GULLY_FIELD(Rendered, scene, "scene", NAME, "orbit or walk"),
+    GULLY_CHOICE(Rendered, shape, "shape", gully_shape_names, "the surface"),
+    GULLY_RANGE(Rendered, level, "level", INT, 0, GULLY_MAX_LEVEL, "subdivisions"),
+    GULLY_FIELD(Rendered, drops, "drops", NAME, "none, a number of live drops, or full"),
+    GULLY_RANGE(Rendered, frames, "frames", INT, 2, 1e6, "frames drawn; the first is not timed"),
+    GULLY_RANGE(Rendered, window, "window", PAIR, 64, 16384, "width and height, in pixels"),
+    GULLY_RANGE(Rendered, triangle, "triangle", REAL, 1, 16, "pixels that a triangle may span"),
+    GULLY_FIELD(Rendered, shadows, "shadows", BOOL, "the ground casts shadows"),
+    GULLY_FIELD(Rendered, against_dry, "against-dry", BOOL,
+                "also draw the frames dry, for share_of_dry"),
 };
 static const GullySchema schema = {"rendered", fields, GULLY_COUNT(fields)};
 

@@ -14,10 +14,9 @@ typedef struct State {
     GullyArea area;
 } State;
 
-static const GullyField fields[] = {{"most", GULLY_FIELD_INT, offsetof(State, most), 1000, 5e7,
-                                     "instances that the area may hold", NULL},
-                                    {"grass", GULLY_FIELD_BOOL, offsetof(State, grass), 0, 0,
-                                     "grass and other detail as well as trees", NULL}};
+static const GullyField fields[] = {
+    GULLY_RANGE(State, most, "most", INT, 1000, 5e7, "instances that the area may hold"),
+    GULLY_FIELD(State, grass, "grass", BOOL, "grass and other detail as well as trees")};
 static const GullySchema schema = {"scatter", fields, GULLY_COUNT(fields)};
 
 static void defaults(void *user) {

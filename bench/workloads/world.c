@@ -12,8 +12,8 @@ typedef struct State {
     GullyTerrain *terrain;
 } State;
 
-static const GullyField fields[] = {{"files", GULLY_FIELD_BOOL, offsetof(State, files), 0, 0,
-                                     "scatter, draw the atlas and write every file", NULL}};
+static const GullyField fields[] = {
+    GULLY_FIELD(State, files, "files", BOOL, "scatter, draw the atlas and write every file")};
 static const GullySchema schema = {"world", fields, GULLY_COUNT(fields)};
 
 static void defaults(void *user) {

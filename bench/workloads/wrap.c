@@ -15,12 +15,10 @@ typedef struct State {
 
 static const char *const direction_names[] = {"onto-sphere", "onto-map", NULL};
 static const GullyField fields[] = {
-    {"shape", GULLY_FIELD_CHOICE, offsetof(State, shape), 0, 0, "octa, icosa or cube",
-     gully_shape_names},
-    {"level", GULLY_FIELD_INT, offsetof(State, level), 5, GULLY_MAX_LEVEL,
-     "of the sphere; the map is 4 * 2^level wide", NULL},
-    {"direction", GULLY_FIELD_CHOICE, offsetof(State, direction), 0, 0, "which way",
-     direction_names},
+    GULLY_CHOICE(State, shape, "shape", gully_shape_names, "octa, icosa or cube"),
+    GULLY_RANGE(State, level, "level", INT, 5, GULLY_MAX_LEVEL,
+                "of the sphere; the map is 4 * 2^level wide"),
+    GULLY_CHOICE(State, direction, "direction", direction_names, "which way"),
 };
 static const GullySchema schema = {"wrap", fields, GULLY_COUNT(fields)};
 

@@ -130,14 +130,9 @@ static bool check_all(Checker *checker, const cJSON *pairs, const cJSON *shapes,
 }
 
 static bool check(Cli *cli, GullyError *error) {
-    static const GullyField level = {
-        "level",
-        GULLY_FIELD_INT,
-        offsetof(Checker, level),
-        4,
-        10,
-        "the planets' size; seams use two levels more, stability one less",
-        NULL};
+    static const GullyField level =
+        GULLY_RANGE(Checker, level, "level", INT, 4, 10,
+                    "the planets' size; seams use two levels more, stability one less");
     static const GullySchema schema = {"check", &level, 1};
     Checker checker = {.cli = cli, .subject.settings = gully_droplet_defaults(), .level = 6};
     cli_plugin_option(cli);

@@ -1,6 +1,6 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
-#include "io/files.h"
+#include "io/path.h"
 #include <gully/geojson.h>
 #include <gully/world_io.h>
 #include <string.h>

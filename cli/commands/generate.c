@@ -1,7 +1,7 @@
 /* gully generate: a terrain, or a picture of one noise, from a recipe. */
 #include "cli/input.h"
 #include "cli/recipe.h"
-#include "io/files.h"
+#include "io/path.h"
 #include <string.h>
 
 enum { SPHERE_PREVIEW_WIDTH = 1024 };
@@ -13,10 +13,10 @@ typedef struct Choices {
 
 static const char *const colour_names[] = {"grey", "terrain", NULL};
 static const GullyField choice_fields[] = {
-    {"preview", GULLY_FIELD_CHOICE, offsetof(Choices, preview), 0, 0,
-     "write a PNG of the noise itself, in these colours", colour_names},
-    {"save-recipe", GULLY_FIELD_PATH, offsetof(Choices, save_recipe), 0, 0,
-     "also write the recipe, with the options applied", NULL},
+    GULLY_CHOICE(Choices, preview, "preview", colour_names,
+                 "write a PNG of the noise itself, in these colours"),
+    GULLY_FIELD(Choices, save_recipe, "save-recipe", PATH,
+                "also write the recipe, with the options applied"),
 };
 static const GullySchema choice_schema = {"generate", choice_fields, GULLY_COUNT(choice_fields)};
 

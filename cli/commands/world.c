@@ -1,8 +1,9 @@
 /* gully world: every pass over a terrain, and the results in a folder. */
 #include "cli/input.h"
 #include "cli/recipe.h"
-#include "io/files.h"
+#include "io/path.h"
 #include <gully/world_io.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_RENAMED = 64, DEFAULT_INSTANCES = 1000000 };
@@ -14,14 +15,13 @@ typedef struct Request {
 } Request;
 
 static const GullyField request_fields[] = {
-    {"region", GULLY_FIELD_TEXT, offsetof(Request, region), 0, 0,
-     "WEST,SOUTH,EAST,NORTH of the instances: metres, or degrees on a planet", NULL},
-    {"instances", GULLY_FIELD_BOOL, offsetof(Request, instances), 0, 0,
-     "write trees and props as CSV and glTF", NULL},
-    {"grass", GULLY_FIELD_BOOL, offsetof(Request, grass), 0, 0,
-     "include grass and other detail among the instances", NULL},
-    {"width", GULLY_FIELD_INT, offsetof(Request, width), 0, 32768,
-     "pixels across the layers' pictures; 0 keeps the detail", NULL},
+    GULLY_FIELD(Request, region, "region", TEXT,
+                "WEST,SOUTH,EAST,NORTH of the instances: metres, or degrees on a planet"),
+    GULLY_FIELD(Request, instances, "instances", BOOL, "write trees and props as CSV and glTF"),
+    GULLY_FIELD(Request, grass, "grass", BOOL,
+                "include grass and other detail among the instances"),
+    GULLY_RANGE(Request, width, "width", INT, 0, 32768,
+                "pixels across the layers' pictures; 0 keeps the detail"),
 };
 static const GullySchema request_schema = {"output", request_fields, GULLY_COUNT(request_fields)};
 

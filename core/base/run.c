@@ -5,9 +5,9 @@
 const char *const gully_isa_names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", NULL};
 
 static const GullyField run_fields[] = {
-    {"threads", GULLY_FIELD_INT, offsetof(GullyRun, threads), 0, GULLY_MAX_THREADS,
-     "threads; 0 uses every core", NULL},
-    {"isa", GULLY_FIELD_CHOICE, offsetof(GullyRun, isa), 0, 0, "instruction set", gully_isa_names},
+    GULLY_RANGE(GullyRun, threads, "threads", INT, 0, GULLY_MAX_THREADS,
+                "threads; 0 uses every core"),
+    GULLY_CHOICE(GullyRun, isa, "isa", gully_isa_names, "instruction set"),
 };
 const GullySchema gully_run_schema = {"run", run_fields, GULLY_COUNT(run_fields)};
 

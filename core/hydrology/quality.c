@@ -3,19 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIELD(name, member, help)                                                                  \
-    { name, GULLY_FIELD_REAL, offsetof(GullyQuality, member), -1e9, 1e9, help, NULL }
-
 static const GullyField fields[] = {
-    FIELD("depressions", depressions, "share of the land in closed depressions"),
-    FIELD("concavity", concavity, "how quickly rivers flatten downstream"),
-    FIELD("skewness", skewness, "skewness of the curvature"),
-    FIELD("hack", hack, "Hack's exponent: river length against drained area"),
-    FIELD("spikes", spikes, "share of the land's vertices that are spikes or holes"),
-    FIELD("direction-bias", direction_bias, "how far detail lines up with the grid, 0 to 1"),
-    FIELD("seam-slope", seam_slope, "slope on chart edges over that beside them"),
-    FIELD("seam-drainage", seam_drainage, "channel density on chart edges over that beside them"),
-    FIELD("seam-contrast", seam_contrast, "curvature on chart edges over that beside them"),
+    GULLY_RANGE(GullyQuality, depressions, "depressions", REAL, -1e9, 1e9,
+                "share of the land in closed depressions"),
+    GULLY_RANGE(GullyQuality, concavity, "concavity", REAL, -1e9, 1e9,
+                "how quickly rivers flatten downstream"),
+    GULLY_RANGE(GullyQuality, skewness, "skewness", REAL, -1e9, 1e9, "skewness of the curvature"),
+    GULLY_RANGE(GullyQuality, hack, "hack", REAL, -1e9, 1e9,
+                "Hack's exponent: river length against drained area"),
+    GULLY_RANGE(GullyQuality, spikes, "spikes", REAL, -1e9, 1e9,
+                "share of the land's vertices that are spikes or holes"),
+    GULLY_RANGE(GullyQuality, direction_bias, "direction-bias", REAL, -1e9, 1e9,
+                "how far detail lines up with the grid, 0 to 1"),
+    GULLY_RANGE(GullyQuality, seam_slope, "seam-slope", REAL, -1e9, 1e9,
+                "slope on chart edges over that beside them"),
+    GULLY_RANGE(GullyQuality, seam_drainage, "seam-drainage", REAL, -1e9, 1e9,
+                "channel density on chart edges over that beside them"),
+    GULLY_RANGE(GullyQuality, seam_contrast, "seam-contrast", REAL, -1e9, 1e9,
+                "curvature on chart edges over that beside them"),
 };
 const GullySchema gully_quality_schema = {"quality", fields, GULLY_COUNT(fields)};
 

@@ -9,73 +9,76 @@ const char *const gully_noise_type_names[] = {"simplex",   "perlin", "cellular",
 static const char *const form_names[] = {"simple", "ridged", "billow", NULL};
 static const char *const feature_names[] = {"distance", "edge", "value", "craters", NULL};
 
-#define FIELD(name, type, member, low, high, help)                                                 \
-    { name, GULLY_FIELD_##type, offsetof(GullyNoiseSettings, member), low, high, help, NULL }
-#define CHOICE(name, member, help, choices)                                                        \
-    { name, GULLY_FIELD_CHOICE, offsetof(GullyNoiseSettings, member), 0, 0, help, choices }
-
 // clang-format off
-#define TYPE_FIELD CHOICE("type", type, "the kind of noise", gully_noise_type_names)
-#define SEED_FIELD FIELD("seed", SEED, seed, 0, 0, "picks the pattern, with the terrain's seed")
+#define TYPE_FIELD GULLY_CHOICE(GullyNoiseSettings, type, "type", gully_noise_type_names, "the kind of noise")
+#define SEED_FIELD GULLY_FIELD(GullyNoiseSettings, seed, "seed", SEED, "picks the pattern, with the terrain's seed")
 #define OCTAVE_FIELDS \
-    CHOICE("form", form, "the shape of each octave", form_names), \
-    FIELD("frequency", REAL, frequency, 1e-3, 1e9, "cells per radius, or per half of the map"), \
-    FIELD("scale", REAL, scale, 1e-6, 1e12, "metres per cell, in place of frequency"), \
-    FIELD("octaves", INT, octaves, 1, GULLY_MAX_OCTAVES, "layers of ever finer detail"), \
-    FIELD("persistence", REAL, persistence, 0, 2, "an octave's height over the one before"), \
-    FIELD("lacunarity", REAL, lacunarity, 1, 8, "an octave's frequency over the one before"), \
-    FIELD("feedback", REAL, feedback, 0, 8, "ridged: how far detail spreads from ridges; 0 is even"), \
-    FIELD("dimensions", INT, dimensions, 2, 3, "2 is faster; a sphere always takes 3"), \
+    GULLY_CHOICE(GullyNoiseSettings, form, "form", form_names, "the shape of each octave"), \
+    GULLY_RANGE(GullyNoiseSettings, frequency, "frequency", REAL, 1e-3, 1e9, "cells per radius, or per half of the map"), \
+    GULLY_RANGE(GullyNoiseSettings, scale, "scale", REAL, 1e-6, 1e12, "metres per cell, in place of frequency"), \
+    GULLY_RANGE(GullyNoiseSettings, octaves, "octaves", INT, 1, GULLY_MAX_OCTAVES, "layers of ever finer detail"), \
+    GULLY_RANGE(GullyNoiseSettings, persistence, "persistence", REAL, 0, 2, "an octave's height over the one before"), \
+    GULLY_RANGE(GullyNoiseSettings, lacunarity, "lacunarity", REAL, 1, 8, "an octave's frequency over the one before"), \
+    GULLY_RANGE(GullyNoiseSettings, feedback, "feedback", REAL, 0, 8, "ridged: how far detail spreads from ridges; 0 is even"), \
+    GULLY_RANGE(GullyNoiseSettings, dimensions, "dimensions", INT, 2, 3, "2 is faster; a sphere always takes 3"), \
     SEED_FIELD
 #define COMMON_FIELDS \
-    FIELD("offset", TRIPLE, offset, -1e15, 1e15, "metres added to every point"), \
-    FIELD("warp", NAME, warp, 0, 0, "a noise that pushes the points about"), \
-    FIELD("warp-strength", REAL, warp_strength, 0, 10, "the push, in radii or halves of the map"), \
-    FIELD("normalise", BOOL, normalise, 0, 0, "scale the known bounds to 0 and 1"), \
-    FIELD("invert", BOOL, invert, 0, 0, "negate; if normalised, take from 1"), \
-    FIELD("floor", REAL, floor, -1e6, 1e6, "keep only what rises above this"), \
-    FIELD("ramp", PAIR, ramp, -1e6, 1e6, "rise smoothly from 0 to 1 between these two"), \
-    FIELD("power", REAL, power, MIN_POWER, MAX_POWER, "raise to this power, keeping the sign"), \
-    FIELD("terraces", INT, terraces, 0, 1000, "steps for each rise of 1"), \
-    FIELD("add", REAL, add, -1e6, 1e6, "then add this"), \
-    FIELD("multiply", REAL, multiply, -1e6, 1e6, "then multiply by this"), \
-    FIELD("divide", REAL, divide, -1e6, 1e6, "then divide by this"), \
-    FIELD("cut-off", REAL, cut_off, -1e6, 1e6, "values below this become 0"), \
-    FIELD("mask", NAME, mask, 0, 0, "a noise that multiplies the result")
+    GULLY_RANGE(GullyNoiseSettings, offset, "offset", TRIPLE, -1e15, 1e15, "metres added to every point"), \
+    GULLY_FIELD(GullyNoiseSettings, warp, "warp", NAME, "a noise that pushes the points about"), \
+    GULLY_RANGE(GullyNoiseSettings, warp_strength, "warp-strength", REAL, 0, 10, "the push, in radii or halves of the map"), \
+    GULLY_FIELD(GullyNoiseSettings, normalise, "normalise", BOOL, "scale the known bounds to 0 and 1"), \
+    GULLY_FIELD(GullyNoiseSettings, invert, "invert", BOOL, "negate; if normalised, take from 1"), \
+    GULLY_RANGE(GullyNoiseSettings, floor, "floor", REAL, -1e6, 1e6, "keep only what rises above this"), \
+    GULLY_RANGE(GullyNoiseSettings, ramp, "ramp", PAIR, -1e6, 1e6, "rise smoothly from 0 to 1 between these two"), \
+    GULLY_RANGE(GullyNoiseSettings, power, "power", REAL, MIN_POWER, MAX_POWER, "raise to this power, keeping the sign"), \
+    GULLY_RANGE(GullyNoiseSettings, terraces, "terraces", INT, 0, 1000, "steps for each rise of 1"), \
+    GULLY_RANGE(GullyNoiseSettings, add, "add", REAL, -1e6, 1e6, "then add this"), \
+    GULLY_RANGE(GullyNoiseSettings, multiply, "multiply", REAL, -1e6, 1e6, "then multiply by this"), \
+    GULLY_RANGE(GullyNoiseSettings, divide, "divide", REAL, -1e6, 1e6, "then divide by this"), \
+    GULLY_RANGE(GullyNoiseSettings, cut_off, "cut-off", REAL, -1e6, 1e6, "values below this become 0"), \
+    GULLY_FIELD(GullyNoiseSettings, mask, "mask", NAME, "a noise that multiplies the result")
 // clang-format on
 
 static const GullyField gradient_fields[] = {TYPE_FIELD, OCTAVE_FIELDS, COMMON_FIELDS};
 static const GullyField cellular_fields[] = {
     TYPE_FIELD,
-    CHOICE("feature", feature, "what is measured", feature_names),
-    FIELD("jitter", REAL, jitter, 0, 1, "how far points stray from a regular grid"),
+    GULLY_CHOICE(GullyNoiseSettings, feature, "feature", feature_names, "what is measured"),
+    GULLY_RANGE(GullyNoiseSettings, jitter, "jitter", REAL, 0, 1,
+                "how far points stray from a regular grid"),
     OCTAVE_FIELDS,
     COMMON_FIELDS,
 };
 static const GullyField variant_fields[] = {
     TYPE_FIELD,
-    FIELD("source", NAME, source, 0, 0, "the noise to reuse"),
+    GULLY_FIELD(GullyNoiseSettings, source, "source", NAME, "the noise to reuse"),
     SEED_FIELD,
     COMMON_FIELDS,
 };
 static const GullyField composite_fields[] = {
     TYPE_FIELD,
-    FIELD("steps", TEXT, steps, 0, 0, "such as: set hills, multiply 0.5, add peaks"),
+    GULLY_FIELD(GullyNoiseSettings, steps, "steps", TEXT,
+                "such as: set hills, multiply 0.5, add peaks"),
     COMMON_FIELDS,
 };
 static const GullyField image_fields[] = {
     TYPE_FIELD,
-    FIELD("image", PATH, image, 0, 0, "a raster that covers the map or the sphere"),
-    FIELD("range", PAIR, range, -1e9, 1e9, "the samples that become 0 and 1"),
+    GULLY_FIELD(GullyNoiseSettings, image, "image", PATH,
+                "a raster that covers the map or the sphere"),
+    GULLY_RANGE(GullyNoiseSettings, range, "range", PAIR, -1e9, 1e9,
+                "the samples that become 0 and 1"),
     COMMON_FIELDS,
 };
 static const GullyField parcel_fields[] = {
     TYPE_FIELD,
-    FIELD("owned", TEXT, owned, 0, 0, "owned parcels, such as: 0,0 3,-1 5..9,2..4"),
-    FIELD("image", PATH, image, 0, 0, "a map of parcels, a pixel each, with white for owned"),
-    FIELD("parcel-size", REAL, parcel_size, 1e-3, 1e7, "metres a side"),
-    FIELD("padding", INT, padding, 0, 1000, "empty parcels round the outside"),
-    FIELD("reach", INT, reach, 1, 4096, "the parcels over which the ground rises"),
+    GULLY_FIELD(GullyNoiseSettings, owned, "owned", TEXT,
+                "owned parcels, such as: 0,0 3,-1 5..9,2..4"),
+    GULLY_FIELD(GullyNoiseSettings, image, "image", PATH,
+                "a map of parcels, a pixel each, with white for owned"),
+    GULLY_RANGE(GullyNoiseSettings, parcel_size, "parcel-size", REAL, 1e-3, 1e7, "metres a side"),
+    GULLY_RANGE(GullyNoiseSettings, padding, "padding", INT, 0, 1000,
+                "empty parcels round the outside"),
+    GULLY_RANGE(GullyNoiseSettings, reach, "reach", INT, 1, 4096,
+                "the parcels over which the ground rises"),
     COMMON_FIELDS,
 };
 static const GullyField plain_fields[] = {TYPE_FIELD, COMMON_FIELDS};

@@ -104,7 +104,7 @@ GULLY_LANES_INLINE VFloat triangle_cubic(const Cell *cell) {
 
 /* Held to the range of its values, so that a cliff digs no ditch in the plain below it. A NaN
  * passes through. */
-GULLY_LANES_INLINE VFloat cubic(const GullyGrid *grid, bool triangular, const int32_t *at,
+GULLY_LANES_INLINE VFloat cubic(const GullyBlendGrid *grid, bool triangular, const int32_t *at,
                                 Cell *cell) {
     VFloat low = vf_set(INFINITY), high = vf_set(-INFINITY);
     for (int32_t k = 0; k < 4; k++) {
@@ -126,7 +126,7 @@ GULLY_LANES_INLINE VFloat triangle_cheaply(const Cell *cell, GullyBlend blend) {
     return vf_select(vf_gt(in.weight[1], vf_max(in.weight[0], in.weight[2])), in.side, end);
 }
 
-GULLY_LANES_INLINE VFloat cheaply(const GullyGrid *grid, const int32_t *at, Cell *cell) {
+GULLY_LANES_INLINE VFloat cheaply(const GullyBlendGrid *grid, const int32_t *at, Cell *cell) {
     VFloat *top = cell->values[1], *bottom = cell->values[2];
     load_row(grid->values + grid->columns, at, top);
     load_row(grid->values + 2 * grid->columns, at, bottom);
@@ -143,8 +143,8 @@ GULLY_LANES_INLINE VMask fits(VInt first, int32_t count) {
     return vm_and(vi_gt(first, vi_set(-1)), vi_gt(vi_set(count - 3), first));
 }
 
-uint32_t GULLY_LANES_NAME(gully_blend_span)(const GullyGrid *grid, const GullySpan *span,
-                                            float *out) {
+uint32_t GULLY_LANES_NAME(gully_blend_span)(const GullyBlendGrid *grid,
+                                            const GullyChartPoints *span, float *out) {
     const int32_t columns = grid->columns, rows = grid->rows;
     const bool is_cubic = grid->blend == GULLY_BLEND_CUBIC;
     const VInt fold = vi_set(is_cubic && grid->triangular ? 1 : -1);

@@ -11,13 +11,13 @@ GullyFilter gully_layer_filter(const char *name) {
 }
 
 /* Where every result averages many cells, a cubic adds only cost. */
-static GullySource plan_source(const GullySurface *from, const float *values, GullyFilter filter,
-                               double results) {
+static GullySampler plan_source(const GullySurface *from, const float *values, GullyFilter filter,
+                                double results) {
     const GullyBlend smooth =
         from->vertex_count > 3.5 * results ? GULLY_BLEND_LINEAR : GULLY_BLEND_CUBIC;
-    return (GullySource){.surface = from,
-                         .values = values,
-                         .blend = filter == GULLY_FILTER_NEAREST ? GULLY_BLEND_NEAREST : smooth};
+    return (GullySampler){.surface = from,
+                          .values = values,
+                          .blend = filter == GULLY_FILTER_NEAREST ? GULLY_BLEND_NEAREST : smooth};
 }
 
 static void round_mask(GullyFilter filter, float *values, size_t count, const GullyRun *run) {
@@ -27,7 +27,7 @@ static void round_mask(GullyFilter filter, float *values, size_t count, const Gu
         values[k] = isnan(values[k]) ? values[k] : values[k] > 0.5F ? 1.0F : 0.0F;
 }
 
-static void copy_with_margin(const GullySource *source, int32_t margin, float *pixels) {
+static void copy_with_margin(const GullySampler *source, int32_t margin, float *pixels) {
     const GullySurface *plane = source->surface;
     const int32_t columns = plane->columns + 2 * margin;
     gully_chart_read(plane, source->values, 0, -margin, -margin, columns, plane->rows + 2 * margin,
@@ -42,7 +42,7 @@ bool gully_project_camera(const GullySurface *surface, const float *values, Gull
     const double whole = view->projection == GULLY_PROJECTION_MAP
                              ? (double)count
                              : 4 * GULLY_PI / (camera->step_x * camera->step_y);
-    GullySource source = plan_source(surface, values, filter, whole);
+    GullySampler source = plan_source(surface, values, filter, whole);
     if (surface->shape == GULLY_PLANE && view->width == surface->columns &&
         view->height == surface->rows) {
         copy_with_margin(&source, margin, pixels);
@@ -74,7 +74,7 @@ bool gully_resample(const GullySurface *from, const float *values, GullyFilter f
         memcpy(out, values, to->vertex_count * sizeof *out);
         return true;
     }
-    GullySource source = plan_source(from, values, filter, to->vertex_count);
+    GullySampler source = plan_source(from, values, filter, to->vertex_count);
     source.equirectangular = from->radius == 0 && to->radius > 0;
     const bool ok = gully_source_prepare(&source, run, error) &&
                     gully_warp_surface(&source, to, out, run, error);

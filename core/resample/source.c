@@ -13,7 +13,7 @@ static size_t fringe_line(const GullySurface *surface, int32_t chart, int32_t li
     return (size_t)(chart * FRINGE_LINES + line) * (size_t)(surface->columns + 3);
 }
 
-static float fringe_value(const GullySource *source, int32_t chart, int32_t i, int32_t j) {
+static float fringe_value(const GullySampler *source, int32_t chart, int32_t i, int32_t j) {
     const int32_t n = source->surface->columns;
     const bool in_row = j < 0 || j >= n;
     const int32_t across = gully_clampi(in_row ? j : i, -1, n + 1);
@@ -24,7 +24,7 @@ static float fringe_value(const GullySource *source, int32_t chart, int32_t i, i
 
 /* Grid lines bend at a seam, so the next chart's vertices would leave a crease. This reads the
  * layer where the chart's own lines lead. */
-static float extend_chart(const GullySource *source, int32_t chart, int32_t i, int32_t j) {
+static float extend_chart(const GullySampler *source, int32_t chart, int32_t i, int32_t j) {
     const GullySurface *surface = source->surface;
     const int32_t n = surface->columns, edge_i = gully_clampi(i, 0, n),
                   edge_j = gully_clampi(j, 0, n);
@@ -37,7 +37,7 @@ static float extend_chart(const GullySource *source, int32_t chart, int32_t i, i
     return gully_surface_sample(surface, source->values, gully_sub(gully_scale(edge, turn), inner));
 }
 
-static bool prepare_fringe(GullySource *source, const GullyRun *run, GullyError *error) {
+static bool prepare_fringe(GullySampler *source, const GullyRun *run, GullyError *error) {
     const GullySurface *surface = source->surface;
     const int32_t n = surface->columns, places[] = {-1, n, n + 1};
     source->fringe =
@@ -56,7 +56,7 @@ static bool prepare_fringe(GullySource *source, const GullyRun *run, GullyError 
 
 static int32_t modulo(int32_t value, int32_t period) { return (value % period + period) % period; }
 
-static float grid_value(const GullySource *source, int32_t chart, int32_t i, int32_t j) {
+static float grid_value(const GullySampler *source, int32_t chart, int32_t i, int32_t j) {
     const GullySurface *surface = source->surface;
     const int32_t columns = surface->columns, rows = surface->rows;
     if (i < 0 || i >= columns || j < 0 || j >= rows) {
@@ -98,7 +98,7 @@ static float blend_cell(const float *corner, size_t stride, float s, float t) {
 }
 
 /* One point at a chart's edge or beside a void, from a copy of the values round it. */
-static float blend_with_care(const GullySource *source, const GullySpan *span, int32_t k) {
+static float blend_with_care(const GullySampler *source, const GullyChartPoints *span, int32_t k) {
     const GullySurface *surface = source->surface;
     const float whole_i = floorf(span->di[k]), whole_j = floorf(span->dj[k]);
     const float s = span->di[k] - whole_i, t = span->dj[k] - whole_j;
@@ -114,9 +114,9 @@ static float blend_with_care(const GullySource *source, const GullySpan *span, i
             continue;
         low = value < low ? value : low, high = value > high ? value : high;
     }
-    GullySpan middle;
+    GullyChartPoints middle;
     middle.i = middle.j = middle.count = 1, middle.di[0] = s, middle.dj[0] = t;
-    const GullyGrid grid = {patch, 4, 4, source->blend, gully_is_triangular(surface)};
+    const GullyBlendGrid grid = {patch, 4, 4, source->blend, gully_is_triangular(surface)};
     if (gully_blend_span_scalar(&grid, &middle, &value) && source->blend != GULLY_BLEND_NEAREST)
         return blend_cell(patch + 5, 4, s, t);
     return gully_clampf(value, low, high);
@@ -124,26 +124,27 @@ static float blend_with_care(const GullySource *source, const GullySpan *span, i
 
 /* A triangular grid bends too much at its seams and folds for its cubic, so there the triangles are
  * taken as they lie. */
-static bool by_true_shape(const GullySource *source) {
+static bool by_true_shape(const GullySampler *source) {
     return source->blend == GULLY_BLEND_CUBIC && gully_is_triangular(source->surface);
 }
 
-static GullyWeights span_weights(const GullySurface *surface, const GullySpan *span, int32_t k) {
+static GullyWeights span_weights(const GullySurface *surface, const GullyChartPoints *span,
+                                 int32_t k) {
     return gully_chart_weights(
         surface, (GullyChartPoint){span->chart,
                                    gully_clamp(span->i + (double)span->di[k], 0, surface->columns),
                                    gully_clamp(span->j + (double)span->dj[k], 0, surface->rows)});
 }
 
-static void blend_span(const GullySource *source, GullyBlendSpan *blend, const GullySpan *span,
-                       float *out) {
+static void blend_span(const GullySampler *source, GullyBlendSpan *blend,
+                       const GullyChartPoints *span, float *out) {
     const GullySurface *surface = source->surface;
-    const GullyGrid grid = {
+    const GullyBlendGrid grid = {
         source->values + (size_t)span->chart * (size_t)surface->rows * (size_t)surface->columns,
         surface->columns, surface->rows, source->blend, gully_is_triangular(surface)};
     uint32_t undone = blend(&grid, span, out);
     if (!undone) return;
-    GullyPatch patch = {.vertex = {0}};
+    GullyCubicTriangle patch = {.vertex = {0}};
     for (int32_t k = 0; undone; k++, undone >>= 1)
         if (undone & 1)
             out[k] = by_true_shape(source)
@@ -151,11 +152,12 @@ static void blend_span(const GullySource *source, GullyBlendSpan *blend, const G
                          : blend_with_care(source, span, k);
 }
 
-void gully_source_span(const GullySource *source, const GullySpan *span, float out[GULLY_SPAN]) {
+void gully_source_span(const GullySampler *source, const GullyChartPoints *span,
+                       float out[GULLY_SPAN]) {
     blend_span(source, source->blend_span, span, out);
 }
 
-GullyChartPoint gully_source_locate(const GullySource *source, GullyVec3 point) {
+GullyChartPoint gully_source_locate(const GullySampler *source, GullyVec3 point) {
     const GullySurface *surface = source->surface;
     if (surface->radius > 0) return gully_chart_locate(surface, point);
     if (!source->equirectangular)
@@ -167,8 +169,8 @@ GullyChartPoint gully_source_locate(const GullySource *source, GullyVec3 point) 
 
 /* ---- Meshes ---- */
 
-static float mesh_value(const GullySource *source, GullyVec3 point, uint32_t *triangle,
-                        GullyPatch *patch) {
+static float mesh_value(const GullySampler *source, GullyVec3 point, uint32_t *triangle,
+                        GullyCubicTriangle *patch) {
     const GullySurface *surface = source->surface;
     if (source->equirectangular) {
         const GullyVec3 share = gully_map_share(point);
@@ -182,10 +184,10 @@ static float mesh_value(const GullySource *source, GullyVec3 point, uint32_t *tr
                : gully_surface_sample(surface, source->values, point);
 }
 
-void gully_source_along(const GullySource *source, const GullyVec3 *points, int32_t count,
+void gully_source_along(const GullySampler *source, const GullyVec3 *points, int32_t count,
                         float *out) {
     uint32_t triangle = GULLY_NO_TRIANGLE;
-    GullyPatch patch = {.vertex = {0}};
+    GullyCubicTriangle patch = {.vertex = {0}};
     for (int32_t k = 0; k < count; k++)
         out[k] = source->surface->mesh && !isnan(points[k].x)
                      ? mesh_value(source, points[k], &triangle, &patch)
@@ -194,7 +196,7 @@ void gully_source_along(const GullySource *source, const GullyVec3 *points, int3
 
 /* ---- Any surface ---- */
 
-bool gully_source_prepare(GullySource *source, const GullyRun *run, GullyError *error) {
+bool gully_source_prepare(GullySampler *source, const GullyRun *run, GullyError *error) {
     static GullyBlendSpan *const blenders[] = GULLY_LANES_TABLE(gully_blend_span);
     source->blend_span = blenders[gully_run_isa(run)];
     if (source->surface->mesh)
@@ -203,18 +205,18 @@ bool gully_source_prepare(GullySource *source, const GullyRun *run, GullyError *
            prepare_fringe(source, run, error);
 }
 
-void gully_source_release(GullySource *source) {
+void gully_source_release(GullySampler *source) {
     gully_free(source->fringe);
     gully_free(source->knots);
 }
 
-float gully_source_at(const GullySource *source, GullyVec3 point) {
+float gully_source_at(const GullySampler *source, GullyVec3 point) {
     if (isnan(point.x)) return NAN;
     if (source->surface->mesh)
         return mesh_value(source, point, &(uint32_t){GULLY_NO_TRIANGLE},
-                          &(GullyPatch){.vertex = {0}});
+                          &(GullyCubicTriangle){.vertex = {0}});
     const GullyChartPoint at = gully_source_locate(source, point);
-    GullySpan span;
+    GullyChartPoints span;
     span.chart = at.chart, span.i = (int32_t)at.i, span.j = (int32_t)at.j, span.count = 1;
     span.di[0] = (float)(at.i - span.i), span.dj[0] = (float)(at.j - span.j);
     float value;
@@ -222,7 +224,7 @@ float gully_source_at(const GullySource *source, GullyVec3 point) {
     return value;
 }
 
-double gully_source_cells(const GullySource *source, GullyVec3 point, GullyVec3 step) {
+double gully_source_cells(const GullySampler *source, GullyVec3 point, GullyVec3 step) {
     const GullySurface *surface = source->surface;
     if (surface->radius > 0)
         return gully_length(step) / gully_length(point) * surface->radius / surface->spacing;

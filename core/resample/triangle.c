@@ -6,7 +6,7 @@ typedef struct GullyKnot {
     float slope[3], low, high;
 } GullyKnot;
 
-static GullyKnot knot_at(const GullySource *source, uint32_t vertex) {
+static GullyKnot knot_at(const GullySampler *source, uint32_t vertex) {
     const GullyVec3 slope = gully_surface_fitted_gradient(source->surface, source->values, vertex);
     const float own = source->values[vertex];
     GullyKnot knot = {{(float)slope.x, (float)slope.y, (float)slope.z}, own, own};
@@ -20,7 +20,7 @@ static GullyKnot knot_at(const GullySource *source, uint32_t vertex) {
     return knot;
 }
 
-bool gully_source_prepare_knots(GullySource *source, const GullyRun *run, GullyError *error) {
+bool gully_source_prepare_knots(GullySampler *source, const GullyRun *run, GullyError *error) {
     const uint32_t count = source->surface->vertex_count;
     source->knots = gully_allocate(count, sizeof *source->knots, error);
     if (!source->knots) return false;
@@ -34,7 +34,8 @@ static float rise_along(const GullyKnot *knot, GullyVec3 edge) {
         gully_vec3((double)knot->slope[0], (double)knot->slope[1], (double)knot->slope[2]), edge);
 }
 
-static void make_patch(const GullySource *source, const uint32_t vertex[3], GullyPatch *patch) {
+static void make_patch(const GullySampler *source, const uint32_t vertex[3],
+                       GullyCubicTriangle *patch) {
     GullyKnot knots[3];
     GullyVec3 corners[3];
     for (int32_t k = 0; k < 3; k++) {
@@ -55,7 +56,7 @@ static void make_patch(const GullySource *source, const uint32_t vertex[3], Gull
 }
 
 /* Linear among the corners that are not void. */
-static float beside_void(const GullySource *source, GullyWeights under) {
+static float beside_void(const GullySampler *source, GullyWeights under) {
     double sum = 0, total = 0;
     for (int32_t k = 0; k < 3; k++) {
         const float value = source->values[under.vertex[k]];
@@ -64,7 +65,8 @@ static float beside_void(const GullySource *source, GullyWeights under) {
     return total >= 0.5 ? (float)(sum / total) : NAN;
 }
 
-float gully_source_on_triangle(const GullySource *source, GullyWeights under, GullyPatch *patch) {
+float gully_source_on_triangle(const GullySampler *source, GullyWeights under,
+                               GullyCubicTriangle *patch) {
     const float *values = source->values;
     if (isnan(values[under.vertex[0]] + values[under.vertex[1]] + values[under.vertex[2]]))
         return beside_void(source, under);

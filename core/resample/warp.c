@@ -14,7 +14,7 @@ static const double tolerance = 0.004; /* of a source cell or a target pixel, th
 
 /* Grids of pixels: a camera's one, or a sphere's charts. */
 typedef struct Target {
-    const GullySource *source;
+    const GullySampler *source;
     const GullyCamera *camera;
     const GullySurface *sphere;
     int32_t charts, columns, rows, margin;
@@ -32,7 +32,7 @@ typedef struct Taps {
 } Taps;
 
 /* Interpolation covers one cell already, so the taps span one cell less than the pixel does. */
-static Taps spread_taps(const GullySource *source, double cells, int32_t most) {
+static Taps spread_taps(const GullySampler *source, double cells, int32_t most) {
     const double worth_two = 1.55;
     if (!(cells > worth_two) || source->blend == GULLY_BLEND_NEAREST) return (Taps){1, 0, 0};
     /* A cubic is wide and costly, so its taps may lie further apart. */
@@ -47,7 +47,7 @@ static float mean_of(double sum, int32_t valid, int32_t taps) {
 }
 
 /* The mean over the parallelogram with sides `across` and `down` round a point. */
-static float exact_mean(const GullySource *source, GullyVec3 point, GullyVec3 across,
+static float exact_mean(const GullySampler *source, GullyVec3 point, GullyVec3 across,
                         GullyVec3 down) {
     const Taps s = spread_taps(source, gully_source_cells(source, point, across), MOST_EXACT_TAPS);
     const Taps t = spread_taps(source, gully_source_cells(source, point, down), MOST_EXACT_TAPS);
@@ -191,7 +191,7 @@ static bool fit_block(const Target *target, Block block, Taps s, Taps t, double 
 
 static void sample_row(const Target *target, Block block, const Fit *fit, double x, double y,
                        float *out) {
-    GullySpan span;
+    GullyChartPoints span;
     span.chart = fit->chart, span.i = fit->i, span.j = fit->j, span.count = block.columns;
     for (int32_t axis = 0; axis < 2; axis++) {
         double row[3];
@@ -239,7 +239,7 @@ static void fit_reach(const Fit *fit, int32_t axis, Block block, double reach[2]
 }
 
 /* The one value under the whole block, or NaN. Flat oceans and masks are mostly such blocks. */
-static float flat_value(const GullySource *source, Block block, const Fit *fit) {
+static float flat_value(const GullySampler *source, Block block, const Fit *fit) {
     const GullySurface *surface = source->surface;
     double i[2], j[2];
     fit_reach(fit, 0, block, i);
@@ -277,7 +277,7 @@ static bool touches_rim(const Target *target, int32_t first, int32_t size, int32
 
 static void fill_block(const Target *target, Block block) {
     if (block.columns == 0 || block.rows == 0) return;
-    const GullySource *source = target->source;
+    const GullySampler *source = target->source;
     const Pixel middle = pixel_at(target, block.chart, block.i + 0.5 * (block.columns - 1),
                                   block.j + 0.5 * (block.rows - 1));
     const double wide = gully_source_cells(source, middle.point, middle.across);
@@ -338,7 +338,7 @@ static bool fill_grids(const Target *target, const GullyRun *run, GullyError *er
     return true;
 }
 
-bool gully_warp_view(const GullySource *source, const GullyCamera *camera, int32_t margin,
+bool gully_warp_view(const GullySampler *source, const GullyCamera *camera, int32_t margin,
                      float *out, const GullyRun *run, GullyError *error) {
     const Target target = {source, camera, NULL, 1, camera->view.width, camera->view.height,
                            margin, out};
@@ -367,7 +367,7 @@ static Pixel round_vertex_pixel(const GullySurface *to, uint32_t vertex) {
                    gully_scale(compass.north, to->spacing)};
 }
 
-bool gully_warp_surface(const GullySource *source, const GullySurface *to, float *out,
+bool gully_warp_surface(const GullySampler *source, const GullySurface *to, float *out,
                         const GullyRun *run, GullyError *error) {
     const Target target = {source, NULL, to, to->chart_count, to->columns, to->rows, 0, out};
     if (!fill_grids(&target, run, error)) return false;

@@ -6,10 +6,10 @@
 #include "core/resample/source.h"
 
 /* A camera's pixels and `margin` more on every side. */
-bool gully_warp_view(const GullySource *source, const GullyCamera *camera, int32_t margin,
+bool gully_warp_view(const GullySampler *source, const GullyCamera *camera, int32_t margin,
                      float *out, const GullyRun *run, GullyError *error);
 /* The vertices of a sphere or a mesh. */
-bool gully_warp_surface(const GullySource *source, const GullySurface *to, float *out,
+bool gully_warp_surface(const GullySampler *source, const GullySurface *to, float *out,
                         const GullyRun *run, GullyError *error);
 
 /* gully_project, with a margin. */

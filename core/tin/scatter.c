@@ -10,7 +10,7 @@ typedef struct Spot {
 } Spot;
 
 typedef struct Job {
-    GullyTiling tiling;
+    GullyPoissonTiling tiling;
     GullyRing rings[GULLY_RING_TURNS];
     GullyFront model;     /* what all tiles' fronts share */
     uint32_t segments[2]; /* of a rectangle's rim, along x and y */
@@ -32,7 +32,7 @@ static void make_rings(GullyRing rings[GULLY_RING_TURNS]) {
         }
 }
 
-static GullyFront plan_front(const GullyTiling *tiling) {
+static GullyFront plan_front(const GullyPoissonTiling *tiling) {
     const double bulge = tiling->radius > 0 ? 0.25 / (tiling->radius * tiling->radius) : 0;
     const double stretch = 1 + bulge * 1.2 * tiling->half * tiling->half;
     const double cells = (double)GULLY_FRONT_CELLS_PER_UNIT;
@@ -81,7 +81,7 @@ static GullyVec3 rim_point(const Job *job, uint32_t side, uint32_t step) {
 }
 
 static void admit_rim(const Job *job, const GullyPoissonTile *tile, GullyFront *front) {
-    const GullyTiling *tiling = &job->tiling;
+    const GullyPoissonTiling *tiling = &job->tiling;
     front->left = (float)(0.5 - tile->middle.x),
     front->right = (float)(tiling->width - 0.5 - tile->middle.x);
     front->bottom = (float)(0.5 - tile->middle.y),
@@ -188,7 +188,7 @@ static void put_rim(const Job *job, GullyDomain domain, GullyMesh *mesh) {
 
 static GullyMesh *gather(const Job *job, GullyDomain domain, double distance, int32_t threads,
                          GullyError *error) {
-    const GullyTiling *tiling = &job->tiling;
+    const GullyPoissonTiling *tiling = &job->tiling;
     uint32_t *starts = gully_allocate(tiling->count + 1, sizeof *starts, error);
     if (!starts) return NULL;
     starts[0] = 2 * (job->segments[0] + job->segments[1]);

@@ -15,7 +15,7 @@ static uint32_t capacity_for(double width, double height) {
     return (uint32_t)(1.2 * (width + 4 * margin) * (height + 4 * margin)) + GULLY_RING;
 }
 
-static bool cut_rectangle(GullyTiling *tiling, GullyError *error) {
+static bool cut_rectangle(GullyPoissonTiling *tiling, GullyError *error) {
     const uint32_t columns = 1 + (uint32_t)(tiling->width / tile_side),
                    rows = 1 + (uint32_t)(tiling->height / tile_side);
     const double width = tiling->width / columns, height = tiling->height / rows;
@@ -86,7 +86,7 @@ static GullyPoissonTile sphere_tile(double radius, uint32_t band, uint32_t last,
     return tile;
 }
 
-static bool cut_sphere(GullyTiling *tiling, GullyError *error) {
+static bool cut_sphere(GullyPoissonTiling *tiling, GullyError *error) {
     /* Small tiles keep the projection's stretch low, but under 6 wide their colours would meet. */
     const double radius = tiling->radius, side = gully_clamp(0.4 * radius, 8, tile_side);
     const uint32_t last = (uint32_t)fmax(2, floor(GULLY_PI * radius / side));
@@ -111,6 +111,6 @@ static bool cut_sphere(GullyTiling *tiling, GullyError *error) {
     return tiling->tiles != NULL;
 }
 
-bool gully_tiling_cut(GullyTiling *tiling, GullyError *error) {
+bool gully_tiling_cut(GullyPoissonTiling *tiling, GullyError *error) {
     return tiling->radius > 0 ? cut_sphere(tiling, error) : cut_rectangle(tiling, error);
 }

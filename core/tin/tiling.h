@@ -15,17 +15,17 @@ typedef struct GullyPoissonTile {
     uint32_t border_count, inner_count;
 } GullyPoissonTile;
 
-typedef struct GullyTiling {
+typedef struct GullyPoissonTiling {
     double width, height, radius; /* a rectangle, or else a sphere */
     double spread;                /* from a tile's middle to its furthest corner */
     double half;                  /* from there to the edge of all that matters to it, projected */
     uint32_t capacity;            /* more than the points that a tile can see */
     uint32_t count;
     GullyPoissonTile *tiles; /* release with gully_free */
-} GullyTiling;
+} GullyPoissonTiling;
 
 /* Fills in the rest from the first three members. */
-bool gully_tiling_cut(GullyTiling *tiling, GullyError *error);
+bool gully_tiling_cut(GullyPoissonTiling *tiling, GullyError *error);
 
 /* The same bits on every platform: x is the cosine and y the sine. */
 GullyVec3 gully_unit_turn(double turns);

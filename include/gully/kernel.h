@@ -27,7 +27,7 @@ typedef struct GullyKernel {
     /* The batch schedule. Adds to `ledger`, also when cancelled. */
     bool (*erode)(const GullyJob *job, GullyLedger *ledger, GullyError *error);
     /* How the live schedule walks the surface; NULL takes the default kernel's way. */
-    const struct GullyGround *ground;
+    const struct GullyWalk *ground;
 } GullyKernel;
 
 /* Starts with the built-in rules and kernels. */

@@ -61,6 +61,10 @@ static inline int32_t gully_clampi(int32_t value, int32_t low, int32_t high) {
     return gully_mini(gully_maxi(value, low), high);
 }
 
+/* Rises from 0 to 1 as `t` does, with level ends. */
+static inline double gully_smoothstep(double t) { return t * t * (3 - 2 * t); }
+static inline float gully_smoothstepf(float t) { return t * t * (3 - 2 * t); }
+
 /* The `counter`th number of the stream `seed` (SplitMix64: Steele, Lea and Flood 2014). A result
  * serves as the seed of a sub-stream. */
 static inline uint64_t gully_random(uint64_t seed, uint64_t counter) {

@@ -31,6 +31,14 @@ typedef struct GullyField {
     const char *const *choices; /* ends with NULL */
 } GullyField;
 
+/* The rows of a table. TYPE is a GullyFieldType without its prefix; GULLY_RANGE is for numbers. */
+#define GULLY_FIELD(Settings, member, name, TYPE, help)                                            \
+    { name, GULLY_FIELD_##TYPE, offsetof(Settings, member), 0, 0, help, NULL }
+#define GULLY_RANGE(Settings, member, name, TYPE, low, high, help)                                 \
+    { name, GULLY_FIELD_##TYPE, offsetof(Settings, member), low, high, help, NULL }
+#define GULLY_CHOICE(Settings, member, name, choices, help)                                        \
+    { name, GULLY_FIELD_CHOICE, offsetof(Settings, member), 0, 0, help, choices }
+
 typedef struct GullySchema {
     const char *name; /* the recipe's section */
     const GullyField *fields;

@@ -1,5 +1,6 @@
 /* Sets of files in the sizes and conventions of game engines, by their documentation. */
 #include "io/export/job.h"
+#include "io/path.h"
 #include <gully/world_layers.h>
 
 enum { REGION = 256 /* Terrain3D's default */, STEPS = 65535, UNREAL_ZERO = 32768 };
@@ -182,7 +183,7 @@ static bool fit_regions(GullyExportJob *job) {
 
 /* Unreal reads a .raw file's size from a JSON file of the same name. */
 static bool stage_raw_sizes(GullyExportJob *job) {
-    const GullyTiles tiles = gully_export_tiles(job);
+    const GullyExportTiles tiles = gully_export_tiles(job);
     for (int32_t k = 0; k < tiles.across * tiles.down; k++) {
         const GullyPath json = gully_sibling(job->path, NULL, ".json");
         const GullyPath name = job->settings.tile

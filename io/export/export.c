@@ -1,5 +1,7 @@
 /* Checks what is asked for, and sends a terrain through the steps that it needs. */
 #include "io/export/job.h"
+#include "io/path.h"
+#include "io/terrain/write.h"
 #include <gully/tin.h>
 #include <sys/stat.h>
 
@@ -17,28 +19,26 @@ static const char *const engine_names[] = {"any", "unity", "unreal", "godot", NU
 static const char *const projection_names[] = {"map", "globe", "cube", NULL};
 static const char *const normal_names[] = {"opengl", "directx", "object", "auto", NULL};
 
-#define AT(member) offsetof(GullyExport, member)
 static const GullyField fields[] = {
-    {"for", GULLY_FIELD_CHOICE, AT(engine), 0, 0, "the game engine whose formats and sizes to use",
-     engine_names},
-    {"crop", GULLY_FIELD_NAME, AT(crop), 0, 0,
-     "COLUMN,ROW,WIDTH,HEIGHT to keep, in pixels from the top left", NULL},
-    {"tile", GULLY_FIELD_INT, AT(tile), 0, GULLY_MAX_SIDE,
-     "write tiles of this many pixels a side, which share their edges", NULL},
-    {"projection", GULLY_FIELD_CHOICE, AT(projection), 0, 0,
-     "how a planet is drawn; a cube map is six files", projection_names},
-    {"globe-centre", GULLY_FIELD_PAIR, AT(centre), -360, 360,
-     "a globe's middle: latitude, longitude", NULL},
-    {"globe-zoom", GULLY_FIELD_REAL, AT(zoom), 0.1, 10000, "a globe's size; at 1 it just fits",
-     NULL},
-    {"normals", GULLY_FIELD_CHOICE, AT(normals), 0, 0, "the convention of --layer normal",
-     normal_names},
-    {"sun-azimuth", GULLY_FIELD_REAL, AT(sun_azimuth), -360, 360,
-     "the light of --layer relief, in degrees from north", NULL},
-    {"triangles", GULLY_FIELD_INT, AT(triangles), GULLY_MIN_TRIANGLES, 100000000,
-     "the most that a mesh may have", NULL},
-    {"texture-size", GULLY_FIELD_INT, AT(texture_size), 0, 16384,
-     "the longer side of a mesh's textures; 0 keeps the detail, up to 4096", NULL},
+    GULLY_CHOICE(GullyExport, engine, "for", engine_names,
+                 "the game engine whose formats and sizes to use"),
+    GULLY_FIELD(GullyExport, crop, "crop", NAME,
+                "COLUMN,ROW,WIDTH,HEIGHT to keep, in pixels from the top left"),
+    GULLY_RANGE(GullyExport, tile, "tile", INT, 0, GULLY_MAX_SIDE,
+                "write tiles of this many pixels a side, which share their edges"),
+    GULLY_CHOICE(GullyExport, projection, "projection", projection_names,
+                 "how a planet is drawn; a cube map is six files"),
+    GULLY_RANGE(GullyExport, centre, "globe-centre", PAIR, -360, 360,
+                "a globe's middle: latitude, longitude"),
+    GULLY_RANGE(GullyExport, zoom, "globe-zoom", REAL, 0.1, 10000,
+                "a globe's size; at 1 it just fits"),
+    GULLY_CHOICE(GullyExport, normals, "normals", normal_names, "the convention of --layer normal"),
+    GULLY_RANGE(GullyExport, sun_azimuth, "sun-azimuth", REAL, -360, 360,
+                "the light of --layer relief, in degrees from north"),
+    GULLY_RANGE(GullyExport, triangles, "triangles", INT, GULLY_MIN_TRIANGLES, 100000000,
+                "the most that a mesh may have"),
+    GULLY_RANGE(GullyExport, texture_size, "texture-size", INT, 0, 16384,
+                "the longer side of a mesh's textures; 0 keeps the detail, up to 4096"),
 };
 const GullySchema gully_export_schema = {"export", fields, GULLY_COUNT(fields)};
 

@@ -70,12 +70,12 @@ bool gully_find_pigments(const GullyTerrain *terrain, const float *pigments[3]);
 bool gully_export_layer(GullyExportJob *job, const char *path, GullyOutput output,
                         GullyNotes *notes);
 
-typedef struct GullyTiles {
+typedef struct GullyExportTiles {
     int32_t across, down, step;
-} GullyTiles;
+} GullyExportTiles;
 
 /* One tile of everything if the settings ask for none. */
-GullyTiles gully_export_tiles(const GullyExportJob *job);
+GullyExportTiles gully_export_tiles(const GullyExportJob *job);
 /* Refuses too many, and notes how they lie. */
 bool gully_export_plan_tiles(GullyExportJob *job);
 GullyWindow gully_tile_window(const GullyExportJob *job, int32_t x, int32_t y);

@@ -1,6 +1,7 @@
 /* Turns a terrain, or each of its tiles, into a textured model within a budget of triangles. */
 #include "io/export/job.h"
 #include "io/export/unwrap.h"
+#include "io/path.h"
 #include "io/picture/normals.h"
 #include <gully/tin.h>
 
@@ -13,7 +14,7 @@ typedef struct Piece {
     GullySelection selection;    /* empty if every vertex fits the budget */
     const GullySurface *surface; /* the selection's or the terrain's */
     GullyView texture;
-    GullyCorner *corners;
+    GullyModelVertex *corners;
     GullyVec3 *normals;
     uint32_t *indices, triangle_count;
 } Piece;
@@ -72,11 +73,11 @@ static void place_corner(const Piece *piece, uint32_t vertex) {
     const GullyVec3 point = gully_surface_position(whole->surface, source);
     const GullyVec3 pixel = gully_view_pixel(
         own, &piece->texture, gully_surface_position(own, own_vertex(piece, vertex)));
-    piece->corners[vertex] =
-        (GullyCorner){.position = gully_add_scaled(point, gully_surface_up(whole->surface, point),
-                                                   (double)whole->heights[source]),
-                      .u = (pixel.x + 0.5) / piece->texture.width,
-                      .v = (pixel.y + 0.5) / piece->texture.height};
+    piece->corners[vertex] = (GullyModelVertex){
+        .position = gully_add_scaled(point, gully_surface_up(whole->surface, point),
+                                     (double)whole->heights[source]),
+        .u = (pixel.x + 0.5) / piece->texture.width,
+        .v = (pixel.y + 0.5) / piece->texture.height};
 }
 
 /* Drops the triangles that touch a void, and sums the others' normals at their corners. */
@@ -106,7 +107,7 @@ static void shade_corner(const Piece *piece, uint32_t vertex, const GullySea *se
     if (job->settings.tile && gully_surface_on_rim(piece->surface, vertex))
         normal = gully_surface_normal(whole->surface, whole->heights, source);
     if (!(gully_dot(normal, up) > 0)) normal = up;
-    GullyCorner *corner = &piece->corners[vertex];
+    GullyModelVertex *corner = &piece->corners[vertex];
     corner->normal = piece->normals[vertex] = normal;
 
     const bool wet = gully_is_sea(sea, source);
@@ -200,7 +201,7 @@ static bool stage_piece(GullyExportJob *job, const GullyTerrain *terrain, GullyW
 }
 
 static bool stage_tiles(GullyExportJob *job, uint64_t *triangles) {
-    const GullyTiles tiles = gully_export_tiles(job);
+    const GullyExportTiles tiles = gully_export_tiles(job);
     bool ok = gully_export_plan_tiles(job);
     for (int32_t y = 0; ok && y < tiles.down; y++)
         for (int32_t x = 0; ok && x < tiles.across; x++) {

@@ -1,5 +1,6 @@
 /* The names of the files that go beside an output. */
 #include "io/export/job.h"
+#include "io/path.h"
 
 void gully_make_word(char *text) {
     for (char *c = text; *c; c++)

@@ -1,6 +1,7 @@
 /* Rasters and pictures: whole, as a cube's faces, or in tiles. */
 #include "io/export/job.h"
 #include "io/terrain/import.h"
+#include "io/terrain/write.h"
 #include <gully/world_layers.h>
 
 enum { MOST_TILES = 16384 };
@@ -178,19 +179,19 @@ static bool stage_cube(GullyExportJob *job, const char *path, GullyOutput output
 
 /* ---- Tiles ---- */
 
-GullyTiles gully_export_tiles(const GullyExportJob *job) {
+GullyExportTiles gully_export_tiles(const GullyExportJob *job) {
     const GullySurface *plane = job->terrain->surface;
-    if (job->settings.tile == 0) return (GullyTiles){1, 1, 0};
+    if (job->settings.tile == 0) return (GullyExportTiles){1, 1, 0};
     /* Terrain3D's regions lie side by side, and it joins them itself. */
     const int32_t shared = job->settings.engine != GULLY_FOR_GODOT,
                   step = job->settings.tile - shared;
-    return (GullyTiles){gully_maxi(plane->columns - shared - 1, 0) / step + 1,
-                        gully_maxi(plane->rows - shared - 1, 0) / step + 1, step};
+    return (GullyExportTiles){gully_maxi(plane->columns - shared - 1, 0) / step + 1,
+                              gully_maxi(plane->rows - shared - 1, 0) / step + 1, step};
 }
 
 bool gully_export_plan_tiles(GullyExportJob *job) {
     if (job->settings.tile == 0) return true;
-    const GullyTiles tiles = gully_export_tiles(job);
+    const GullyExportTiles tiles = gully_export_tiles(job);
     if ((int64_t)tiles.across * tiles.down > MOST_TILES)
         return GULLY_FAIL(job->error, GULLY_INVALID,
                           "--tile %d makes %d x %d tiles, and the limit is %d", job->settings.tile,
@@ -227,7 +228,7 @@ static bool stage_tile(GullyExportJob *job, const char *path, const GullyOutput 
 /* A picture is made whole and then cut, so that slopes at a tile's edge see the next tile. */
 static bool stage_tiles(GullyExportJob *job, const char *path, GullyOutput output,
                         const GullyView *view, GullyNotes *notes) {
-    const GullyTiles tiles = gully_export_tiles(job);
+    const GullyExportTiles tiles = gully_export_tiles(job);
     const bool is_picture = gully_is_picture_layer(output.layer);
     GullyPicture *whole =
         is_picture ? gully_export_picture(job, job->terrain, output.layer, view) : NULL;

@@ -1,6 +1,7 @@
 /* The steps that change a terrain on its way out. */
 #include "io/export/job.h"
 #include "io/terrain/import.h"
+#include "io/terrain/write.h"
 #include <stdlib.h>
 
 static bool replace(GullyExportJob *job, GullyTerrain *terrain) {

@@ -7,7 +7,7 @@ enum { SPARE_TRIANGLES = 8, SPARE_CORNERS = 4 * GULLY_MAX_NEIGHBOURS };
 
 typedef struct Builder {
     GullyModel *model;
-    const GullyCorner *corners;
+    const GullyModelVertex *corners;
     uint32_t (*numbers)[2]; /* by corner, then west or east of the date line: its vertex, plus 1 */
     size_t most_vertices, most_triangles;
 } Builder;
@@ -17,7 +17,7 @@ static void put(float *out, GullyVec3 v) {
     out[0] = (float)v.x, out[1] = (float)v.y, out[2] = (float)v.z;
 }
 
-static uint32_t add_vertex(GullyModel *model, const GullyCorner *corner, double u) {
+static uint32_t add_vertex(GullyModel *model, const GullyModelVertex *corner, double u) {
     const size_t vertex = model->vertex_count++;
     const GullyVec3 east = model->wraps ? gully_direction(0, 360 * u - 90) : gully_vec3(1, 0, 0);
     put(model->positions + 3 * vertex, corner->position);
@@ -43,10 +43,11 @@ static void add_triangle(GullyModel *model, uint32_t a, uint32_t b, uint32_t c) 
     out[0] = a, out[1] = b, out[2] = c;
 }
 
-static bool is_pole(const GullyCorner *corner) { return fabs(corner->v - 0.5) > 0.5 - 1e-9; }
+static bool is_pole(const GullyModelVertex *corner) { return fabs(corner->v - 0.5) > 0.5 - 1e-9; }
 
 /* The pole takes the middle longitude of the edge across from it. */
-static void add_at_pole(const Builder *builder, const GullyCorner *pole, uint32_t a, uint32_t b) {
+static void add_at_pole(const Builder *builder, const GullyModelVertex *pole, uint32_t a,
+                        uint32_t b) {
     const double from = builder->corners[a].u, to = builder->corners[b].u;
     const bool crosses = fabs(to - from) > 0.5;
     const uint32_t first = shared_vertex(builder, a, crosses && from < to);
@@ -57,15 +58,15 @@ static void add_at_pole(const Builder *builder, const GullyCorner *pole, uint32_
 
 /* False if the triangle holds no pole. */
 static bool split_at_pole(const Builder *builder, const uint32_t index[3]) {
-    const GullyCorner *corners[3] = {&builder->corners[index[0]], &builder->corners[index[1]],
-                                     &builder->corners[index[2]]};
+    const GullyModelVertex *corners[3] = {&builder->corners[index[0]], &builder->corners[index[1]],
+                                          &builder->corners[index[2]]};
     double weights[3], total = 0;
     for (size_t k = 0; k < 3; k++) {
         weights[k] = gully_cross(corners[(k + 1) % 3]->position, corners[(k + 2) % 3]->position).z;
         total += weights[k];
     }
     const double on_edge = 1e-9;
-    GullyCorner pole = {.v = total > 0 ? 0 : 1};
+    GullyModelVertex pole = {.v = total > 0 ? 0 : 1};
     for (size_t k = 0; k < 3; k++) {
         if (!(weights[k] / total > -on_edge)) return false;
         pole.position = gully_add_scaled(pole.position, corners[k]->position, weights[k] / total);
@@ -82,7 +83,7 @@ static bool split_at_pole(const Builder *builder, const uint32_t index[3]) {
 static void add_any(const Builder *builder, const uint32_t index[3]) {
     double low = 1, high = 0;
     for (size_t k = 0; builder->model->wraps && k < 3; k++) {
-        const GullyCorner *corner = &builder->corners[index[k]];
+        const GullyModelVertex *corner = &builder->corners[index[k]];
         if (is_pole(corner)) {
             add_at_pole(builder, corner, index[(k + 1) % 3], index[(k + 2) % 3]);
             return;
@@ -102,7 +103,7 @@ static bool has_room(const Builder *builder) {
                              (size_t)model->triangle_count + 3 <= builder->most_triangles);
 }
 
-bool gully_model_build(GullyModel *model, const GullyCorner *corners, uint32_t corner_count,
+bool gully_model_build(GullyModel *model, const GullyModelVertex *corners, uint32_t corner_count,
                        const uint32_t *indices, uint32_t triangle_count, GullyError *error) {
     /* Pages that are never touched cost nothing. */
     const size_t room = model->wraps ? 2 * (size_t)corner_count + SPARE_CORNERS : corner_count;

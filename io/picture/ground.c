@@ -1,18 +1,18 @@
 #include "io/picture/ground.h"
 #include "core/resample/warp.h"
 
-static void void_the_margin(const GullyGround *ground) {
+static void void_the_margin(const GullyPixelGround *ground) {
     const int32_t width = ground->camera.view.width, height = ground->camera.view.height;
     float *first = ground->heights, *last = first + (height + 1) * ground->stride;
     for (int32_t k = 0; k < width + 2; k++) first[k] = last[k] = NAN;
     for (float *row = first; row < last; row += ground->stride) row[0] = row[width + 1] = NAN;
 }
 
-bool gully_ground_create(GullyGround *ground, const GullyTerrain *terrain, const GullyView *view,
-                         const GullyRun *run, GullyError *error) {
+bool gully_ground_create(GullyPixelGround *ground, const GullyTerrain *terrain,
+                         const GullyView *view, const GullyRun *run, GullyError *error) {
     const GullySurface *surface = terrain->surface;
     const GullyView chosen = view ? *view : gully_view(surface, GULLY_PROJECTION_MAP, 0);
-    *ground = (GullyGround){.heights = NULL};
+    *ground = (GullyPixelGround){.heights = NULL};
     if (!gully_view_check(surface, &chosen, error)) return false;
     ground->camera = gully_camera(surface, &chosen, surface->border == GULLY_BORDER_WRAP);
     ground->stride = chosen.width + 2;
@@ -33,7 +33,7 @@ static inline double rise(float before, float at, float after) {
     return isnan(one) ? 0 : (double)one;
 }
 
-static void map_slopes(const GullyGround *ground, int32_t row, int32_t column, int32_t count,
+static void map_slopes(const GullyPixelGround *ground, int32_t row, int32_t column, int32_t count,
                        GullySlope *slopes) {
     const GullyCamera *camera = &ground->camera;
     const int32_t width = camera->view.width;
@@ -66,7 +66,7 @@ static GullyCompass screen_compass(const GullyCamera *camera, GullyVec3 up) {
 }
 
 /* For any projection: solves for the slope that gives the rises along the pixel's two sides. */
-static GullySlope pixel_slope(const GullyGround *ground, int32_t column, int32_t row) {
+static GullySlope pixel_slope(const GullyPixelGround *ground, int32_t column, int32_t row) {
     const GullyCamera *camera = &ground->camera;
     const float *at = gully_ground_at(ground, column, row);
     if (isnan(*at)) return (GullySlope){0, 0};
@@ -87,7 +87,7 @@ static GullySlope pixel_slope(const GullyGround *ground, int32_t column, int32_t
                         (a * rise_down - c * rise_across) * scale};
 }
 
-void gully_ground_paint(const GullyGround *ground, GullyPainter *paint, const void *job,
+void gully_ground_paint(const GullyPixelGround *ground, GullyPainter *paint, const void *job,
                         const GullyRun *run) {
     /* Tiles keep a painter's look-ups in the cache. */
     enum { TILE_ROWS = 32 };

@@ -4,17 +4,18 @@
 
 #include "core/resample/camera.h"
 
-typedef struct GullyGround {
+typedef struct GullyPixelGround {
     GullyCamera camera;
     float *heights; /* with one pixel more on every side */
     ptrdiff_t stride;
-} GullyGround;
+} GullyPixelGround;
 
 /* A NULL view is the whole map. Release the heights with gully_free, even after a failure. */
-bool gully_ground_create(GullyGround *ground, const GullyTerrain *terrain, const GullyView *view,
-                         const GullyRun *run, GullyError *error);
+bool gully_ground_create(GullyPixelGround *ground, const GullyTerrain *terrain,
+                         const GullyView *view, const GullyRun *run, GullyError *error);
 
-static inline const float *gully_ground_at(const GullyGround *ground, int32_t column, int32_t row) {
+static inline const float *gully_ground_at(const GullyPixelGround *ground, int32_t column,
+                                           int32_t row) {
     return ground->heights + (row + 1) * ground->stride + column + 1;
 }
 
@@ -28,7 +29,7 @@ typedef struct GullySlope {
 enum { GULLY_GROUND_RUN = 256 };
 typedef void GullyPainter(const void *job, int32_t row, int32_t column, int32_t count,
                           const GullySlope *slopes);
-void gully_ground_paint(const GullyGround *ground, GullyPainter *paint, const void *job,
+void gully_ground_paint(const GullyPixelGround *ground, GullyPainter *paint, const void *job,
                         const GullyRun *run);
 
 #endif

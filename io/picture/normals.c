@@ -3,7 +3,7 @@
 #include "io/picture/ground.h"
 
 typedef struct Job {
-    GullyGround ground;
+    GullyPixelGround ground;
     GullyNormals convention;
     const GullyBase *base;
     GullyPicture *picture;

@@ -8,7 +8,7 @@ static const GullyVec3 void_colour = {0.75, 0.75, 0.75}, space_colour = {0.03, 0
 static const GullyVec3 sunlight = {0.68, 0.64, 0.54}, skylight = {0.32, 0.36, 0.46};
 
 typedef struct Job {
-    GullyGround ground;
+    GullyPixelGround ground;
     GullyRelief relief;
     float *sea;          /* by pixel, if the terrain has a mask */
     float *surroundings; /* by pixel: the mean height nearby */

@@ -5,33 +5,29 @@
 
 enum { LABEL_VERSION = 1, MAX_LABEL_BYTES = 1 << 20 };
 
-#define AT(member) offsetof(GullyLabel, member)
-#define REAL(name, member, low, high)                                                              \
-    { name, GULLY_FIELD_REAL, AT(member), low, high, "", NULL }
-#define CHOICE(name, member, names)                                                                \
-    { name, GULLY_FIELD_CHOICE, AT(member), 0, 0, "", names }
 static const GullyField label_fields[] = {
-    {"width", GULLY_FIELD_INT, AT(columns), 1, GULLY_MAX_SIDE, "", NULL},
-    {"height", GULLY_FIELD_INT, AT(rows), 1, GULLY_MAX_SIDE, "", NULL},
-    CHOICE("type", sample, gully_sample_names),
-    CHOICE("byte_order", byte_order, gully_byte_order_names),
-    CHOICE("row_order", row_order, gully_row_order_names),
-    REAL("low", low, -1e39, 1e39),
-    REAL("high", high, -1e39, 1e39),
-    REAL("nodata", nodata, -HUGE_VAL, HUGE_VAL),
-    REAL("cell_x", cell_x, 1e-30, 1e30),
-    REAL("cell_y", cell_y, 1e-30, 1e30),
-    REAL("sea_level", sea_level, -HUGE_VAL, 1e39),
-    REAL("planet_radius", planet_radius, GULLY_LEAST_LENGTH, GULLY_MOST_LENGTH),
-    CHOICE("border", border, gully_border_names),
+    GULLY_RANGE(GullyLabel, columns, "width", INT, 1, GULLY_MAX_SIDE, ""),
+    GULLY_RANGE(GullyLabel, rows, "height", INT, 1, GULLY_MAX_SIDE, ""),
+    GULLY_CHOICE(GullyLabel, sample, "type", gully_sample_names, ""),
+    GULLY_CHOICE(GullyLabel, byte_order, "byte_order", gully_byte_order_names, ""),
+    GULLY_CHOICE(GullyLabel, row_order, "row_order", gully_row_order_names, ""),
+    GULLY_RANGE(GullyLabel, low, "low", REAL, -1e39, 1e39, ""),
+    GULLY_RANGE(GullyLabel, high, "high", REAL, -1e39, 1e39, ""),
+    GULLY_RANGE(GullyLabel, nodata, "nodata", REAL, -HUGE_VAL, HUGE_VAL, ""),
+    GULLY_RANGE(GullyLabel, cell_x, "cell_x", REAL, 1e-30, 1e30, ""),
+    GULLY_RANGE(GullyLabel, cell_y, "cell_y", REAL, 1e-30, 1e30, ""),
+    GULLY_RANGE(GullyLabel, sea_level, "sea_level", REAL, -HUGE_VAL, 1e39, ""),
+    GULLY_RANGE(GullyLabel, planet_radius, "planet_radius", REAL, GULLY_LEAST_LENGTH,
+                GULLY_MOST_LENGTH, ""),
+    GULLY_CHOICE(GullyLabel, border, "border", gully_border_names, ""),
 };
 static const GullySchema label_schema = {"label", label_fields, GULLY_COUNT(label_fields)};
 
 static const GullyField place_fields[] = {
-    {"invented", GULLY_FIELD_BOOL, AT(place.invented), 0, 0, "", NULL},
-    {"degrees", GULLY_FIELD_BOOL, AT(place.degrees), 0, 0, "", NULL},
-    REAL("unit", place.unit, 0, GULLY_MOST_LENGTH),
-    REAL("radius", place.radius, 0, GULLY_MOST_LENGTH),
+    GULLY_FIELD(GullyLabel, place.invented, "invented", BOOL, ""),
+    GULLY_FIELD(GullyLabel, place.degrees, "degrees", BOOL, ""),
+    GULLY_RANGE(GullyLabel, place.unit, "unit", REAL, 0, GULLY_MOST_LENGTH, ""),
+    GULLY_RANGE(GullyLabel, place.radius, "radius", REAL, 0, GULLY_MOST_LENGTH, ""),
 };
 static const GullySchema place_schema = {"georeferencing", place_fields, GULLY_COUNT(place_fields)};
 

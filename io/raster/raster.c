@@ -1,5 +1,6 @@
 /* What all raster formats share. */
 #include "io/raster/raster.h"
+#include "io/path.h"
 #include <string.h>
 
 enum { PUT_BYTES = 1 << 16 };

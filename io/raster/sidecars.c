@@ -1,4 +1,5 @@
 /* The files beside a raster that tell GIS programs where it lies. */
+#include "io/path.h"
 #include "io/raster/raster.h"
 #include <ctype.h>
 #include <limits.h>

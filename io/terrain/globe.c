@@ -1,5 +1,6 @@
 /* Wraps an equirectangular map round a planet, and gives its coast back on the way out. */
 #include "io/terrain/import.h"
+#include "io/terrain/sea.h"
 #include <gully/resample.h>
 #include <string.h>
 

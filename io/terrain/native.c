@@ -17,21 +17,19 @@ typedef struct Header {
     double radius, cell_x, cell_y, sea_level;
 } Header;
 
-#define FIELD(member, type, low, high, names)                                                      \
-    { #member, type, offsetof(Header, member), low, high, "", names }
 static const GullyField header_fields[] = {
-    FIELD(version, GULLY_FIELD_INT, 1, VERSION, NULL),
-    FIELD(shape, GULLY_FIELD_CHOICE, 0, 0, gully_shape_names),
-    FIELD(border, GULLY_FIELD_CHOICE, 0, 0, gully_border_names),
-    FIELD(level, GULLY_FIELD_INT, 0, GULLY_MAX_LEVEL, NULL),
-    FIELD(columns, GULLY_FIELD_INT, 0, GULLY_MAX_SIDE, NULL),
-    FIELD(rows, GULLY_FIELD_INT, 0, GULLY_MAX_SIDE, NULL),
-    FIELD(vertices, GULLY_FIELD_INT, 0, MAX_MESH_TRIANGLES, NULL),
-    FIELD(triangles, GULLY_FIELD_INT, 0, MAX_MESH_TRIANGLES, NULL),
-    FIELD(radius, GULLY_FIELD_REAL, 0, 1e30, NULL),
-    FIELD(cell_x, GULLY_FIELD_REAL, 0, 1e30, NULL),
-    FIELD(cell_y, GULLY_FIELD_REAL, 0, 1e30, NULL),
-    FIELD(sea_level, GULLY_FIELD_REAL, -HUGE_VAL, HUGE_VAL, NULL),
+    GULLY_RANGE(Header, version, "version", INT, 1, VERSION, ""),
+    GULLY_CHOICE(Header, shape, "shape", gully_shape_names, ""),
+    GULLY_CHOICE(Header, border, "border", gully_border_names, ""),
+    GULLY_RANGE(Header, level, "level", INT, 0, GULLY_MAX_LEVEL, ""),
+    GULLY_RANGE(Header, columns, "columns", INT, 0, GULLY_MAX_SIDE, ""),
+    GULLY_RANGE(Header, rows, "rows", INT, 0, GULLY_MAX_SIDE, ""),
+    GULLY_RANGE(Header, vertices, "vertices", INT, 0, MAX_MESH_TRIANGLES, ""),
+    GULLY_RANGE(Header, triangles, "triangles", INT, 0, MAX_MESH_TRIANGLES, ""),
+    GULLY_RANGE(Header, radius, "radius", REAL, 0, 1e30, ""),
+    GULLY_RANGE(Header, cell_x, "cell_x", REAL, 0, 1e30, ""),
+    GULLY_RANGE(Header, cell_y, "cell_y", REAL, 0, 1e30, ""),
+    GULLY_RANGE(Header, sea_level, "sea_level", REAL, -HUGE_VAL, HUGE_VAL, ""),
 };
 static const GullySchema header_schema = {"header", header_fields, GULLY_COUNT(header_fields)};
 

@@ -152,19 +152,16 @@ void gully_terrain_scale_origin(GullyTerrain *terrain, double x, double y) {
 
 /* ---- In a .gully file ---- */
 
-#define REAL(member, low)                                                                          \
-    { #member, GULLY_FIELD_REAL, offsetof(GullyOrigin, member), low, 1e39, "", NULL }
 static const GullyField origin_fields[] = {
-    REAL(shift_x, -1e39),
-    REAL(shift_y, -1e39),
-    REAL(grey_step, 0),
-    REAL(terrace_step, 0),
-    {"wrapped", GULLY_FIELD_BOOL, offsetof(GullyOrigin, wrapped), 0, 0, "", NULL},
+    GULLY_RANGE(GullyOrigin, shift_x, "shift_x", REAL, -1e39, 1e39, ""),
+    GULLY_RANGE(GullyOrigin, shift_y, "shift_y", REAL, -1e39, 1e39, ""),
+    GULLY_RANGE(GullyOrigin, grey_step, "grey_step", REAL, 0, 1e39, ""),
+    GULLY_RANGE(GullyOrigin, terrace_step, "terrace_step", REAL, 0, 1e39, ""),
+    GULLY_FIELD(GullyOrigin, wrapped, "wrapped", BOOL, ""),
 };
 static const GullySchema origin_schema = {"origin", origin_fields, GULLY_COUNT(origin_fields)};
 
-static const GullyField coast_field = {
-    "coast_hash", GULLY_FIELD_SEED, offsetof(GullyOrigin, coast_hash), 0, 0, "", NULL};
+static const GullyField coast_field = GULLY_FIELD(GullyOrigin, coast_hash, "coast_hash", SEED, "");
 static const GullySchema coast_schema = {"origin", &coast_field, 1};
 
 cJSON *gully_origin_to_json(const GullyTerrain *terrain) {

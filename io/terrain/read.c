@@ -1,4 +1,5 @@
 /* Reads terrains and control maps from any format. */
+#include "io/path.h"
 #include "io/terrain/import.h"
 #include "io/terrain/native.h"
 #include <gully/pyramid.h>

@@ -1,4 +1,5 @@
 /* Says which ground is sea, where its level alone does not. */
+#include "io/terrain/sea.h"
 #include "io/terrain/import.h"
 
 enum { UNSEEN, QUEUED };

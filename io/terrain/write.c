@@ -1,4 +1,6 @@
 /* Writes a terrain whole, or one of its layers as a raster. */
+#include "io/terrain/write.h"
+#include "io/path.h"
 #include "io/terrain/native.h"
 #include "io/terrain/quantise.h"
 #include <string.h>

@@ -10,8 +10,8 @@ static const GullyLettering ENTRY = {.size = 20}, FIGURE = {.size = 16, .align =
 /* In points. A wide map has its key below it, and any other to its right. */
 typedef struct Layout {
     float height;
-    GullyRect map, insets[2];
-    GullySpot biomes, marks;
+    GullyCanvasRect map, insets[2];
+    GullyCanvasPoint biomes, marks;
     int32_t biome_rows, mark_rows;
 } Layout;
 
@@ -19,10 +19,10 @@ static bool is_shown(const GullyWorld *world, int32_t biome) {
     return world->biome_shares[biome] >= 5e-4;
 }
 
-static GullyRect fitted(float aspect, float left, float top, float width, float height) {
+static GullyCanvasRect fitted(float aspect, float left, float top, float width, float height) {
     const float wide = gully_smaller(width, height * aspect);
-    return (GullyRect){left + (width - wide) / 2, top, left + (width + wide) / 2,
-                       top + wide / aspect};
+    return (GullyCanvasRect){left + (width - wide) / 2, top, left + (width + wide) / 2,
+                             top + wide / aspect};
 }
 
 static Layout lay_out(const GullyWorld *world) {
@@ -33,8 +33,8 @@ static Layout lay_out(const GullyWorld *world) {
     if (aspect > 1.45F) {
         layout.map = fitted(aspect, MARGIN, TITLE, inner, inner);
         const float top = layout.map.bottom + 85, inset = 560;
-        layout.biomes = (GullySpot){MARGIN, top};
-        layout.marks = (GullySpot){MARGIN + 2 * COLUMN + 40, top};
+        layout.biomes = (GullyCanvasPoint){MARGIN, top};
+        layout.marks = (GullyCanvasPoint){MARGIN + 2 * COLUMN + 40, top};
         layout.mark_rows = GULLY_MARK_PEAK + 1;
         for (int32_t k = 0; k < 2; k++)
             layout.insets[k] = fitted(aspect, PAGE - MARGIN - (float)(2 - k) * inset - (k ? 0 : 70),
@@ -44,8 +44,8 @@ static Layout lay_out(const GullyWorld *world) {
     }
     const float side = 2 * COLUMN - 20, left = PAGE - MARGIN - side, wide = left - MARGIN - 70;
     layout.map = fitted(aspect, MARGIN, TITLE, wide, 1.3F * wide);
-    layout.biomes = (GullySpot){left, TITLE + 8};
-    layout.marks = (GullySpot){left, layout.biomes.y + ROW * (float)layout.biome_rows + 70};
+    layout.biomes = (GullyCanvasPoint){left, TITLE + 8};
+    layout.marks = (GullyCanvasPoint){left, layout.biomes.y + ROW * (float)layout.biome_rows + 70};
     layout.mark_rows = 4;
     float top = layout.marks.y + ROW * (float)layout.mark_rows + 170;
     const float tall = gully_clampf((layout.map.bottom - top + 75) / 2 - 140, 260, side);
@@ -57,17 +57,17 @@ static Layout lay_out(const GullyWorld *world) {
     return layout;
 }
 
-static GullySpot at(const GullyPage *page, float x, float y) {
-    return (GullySpot){x * page->point, y * page->point};
+static GullyCanvasPoint at(const GullyPage *page, float x, float y) {
+    return (GullyCanvasPoint){x * page->point, y * page->point};
 }
 
-static GullyRect in_pixels(const GullyPage *page, GullyRect rect) {
-    return (GullyRect){roundf(rect.left * page->point), roundf(rect.top * page->point),
-                       roundf(rect.right * page->point), roundf(rect.bottom * page->point)};
+static GullyCanvasRect in_pixels(const GullyPage *page, GullyCanvasRect rect) {
+    return (GullyCanvasRect){roundf(rect.left * page->point), roundf(rect.top * page->point),
+                             roundf(rect.right * page->point), roundf(rect.bottom * page->point)};
 }
 
-static void swatch(GullyPage *page, GullyRect points, GullyInk ink) {
-    const GullyRect rect = in_pixels(page, points);
+static void swatch(GullyPage *page, GullyCanvasRect points, GullyInk ink) {
+    const GullyCanvasRect rect = in_pixels(page, points);
     gully_canvas_fill(&page->canvas, rect);
     gully_canvas_print(&page->canvas, ink, 1);
     gully_canvas_outline(&page->canvas, rect, page->point);
@@ -83,7 +83,7 @@ static void list_biomes(GullyPage *page, const Layout *layout) {
         const float x = layout->biomes.x + COLUMN * (float)column,
                     y = layout->biomes.y + 44 + ROW * (float)row;
         const double *rgb = world->tables.biomes[b].colour, percent = 100 * world->biome_shares[b];
-        swatch(page, (GullyRect){x, y - 17, x + 36, y + 3},
+        swatch(page, (GullyCanvasRect){x, y - 17, x + 36, y + 3},
                gully_ink_mix((GullyInk){(float)rgb[0], (float)rgb[1], (float)rgb[2]},
                              GULLY_INK_PAPER, 0.12F));
         char words[GULLY_NAME_SIZE];
@@ -104,7 +104,7 @@ static void scale_bar(GullyPage *page, float x, float y) {
                  unit = length >= 1000 ? 1000 : 1;
     const float part = (float)(length / metres_per_point) / 4;
     for (int32_t k = 0; k < 4; k++)
-        swatch(page, (GullyRect){x + part * (float)k, y, x + part * (float)(k + 1), y + 6},
+        swatch(page, (GullyCanvasRect){x + part * (float)k, y, x + part * (float)(k + 1), y + 6},
                k % 2 ? GULLY_INK_PAPER : GULLY_INK_BLACK);
     gully_page_text(page, FIGURE, at(page, x, y + 27), "0");
     gully_page_text(page, FIGURE, at(page, x + 4 * part, y + 27), "%g %s", length / unit,
@@ -142,7 +142,7 @@ static void fit_ramp(const GullyPage *page, const float *layer, GullyRamp *ramp)
     for (int32_t k = 0; k + 1 < ramp->count; k++) ramp->steps[k] = (float)((first + k) * step);
 }
 
-static bool inset(GullyPage *page, GullyRect frame, const char *layer, const char *title,
+static bool inset(GullyPage *page, GullyCanvasRect frame, const char *layer, const char *title,
                   const char *unit, GullyRamp ramp, GullyError *error) {
     const float *values = gully_terrain_layer(page->world->terrain, layer);
     fit_ramp(page, values, &ramp);
@@ -154,7 +154,7 @@ static bool inset(GullyPage *page, GullyRect frame, const char *layer, const cha
     gully_page_text(page, heading, at(page, middle, frame.top - 26), "%s", title);
     for (int32_t k = 0; k < ramp.count; k++) {
         const float x = middle + part * ((float)k - (float)ramp.count / 2);
-        swatch(page, (GullyRect){x, y, x + part, y + 13}, ramp.colours[k]);
+        swatch(page, (GullyCanvasRect){x, y, x + part, y + 13}, ramp.colours[k]);
         if (k > 0)
             gully_page_text(page, FIGURE, at(page, x, y + 34), "%s%g",
                             ramp.steps[k - 1] < 0 ? "−" : "", fabs((double)ramp.steps[k - 1]));
@@ -196,7 +196,8 @@ static void titles(GullyPage *page, const Layout *layout) {
     const GullySurface *surface = page->surface;
     const char *given = page->world->settings.atlas.title, *title = *given ? given : "World";
     GullyLettering style = {.size = 58, .tracking = 0.3F, .align = 0.5F, .capitals = true};
-    const GullyRect extent = gully_canvas_measure(&page->canvas, &style, (GullySpot){0, 0}, title);
+    const GullyCanvasRect extent =
+        gully_canvas_measure(&page->canvas, &style, (GullyCanvasPoint){0, 0}, title);
     style.size *= gully_smaller((PAGE - 2 * MARGIN) / (extent.right - extent.left + 1), 1);
     gully_page_text(page, style, at(page, PAGE / 2, 108), "%s", title);
 
@@ -214,10 +215,10 @@ static void titles(GullyPage *page, const Layout *layout) {
                         "%.5g by %.5g %s  ·  Contours every %g m", surface->width / unit,
                         surface->height / unit, units, page->contour);
     gully_canvas_outline(&page->canvas,
-                         in_pixels(page, (GullyRect){26, 26, PAGE - 26, layout->height - 26}),
+                         in_pixels(page, (GullyCanvasRect){26, 26, PAGE - 26, layout->height - 26}),
                          3 * page->point);
     gully_canvas_outline(&page->canvas,
-                         in_pixels(page, (GullyRect){33, 33, PAGE - 33, layout->height - 33}),
+                         in_pixels(page, (GullyCanvasRect){33, 33, PAGE - 33, layout->height - 33}),
                          page->point);
     gully_canvas_print(&page->canvas, GULLY_INK_BLACK, 0.9F);
 }

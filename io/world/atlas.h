@@ -11,7 +11,7 @@ typedef struct GullyPage {
     const GullySurface *surface;
     const GullyRun *run;
     float point; /* pixels to the unit that the page is designed in */
-    GullyRect map;
+    GullyCanvasRect map;
     GullyTinting tinting;
     double contour; /* metres between contours; 0 for none */
 } GullyPage;
@@ -27,10 +27,11 @@ static const GullyInk GULLY_INK_CONTOUR = {0.45F, 0.3F, 0.16F},
 
 /* Its width over its height. */
 float gully_frame_aspect(const GullySurface *surface);
-GullySpot gully_frame_degrees(GullyRect frame, double latitude, double longitude);
-GullySpot gully_frame_spot(const GullySurface *surface, GullyRect frame, GullyVec3 point);
+GullyCanvasPoint gully_frame_degrees(GullyCanvasRect frame, double latitude, double longitude);
+GullyCanvasPoint gully_frame_spot(const GullySurface *surface, GullyCanvasRect frame,
+                                  GullyVec3 point);
 
-bool gully_frame_holds(const GullySurface *surface, GullyRect frame, GullySpot spot);
+bool gully_frame_holds(const GullySurface *surface, GullyCanvasRect frame, GullyCanvasPoint spot);
 
 typedef struct GullyRamp {
     int32_t count; /* colours; there is one step fewer */
@@ -40,8 +41,8 @@ typedef struct GullyRamp {
 
 /* The land, the sea and the coast. */
 bool gully_page_ground(GullyPage *page, GullyError *error);
-bool gully_page_inset(GullyPage *page, GullyRect frame, const float *layer, const GullyRamp *ramp,
-                      GullyError *error);
+bool gully_page_inset(GullyPage *page, GullyCanvasRect frame, const float *layer,
+                      const GullyRamp *ramp, GullyError *error);
 
 /* ---- atlas_marks.c ---- */
 
@@ -57,12 +58,12 @@ typedef enum GullyMark {
 
 /* The graticule, routes, borders, settlements and names. */
 bool gully_page_marks(GullyPage *page, GullyError *error);
-void gully_page_neatline(GullyPage *page, GullyRect frame, float width);
+void gully_page_neatline(GullyPage *page, GullyCanvasRect frame, float width);
 /* A mark as the legend shows it, centred on the spot. */
-void gully_page_sample(GullyPage *page, GullyMark mark, GullySpot spot);
+void gully_page_sample(GullyPage *page, GullyMark mark, GullyCanvasPoint spot);
 /* Sizes are in the page's points. */
-void gully_page_text(GullyPage *page, GullyLettering style, GullySpot spot, const char *format, ...)
-    GULLY_PRINTF(4, 5);
+void gully_page_text(GullyPage *page, GullyLettering style, GullyCanvasPoint spot,
+                     const char *format, ...) GULLY_PRINTF(4, 5);
 /* 1, 2 or 5 times a power of ten, and no more than `most`. */
 double gully_round_step(double most);
 /* "temperate-forest" becomes "Temperate forest". */

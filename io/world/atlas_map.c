@@ -25,18 +25,19 @@ float gully_frame_aspect(const GullySurface *surface) {
     return (float)(GULLY_PI / (SINE_OF_POLE * A1 * northing(POLE)));
 }
 
-static GullySpot in_frame(GullyRect frame, double x, double y) {
-    return (GullySpot){gully_mix(frame.left, frame.right, (float)(x + 1) / 2),
-                       gully_mix(frame.bottom, frame.top, (float)(y + 1) / 2)};
+static GullyCanvasPoint in_frame(GullyCanvasRect frame, double x, double y) {
+    return (GullyCanvasPoint){gully_mix(frame.left, frame.right, (float)(x + 1) / 2),
+                              gully_mix(frame.bottom, frame.top, (float)(y + 1) / 2)};
 }
 
-GullySpot gully_frame_degrees(GullyRect frame, double latitude, double longitude) {
+GullyCanvasPoint gully_frame_degrees(GullyCanvasRect frame, double latitude, double longitude) {
     const double theta = asin(SINE_OF_POLE * sin(latitude * GULLY_DEGREE));
     return in_frame(frame, longitude / 180 * parallel_length(theta),
                     northing(theta) / northing(POLE));
 }
 
-GullySpot gully_frame_spot(const GullySurface *surface, GullyRect frame, GullyVec3 point) {
+GullyCanvasPoint gully_frame_spot(const GullySurface *surface, GullyCanvasRect frame,
+                                  GullyVec3 point) {
     if (surface->radius > 0)
         return gully_frame_degrees(frame, gully_latitude(point), gully_longitude(point));
     return in_frame(frame, 2 * point.x / surface->width - 1, 2 * point.y / surface->height - 1);
@@ -50,7 +51,7 @@ static double theta_at(double down) {
     return theta;
 }
 
-bool gully_frame_holds(const GullySurface *surface, GullyRect frame, GullySpot spot) {
+bool gully_frame_holds(const GullySurface *surface, GullyCanvasRect frame, GullyCanvasPoint spot) {
     const double across = (double)((spot.x - frame.left) / (frame.right - frame.left));
     const double down = (double)((spot.y - frame.top) / (frame.bottom - frame.top));
     return down >= 0 && down <= 1 &&
@@ -117,7 +118,7 @@ static bool project(const Sheet *sheet, const float *layer, bool smooth, float *
 
 /* Leaves room for `extra` more sheets of pixels after the coast, and puts the heights in the first.
  */
-static bool open_sheet(Sheet *sheet, const GullyPage *page, GullyRect frame, size_t extra,
+static bool open_sheet(Sheet *sheet, const GullyPage *page, GullyCanvasRect frame, size_t extra,
                        bool smooth, GullyError *error) {
     const GullyTerrain *terrain = page->world->terrain;
     *sheet = (Sheet){.page = page,
@@ -149,8 +150,8 @@ static void close_sheet(Sheet *sheet) {
 }
 
 /* The change for each pixel to the right, and down; 0 where it is not known. */
-static GullySpot change_at(const Sheet *sheet, const float *values, int32_t x, int32_t y,
-                           int32_t reach) {
+static GullyCanvasPoint change_at(const Sheet *sheet, const float *values, int32_t x, int32_t y,
+                                  int32_t reach) {
     const size_t width = (size_t)sheet->width;
     const float *row = values + (size_t)y * width;
     const float across =
@@ -159,10 +160,11 @@ static GullySpot change_at(const Sheet *sheet, const float *values, int32_t x, i
         values[(size_t)gully_mini(y + reach, sheet->height - 1) * width + (size_t)x] -
         values[(size_t)gully_maxi(y - reach, 0) * width + (size_t)x];
     const float per_pixel = 0.5F / (float)reach;
-    return (GullySpot){isnan(across) ? 0 : across * per_pixel, isnan(down) ? 0 : down * per_pixel};
+    return (GullyCanvasPoint){isnan(across) ? 0 : across * per_pixel,
+                              isnan(down) ? 0 : down * per_pixel};
 }
 
-static float steepness(GullySpot change) {
+static float steepness(GullyCanvasPoint change) {
     return sqrtf(change.x * change.x + change.y * change.y) + 1e-12F;
 }
 
@@ -228,8 +230,9 @@ static GullyInk land_ink(const Ground *ground, int32_t x, int32_t y, size_t pixe
                           upland = {0.96F, 0.88F, 0.72F};
     const Sheet *sheet = &ground->sheet;
     const GullyPage *page = sheet->page;
-    const GullySpot fine = change_at(sheet, ground->height, x, y, 1);
-    const GullySpot broad = change_at(sheet, ground->height, x, y, (int32_t)(3 * page->point) + 1);
+    const GullyCanvasPoint fine = change_at(sheet, ground->height, x, y, 1);
+    const GullyCanvasPoint broad =
+        change_at(sheet, ground->height, x, y, (int32_t)(3 * page->point) + 1);
     const float lit =
         ground->relief_gain * (0.55F * (fine.x + fine.y) + 0.3F * (broad.x + broad.y));
     const float steep = ground->relief_gain * steepness(fine), eased = lit / (1 + fabsf(lit));
@@ -367,8 +370,8 @@ bool gully_page_ground(GullyPage *page, GullyError *error) {
     return ok;
 }
 
-bool gully_page_inset(GullyPage *page, GullyRect frame, const float *layer, const GullyRamp *ramp,
-                      GullyError *error) {
+bool gully_page_inset(GullyPage *page, GullyCanvasRect frame, const float *layer,
+                      const GullyRamp *ramp, GullyError *error) {
     static const GullyInk sea = {0.9F, 0.93F, 0.92F};
     Sheet sheet;
     const bool ok = open_sheet(&sheet, page, frame, 1, false, error) &&

@@ -19,8 +19,8 @@ void gully_name_in_words(const char *name, char words[GULLY_NAME_SIZE]) {
     words[0] = (char)toupper((unsigned char)words[0]);
 }
 
-void gully_page_text(GullyPage *page, GullyLettering style, GullySpot spot, const char *format,
-                     ...) {
+void gully_page_text(GullyPage *page, GullyLettering style, GullyCanvasPoint spot,
+                     const char *format, ...) {
     char text[GULLY_PATH_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -33,18 +33,18 @@ void gully_page_text(GullyPage *page, GullyLettering style, GullySpot spot, cons
 
 /* ---- The frame ---- */
 
-static void meridian(GullyPage *page, GullyRect frame, double longitude, float width) {
+static void meridian(GullyPage *page, GullyCanvasRect frame, double longitude, float width) {
     for (int32_t latitude = -90; latitude < 90; latitude += 2)
         gully_canvas_line(&page->canvas, gully_frame_degrees(frame, latitude, longitude),
                           gully_frame_degrees(frame, latitude + 2, longitude), width);
 }
 
-static void parallel(GullyPage *page, GullyRect frame, double latitude, float width) {
+static void parallel(GullyPage *page, GullyCanvasRect frame, double latitude, float width) {
     gully_canvas_line(&page->canvas, gully_frame_degrees(frame, latitude, -180),
                       gully_frame_degrees(frame, latitude, 180), width);
 }
 
-void gully_page_neatline(GullyPage *page, GullyRect frame, float width) {
+void gully_page_neatline(GullyPage *page, GullyCanvasRect frame, float width) {
     for (int32_t side = -1; page->surface->radius > 0 && side <= 1; side += 2) {
         meridian(page, frame, 180.0 * side, width * page->point);
         parallel(page, frame, 90 * side, width * page->point);
@@ -63,21 +63,22 @@ static void graticule(GullyPage *page) {
     gully_canvas_print(&page->canvas, GULLY_INK_SHORE, 0.3F);
     for (int32_t degrees = -180; degrees <= 180; degrees += 30) {
         const int32_t size = degrees < 0 ? -degrees : degrees;
-        const GullySpot foot = gully_frame_degrees(page->map, -90, degrees);
+        const GullyCanvasPoint foot = gully_frame_degrees(page->map, -90, degrees);
         gully_page_text(page, (GullyLettering){.size = 16, .align = 0.5F},
-                        (GullySpot){foot.x, foot.y + 23 * point}, "%d°%s", size,
+                        (GullyCanvasPoint){foot.x, foot.y + 23 * point}, "%d°%s", size,
                         size % 180 == 0 ? ""
                         : degrees < 0   ? "W"
                                         : "E");
         for (int32_t side = -1; size < 90 && side <= 1; side += 2) {
-            const GullySpot end = gully_frame_degrees(page->map, degrees, 180 * side);
+            const GullyCanvasPoint end = gully_frame_degrees(page->map, degrees, 180 * side);
             const float out = (float)side * (10 + 0.14F * (float)size) * point;
-            gully_page_text(page, (GullyLettering){.size = 16, .align = side < 0 ? 1.0F : 0.0F},
-                            (GullySpot){end.x + out, end.y + (5 - 0.08F * (float)degrees) * point},
-                            "%d°%s", size,
-                            size == 0     ? ""
-                            : degrees < 0 ? "S"
-                                          : "N");
+            gully_page_text(
+                page, (GullyLettering){.size = 16, .align = side < 0 ? 1.0F : 0.0F},
+                (GullyCanvasPoint){end.x + out, end.y + (5 - 0.08F * (float)degrees) * point},
+                "%d°%s", size,
+                size == 0     ? ""
+                : degrees < 0 ? "S"
+                              : "N");
         }
     }
 }
@@ -85,7 +86,7 @@ static void graticule(GullyPage *page) {
 /* Lines at round distances from the south-west corner, and a chequered border. */
 static void grid(GullyPage *page) {
     const GullySurface *surface = page->surface;
-    const GullyRect map = page->map;
+    const GullyCanvasRect map = page->map;
     const float point = page->point, band = 7 * point;
     const double step = gully_round_step(fmax(surface->width, surface->height) / 5);
     const double unit = step >= 1000 ? 1000 : 1;
@@ -93,22 +94,24 @@ static void grid(GullyPage *page) {
         const double length = axis ? surface->height : surface->width;
         for (int32_t k = 0; k * step <= length * 1.0001; k++) {
             const double from = k * step, to = fmin(from + step / 2, length);
-            const GullySpot a = gully_frame_spot(surface, map, gully_vec3(from, from, 0));
-            const GullySpot b = gully_frame_spot(surface, map, gully_vec3(to, to, 0));
+            const GullyCanvasPoint a = gully_frame_spot(surface, map, gully_vec3(from, from, 0));
+            const GullyCanvasPoint b = gully_frame_spot(surface, map, gully_vec3(to, to, 0));
             gully_canvas_line(
-                &page->canvas, axis ? (GullySpot){map.left, a.y} : (GullySpot){a.x, map.top},
-                axis ? (GullySpot){map.right, a.y} : (GullySpot){a.x, map.bottom}, point);
+                &page->canvas,
+                axis ? (GullyCanvasPoint){map.left, a.y} : (GullyCanvasPoint){a.x, map.top},
+                axis ? (GullyCanvasPoint){map.right, a.y} : (GullyCanvasPoint){a.x, map.bottom},
+                point);
             gully_canvas_print(&page->canvas, GULLY_INK_SHORE, 0.25F);
             for (int32_t far = 0; far < 2; far++) {
                 const float x = far ? map.right : map.left - band,
                             y = far ? map.bottom : map.top - band;
-                gully_canvas_fill(&page->canvas, axis ? (GullyRect){x, b.y, x + band, a.y}
-                                                      : (GullyRect){a.x, y, b.x, y + band});
+                gully_canvas_fill(&page->canvas, axis ? (GullyCanvasRect){x, b.y, x + band, a.y}
+                                                      : (GullyCanvasRect){a.x, y, b.x, y + band});
                 gully_canvas_print(&page->canvas, GULLY_INK_BLACK, 0.85F);
             }
             gully_page_text(page, (GullyLettering){.size = 16, .align = axis ? 1 : 0.5F},
-                            axis ? (GullySpot){map.left - 14 * point, a.y + 5 * point}
-                                 : (GullySpot){a.x, map.bottom + 28 * point},
+                            axis ? (GullyCanvasPoint){map.left - 14 * point, a.y + 5 * point}
+                                 : (GullyCanvasPoint){a.x, map.bottom + 28 * point},
                             "%g%s", from / unit,
                             k > 0 || axis ? ""
                             : unit > 1    ? " km"
@@ -116,7 +119,8 @@ static void grid(GullyPage *page) {
         }
     }
     gully_page_neatline(
-        page, (GullyRect){map.left - band, map.top - band, map.right + band, map.bottom + band},
+        page,
+        (GullyCanvasRect){map.left - band, map.top - band, map.right + band, map.bottom + band},
         1.2F);
 }
 
@@ -140,10 +144,10 @@ static void stencil_routes(GullyPage *page, GullyWay way, float width) {
         const GullyStation *stations = world->stations + route->first;
         const uint32_t mouth =
             gully_surface_nearest(page->surface, stations[route->count - 2].point);
-        GullySpot from = gully_frame_spot(page->surface, page->map, stations[0].point);
+        GullyCanvasPoint from = gully_frame_spot(page->surface, page->map, stations[0].point);
         for (uint32_t k = 1; k < route->count; k++) {
-            const GullySpot last = from, to = from = gully_frame_spot(page->surface, page->map,
-                                                                      stations[k].point);
+            const GullyCanvasPoint last = from, to = from = gully_frame_spot(
+                                                    page->surface, page->map, stations[k].point);
             /* The line has left by one edge, and come back by the other. */
             if (fabsf(to.x - last.x) > (page->map.right - page->map.left) / 2.5F ||
                 fabsf(to.y - last.y) > (page->map.bottom - page->map.top) / 2 ||
@@ -170,7 +174,7 @@ static void dot_border(GullyPage *page, const float *water, GullyVec3 from, Gull
         const GullyVec3 point = gully_world_onto(
             surface, gully_add_scaled(from, gully_sub(to, from), (double)k / dots));
         const uint32_t v = gully_surface_nearest(surface, point);
-        const GullySpot spot = gully_frame_spot(surface, page->map, point);
+        const GullyCanvasPoint spot = gully_frame_spot(surface, page->map, point);
         if (water[v] < 1 && gully_frame_holds(page->surface, page->map, spot))
             gully_canvas_line(&page->canvas, spot, spot, 2 * page->point);
     }
@@ -204,13 +208,15 @@ static void routes(GullyPage *page) {
     gully_canvas_print(&page->canvas, GULLY_INK_ROAD, 0.95F);
 }
 
-static void stroke(GullyPage *page, GullySpot spot, float half_length, float width, GullyInk ink) {
-    gully_canvas_line(&page->canvas, (GullySpot){spot.x - half_length * page->point, spot.y},
-                      (GullySpot){spot.x + half_length * page->point, spot.y}, width * page->point);
+static void stroke(GullyPage *page, GullyCanvasPoint spot, float half_length, float width,
+                   GullyInk ink) {
+    gully_canvas_line(&page->canvas, (GullyCanvasPoint){spot.x - half_length * page->point, spot.y},
+                      (GullyCanvasPoint){spot.x + half_length * page->point, spot.y},
+                      width * page->point);
     gully_canvas_print(&page->canvas, ink, 1);
 }
 
-void gully_page_sample(GullyPage *page, GullyMark mark, GullySpot spot) {
+void gully_page_sample(GullyPage *page, GullyMark mark, GullyCanvasPoint spot) {
     switch (mark) {
     case GULLY_MARK_ROAD: stroke(page, spot, 19, 2.2F, GULLY_INK_ROAD); break;
     case GULLY_MARK_RIVER: stroke(page, spot, 19, 1.8F, RIVER); break;
@@ -220,7 +226,8 @@ void gully_page_sample(GullyPage *page, GullyMark mark, GullySpot spot) {
         break;
     case GULLY_MARK_BORDER:
         for (int32_t k = -3; k <= 3; k++)
-            stroke(page, (GullySpot){spot.x + 6.3F * (float)k * page->point, spot.y}, 0, 2, BORDER);
+            stroke(page, (GullyCanvasPoint){spot.x + 6.3F * (float)k * page->point, spot.y}, 0, 2,
+                   BORDER);
         break;
     case GULLY_MARK_TOWN:
         stroke(page, spot, 0, 12, GULLY_INK_BLACK);
@@ -234,8 +241,8 @@ void gully_page_sample(GullyPage *page, GullyMark mark, GullySpot spot) {
     default:
         for (int32_t k = -5; k <= 5; k++)
             gully_canvas_line(
-                &page->canvas, (GullySpot){spot.x, spot.y - 5 * page->point},
-                (GullySpot){spot.x + (float)k * page->point, spot.y + 4 * page->point},
+                &page->canvas, (GullyCanvasPoint){spot.x, spot.y - 5 * page->point},
+                (GullyCanvasPoint){spot.x + (float)k * page->point, spot.y + 4 * page->point},
                 1.3F * page->point);
         gully_canvas_print(&page->canvas, GULLY_INK_BLACK, 1);
     }
@@ -245,18 +252,19 @@ void gully_page_sample(GullyPage *page, GullyMark mark, GullySpot spot) {
 
 typedef struct Labels {
     GullyPage *page;
-    GullyRect *taken;
+    GullyCanvasRect *taken;
     size_t count;
 } Labels;
 
-static bool claim(Labels *labels, GullyRect rect) {
+static bool claim(Labels *labels, GullyCanvasRect rect) {
     const float gap = 1.5F * labels->page->point;
     for (int32_t corner = 0; corner < 4; corner++)
         if (!gully_frame_holds(labels->page->surface, labels->page->map,
-                               (GullySpot){corner & 1 ? rect.left : rect.right,
-                                           corner & 2 ? rect.top : rect.bottom}))
+                               (GullyCanvasPoint){corner & 1 ? rect.left : rect.right,
+                                                  corner & 2 ? rect.top : rect.bottom}))
             return false;
-    for (const GullyRect *other = labels->taken; other < labels->taken + labels->count; other++)
+    for (const GullyCanvasRect *other = labels->taken; other < labels->taken + labels->count;
+         other++)
         if (rect.left < other->right + gap && rect.right > other->left - gap &&
             rect.top < other->bottom + gap && rect.bottom > other->top - gap)
             return false;
@@ -264,7 +272,7 @@ static bool claim(Labels *labels, GullyRect rect) {
     return true;
 }
 
-static bool label(Labels *labels, GullyLettering style, GullySpot spot, const char *text,
+static bool label(Labels *labels, GullyLettering style, GullyCanvasPoint spot, const char *text,
                   GullyInk ink) {
     GullyCanvas *canvas = &labels->page->canvas;
     style.size *= labels->page->point;
@@ -277,26 +285,27 @@ static bool label(Labels *labels, GullyLettering style, GullySpot spot, const ch
 }
 
 /* Tries the places round a symbol, the most readable first; with no room, it goes unnamed. */
-static void label_beside(Labels *labels, GullyLettering style, GullySpot spot, const char *text) {
+static void label_beside(Labels *labels, GullyLettering style, GullyCanvasPoint spot,
+                         const char *text) {
     static const float places[][3] = {{9, -3, 0},  {9, 14, 0},     {-9, -3, 1},
                                       {-9, 14, 1}, {0, -13, 0.5F}, {0, 24, 0.5F}};
     const float point = labels->page->point;
     for (size_t k = 0; k < GULLY_COUNT(places); k++) {
         style.align = places[k][2];
         if (label(labels, style,
-                  (GullySpot){spot.x + places[k][0] * point, spot.y + places[k][1] * point}, text,
-                  GULLY_INK_BLACK))
+                  (GullyCanvasPoint){spot.x + places[k][0] * point, spot.y + places[k][1] * point},
+                  text, GULLY_INK_BLACK))
             return;
     }
 }
 
-static GullySpot place_symbol(Labels *labels, GullyMark mark, GullyVec3 point) {
+static GullyCanvasPoint place_symbol(Labels *labels, GullyMark mark, GullyVec3 point) {
     GullyPage *page = labels->page;
-    const GullySpot spot = gully_frame_spot(page->surface, page->map, point);
+    const GullyCanvasPoint spot = gully_frame_spot(page->surface, page->map, point);
     const float half = 4 * page->point;
     gully_page_sample(page, mark, spot);
     labels->taken[labels->count++] =
-        (GullyRect){spot.x - half, spot.y - half, spot.x + half, spot.y + half};
+        (GullyCanvasRect){spot.x - half, spot.y - half, spot.x + half, spot.y + half};
     return spot;
 }
 
@@ -339,7 +348,8 @@ static void name_lands(Labels *labels) {
 static bool names(GullyPage *page, GullyError *error) {
     const GullyWorld *world = page->world;
     Labels labels = {
-        page, gully_allocate(3 * (size_t)world->region_count + 2, sizeof(GullyRect), error), 0};
+        page, gully_allocate(3 * (size_t)world->region_count + 2, sizeof(GullyCanvasRect), error),
+        0};
     if (!labels.taken) return false;
     name_peak(&labels);
     const float size = page->surface->radius > 0 ? 15 : 20;

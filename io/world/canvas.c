@@ -21,7 +21,7 @@ typedef struct GullyTypefaces {
     locale_t unicode; /* for capitals beyond ASCII */
 } Typefaces;
 
-static const GullyRect NOTHING = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+static const GullyCanvasRect NOTHING = {INFINITY, INFINITY, -INFINITY, -INFINITY};
 
 static bool load_font(Typefaces *faces, int32_t which, const char *path, GullyError *error) {
     if (!*path)
@@ -92,13 +92,14 @@ static void cut(GullyCanvas *canvas, int32_t x, int32_t y, float cover) {
     if (!(cover > 0) || !is_on(canvas->picture, x, y)) return;
     uint8_t *cell = canvas->stencil + (size_t)y * (size_t)canvas->picture->width + (size_t)x;
     if (gully_to_byte(cover) > *cell) *cell = gully_to_byte(cover);
-    const GullyRect used = canvas->used;
+    const GullyCanvasRect used = canvas->used;
     canvas->used =
-        (GullyRect){gully_smaller(used.left, (float)x), gully_smaller(used.top, (float)y),
-                    gully_larger(used.right, (float)x), gully_larger(used.bottom, (float)y)};
+        (GullyCanvasRect){gully_smaller(used.left, (float)x), gully_smaller(used.top, (float)y),
+                          gully_larger(used.right, (float)x), gully_larger(used.bottom, (float)y)};
 }
 
-void gully_canvas_line(GullyCanvas *canvas, GullySpot from, GullySpot to, float width) {
+void gully_canvas_line(GullyCanvas *canvas, GullyCanvasPoint from, GullyCanvasPoint to,
+                       float width) {
     /* A hairline is a pixel wide, and fainter. */
     const float reach = gully_larger(width, 1) / 2 + 0.5F, strength = gully_smaller(width, 1);
     const float dx = to.x - from.x, dy = to.y - from.y, squared = dx * dx + dy * dy + 1e-12F;
@@ -118,24 +119,25 @@ static float overlap(int32_t pixel, float low, float high) {
     return gully_smaller((float)pixel + 1, high) - gully_larger((float)pixel, low);
 }
 
-void gully_canvas_fill(GullyCanvas *canvas, GullyRect rect) {
+void gully_canvas_fill(GullyCanvas *canvas, GullyCanvasRect rect) {
     for (int32_t y = (int32_t)rect.top; (float)y < rect.bottom; y++)
         for (int32_t x = (int32_t)rect.left; (float)x < rect.right; x++)
             cut(canvas, x, y,
                 overlap(x, rect.left, rect.right) * overlap(y, rect.top, rect.bottom));
 }
 
-void gully_canvas_outline(GullyCanvas *canvas, GullyRect rect, float width) {
-    const GullyRect outer = {rect.left - width, rect.top - width, rect.right + width,
-                             rect.bottom + width};
-    gully_canvas_fill(canvas, (GullyRect){outer.left, outer.top, outer.right, rect.top});
-    gully_canvas_fill(canvas, (GullyRect){outer.left, rect.bottom, outer.right, outer.bottom});
-    gully_canvas_fill(canvas, (GullyRect){outer.left, outer.top, rect.left, outer.bottom});
-    gully_canvas_fill(canvas, (GullyRect){rect.right, outer.top, outer.right, outer.bottom});
+void gully_canvas_outline(GullyCanvas *canvas, GullyCanvasRect rect, float width) {
+    const GullyCanvasRect outer = {rect.left - width, rect.top - width, rect.right + width,
+                                   rect.bottom + width};
+    gully_canvas_fill(canvas, (GullyCanvasRect){outer.left, outer.top, outer.right, rect.top});
+    gully_canvas_fill(canvas,
+                      (GullyCanvasRect){outer.left, rect.bottom, outer.right, outer.bottom});
+    gully_canvas_fill(canvas, (GullyCanvasRect){outer.left, outer.top, rect.left, outer.bottom});
+    gully_canvas_fill(canvas, (GullyCanvasRect){rect.right, outer.top, outer.right, outer.bottom});
 }
 
 void gully_canvas_print(GullyCanvas *canvas, GullyInk ink, float opacity) {
-    const GullyRect used = canvas->used;
+    const GullyCanvasRect used = canvas->used;
     if (used.left > used.right) return;
     for (int32_t y = (int32_t)used.top; y <= (int32_t)used.bottom; y++) {
         uint8_t *row = canvas->stencil + (size_t)y * (size_t)canvas->picture->width;
@@ -180,16 +182,16 @@ static void set_line(const GullyCanvas *canvas, const GullyLettering *style, con
     }
 }
 
-GullyRect gully_canvas_measure(const GullyCanvas *canvas, const GullyLettering *style,
-                               GullySpot spot, const char *text) {
+GullyCanvasRect gully_canvas_measure(const GullyCanvas *canvas, const GullyLettering *style,
+                                     GullyCanvasPoint spot, const char *text) {
     Line line;
     set_line(canvas, style, text, &line);
     const float left = spot.x - style->align * line.width;
-    return (GullyRect){left, spot.y - 0.72F * style->size, left + line.width,
-                       spot.y + 0.2F * style->size};
+    return (GullyCanvasRect){left, spot.y - 0.72F * style->size, left + line.width,
+                             spot.y + 0.2F * style->size};
 }
 
-static void cut_glyph(GullyCanvas *canvas, const Line *line, wchar_t letter, GullySpot spot,
+static void cut_glyph(GullyCanvas *canvas, const Line *line, wchar_t letter, GullyCanvasPoint spot,
                       int32_t spread) {
     int width, height, left, top;
     unsigned char *glyph = stbtt_GetCodepointBitmapSubpixel(line->font, line->scale, line->scale,
@@ -207,12 +209,12 @@ static void cut_glyph(GullyCanvas *canvas, const Line *line, wchar_t letter, Gul
     stbtt_FreeBitmap(glyph, NULL);
 }
 
-void gully_canvas_letter(GullyCanvas *canvas, const GullyLettering *style, GullySpot spot,
+void gully_canvas_letter(GullyCanvas *canvas, const GullyLettering *style, GullyCanvasPoint spot,
                          const char *text, int32_t spread) {
     Line line;
     set_line(canvas, style, text, &line);
     const float left = spot.x - style->align * line.width;
     for (size_t k = 0; k < line.count; k++)
-        cut_glyph(canvas, &line, line.letters[k], (GullySpot){left + line.places[k], spot.y},
+        cut_glyph(canvas, &line, line.letters[k], (GullyCanvasPoint){left + line.places[k], spot.y},
                   spread);
 }

@@ -9,18 +9,18 @@ typedef struct GullyInk {
     float red, green, blue;
 } GullyInk;
 
-typedef struct GullySpot {
+typedef struct GullyCanvasPoint {
     float x, y;
-} GullySpot;
+} GullyCanvasPoint;
 
-typedef struct GullyRect {
+typedef struct GullyCanvasRect {
     float left, top, right, bottom;
-} GullyRect;
+} GullyCanvasRect;
 
 typedef struct GullyCanvas {
     GullyPicture *picture;
     uint8_t *stencil;
-    GullyRect used;               /* of the stencil */
+    GullyCanvasRect used;         /* of the stencil */
     struct GullyTypefaces *faces; /* private */
 } GullyCanvas;
 
@@ -34,9 +34,10 @@ GullyInk gully_ink_mix(GullyInk a, GullyInk b, float share);
 void gully_canvas_tint(GullyCanvas *canvas, int32_t x, int32_t y, GullyInk ink, float share);
 
 /* With round ends; with no length, a disc. */
-void gully_canvas_line(GullyCanvas *canvas, GullySpot from, GullySpot to, float width);
-void gully_canvas_fill(GullyCanvas *canvas, GullyRect rect);
-void gully_canvas_outline(GullyCanvas *canvas, GullyRect rect, float width);
+void gully_canvas_line(GullyCanvas *canvas, GullyCanvasPoint from, GullyCanvasPoint to,
+                       float width);
+void gully_canvas_fill(GullyCanvas *canvas, GullyCanvasRect rect);
+void gully_canvas_outline(GullyCanvas *canvas, GullyCanvasRect rect, float width);
 /* Prints the stencil, and clears it. */
 void gully_canvas_print(GullyCanvas *canvas, GullyInk ink, float opacity);
 
@@ -48,10 +49,10 @@ typedef struct GullyLettering {
 } GullyLettering;
 
 /* Text is UTF-8, and the spot is on its baseline. */
-GullyRect gully_canvas_measure(const GullyCanvas *canvas, const GullyLettering *style,
-                               GullySpot spot, const char *text);
+GullyCanvasRect gully_canvas_measure(const GullyCanvas *canvas, const GullyLettering *style,
+                                     GullyCanvasPoint spot, const char *text);
 /* Stencils it, thickened by `spread` pixels: for a halo. */
-void gully_canvas_letter(GullyCanvas *canvas, const GullyLettering *style, GullySpot spot,
+void gully_canvas_letter(GullyCanvas *canvas, const GullyLettering *style, GullyCanvasPoint spot,
                          const char *text, int32_t spread);
 
 #endif

@@ -1,6 +1,7 @@
 /* Writes a world's folder and its index. */
 #include "io/world/folder.h"
 #include "io/recipe/paths.h"
+#include "io/terrain/write.h"
 #include "io/world/canvas.h"
 #include <string.h>
 

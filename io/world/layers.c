@@ -1,4 +1,5 @@
 /* The layers as pictures: measures in 16-bit grey with their scale, and weights in 8 bits. */
+#include "io/terrain/write.h"
 #include "io/world/folder.h"
 #include "io/world/taps.h"
 #include <string.h>

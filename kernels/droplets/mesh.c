@@ -16,12 +16,12 @@ static bool move(const void *opened, GullySpot *spot, GullyVec2 step, GullyVec2 
     return gully_walk_find(opened, spot, false, contact);
 }
 
-const GullyGround gully_mesh_ground = {.open = gully_walk_open,
-                                       .close = gully_walk_close,
-                                       .place = place,
-                                       .move = move,
-                                       .position = gully_walk_position,
-                                       .brush_all = gully_walk_brush};
+const GullyWalk gully_mesh_ground = {.open = gully_walk_open,
+                                     .close = gully_walk_close,
+                                     .place = place,
+                                     .move = move,
+                                     .position = gully_walk_position,
+                                     .brush_all = gully_walk_brush};
 
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     return gully_pool_erode(job, &gully_mesh_ground, ledger, error);

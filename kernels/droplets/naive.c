@@ -79,14 +79,14 @@ static GullyVec2 slope(const void *opened, const GullySpot *spot, const GullyCon
     return (GullyVec2){(float)gully_dot(rise, spot->x_axis), (float)gully_dot(rise, y_axis)};
 }
 
-static const GullyGround ground = {.open = open_ground,
-                                   .close = gully_walk_close,
-                                   .place = place,
-                                   .move = move,
-                                   .position = gully_walk_position,
-                                   .slope = slope,
-                                   .brush_all = gully_walk_brush,
-                                   .edited = rebuild_normals};
+static const GullyWalk ground = {.open = open_ground,
+                                 .close = gully_walk_close,
+                                 .place = place,
+                                 .move = move,
+                                 .position = gully_walk_position,
+                                 .slope = slope,
+                                 .brush_all = gully_walk_brush,
+                                 .edited = rebuild_normals};
 
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     return gully_pool_erode(job, &ground, ledger, error);

@@ -1,5 +1,6 @@
 /* Damaged input, false claims, and output that is cut short. */
 #include "io/files.h"
+#include "io/path.h"
 #include "io/terrain/blocks.h"
 #include "io/terrain/native.h"
 #include "tests/fuzz/targets.h"

@@ -1,7 +1,7 @@
 #include "viewer/descent/globe.h"
 #include "cli/input.h"
 #include "cli/recipe.h"
-#include "io/files.h"
+#include "io/path.h"
 #include "viewer/app.h"
 #include <gully/pyramid.h>
 

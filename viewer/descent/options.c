@@ -2,16 +2,15 @@
 
 static const char *const meshes[] = {"full", "half", "quarter", "eighth", NULL};
 
-#define AT(member) offsetof(DescentOptions, member)
 static const GullyField fields[] = {
-    {"leg", GULLY_FIELD_PAIR, AT(leg), 0, 1, "the part of the flight to play, from 0 in orbit to 1",
-     NULL},
-    {"mesh", GULLY_FIELD_CHOICE, AT(mesh), 0, 0,
-     "vertices along a chunk's side; a quarter with a software renderer", meshes},
-    {"chunks", GULLY_FIELD_BOOL, AT(show_chunks), 0, 0,
-     "outline the chunks, and colour them by level (G)", NULL},
-    {"outline-check", GULLY_FIELD_BOOL, AT(outline_check), 0, 0,
-     "fail if any frame has a background pixel inside the planet's outline", NULL},
+    GULLY_RANGE(DescentOptions, leg, "leg", PAIR, 0, 1,
+                "the part of the flight to play, from 0 in orbit to 1"),
+    GULLY_CHOICE(DescentOptions, mesh, "mesh", meshes,
+                 "vertices along a chunk's side; a quarter with a software renderer"),
+    GULLY_FIELD(DescentOptions, show_chunks, "chunks", BOOL,
+                "outline the chunks, and colour them by level (G)"),
+    GULLY_FIELD(DescentOptions, outline_check, "outline-check", BOOL,
+                "fail if any frame has a background pixel inside the planet's outline"),
 };
 const GullySchema descent_scene_schema = {"flight", fields, GULLY_COUNT(fields)};
 

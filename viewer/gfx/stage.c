@@ -45,17 +45,17 @@ Look look_defaults(void) {
 }
 
 static const GullyField look_fields[] = {
-    {"sun-azimuth", GULLY_FIELD_REAL, offsetof(Look, sun_azimuth), -180, 180,
-     "degrees clockwise from straight ahead", NULL},
-    {"sun-elevation", GULLY_FIELD_REAL, offsetof(Look, sun_elevation), -30, 90,
-     "degrees above the ground in view", NULL},
-    {"atmosphere", GULLY_FIELD_REAL, offsetof(Look, atmosphere), 0, 4,
-     "multiplies the density of the recipe's air", NULL},
-    {"exaggeration", GULLY_FIELD_REAL, offsetof(Look, exaggeration), 0, 100,
-     "multiplies heights as drawn; 0 chooses from the terrain", NULL},
-    {"triangle", GULLY_FIELD_REAL, offsetof(Look, triangle), 1, 16,
-     "pixels that a triangle may span before finer ones are drawn", NULL},
-    {"shadows", GULLY_FIELD_BOOL, offsetof(Look, shadows), 0, 0, "the ground casts shadows", NULL},
+    GULLY_RANGE(Look, sun_azimuth, "sun-azimuth", REAL, -180, 180,
+                "degrees clockwise from straight ahead"),
+    GULLY_RANGE(Look, sun_elevation, "sun-elevation", REAL, -30, 90,
+                "degrees above the ground in view"),
+    GULLY_RANGE(Look, atmosphere, "atmosphere", REAL, 0, 4,
+                "multiplies the density of the recipe's air"),
+    GULLY_RANGE(Look, exaggeration, "exaggeration", REAL, 0, 100,
+                "multiplies heights as drawn; 0 chooses from the terrain"),
+    GULLY_RANGE(Look, triangle, "triangle", REAL, 1, 16,
+                "pixels that a triangle may span before finer ones are drawn"),
+    GULLY_FIELD(Look, shadows, "shadows", BOOL, "the ground casts shadows"),
 };
 const GullySchema look_schema = {"look", look_fields, GULLY_COUNT(look_fields)};
 

@@ -1,5 +1,5 @@
 /* The planets that ship as recipes, round a sun. */
-#include "io/files.h"
+#include "io/path.h"
 #include "viewer/app.h"
 #include "viewer/ui/bridge.h"
 #include "viewer/ui/widgets.h"

@@ -1,6 +1,7 @@
-#include "io/files.h"
+#include "io/path.h"
 #include "viewer/ui/panel.h"
 #include "viewer/ui/widgets.h"
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -8,16 +8,15 @@ GullyDescentSettings gully_descent_defaults(void) {
         .spacing = 0.1, .roughness = 1, .site = {NAN, NAN}, .heading = NAN};
 }
 
-#define AT(member) offsetof(GullyDescentSettings, member)
 static const GullyField fields[] = {
-    {"spacing", GULLY_FIELD_REAL, AT(spacing), 1e-3, 1e9, "metres between the finest heights",
-     NULL},
-    {"roughness", GULLY_FIELD_REAL, AT(roughness), 0, 4,
-     "of the detail invented below all that is given; 0 for none", NULL},
-    {"site", GULLY_FIELD_PAIR, AT(site), -1e9, 1e9,
-     "where to land, as latitude,longitude; by default a hilltop with a view", NULL},
-    {"heading", GULLY_FIELD_REAL, AT(heading), -360, 360,
-     "degrees clockwise from north; by default towards the highest ground", NULL},
+    GULLY_RANGE(GullyDescentSettings, spacing, "spacing", REAL, 1e-3, 1e9,
+                "metres between the finest heights"),
+    GULLY_RANGE(GullyDescentSettings, roughness, "roughness", REAL, 0, 4,
+                "of the detail invented below all that is given; 0 for none"),
+    GULLY_RANGE(GullyDescentSettings, site, "site", PAIR, -1e9, 1e9,
+                "where to land, as latitude,longitude; by default a hilltop with a view"),
+    GULLY_RANGE(GullyDescentSettings, heading, "heading", REAL, -360, 360,
+                "degrees clockwise from north; by default towards the highest ground"),
 };
 const GullySchema gully_descent_schema = {"descent", fields, GULLY_COUNT(fields)};
 

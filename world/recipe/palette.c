@@ -18,32 +18,25 @@ GullyPalette gully_palette_defaults(void) {
     };
 }
 
-#define COLOUR(member, help)                                                                       \
-    {                                                                                              \
-#member, GULLY_FIELD_TRIPLE, offsetof(GullyPalette, member), 0, 1,                         \
-            help ": red, green, blue", NULL                                                        \
-    }
-#define LINE(name, member, help)                                                                   \
-    {                                                                                              \
-        name, GULLY_FIELD_REAL, offsetof(GullyPalette, member), 0, 2,                              \
-            help ", as a share of the relief", NULL                                                \
-    }
-
 static const GullyField fields[] = {
-    COLOUR(deep, "deep water"),
-    COLOUR(shallow, "shallow water"),
-    COLOUR(sand, "beaches"),
-    COLOUR(grass, "lowland"),
-    COLOUR(upland, "dry upland"),
-    COLOUR(rock, "cliffs and high ground"),
-    COLOUR(snow, "snow"),
-    LINE("sand-line", sand_line, "where sand ends"),
-    LINE("grass-line", grass_line, "where lowland has become upland"),
-    LINE("rock-line", rock_line, "where upland has become rock"),
-    LINE("snow-line", snow_line, "where snow lies"),
-    {"cliff-slope", GULLY_FIELD_REAL, offsetof(GullyPalette, cliff_slope), 0.01, 4,
-     "rise over run at which ground is half bare rock", NULL},
-    {"air", GULLY_FIELD_REAL, offsetof(GullyPalette, air), 0, 4,
-     "density of the atmosphere round a planet", NULL},
+    GULLY_RANGE(GullyPalette, deep, "deep", TRIPLE, 0, 1, "deep water: red, green, blue"),
+    GULLY_RANGE(GullyPalette, shallow, "shallow", TRIPLE, 0, 1, "shallow water: red, green, blue"),
+    GULLY_RANGE(GullyPalette, sand, "sand", TRIPLE, 0, 1, "beaches: red, green, blue"),
+    GULLY_RANGE(GullyPalette, grass, "grass", TRIPLE, 0, 1, "lowland: red, green, blue"),
+    GULLY_RANGE(GullyPalette, upland, "upland", TRIPLE, 0, 1, "dry upland: red, green, blue"),
+    GULLY_RANGE(GullyPalette, rock, "rock", TRIPLE, 0, 1,
+                "cliffs and high ground: red, green, blue"),
+    GULLY_RANGE(GullyPalette, snow, "snow", TRIPLE, 0, 1, "snow: red, green, blue"),
+    GULLY_RANGE(GullyPalette, sand_line, "sand-line", REAL, 0, 2,
+                "where sand ends, as a share of the relief"),
+    GULLY_RANGE(GullyPalette, grass_line, "grass-line", REAL, 0, 2,
+                "where lowland has become upland, as a share of the relief"),
+    GULLY_RANGE(GullyPalette, rock_line, "rock-line", REAL, 0, 2,
+                "where upland has become rock, as a share of the relief"),
+    GULLY_RANGE(GullyPalette, snow_line, "snow-line", REAL, 0, 2,
+                "where snow lies, as a share of the relief"),
+    GULLY_RANGE(GullyPalette, cliff_slope, "cliff-slope", REAL, 0.01, 4,
+                "rise over run at which ground is half bare rock"),
+    GULLY_RANGE(GullyPalette, air, "air", REAL, 0, 4, "density of the atmosphere round a planet"),
 };
 const GullySchema gully_palette_schema = {"colours", fields, GULLY_COUNT(fields)};

@@ -8,31 +8,31 @@
 #define RELIEF_SHARE 0.05
 #define HIGHEST_USUAL_RELIEF 9000.0
 
-#define FIELD(name, type, member, low, high, help)                                                 \
-    { name, GULLY_FIELD_##type, offsetof(GullyTerrainSettings, member), low, high, help, NULL }
-
 static const GullyField terrain_fields[] = {
-    {"shape", GULLY_FIELD_CHOICE, offsetof(GullyTerrainSettings, shape), 0, 0, "the surface",
-     gully_shape_names},
-    FIELD("level", INT, level, 0, GULLY_MAX_LEVEL, "subdivisions"),
-    FIELD("points", INT, points, GULLY_MIN_POINTS, GULLY_MAX_POINTS,
-          "vertices of a tin or tin-sphere"),
-    FIELD("columns", INT, columns, 0, GULLY_MAX_SIDE, "a plane's width, in place of the level"),
-    FIELD("rows", INT, rows, 0, GULLY_MAX_SIDE, "a plane's height, in place of the level"),
-    FIELD("seed", SEED, seed, 0, 0, "picks the terrain"),
-    FIELD("radius", REAL, radius, 1e-3, 1e9, "a sphere's, in metres"),
-    FIELD("extent", REAL, extent, 1e-3, 1e9, "a flat map's longer side, in metres"),
-    FIELD("relief", REAL, relief, 0, 1e8,
-          "metres for a noise of 1; else a twentieth of the radius or extent, up to 9000"),
-    FIELD("sea-level", REAL, sea_level, -1e8, 1e8, "metres"),
-    FIELD("sea", BOOL, sea, 0, 0, "flood the ground below sea level"),
-    {"border", GULLY_FIELD_CHOICE, offsetof(GullyTerrainSettings, border), 0, 0,
-     "a flat map's rim; wrap makes it tile", gully_border_names},
-    FIELD("height", NAME, height, 0, 0, "the noise that gives the heights; else the last"),
-    FIELD("size", PAIR, size, 1, GULLY_MAX_SIDE,
-          "columns,rows of a tile to cut from the endless plane"),
-    FIELD("offset", PAIR, offset, -GULLY_MAX_OFFSET, GULLY_MAX_OFFSET,
-          "cells east,south to the tile's first vertex"),
+    GULLY_CHOICE(GullyTerrainSettings, shape, "shape", gully_shape_names, "the surface"),
+    GULLY_RANGE(GullyTerrainSettings, level, "level", INT, 0, GULLY_MAX_LEVEL, "subdivisions"),
+    GULLY_RANGE(GullyTerrainSettings, points, "points", INT, GULLY_MIN_POINTS, GULLY_MAX_POINTS,
+                "vertices of a tin or tin-sphere"),
+    GULLY_RANGE(GullyTerrainSettings, columns, "columns", INT, 0, GULLY_MAX_SIDE,
+                "a plane's width, in place of the level"),
+    GULLY_RANGE(GullyTerrainSettings, rows, "rows", INT, 0, GULLY_MAX_SIDE,
+                "a plane's height, in place of the level"),
+    GULLY_FIELD(GullyTerrainSettings, seed, "seed", SEED, "picks the terrain"),
+    GULLY_RANGE(GullyTerrainSettings, radius, "radius", REAL, 1e-3, 1e9, "a sphere's, in metres"),
+    GULLY_RANGE(GullyTerrainSettings, extent, "extent", REAL, 1e-3, 1e9,
+                "a flat map's longer side, in metres"),
+    GULLY_RANGE(GullyTerrainSettings, relief, "relief", REAL, 0, 1e8,
+                "metres for a noise of 1; else a twentieth of the radius or extent, up to 9000"),
+    GULLY_RANGE(GullyTerrainSettings, sea_level, "sea-level", REAL, -1e8, 1e8, "metres"),
+    GULLY_FIELD(GullyTerrainSettings, sea, "sea", BOOL, "flood the ground below sea level"),
+    GULLY_CHOICE(GullyTerrainSettings, border, "border", gully_border_names,
+                 "a flat map's rim; wrap makes it tile"),
+    GULLY_FIELD(GullyTerrainSettings, height, "height", NAME,
+                "the noise that gives the heights; else the last"),
+    GULLY_RANGE(GullyTerrainSettings, size, "size", PAIR, 1, GULLY_MAX_SIDE,
+                "columns,rows of a tile to cut from the endless plane"),
+    GULLY_RANGE(GullyTerrainSettings, offset, "offset", PAIR, -GULLY_MAX_OFFSET, GULLY_MAX_OFFSET,
+                "cells east,south to the tile's first vertex"),
 };
 const GullySchema gully_terrain_schema = {"terrain", terrain_fields, GULLY_COUNT(terrain_fields)};
 

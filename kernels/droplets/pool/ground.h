@@ -38,7 +38,7 @@ static inline void gully_pending_add(GullyPending *pending, uint32_t vertex, flo
     gully_pending_list(pending, vertex);
 }
 
-typedef struct GullyGround {
+typedef struct GullyWalk {
     void *(*open)(const GullyJob *job, GullyError *error);
     void (*close)(void *ground);
 
@@ -59,8 +59,8 @@ typedef struct GullyGround {
     /* If not NULL, drops move one at a time, and this is called after each change to the heights.
      */
     void (*edited)(void *ground);
-} GullyGround;
+} GullyWalk;
 
-extern const GullyGround gully_chart_ground, gully_mesh_ground;
+extern const GullyWalk gully_chart_ground, gully_mesh_ground;
 
 #endif

@@ -4,7 +4,7 @@
 
 enum { WORTH_THREADS = 2048 };
 
-bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyGround *way, int32_t drops,
+bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *way, int32_t drops,
                      GullyError *error) {
     const uint32_t vertices = job->terrain->surface->vertex_count;
     *pool = (GullyPool){
@@ -288,7 +288,7 @@ static bool run_dry(GullyPool *pool, GullyError *error) {
     return going;
 }
 
-bool gully_pool_erode(const GullyJob *job, const GullyGround *way, GullyLedger *ledger,
+bool gully_pool_erode(const GullyJob *job, const GullyWalk *way, GullyLedger *ledger,
                       GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
     if (surface->triangle_count == 0) return true;

@@ -19,7 +19,7 @@ typedef struct GullySlot {
 typedef struct GullyPool {
     GullyJob job;
     GullyGuard guard;
-    const GullyGround *way;
+    const GullyWalk *way;
     void *ground;
     GullySlot *slots;
     GullyPacket *packet;
@@ -36,7 +36,7 @@ typedef struct GullyPool {
 } GullyPool;
 
 /* Release it whether or not this succeeds. */
-bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyGround *way, int32_t drops,
+bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *way, int32_t drops,
                      GullyError *error);
 void gully_pool_release(GullyPool *pool);
 
@@ -48,7 +48,7 @@ void gully_pool_flush(GullyPool *pool);
 void gully_pool_book(const GullyPool *pool, GullyLedger *ledger);
 
 /* The batch schedule for a kernel that has no tiles. */
-bool gully_pool_erode(const GullyJob *job, const GullyGround *way, GullyLedger *ledger,
+bool gully_pool_erode(const GullyJob *job, const GullyWalk *way, GullyLedger *ledger,
                       GullyError *error);
 
 bool gully_pending_init(GullyPending *pending, uint32_t vertex_count, GullyError *error);

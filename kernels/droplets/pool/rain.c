@@ -23,7 +23,7 @@ GullyRain *gully_rain_create(GullyTerrain *terrain, const GullyDropletSettings *
     const GullyKernel *kernel = gully_job_prepare(&job, terrain, settings, registry, run, error);
     GullyRain *rain = kernel ? gully_allocate(1, sizeof *rain, error) : NULL;
     if (!rain) return NULL;
-    const GullyGround *usual = terrain->surface->mesh ? &gully_mesh_ground : &gully_chart_ground;
+    const GullyWalk *usual = terrain->surface->mesh ? &gully_mesh_ground : &gully_chart_ground;
     if (!gully_pool_init(&rain->pool, &job, kernel->ground ? kernel->ground : usual, live_drops,
                          error) ||
         !gully_pending_init(&rain->changed, terrain->surface->vertex_count, error)) {

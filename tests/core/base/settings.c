@@ -12,13 +12,13 @@ typedef struct Sample {
 } Sample;
 
 static const GullyField fields[] = {
-    {"keep-flag", GULLY_FIELD_BOOL, offsetof(Sample, flag), 0, 0, "", NULL},
-    {"count", GULLY_FIELD_INT, offsetof(Sample, count), -5, 2e6, "", NULL},
-    {"seed", GULLY_FIELD_SEED, offsetof(Sample, seed), 0, 0, "", NULL},
-    {"real", GULLY_FIELD_REAL, offsetof(Sample, real), -DBL_MAX, DBL_MAX, "", NULL},
-    {"pair", GULLY_FIELD_PAIR, offsetof(Sample, pair), -10, 10, "", NULL},
-    {"shape", GULLY_FIELD_CHOICE, offsetof(Sample, shape), 0, 0, "", gully_shape_names},
-    {"name", GULLY_FIELD_NAME, offsetof(Sample, name), 0, 0, "", NULL},
+    GULLY_FIELD(Sample, flag, "keep-flag", BOOL, ""),
+    GULLY_RANGE(Sample, count, "count", INT, -5, 2e6, ""),
+    GULLY_FIELD(Sample, seed, "seed", SEED, ""),
+    GULLY_RANGE(Sample, real, "real", REAL, -DBL_MAX, DBL_MAX, ""),
+    GULLY_RANGE(Sample, pair, "pair", PAIR, -10, 10, ""),
+    GULLY_CHOICE(Sample, shape, "shape", gully_shape_names, ""),
+    GULLY_FIELD(Sample, name, "name", NAME, ""),
 };
 static const GullySchema schema = {"sample", fields, GULLY_COUNT(fields)};
 

@@ -1,0 +1,20 @@
+/* Writes a terrain, or one of its layers, in the format that a path names. */
+#ifndef IO_TERRAIN_WRITE_H
+#define IO_TERRAIN_WRITE_H
+
+#include "io/files.h"
+#include <gully/resample.h>
+
+/* The layer, or an error that lists those that there are. */
+const float *gully_terrain_require_layer(const GullyTerrain *terrain, const char *name,
+                                         GullyError *error);
+/* Fails on what gully_terrain_write would refuse for any terrain. */
+bool gully_output_check(const char *path, const GullyOutput *output, GullyError *error);
+/* The map that it would write. A planet that was wrapped from a map takes that map's size. */
+GullyView gully_output_view(const GullyTerrain *terrain, const GullyOutput *output);
+/* gully_terrain_write, as part of a set. */
+bool gully_terrain_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                         const GullyOutput *output, const GullyRun *run, GullyNotes *notes,
+                         GullyError *error);
+
+#endif

@@ -1,6 +1,7 @@
 /* Each biome is a box in temperature, rain and height. A place takes weight from every box that is
  * nearly as close as the closest, so weights change smoothly, and a gap in the table has some. */
 #include "world/build.h"
+#include "world/climate.h"
 
 /* Each is one unit of distance from a box. Rain counts by its square root. */
 static const float DEGREES = 1.6F, ROOT_RAIN = 2, METRES = 220;

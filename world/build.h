@@ -2,8 +2,11 @@
 #ifndef WORLD_BUILD_H
 #define WORLD_BUILD_H
 
-#include "world/common.h"
+#include "world/blend.h"
+#include "world/blocks.h"
+#include "world/geometry.h"
 #include "world/tables.h"
+#include <gully/world.h>
 
 typedef struct GullyBuild {
     GullyWorld *world;
@@ -52,6 +55,11 @@ typedef enum GullyRandomStream {
 static inline uint64_t gully_world_seed(const GullyWorld *world, GullyRandomStream stream) {
     return gully_random(world->settings.seed, stream);
 }
+
+/* Room for `more` items after `count`, in an array that only this function has allocated.
+ * On failure the array is as it was. */
+bool gully_world_grow(void *array_pointer, size_t size, size_t count, size_t more,
+                      GullyError *error);
 
 /* Measures the sea and the relief again, after they have changed. */
 void gully_build_survey(GullyBuild *build);

@@ -3,9 +3,33 @@
  * For each of three seasons, moisture is carried to a steady state on a coarse surface. Air fills
  * over the sea, loses what it cannot hold over cold or high ground, and rains where it rises: in
  * the tropical and storm belts, on windward slopes, and where summer monsoons blow polewards. */
+#include "world/climate.h"
 #include "world/build.h"
 #include <gully/lanes.h>
 #include <gully/resample.h>
+
+double gully_air_scale(const GullyTerrain *terrain, const GullyClimateSettings *climate) {
+    const double smallest_true_planet = 1e6, toy_peaks = 5000, tallest_peaks = 10000;
+    if (climate->air_scale > 0) return climate->air_scale;
+    const double radius = terrain->surface->radius, relief = gully_terrain_relief(terrain);
+    if (!(relief > 0)) return 1;
+    if (radius > 0 && radius < smallest_true_planet) return toy_peaks / relief;
+    return fmin(1, tallest_peaks / relief);
+}
+
+float gully_world_latitude(const GullySurface *surface, const GullyClimateSettings *climate,
+                           GullyVec3 point) {
+    if (surface->radius > 0) {
+        const double across = sqrt(point.x * point.x + point.y * point.y);
+        return vf_atan2((float)point.z, (float)across) / (float)GULLY_DEGREE;
+    }
+    const double temperate = 45, half = surface->height / (2 * GULLY_EARTH_METRES * GULLY_DEGREE);
+    const bool given = !isnan(climate->latitudes[0] + climate->latitudes[1]);
+    const double south = given ? climate->latitudes[0] : fmax(temperate - half, -90);
+    const double north = given ? climate->latitudes[1] : fmin(temperate + half, 90);
+    const bool uniform = gully_world_wraps(surface) || surface->height <= 0;
+    return (float)(south + (north - south) * (uniform ? 0.5 : point.y / surface->height));
+}
 
 enum { MOST_CELLS = 100000, MOST_FLAT_CELLS = 25000, FEWEST_CELLS = 1600, SOURCES = 3 };
 

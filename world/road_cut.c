@@ -1,4 +1,5 @@
 /* Earthworks: a level bed for each route, with banks that meet the ground on either side. */
+#include "world/flood.h"
 #include "world/roads.h"
 
 /* What the nearest stretch so far asks of a vertex. */

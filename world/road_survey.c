@@ -80,7 +80,8 @@ static void round_corners(const GullyBuild *build, GullyStation *stations, uint3
         GullyVec3 before = stations[0].point;
         for (uint32_t k = 1; k + 1 < count; k++) {
             const GullyVec3 here = stations[k].point;
-            const GullyVec3 eased = gully_world_ease(surface, before, here, stations[k + 1].point);
+            const GullyVec3 eased =
+                gully_world_round_corner(surface, before, here, stations[k + 1].point);
             if (is_passable(build, eased)) stations[k].point = eased;
             before = here;
         }

@@ -1,6 +1,7 @@
 /* Puts a settlement at the best site of each region whose land asks for one: level, mild, watered,
  * and beside a river, a lake or the sea. */
 #include "world/build.h"
+#include "world/flood.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
  * the same way, so the rays from all its pixels are one ray shifted, and march together. */
 #include "world/sunlight.h"
 #include "world/build.h"
+#include "world/climate.h"
 #include <gully/lanes.h>
 #include <gully/resample.h>
 #include <omp.h>

@@ -2,7 +2,9 @@
 #ifndef WORLD_VEGETATION_H
 #define WORLD_VEGETATION_H
 
-#include "world/common.h"
+#include "world/blend.h"
+#include <gully/noise.h>
+#include <gully/world.h>
 
 /* A species thins out over this much slope beyond its range. */
 #define GULLY_SLOPE_MARGIN 0.1F

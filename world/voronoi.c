@@ -1,7 +1,7 @@
 /* Each cell is clipped from a box by its bisectors, which are straight in the plane that touches
  * the site. Unlike the dual of a triangulation, this closes cells at a map's rim, and wraps. */
 #include "world/voronoi.h"
-#include "world/common.h"
+#include "world/build.h"
 #include "world/pattern.h"
 #include <gully/lanes.h>
 

@@ -83,7 +83,7 @@ static void smooth_reach(const GullySurface *surface, GullyStation *stations, ui
     GullyVec3 before = stations[0].point;
     for (uint32_t k = 1; k + 1 < count; k++) {
         const GullyVec3 here = stations[k].point;
-        stations[k].point = gully_world_ease(surface, before, here, stations[k + 1].point);
+        stations[k].point = gully_world_round_corner(surface, before, here, stations[k + 1].point);
         before = here;
     }
 }

@@ -227,3 +227,22 @@ uint64_t gully_world_hash(const GullyWorld *world) {
         hash = hash_point(hash, world->stations[k].point, world->stations[k].height);
     return hash;
 }
+
+static size_t capacity_for(size_t count) {
+    size_t capacity = 64;
+    while (capacity < count) capacity *= 2;
+    return capacity;
+}
+
+bool gully_world_grow(void *array_pointer, size_t size, size_t count, size_t more,
+                      GullyError *error) {
+    void *array;
+    memcpy(&array, array_pointer, sizeof array);
+    if (array && count + more <= capacity_for(count)) return true;
+    void *larger = gully_allocate(capacity_for(count + more), size, error);
+    if (!larger) return false;
+    if (array) memcpy(larger, array, count * size);
+    gully_free(array);
+    memcpy(array_pointer, &larger, sizeof larger);
+    return true;
+}

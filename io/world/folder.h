@@ -3,8 +3,11 @@
 #define IO_WORLD_FOLDER_H
 
 #include "io/files.h"
-#include "world/common.h"
+#include "world/blend.h"
+#include "world/blocks.h"
+#include "world/geometry.h"
 #include <cjson/cJSON.h>
+#include <gully/world.h>
 #include <gully/world_io.h>
 
 #define GULLY_ATLAS_FILE "atlas.png"

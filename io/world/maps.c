@@ -1,5 +1,5 @@
 /* Gathers what a world needs from files: tables, an exemplar, painted maps, and latitudes. */
-#include "world/common.h"
+#include "world/blend.h"
 #include <gully/world_io.h>
 
 /* A painted colour this far from every one in the table, in sRGB, leaves its place to the pass. */

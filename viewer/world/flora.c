@@ -1,6 +1,7 @@
 #include "viewer/world/flora.h"
 #include "viewer/world/drawing.h"
-#include "world/common.h"
+#include "world/blend.h"
+#include "world/geometry.h"
 
 enum { MOST_BATCHES = 2048, RINGS = 5 };
 static const double SCATTER_SECONDS = 0.005;

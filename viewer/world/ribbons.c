@@ -1,6 +1,6 @@
 #include "viewer/world/ribbons.h"
 #include "viewer/world/drawing.h"
-#include "world/common.h"
+#include "world/geometry.h"
 
 /* A position is the sum of two floats, since one cannot hold a planet's metres. */
 typedef struct Vertex {

@@ -1,5 +1,4 @@
 #include "io/ini.h"
-#include "core/base/names.h"
 #include "io/files.h"
 #include <ini.h>
 #include <stdarg.h>

@@ -74,7 +74,6 @@ static const GullyField import_fields[] = {
     GULLY_CHOICE(GullyImport, row_order, "row-order", gully_row_order_names,
                  "which row comes first; Unity's raw files are south-first"),
 };
-#undef AT
 const GullySchema gully_import_schema = {"input", import_fields, GULLY_COUNT(import_fields)};
 
 GullyOutput gully_output_defaults(void) { return (GullyOutput){.range = {NOT_GIVEN, NOT_GIVEN}}; }
@@ -95,5 +94,4 @@ static const GullyField output_fields[] = {
                  "which row comes first; auto is north"),
     GULLY_FIELD(GullyOutput, rgb, "rgb", BOOL, "give an EXR the channels R, G and B in place of Y"),
 };
-#undef AT
 const GullySchema gully_output_schema = {"output", output_fields, GULLY_COUNT(output_fields)};

@@ -1,8 +1,27 @@
 #include "io/text.h"
-#include "io/raster/raster.h"
+#include <gully/maths.h>
+#include <gully/settings.h>
 #include <string.h>
 
 enum { MOST_DECIMALS = 12, SHARE_BYTES = 4 << 20 };
+
+static const GullyField any_number = {"number", GULLY_FIELD_REAL, 0, -HUGE_VAL, HUGE_VAL, "", NULL};
+
+double gully_number_in(const char *text, size_t size) {
+    char copy[128];
+    double value = (double)NAN;
+    if (size >= sizeof copy || memchr(text, 0, size)) return value;
+    memcpy(copy, text, size);
+    copy[size] = '\0';
+    gully_field_parse(&any_number, &value, copy, NULL);
+    return value;
+}
+
+GullyNumberText gully_number_text(double value) {
+    GullyNumberText number;
+    gully_field_format(&any_number, &value, number.text, sizeof number.text);
+    return number;
+}
 
 char *gully_put_fixed(char *to, int64_t digits, int32_t decimals) {
     char text[GULLY_WORD_BYTES], *start = text + sizeof text;
@@ -26,8 +45,7 @@ char *gully_put_float(char *to, float value) {
             return gully_put_fixed(to, value < 0 ? -digits : digits, decimals);
         scale *= 10;
     }
-    const GullyNumberText number = gully_number_text((double)value);
-    return stpcpy(to, number.text);
+    return stpcpy(to, gully_number_text((double)value).text);
 }
 
 static size_t put_share(const GullyLines *lines, size_t first, size_t count, char *text) {

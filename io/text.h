@@ -1,9 +1,19 @@
-/* Large text files, whose numbers printf would take most of the time to write. */
+/* Numbers as text, and large files of them, which printf would take most of the time to write. */
 #ifndef IO_TEXT_H
 #define IO_TEXT_H
 
 #include <gully/base.h>
 #include <stdio.h>
+
+/* The number that `size` bytes of text spell, whatever the locale; NaN if they spell none. */
+double gully_number_in(const char *text, size_t size);
+
+typedef struct GullyNumberText {
+    char text[32];
+} GullyNumberText;
+
+/* The shortest text that reads back the same. */
+GullyNumberText gully_number_text(double value);
 
 /* These write at most this many bytes, and return the end of them. */
 enum { GULLY_WORD_BYTES = 32 };

@@ -1,4 +1,4 @@
-#include "core/base/names.h"
+#include <gully/settings.h>
 #include <stdio.h>
 
 enum { MAX_KEYS = 256, LIST_SIZE = 512 };

@@ -1,6 +1,5 @@
 /* Reads a composite's steps: "set hills, multiply 0.5, add peaks". */
 #include "core/noise/steps.h"
-#include "core/base/names.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Measures of layers. */
 #define XXH_INLINE_ALL
-#include "core/surface/statistics.h"
 #include <gully/mesh.h>
+#include <gully/terrain.h>
 #include <string.h>
 #include <xxhash.h>
 

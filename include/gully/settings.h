@@ -58,6 +58,12 @@ void gully_field_format(const GullyField *field, const void *settings, char *tex
 
 /* The one of `count` names that `word` most likely misspells, or NULL if none is close. */
 const char *gully_nearest_name(const char *word, const char *const *names, size_t count);
+/* Fails with "unknown WHAT 'word'", and the nearest of `names` or else all of them. */
+bool gully_unknown_name(const char *what, const char *word, const char *const *names, size_t count,
+                        GullyError *error);
+/* Sets the field named `key` from text. */
+bool gully_schema_set(const GullySchema *schema, void *settings, const char *key, const char *text,
+                      GullyError *error);
 
 /* The "threads" and "isa" of a GullyRun. */
 extern const GullySchema gully_run_schema;

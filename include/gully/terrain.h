@@ -77,6 +77,13 @@ typedef struct GullySummary {
 } GullySummary;
 
 GullySummary gully_summarise(const GullySurface *surface, const float *values);
+
+typedef struct GullyExtremes {
+    float low, high; /* NaN if all the values are */
+    bool voids;
+} GullyExtremes;
+
+GullyExtremes gully_extremes(const float *values, size_t count, const GullyRun *run);
 /* XXH3 of the values' bytes. */
 uint64_t gully_hash(const float *values, size_t count);
 

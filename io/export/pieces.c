@@ -1,5 +1,6 @@
 /* Rasters and pictures: whole, as a cube's faces, or in tiles. */
 #include "io/export/job.h"
+#include "io/raster/sidecars.h"
 #include "io/terrain/import.h"
 #include "io/terrain/write.h"
 #include <gully/world_layers.h>

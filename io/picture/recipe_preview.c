@@ -1,5 +1,4 @@
 /* Pictures one noise of a recipe. */
-#include "core/surface/statistics.h"
 #include "world/recipe/recipe.h"
 #include <gully/picture.h>
 

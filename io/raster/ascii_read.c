@@ -1,5 +1,6 @@
 /* Reads an ESRI ASCII grid: keys and their values, then the samples, north first. */
 #include "io/raster/raster.h"
+#include "io/text.h"
 #include <string.h>
 #include <strings.h>
 

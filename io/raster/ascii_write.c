@@ -1,5 +1,5 @@
 /* Writes an ESRI ASCII grid whose numbers read back to the same floats. */
-#include "io/raster/raster.h"
+#include "io/raster/sidecars.h"
 #include "io/text.h"
 
 static char *put_row(const void *context, size_t row, char *to) {

@@ -1,4 +1,5 @@
 /* SRTM tiles: one degree of big-endian metres, with the south-west sample's place as the name. */
+#include "io/path.h"
 #include "io/raster/raster.h"
 #include <ctype.h>
 #include <string.h>
@@ -17,8 +18,7 @@ static int32_t digits(const char *text, int32_t count) {
 
 /* Finds a name such as N42E001 anywhere in the file's own. */
 static bool named_corner(const char *path, int32_t *west, int32_t *south) {
-    const char *slash = strrchr(path, '/');
-    for (const char *at = slash ? slash + 1 : path; *at; at++) {
+    for (const char *at = gully_path_name(path); *at; at++) {
         if (!strchr("NSns", *at) || (*south = digits(at + 1, 2)) < 0 || !at[3] ||
             !strchr("EWew", at[3]) || (*west = digits(at + 4, 3)) < 0)
             continue;

@@ -1,5 +1,5 @@
 /* Netpbm's grey map, binary (P5) or plain (P2). */
-#include "io/raster/raster.h"
+#include "io/raster/sidecars.h"
 #include <string.h>
 
 typedef struct Scanner {

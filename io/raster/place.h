@@ -8,12 +8,7 @@
 #define GULLY_EARTH_RADIUS 6371000.0
 #define GULLY_EARTH_TOLERANCE 0.005 /* the share by which a radius may differ, and be Earth's */
 
-enum {
-    GULLY_CRS_SIZE = 8192,
-    GULLY_MAX_KEY_WORDS = 512,
-    GULLY_MAX_KEY_REALS = 128,
-    GULLY_EPSG_WGS84 = 4326,
-};
+enum { GULLY_CRS_SIZE = 8192, GULLY_MAX_KEY_WORDS = 512, GULLY_MAX_KEY_REALS = 128 };
 
 /* A GeoTIFF's key directory, kept whole so that a TIFF passes through without loss. */
 typedef struct GullyGeoKeys {

@@ -1,5 +1,6 @@
 /* PNG. Gamma and colour profiles are passed over: the stored numbers are the heights. */
 #include "io/raster/png_rows.h"
+#include "io/raster/sidecars.h"
 #include <libdeflate.h>
 #include <png.h>
 #include <string.h>
@@ -108,7 +109,6 @@ static bool read_rows(png_structp png, png_infop info, const GullyInput *input, 
         png_read_row(png, (png_bytep)raster->samples + (size_t)(k % rows) * row_bytes, NULL);
     }
     png_read_end(png, info);
-
     return true;
 }
 

@@ -1,94 +1,7 @@
-/* What all raster formats share. */
 #include "io/raster/raster.h"
-#include "io/path.h"
 #include <string.h>
 
 enum { PUT_BYTES = 1 << 16 };
-
-static const GullyRasterFormat formats[] = {
-    {".png", gully_read_png, gully_write_png, {GULLY_UINT16, GULLY_UINT8}},
-    {".tif",
-     gully_read_tiff,
-     gully_write_tiff,
-     {GULLY_FLOAT32, GULLY_UINT16, GULLY_INT16, GULLY_UINT8}},
-    {".tiff",
-     gully_read_tiff,
-     gully_write_tiff,
-     {GULLY_FLOAT32, GULLY_UINT16, GULLY_INT16, GULLY_UINT8}},
-    {".exr", gully_read_exr, gully_write_exr, {GULLY_FLOAT32}},
-    {".pgm", gully_read_pgm, gully_write_pgm, {GULLY_UINT16, GULLY_UINT8}},
-    {".asc", gully_read_ascii, gully_write_ascii, {GULLY_FLOAT32}},
-    {".hgt", gully_read_hgt, gully_write_hgt, {GULLY_INT16}},
-    {".raw",
-     gully_read_raw,
-     gully_write_raw,
-     {GULLY_UINT16, GULLY_FLOAT32, GULLY_INT16, GULLY_UINT8}},
-    {".r16", gully_read_raw, gully_write_raw, {GULLY_UINT16, GULLY_INT16}},
-    {".r32", gully_read_raw, gully_write_raw, {GULLY_FLOAT32}},
-};
-
-static bool refuse_jpeg(const GullyInput *input, GullyRaster *raster, GullyError *error) {
-    (void)input, (void)raster;
-    return GULLY_FAIL(error, GULLY_BAD_DATA, "it is a JPEG; save it as PNG or TIFF");
-}
-
-static bool refuse_archive(const GullyInput *input, GullyRaster *raster, GullyError *error) {
-    (void)input, (void)raster;
-    return GULLY_FAIL(error, GULLY_BAD_DATA, "it is a zip or gzip archive; unpack it first");
-}
-
-static const struct {
-    const char *bytes;
-    size_t size;
-    GullyRasterReader *read;
-} magics[] = {
-    {"\x89PNG", 4, gully_read_png},   {"II*\0", 4, gully_read_tiff},
-    {"MM\0*", 4, gully_read_tiff},    {"II+\0", 4, gully_read_tiff},
-    {"MM\0+", 4, gully_read_tiff},    {"v/1\x01", 4, gully_read_exr},
-    {"P5", 2, gully_read_pgm},        {"P2", 2, gully_read_pgm},
-    {"ncols", 5, gully_read_ascii},   {"NCOLS", 5, gully_read_ascii},
-    {"\xff\xd8\xff", 3, refuse_jpeg}, {"PK\x03\x04", 4, refuse_archive},
-    {"\x1f\x8b", 2, refuse_archive},
-};
-
-const GullyRasterFormat *gully_raster_format(const char *path) {
-    for (size_t k = 0; k < GULLY_COUNT(formats); k++)
-        if (gully_has_extension(path, formats[k].extension)) return &formats[k];
-    return NULL;
-}
-
-static GullyRasterReader *choose_reader(const GullyInput *input) {
-    const GullyRasterFormat *format = gully_raster_format(input->path);
-    /* Samples can start with any bytes at all. */
-    if (format && (format->read == gully_read_raw || format->read == gully_read_hgt))
-        return format->read;
-    if (!isnan(input->import->raw_size[0]) && !format) return gully_read_raw;
-    for (size_t k = 0; k < GULLY_COUNT(magics); k++)
-        if (gully_input_starts_with(input, magics[k].bytes, magics[k].size)) return magics[k].read;
-    return format ? format->read : NULL;
-}
-
-bool gully_raster_read(const GullyInput *input, GullyRaster *raster, GullyError *error) {
-    GullyRasterReader *read = choose_reader(input);
-    if (!read)
-        return GULLY_FAIL(error, GULLY_BAD_DATA,
-                          "unknown format; Gully reads .gully, PNG, TIFF, EXR, PGM, .asc, .hgt, "
-                          ".raw, .r16 and .r32");
-    if (!read(input, raster, error) || !gully_read_sidecars(input, raster, error)) return false;
-    GullyLabel *label = &raster->label;
-    if (label->place.known && !gully_place_is_sound(&label->place)) {
-        gully_note(input->notes, "%s: its georeferencing is damaged, and is set aside",
-                   input->path);
-        label->place = (GullyPlace){0};
-    }
-    if (!gully_raster_apply_label(raster, error)) return false;
-    if (label->place.known && label->place.transform[5] > 0) {
-        label->row_order = GULLY_SOUTH_FIRST;
-        gully_place_flip(&label->place, label->rows);
-    }
-    if (input->import->row_order != GULLY_ROWS_AUTO) label->row_order = input->import->row_order;
-    return true;
-}
 
 GullyRaster gully_raster_blank(void) {
     return (GullyRaster){.label = gully_label_blank(), .scale = 1};
@@ -132,28 +45,24 @@ bool gully_raster_allocate(GullyRaster *raster, const GullyInput *input, double 
     return raster->samples != NULL;
 }
 
-static GullyByteOrder machine_order(void) {
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one ? GULLY_LITTLE_ENDIAN : GULLY_BIG_ENDIAN;
-}
-
 void gully_copy_samples(void *to, const void *from, size_t count, GullySample sample,
                         GullyByteOrder order) {
     const size_t size = gully_sample_bytes(sample);
     if (to != from) memcpy(to, from, count * size);
-    if (order == machine_order() || size == 1) return;
+    if (size == 1 || (order == GULLY_BIG_ENDIAN) == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
+        return;
     /* Copied in and out, as the samples need not be aligned. */
     uint8_t *bytes = to;
     for (size_t k = 0; size == sizeof(uint16_t) && k < count; k++) {
         uint16_t word;
         memcpy(&word, bytes + k * sizeof word, sizeof word);
-        word = (uint16_t)(word << 8 | word >> 8);
+        word = __builtin_bswap16(word);
         memcpy(bytes + k * sizeof word, &word, sizeof word);
     }
     for (size_t k = 0; size == sizeof(uint32_t) && k < count; k++) {
         uint32_t word;
         memcpy(&word, bytes + k * sizeof word, sizeof word);
-        word = word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+        word = __builtin_bswap32(word);
         memcpy(bytes + k * sizeof word, &word, sizeof word);
     }
 }
@@ -168,22 +77,4 @@ void gully_put_samples(FILE *stream, const GullyRaster *raster, GullyByteOrder o
                            raster->label.sample, order);
         fwrite(buffer, 1, bytes, stream);
     }
-}
-
-static const GullyField any_number = {"number", GULLY_FIELD_REAL, 0, -HUGE_VAL, HUGE_VAL, "", NULL};
-
-double gully_number_in(const char *text, size_t size) {
-    char copy[128];
-    double value = (double)NAN;
-    if (size >= sizeof copy || memchr(text, 0, size)) return value;
-    memcpy(copy, text, size);
-    copy[size] = '\0';
-    gully_field_parse(&any_number, &value, copy, NULL);
-    return value;
-}
-
-GullyNumberText gully_number_text(double value) {
-    GullyNumberText number;
-    gully_field_format(&any_number, &value, number.text, sizeof number.text);
-    return number;
 }

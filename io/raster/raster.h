@@ -1,4 +1,4 @@
-/* Rasters as files hold them, and the formats that read and write them. */
+/* Rasters as files hold them. */
 #ifndef IO_RASTER_RASTER_H
 #define IO_RASTER_RASTER_H
 
@@ -56,6 +56,8 @@ bool gully_raster_allocate(GullyRaster *raster, const GullyInput *input, double 
                            GullyError *error);
 /* Keeps a copy of `size` bytes as the label's text, if they start as Gully's labels do. */
 bool gully_raster_keep_label(GullyRaster *raster, const char *text, size_t size, GullyError *error);
+/* Takes from the label's text whatever still holds: other programs copy it into edited files. */
+bool gully_raster_apply_label(GullyRaster *raster, GullyError *error);
 
 static inline size_t gully_sample_bytes(GullySample sample) {
     return sample == GULLY_UINT8 ? 1 : sample == GULLY_FLOAT32 ? 4 : 2;
@@ -106,48 +108,5 @@ GullyRasterReader gully_read_png, gully_read_tiff, gully_read_exr, gully_read_pg
     gully_read_hgt, gully_read_raw;
 GullyRasterWriter gully_write_png, gully_write_tiff, gully_write_exr, gully_write_pgm,
     gully_write_ascii, gully_write_hgt, gully_write_raw;
-
-typedef struct GullyRasterFormat {
-    const char *extension;
-    GullyRasterReader *read;
-    GullyRasterWriter *write;
-    GullySample samples[4]; /* those that it can write, the default first */
-} GullyRasterFormat;
-
-/* By extension; NULL if there is none. */
-const GullyRasterFormat *gully_raster_format(const char *path);
-/* Reads any format, with its label and the files beside it. */
-bool gully_raster_read(const GullyInput *input, GullyRaster *raster, GullyError *error);
-/* Takes from the label's text whatever still holds: other programs copy it into edited files. */
-bool gully_raster_apply_label(GullyRaster *raster, GullyError *error);
-
-/* ---- The files beside a raster ---- */
-
-/* Reads a world file, a .prj, and GDAL's .aux.xml and .msk, where they are. */
-bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyError *error);
-/* Reads one image of a TIFF, counted from 0, as the raster's mask. */
-bool gully_read_tiff_mask(const GullyInput *input, uint32_t image, GullyRaster *raster,
-                          GullyError *error);
-/* Takes the scale, offset and unit from the XML that GDAL puts in a TIFF. */
-void gully_read_gdal_metadata(const char *xml, GullyRaster *raster);
-/* A world file and an .aux.xml, for a format that cannot hold georeferencing itself. */
-bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error);
-bool gully_write_prj(const GullyRasterOutput *output, GullyError *error);
-/* Removes those that describe the file that is being replaced. Call it before the writer. */
-bool gully_remove_sidecars(const GullyRasterOutput *output, GullyError *error);
-/* The text of `path` plus `suffix`, or with `suffix` in place of its extension. It is NULL if there
- * is no such file, and is released with gully_free. */
-bool gully_read_beside(const char *path, const char *suffix, bool replace, char **text,
-                       GullyError *error);
-
-/* The number that `size` bytes of text spell, whatever the locale; NaN if they spell none. */
-double gully_number_in(const char *text, size_t size);
-
-typedef struct GullyNumberText {
-    char text[32];
-} GullyNumberText;
-
-/* The shortest text that reads back the same. */
-GullyNumberText gully_number_text(double value);
 
 #endif

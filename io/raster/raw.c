@@ -1,7 +1,7 @@
 /* Headerless samples. Their layout comes from the options, a JSON file beside them, or else from
  * which reading of the bytes looks like ground. */
 #include "io/path.h"
-#include "io/raster/raster.h"
+#include "io/raster/sidecars.h"
 #include <limits.h>
 #include <string.h>
 

@@ -1,20 +1,18 @@
-/* The files beside a raster that tell GIS programs where it lies. */
+#include "io/raster/sidecars.h"
 #include "io/path.h"
-#include "io/raster/raster.h"
+#include "io/text.h"
 #include <ctype.h>
-#include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-enum { MAX_SIDECAR_BYTES = 16 << 20, NAME_SIZE = PATH_MAX + 16 };
+enum { MAX_SIDECAR_BYTES = 16 << 20 };
 
 static const char spaces[] = " \t\r\n";
 
-static const char *beside(const char *path, const char *suffix, bool replace,
-                          char name[NAME_SIZE]) {
+static const char *beside(const char *path, const char *suffix, bool replace, char *name) {
     const size_t stem = replace ? (size_t)(gully_extension(path) - path) : strlen(path);
-    snprintf(name, NAME_SIZE, "%.*s%s", (int)stem, path, suffix);
+    snprintf(name, GULLY_SIDECAR_NAME_SIZE, "%.*s%s", (int)stem, path, suffix);
     return name;
 }
 
@@ -25,8 +23,7 @@ static const char *world_suffix(const char *path) {
     return gully_has_extension(path, ".tif") || gully_has_extension(path, ".tiff") ? ".tfw" : NULL;
 }
 
-/* Whether the file is there, with its suffix as given or in capitals. */
-static bool find_beside(const char *path, const char *suffix, bool replace, char name[NAME_SIZE]) {
+bool gully_find_beside(const char *path, const char *suffix, bool replace, char *name) {
     if (!suffix) return false;
     if (access(beside(path, suffix, replace, name), F_OK) == 0) return true;
     for (char *letter = name + strlen(name) - strlen(suffix); *letter; letter++)
@@ -36,9 +33,9 @@ static bool find_beside(const char *path, const char *suffix, bool replace, char
 
 bool gully_read_beside(const char *path, const char *suffix, bool replace, char **text,
                        GullyError *error) {
-    char name[NAME_SIZE];
+    char name[GULLY_SIDECAR_NAME_SIZE];
     *text = NULL;
-    if (!find_beside(path, suffix, replace, name)) return true;
+    if (!gully_find_beside(path, suffix, replace, name)) return true;
     size_t size;
     *text = gully_file_read(name, MAX_SIDECAR_BYTES, &size, error);
     if (*text && strncmp(*text, "\xef\xbb\xbf", 3) == 0) memmove(*text, *text + 3, size - 2);
@@ -162,21 +159,9 @@ static void read_prj(const GullyInput *input, const char *text, GullyPlace *plac
                input->path);
 }
 
-static bool read_mask(const GullyInput *input, GullyRaster *raster, GullyError *error) {
-    char name[NAME_SIZE];
-    GullyInput mask = {.path = name, .import = input->import, .run = input->run};
-    if (raster->mask || !find_beside(input->path, ".msk", false, name)) return true;
-    const bool ok =
-        gully_input_open(&mask, error) &&
-        (gully_read_tiff_mask(&mask, 0, raster, error) || gully_input_blame(&mask, error));
-    gully_input_close(&mask);
-    return ok;
-}
-
 bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyError *error) {
     GullyPlace *place = &raster->label.place;
     char *text;
-    if (!read_mask(input, raster, error)) return false;
     if (!gully_read_beside(input->path, ".aux.xml", false, &text, error)) return false;
     if (text) read_aux(text, raster);
     gully_free(text);
@@ -235,7 +220,7 @@ static void put_aux(FILE *stream, const GullyRaster *raster) {
 bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error) {
     const GullyPlace *place = &output->raster->label.place;
     if (!place->known || place->invented) return true;
-    char name[NAME_SIZE];
+    char name[GULLY_SIDECAR_NAME_SIZE];
     FILE *stream =
         gully_files_add(output->files, beside(output->path, ".aux.xml", false, name), error);
     if (!stream) return false;
@@ -251,7 +236,7 @@ bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error) {
 }
 
 bool gully_write_prj(const GullyRasterOutput *output, GullyError *error) {
-    char name[NAME_SIZE], wkt[GULLY_CRS_SIZE];
+    char name[GULLY_SIDECAR_NAME_SIZE], wkt[GULLY_CRS_SIZE];
     return !gully_place_wkt(&output->raster->label.place, true, wkt) ||
            gully_files_put(output->files, beside(output->path, ".prj", true, name), wkt,
                            strlen(wkt), error);
@@ -259,8 +244,8 @@ bool gully_write_prj(const GullyRasterOutput *output, GullyError *error) {
 
 static bool remove_beside(const GullyRasterOutput *output, const char *suffix, bool replace,
                           GullyError *error) {
-    char name[NAME_SIZE];
-    return !find_beside(output->path, suffix, replace, name) ||
+    char name[GULLY_SIDECAR_NAME_SIZE];
+    return !gully_find_beside(output->path, suffix, replace, name) ||
            gully_files_remove(output->files, name, error);
 }
 

@@ -2,7 +2,8 @@
 #ifndef IO_RASTER_TIFF_H
 #define IO_RASTER_TIFF_H
 
-#include "io/raster/raster.h"
+#include "io/raster/sidecars.h"
+#include "io/text.h"
 #include <xtiffio.h>
 
 /* A TIFF in memory to read, or a stream to write. */
@@ -22,5 +23,7 @@ void gully_tiff_close(GullyTiff *tiff);
 
 /* For a raster whose size and type are set. */
 bool gully_tiff_read_tags(TIFF *handle, GullyRaster *raster, GullyError *error);
+/* Reads a .msk beside any raster, if there is one. */
+GullyRasterReader gully_read_mask;
 
 #endif

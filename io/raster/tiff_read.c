@@ -325,8 +325,8 @@ static bool read_image(GullyTiff *tiff, GullyRaster *raster, GullyError *error) 
            read_samples(input, &layout, raster, error);
 }
 
-bool gully_read_tiff_mask(const GullyInput *input, uint32_t image, GullyRaster *raster,
-                          GullyError *error) {
+static bool read_mask_image(const GullyInput *input, uint32_t image, GullyRaster *raster,
+                            GullyError *error) {
     GullyTiff tiff = {.input = input, .image = image};
     GullyRaster mask = gully_raster_blank();
     const bool ok =
@@ -356,5 +356,15 @@ bool gully_read_tiff(const GullyInput *input, GullyRaster *raster, GullyError *e
     const bool ok = read_image(&tiff, raster, error);
     const uint32_t mask = ok ? find_mask(tiff.handle) : 0;
     gully_tiff_close(&tiff);
-    return ok && (!mask || gully_read_tiff_mask(input, mask, raster, error));
+    return ok && (!mask || read_mask_image(input, mask, raster, error));
+}
+
+bool gully_read_mask(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    char name[GULLY_SIDECAR_NAME_SIZE];
+    GullyInput mask = {.path = name, .import = input->import, .run = input->run};
+    if (raster->mask || !gully_find_beside(input->path, ".msk", false, name)) return true;
+    const bool ok = gully_input_open(&mask, error) &&
+                    (read_mask_image(&mask, 0, raster, error) || gully_input_blame(&mask, error));
+    gully_input_close(&mask);
+    return ok;
 }

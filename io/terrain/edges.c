@@ -1,5 +1,4 @@
-/* Blends the edges of a map that are about to meet, where they do not match. */
-#include "io/terrain/import.h"
+#include "io/terrain/edges.h"
 #include <string.h>
 
 /* An edge does not match when it is this many times rougher than the ground beside it. */
@@ -61,15 +60,14 @@ static bool pole_is_torn(const GullyGrid *map, int32_t row, int32_t inward, doub
     return across > fmax(MISMATCH * beside, slight * map->columns);
 }
 
-static float fade(float t) { return 1 - t * t * (3 - 2 * t); }
-
 /* Each side fades into the mirror image of the other. */
 static void blend(Seam seam, int32_t parts) {
     const int32_t band = gully_maxi(seam.length / parts, 2);
     for (int32_t line = 0; line < seam.lines; line++)
         for (int32_t k = 0; k < band; k++) {
             float *near = at(&seam, line, k), *far = at(&seam, line, -1 - k);
-            const float change = (*far - *near) * fade(((float)k + 0.5F) / (float)band) / 2;
+            const float change =
+                (*far - *near) * (1 - gully_smoothstepf(((float)k + 0.5F) / (float)band)) / 2;
             if (!isnan(change)) *near += change, *far -= change;
         }
 }

@@ -1,7 +1,6 @@
-/* Wraps an equirectangular map round a planet, and gives its coast back on the way out. */
-#include "io/terrain/import.h"
+#include "io/terrain/globe.h"
+#include "io/terrain/edges.h"
 #include "io/terrain/sea.h"
-#include <gully/resample.h>
 #include <string.h>
 
 #define FLAT_OCEAN_SHARE 0.02

@@ -1,6 +1,6 @@
 /* A membrane is relaxed between its bounds, first on a coarse grid and then on finer ones, so that
  * a terrace of any width takes the same few passes. The compiler vectorises the loops. */
-#include "io/terrain/membrane.h"
+#include "io/terrain/terraces.h"
 #include <omp.h>
 #include <string.h>
 

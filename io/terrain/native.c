@@ -1,7 +1,7 @@
 #include "io/terrain/native.h"
 #include "io/json.h"
 #include "io/terrain/blocks.h"
-#include "io/terrain/import.h"
+#include "io/terrain/origin.h"
 #include <gully/mesh.h>
 #include <string.h>
 

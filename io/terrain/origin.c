@@ -1,5 +1,6 @@
 #include "io/terrain/origin.h"
 #include "io/json.h"
+#include "io/text.h"
 #include <string.h>
 
 enum { HASH_BLOCK = 1 << 14 };
@@ -48,6 +49,24 @@ uint64_t gully_coast_hash(const GullyTerrain *terrain, const GullyRun *run) {
 }
 
 /* ---- Georeferencing ---- */
+
+void gully_view_cells(const GullySurface *surface, const GullyView *view, double cells[2]) {
+    const bool plane = surface->shape == GULLY_PLANE;
+    const int32_t wraps = surface->border == GULLY_BORDER_WRAP;
+    if (surface->radius > 0) {
+        cells[0] = 2 * GULLY_PI * surface->radius / view->width;
+        cells[1] = GULLY_PI * surface->radius / view->height;
+        return;
+    }
+    cells[0] =
+        plane && (view->width == surface->columns || surface->columns == 1)
+            ? surface->cell_x
+            : (surface->width + wraps * surface->cell_x) / gully_maxi(view->width - 1 + wraps, 1);
+    cells[1] =
+        plane && (view->height == surface->rows || surface->rows == 1)
+            ? surface->cell_y
+            : (surface->height + wraps * surface->cell_y) / gully_maxi(view->height - 1 + wraps, 1);
+}
 
 /* NULL unless the terrain is flat and its source was on a map. */
 static const GullyOrigin *placed_origin(const GullyTerrain *terrain) {

@@ -3,6 +3,7 @@
 #define IO_TERRAIN_ORIGIN_H
 
 #include "io/raster/raster.h"
+#include <gully/resample.h>
 
 /* Each pixel of a wrapped map has these two bits in `coast`. */
 enum { GULLY_PIXEL_SEA = 1, GULLY_PIXEL_LOW = 2, GULLY_PIXELS_PER_WORD = 16 };
@@ -25,6 +26,8 @@ size_t gully_origin_coast_words(const GullyTerrain *terrain);
 /* Changes when any vertex passes between land and sea. */
 uint64_t gully_coast_hash(const GullyTerrain *terrain, const GullyRun *run);
 
+/* Metres between the columns and between the rows of a map; on a sphere, at the equator. */
+void gully_view_cells(const GullySurface *surface, const GullyView *view, double cells[2]);
 /* Sets the place of a raster that shows the whole terrain, whose size and cells `label` holds. */
 void gully_origin_place(const GullyTerrain *terrain, GullyLabel *label);
 

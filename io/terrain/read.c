@@ -1,7 +1,13 @@
 /* Reads terrains and control maps from any format. */
 #include "io/path.h"
-#include "io/terrain/import.h"
+#include "io/raster/formats.h"
+#include "io/terrain/edges.h"
+#include "io/terrain/globe.h"
 #include "io/terrain/native.h"
+#include "io/terrain/pixels.h"
+#include "io/terrain/reshape.h"
+#include "io/terrain/sea.h"
+#include "io/terrain/units.h"
 #include <gully/pyramid.h>
 
 static bool is_native(const GullyInput *input) {
@@ -74,7 +80,11 @@ static void note_sea(const GullyInput *input, const GullyTerrain *terrain) {
 GullyTerrain *gully_input_read(const GullyInput *input, GullyError *error) {
     GullyTerrain *terrain = read_in_metres(input, error);
     if (!terrain) return NULL;
-    const bool ok = set_border(input, terrain, error) && gully_define_sea(input, terrain, error) &&
+    const char *mask = input->import->sea_mask;
+    const bool ok = set_border(input, terrain, error) &&
+                    (!*mask || gully_terrain_read_layer(terrain, GULLY_LAYER_SEA, mask,
+                                                        GULLY_MAP_SHARE, input->run, error)) &&
+                    gully_define_sea(input, terrain, error) &&
                     gully_reshape(input, &terrain, error);
     if (ok) note_sea(input, terrain);
     return keep_if(ok, terrain);

@@ -1,23 +1,12 @@
-/* Moves a terrain that has been read onto the surface that the options ask for. */
-#include "io/terrain/import.h"
-#include <gully/resample.h>
+#include "io/terrain/reshape.h"
+#include "io/terrain/globe.h"
+#include "io/terrain/terraces.h"
 #include <gully/tin.h>
 
 /* How far from 2:1 a picture can be and still be meant as a whole world. */
 #define WORLD_TOLERANCE 0.1
 
-static bool is_sphere(int32_t shape) {
-    return shape != GULLY_PLANE && shape != GULLY_TIN && shape != GULLY_KEEP_SHAPE;
-}
 static bool is_mesh(int32_t shape) { return shape == GULLY_TIN || shape == GULLY_TIN_SPHERE; }
-
-bool gully_import_wraps(const GullyImport *import) { return is_sphere(import->shape); }
-
-double gully_import_radius(const GullyImport *import, const GullyLabel *source) {
-    if (!isnan(import->planet_radius)) return import->planet_radius;
-    if (source && !isnan(source->planet_radius)) return source->planet_radius;
-    return source && source->place.radius > 0 ? source->place.radius : GULLY_EARTH_RADIUS;
-}
 
 static GullyShape target_shape(const GullyImport *import, const GullySurface *from) {
     return import->shape == GULLY_KEEP_SHAPE ? from->shape : (GullyShape)import->shape;
@@ -32,7 +21,8 @@ static bool changes_surface(const GullyImport *import, const GullySurface *from)
 
 /* A map's rows crowd towards the poles, so fewer vertices hold the detail at its equator. */
 static double detail(const GullySurface *from, GullyShape shape) {
-    return from->vertex_count * (from->radius == 0 && is_sphere((int32_t)shape) ? 2 / GULLY_PI : 1);
+    return from->vertex_count *
+           (from->radius == 0 && gully_is_sphere((int32_t)shape) ? 2 / GULLY_PI : 1);
 }
 
 static int32_t matching_level(const GullySurface *from, GullyShape shape) {
@@ -67,7 +57,7 @@ static GullySurface *target_surface(const GullyInput *input, const GullyTerrain 
             ? (uint32_t)import->points
             : (uint32_t)gully_clamp(detail(from, shape), GULLY_MIN_POINTS, GULLY_MAX_POINTS);
 
-    if (!is_sphere((int32_t)shape)) {
+    if (!gully_is_sphere((int32_t)shape)) {
         GullySurface *flat = flat_surface(input, from, points, error);
         if (flat && (shape == GULLY_PLANE || from->border != GULLY_BORDER_WRAP))
             flat->border = from->border;
@@ -155,7 +145,7 @@ static bool check_request(const GullyImport *import, const GullySurface *from, G
         return GULLY_FAIL(
             error, GULLY_INVALID, "the shape %s is sized by %s", gully_shape_names[shape],
             is_mesh((int32_t)shape) ? "--points, not --level" : "--level, not --points");
-    if (!isnan(import->planet_radius) && from->radius == 0 && !is_sphere((int32_t)shape))
+    if (!isnan(import->planet_radius) && from->radius == 0 && !gully_is_sphere((int32_t)shape))
         return GULLY_FAIL(error, GULLY_INVALID,
                           "--planet-radius needs a planet: add --shape cube, icosa or octa");
     return true;

@@ -1,15 +1,12 @@
-/* Says which ground is sea, where its level alone does not. */
 #include "io/terrain/sea.h"
 #include "io/terrain/import.h"
-
-enum { UNSEEN, QUEUED };
 
 /* A flood through the sea, which lists each body of water in turn. */
 typedef struct Flood {
     const GullySurface *surface;
     bool globe; /* the plane is about to be wrapped */
     float *sea;
-    uint8_t *state;
+    bool *queued;
     uint32_t *queue;
     uint32_t count;
 } Flood;
@@ -21,8 +18,8 @@ typedef struct Water {
 } Water;
 
 static void reach(Flood *flood, uint32_t vertex) {
-    if (flood->state[vertex] == QUEUED || flood->sea[vertex] == 0) return;
-    flood->state[vertex] = QUEUED;
+    if (flood->queued[vertex] || flood->sea[vertex] == 0) return;
+    flood->queued[vertex] = true;
     flood->queue[flood->count++] = vertex;
 }
 
@@ -66,7 +63,7 @@ static void keep_ocean(Flood *flood) {
         !flood->globe && surface->radius == 0 && surface->border != GULLY_BORDER_WRAP;
     Water largest = {0};
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
-        if (flood->state[v] == QUEUED || flood->sea[v] == 0) continue;
+        if (flood->queued[v] || flood->sea[v] == 0) continue;
         const Water water = trace_water(flood, v);
         if (has_rim ? !water.on_rim : water.area <= largest.area) {
             drain(flood, &water);
@@ -92,11 +89,11 @@ static bool dry_hollows(GullyTerrain *terrain, bool globe, const GullyRun *run, 
     Flood flood = {.surface = terrain->surface,
                    .globe = globe,
                    .sea = gully_terrain_mark_sea(terrain, run, error),
-                   .state = gully_allocate(count, sizeof *flood.state, error),
+                   .queued = gully_allocate(count, sizeof *flood.queued, error),
                    .queue = gully_allocate(count, sizeof *flood.queue, error)};
-    const bool ok = flood.sea && flood.state && flood.queue;
+    const bool ok = flood.sea && flood.queued && flood.queue;
     if (ok) keep_ocean(&flood);
-    gully_free(flood.state);
+    gully_free(flood.queued);
     gully_free(flood.queue);
     return ok;
 }
@@ -110,17 +107,16 @@ static void level_at_shore(GullyTerrain *plane, const float *sea) {
         const uint32_t before[] = {v % columns ? v - 1 : v, v >= columns ? v - columns : v};
         for (size_t k = 0; k < GULLY_COUNT(before); k++) {
             const float height = plane->heights[sea[v] > 0 ? v : before[k]];
-            if (sea[v] != sea[before[k]] && !isnan(height)) sum += (double)height, shores++;
+            if (sea[v] != sea[before[k]] && !isnan(height)) {
+                sum += (double)height;
+                shores++;
+            }
         }
     }
     if (shores > 0) plane->sea_level = (double)(float)(sum / shores);
 }
 
-static bool read_mask(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
-    const GullyImport *import = input->import;
-    if (!gully_terrain_read_layer(terrain, GULLY_LAYER_SEA, import->sea_mask, GULLY_MAP_SHARE,
-                                  input->run, error))
-        return false;
+static void apply_mask(const GullyImport *import, GullyTerrain *terrain) {
     float *sea = gully_terrain_layer(terrain, GULLY_LAYER_SEA);
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) sea[v] = sea[v] > 0.5F;
     const bool is_picture = terrain->origin && !isnan(terrain->origin->source.low) &&
@@ -128,13 +124,11 @@ static bool read_mask(const GullyInput *input, GullyTerrain *terrain, GullyError
     if (is_picture && terrain->surface->shape == GULLY_PLANE && isnan(import->sea_level) &&
         isnan(import->sea_grey) && !(import->height_range[0] < 0))
         level_at_shore(terrain, sea);
-    return true;
 }
 
 bool gully_define_sea(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
     const GullyImport *import = input->import;
     const bool globe = terrain->surface->shape == GULLY_PLANE && gully_import_wraps(import);
-    return (!*import->sea_mask || read_mask(input, terrain, error)) &&
-           (import->hollows != GULLY_HOLLOWS_LAND ||
-            dry_hollows(terrain, globe, input->run, error));
+    if (*import->sea_mask) apply_mask(import, terrain);
+    return import->hollows != GULLY_HOLLOWS_LAND || dry_hollows(terrain, globe, input->run, error);
 }

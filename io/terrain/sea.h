@@ -2,9 +2,11 @@
 #ifndef IO_TERRAIN_SEA_H
 #define IO_TERRAIN_SEA_H
 
-#include <gully/terrain.h>
+#include "io/input.h"
 
 /* The sea layer; a new one is filled from the sea's level. */
 float *gully_terrain_mark_sea(GullyTerrain *terrain, const GullyRun *run, GullyError *error);
+/* Applies the sea mask, which is already the sea layer, and the choice about hollows. */
+bool gully_define_sea(const GullyInput *input, GullyTerrain *terrain, GullyError *error);
 
 #endif

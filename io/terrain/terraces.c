@@ -1,17 +1,10 @@
-/* Recovers the slopes that an 8-bit picture has rounded into terraces.
- *
- * The true ground lies within half a step of each pixel, and so it meets every contour at a known
- * height. */
-#include "io/terrain/membrane.h"
+#include "io/terrain/terraces.h"
 
 /* So that ground which erosion leaves alone rounds back to its own shade. */
 #define NEARLY_HALF 0.49F
 
-enum {
-    SHADES = 256,
-    WIDEST_GAP = 4, /* shades; larger steps were painted on purpose */
-
-};
+/* Steps of more shades than the widest gap were painted on purpose. */
+enum { SHADES = 256, WIDEST_GAP = 4 };
 
 /* How many shades are used, or more than SHADES. */
 static int32_t mark_shades(const float *shades, size_t count, bool used[UINT16_MAX + 1]) {

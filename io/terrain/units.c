@@ -1,10 +1,12 @@
-/* Turns samples and cells into metres, choosing what neither the file nor the user has said. */
-#include "io/terrain/import.h"
+#include "io/terrain/units.h"
+#include "io/terrain/terraces.h"
 
 /* Without units, ground is this many times wider than it is high. */
 #define WIDTH_OVER_RELIEF 10.0
 #define USUAL_RELIEF 1000.0
 #define MOST_RELIEF 8000.0
+#define UNUSED_RANGE                                                                               \
+    "%s is in metres, so --height-range is not used; --height-scale multiplies them"
 
 typedef struct Scale {
     double low, step; /* metres = low + step * sample */
@@ -103,10 +105,7 @@ static Scale choose_scale(const GullyInput *input, const GullyRaster *raster,
                    "%s has no units: its values from 0 to 1 are kept as metres; --height-range "
                    "LOW,HIGH changes that",
                    input->path);
-    if (ranged)
-        gully_note(input->notes,
-                   "%s is in metres, so --height-range is not used; --height-scale multiplies them",
-                   input->path);
+    if (ranged) gully_note(input->notes, UNUSED_RANGE, input->path);
     if (label->place.unit > 0 && label->place.unit != 1 && !has_scale && !raster->ours &&
         import->height_scale == 1)
         gully_note(input->notes,
@@ -246,10 +245,7 @@ bool gully_change_units(const GullyInput *input, GullyTerrain *terrain, GullyErr
     if (!isnan(import->sea_grey) || *import->sea_colour)
         return GULLY_FAIL(error, GULLY_INVALID,
                           "it is not a picture; give --sea-level or --sea-mask for its sea");
-    if (!isnan(import->height_range[0]))
-        gully_note(input->notes,
-                   "%s is in metres, so --height-range is not used; --height-scale multiplies them",
-                   input->path);
+    if (!isnan(import->height_range[0])) gully_note(input->notes, UNUSED_RANGE, input->path);
     if (import->height_scale != 1) scale_heights(terrain, import->height_scale);
     if (!isnan(import->sea_level) && import->sea_level != terrain->sea_level) {
         terrain->sea_level = import->sea_level;

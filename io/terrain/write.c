@@ -1,6 +1,9 @@
 /* Writes a terrain whole, or one of its layers as a raster. */
 #include "io/terrain/write.h"
 #include "io/path.h"
+#include "io/raster/formats.h"
+#include "io/raster/sidecars.h"
+#include "io/terrain/globe.h"
 #include "io/terrain/native.h"
 #include "io/terrain/quantise.h"
 #include <string.h>
@@ -38,24 +41,6 @@ bool gully_output_check(const char *path, const GullyOutput *output, GullyError 
         return GULLY_FAIL(error, GULLY_INVALID, "a %s file cannot hold %s", gully_extension(path),
                           gully_sample_names[output->sample]);
     return gully_check_writable(path, error);
-}
-
-void gully_view_cells(const GullySurface *surface, const GullyView *view, double cells[2]) {
-    const bool plane = surface->shape == GULLY_PLANE;
-    const int32_t wraps = surface->border == GULLY_BORDER_WRAP;
-    if (surface->radius > 0) {
-        cells[0] = 2 * GULLY_PI * surface->radius / view->width;
-        cells[1] = GULLY_PI * surface->radius / view->height;
-        return;
-    }
-    cells[0] =
-        plane && (view->width == surface->columns || surface->columns == 1)
-            ? surface->cell_x
-            : (surface->width + wraps * surface->cell_x) / gully_maxi(view->width - 1 + wraps, 1);
-    cells[1] =
-        plane && (view->height == surface->rows || surface->rows == 1)
-            ? surface->cell_y
-            : (surface->height + wraps * surface->cell_y) / gully_maxi(view->height - 1 + wraps, 1);
 }
 
 /* NULL unless the terrain is a planet that was wrapped from a map. */

@@ -1,4 +1,5 @@
 #include "kernels/landscape/pyramid.h"
+#include "core/resample/voids.h"
 #include <string.h>
 
 /* ---- Levels ---- */
@@ -223,23 +224,13 @@ void gully_bend(const GullyGraph *graph, const float *values, const float *swirl
     transfer(graph, values, swirl, graph, out);
 }
 
-void gully_cover_voids(const GullyGraph *graph, float *values, uint32_t *queue) {
+static int32_t list_neighbours(const void *graph, uint32_t vertex, uint32_t *neighbours) {
     const uint32_t *offsets;
-    uint32_t head = 0, tail = 0;
-    for (uint32_t v = 0; v < graph->vertex_count; v++) {
-        if (!isnan(values[v])) continue;
-        for (int32_t k = gully_graph_offsets(graph, v, &offsets); k-- > 0;)
-            if (isfinite(values[v + offsets[k]])) values[v] = INFINITY; /* waiting its turn */
-        if (isinf(values[v])) queue[tail++] = v;
-    }
-    for (; head < tail; head++) {
-        const uint32_t v = queue[head];
-        float sum = 0, count = 0;
-        for (int32_t k = gully_graph_offsets(graph, v, &offsets); k-- > 0;) {
-            const uint32_t other = v + offsets[k];
-            if (isfinite(values[other])) sum += values[other], count++;
-            if (isnan(values[other])) values[other] = INFINITY, queue[tail++] = other;
-        }
-        values[v] = sum / count;
-    }
+    const int32_t degree = gully_graph_offsets(graph, vertex, &offsets);
+    for (int32_t k = 0; k < degree; k++) neighbours[k] = vertex + offsets[degree - 1 - k];
+    return degree;
+}
+
+void gully_cover_voids(const GullyGraph *graph, float *values, uint32_t *queue) {
+    gully_flood_voids(list_neighbours, graph, graph->vertex_count, values, queue);
 }

@@ -1,6 +1,5 @@
 /* A recipe's sections, and the sizes that its terrain settings come to. */
 #include "world/recipe/recipe.h"
-#include "core/base/names.h"
 #include <gully/tin.h>
 #include <stdio.h>
 #include <string.h>

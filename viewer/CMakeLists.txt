@@ -24,7 +24,7 @@ add_custom_command(OUTPUT ${embedded} DEPENDS ${shaders} embed.cmake
 gully_layer(viewer USES core kernels planet world picture files bench cli)
 target_sources(gully_viewer PRIVATE ${embedded} ui/bridge.cpp ui/widgets.cpp)
 gully_list_folder(gully_viewer ${CMAKE_CURRENT_SOURCE_DIR}/scenes viewer_scenes.h)
-gully_list_folder(gully_viewer ${CMAKE_CURRENT_SOURCE_DIR}/dressings viewer_dressings.h)
+gully_list_folder(gully_viewer ${CMAKE_CURRENT_SOURCE_DIR}/decorations viewer_decorations.h)
 set_target_properties(gully_viewer PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_definitions(gully_viewer PRIVATE GLFW_INCLUDE_NONE)
 set_source_files_properties(ui/bridge.cpp PROPERTIES

@@ -1,5 +1,5 @@
 #include "viewer/app.h"
-#include "viewer/journal.h"
+#include "viewer/frame_log.h"
 #include "viewer/ui/bridge.h"
 #include "viewer/ui/panel.h"
 #include <stdarg.h>
@@ -9,8 +9,8 @@
 #define ENTRY(name) extern const Scene scene_##name;
 #include "viewer_scenes.h"
 #undef ENTRY
-#define ENTRY(name) extern const Dressing dressing_##name;
-#include "viewer_dressings.h"
+#define ENTRY(name) extern const Decoration decoration_##name;
+#include "viewer_decorations.h"
 #undef ENTRY
 
 /* Widgets take a few frames to settle after an event. */
@@ -43,10 +43,10 @@ static void show_error(Viewer *viewer, const GullyError *error, bool print) {
     app->note_is_error = true;
 }
 
-void viewer_complain(Viewer *viewer, const GullyError *error) {
+void viewer_warn(Viewer *viewer, const GullyError *error) {
     App *app = viewer->app;
-    const bool kept = app->options.frames > 0 && app->complaint.status == GULLY_OK;
-    if (kept) app->complaint = *error;
+    const bool kept = app->options.frames > 0 && app->warning.status == GULLY_OK;
+    if (kept) app->warning = *error;
     show_error(viewer, error, !kept);
 }
 
@@ -54,15 +54,15 @@ void viewer_report(Viewer *viewer, const GullyError *error) {
     App *app = viewer->app;
     if (error->status == GULLY_CANCELLED) return;
     /* An error that ends the run is printed on the way out. */
-    const bool fatal = app->options.frames > 0 || app->meter.frames == 0 ||
-                       (!app->scene->own_terrain && app->planet.framings == 0);
+    const bool fatal = app->options.frames > 0 || app->frame_stats.frames == 0 ||
+                       (!app->scene->own_terrain && app->planet.reframe_count == 0);
     if (fatal && app->failure.status == GULLY_OK) app->failure = *error;
     show_error(viewer, error, !fatal);
 }
 
-void viewer_charge(Viewer *viewer, double simulate, double upload, int64_t tiles,
-                   int64_t triangles) {
-    FrameCost *cost = &viewer->app->meter.last;
+void viewer_add_cost(Viewer *viewer, double simulate, double upload, int64_t tiles,
+                     int64_t triangles) {
+    FrameCost *cost = &viewer->app->frame_stats.last;
     cost->simulate += simulate;
     cost->upload += upload;
     cost->tiles += tiles;
@@ -90,18 +90,19 @@ bool app_list_parts(App *app, GullyError *error) {
 #include "viewer_scenes.h"
         NULL};
 #undef ENTRY
-#define ENTRY(name) &dressing_##name,
-    static const Dressing *const dressings[] = {
-#include "viewer_dressings.h"
+#define ENTRY(name) &decoration_##name,
+    static const Decoration *const decorations[] = {
+#include "viewer_decorations.h"
         NULL};
 #undef ENTRY
-    _Static_assert(GULLY_COUNT(scenes) <= MAX_SCENES && GULLY_COUNT(dressings) <= MAX_DRESSINGS,
+    _Static_assert(GULLY_COUNT(scenes) <= MAX_SCENES && GULLY_COUNT(decorations) <= MAX_DECORATIONS,
                    "raise the limits in app.h");
     int32_t count = 0;
     for (int32_t place = 1; place < MAX_SCENES; place++)
         for (const Scene *const *scene = scenes; *scene; scene++)
             if ((*scene)->place == place) app->scenes[count++] = *scene;
-    for (size_t k = 0; k < GULLY_COUNT(dressings); k++) app->dressed[k].dressing = dressings[k];
+    for (size_t k = 0; k < GULLY_COUNT(decorations); k++)
+        app->decorations[k].decoration = decorations[k];
     for (int32_t k = 0; k < count; k++) {
         if (!app->scenes[k]->declare_options) continue;
         app->scene_options[k] = gully_allocate(1, app->scenes[k]->options_size, error);
@@ -118,24 +119,25 @@ static bool choose(const char *option, const char *text, const char *const *name
 }
 
 bool app_prepare(App *app, GullyError *error) {
-    const char *scenes[MAX_SCENES] = {0}, *dressings[MAX_DRESSINGS] = {0};
+    const char *scenes[MAX_SCENES] = {0}, *decorations[MAX_DECORATIONS] = {0};
     for (int32_t k = 0; app->scenes[k]; k++) scenes[k] = app->scenes[k]->name;
-    for (int32_t k = 0; app->dressed[k].dressing; k++)
-        dressings[k] = app->dressed[k].dressing->name;
-    int32_t scene = 0, dressing = 0;
+    for (int32_t k = 0; app->decorations[k].decoration; k++)
+        decorations[k] = app->decorations[k].decoration->name;
+    int32_t scene = 0, decoration = 0;
     if (!choose("scene", app->options.scene, scenes, &scene, error)) return false;
     app->next_scene = app->scenes[scene];
-    return !app->options.show[0] || choose("show", app->options.show, dressings, &dressing, error);
+    return !app->options.show[0] ||
+           choose("show", app->options.show, decorations, &decoration, error);
 }
 
-void app_dress(App *app, Dressed *dressed, bool on) {
+void app_set_decoration(App *app, DecorationSlot *slot, bool on) {
     GullyError error;
-    if (on && !dressed->state) {
-        dressed->state = dressed->dressing->open(&app->viewer, &error);
-        if (!dressed->state) viewer_report(&app->viewer, &error);
-    } else if (!on && dressed->state) {
-        dressed->dressing->close(dressed->state);
-        dressed->state = NULL;
+    if (on && !slot->state) {
+        slot->state = slot->decoration->open(&app->viewer, &error);
+        if (!slot->state) viewer_report(&app->viewer, &error);
+    } else if (!on && slot->state) {
+        slot->decoration->close(slot->state);
+        slot->state = NULL;
     }
 }
 
@@ -156,37 +158,37 @@ static void change_scene(App *app) {
     app->scene_state = state;
     Planet *planet = &app->planet;
     if (scene->own_terrain || planet->model || planet_busy(planet)) return;
-    planet_wish(planet, JOB_BUILD);
+    planet_request(planet, JOB_BUILD);
 }
 
 static bool has_view(const App *app) { return app->scene->own_terrain || app->planet.model; }
 
 /* Returns whether any is still at work. */
-static bool update_dressings(App *app) {
+static bool update_decorations(App *app) {
     bool busy = false;
-    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-        if (dressed->state && !app->scene->own_terrain)
-            busy |= dressed->dressing->update(dressed->state, &app->viewer);
+    for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++)
+        if (slot->state && !app->scene->own_terrain)
+            busy |= slot->decoration->update(slot->state, &app->viewer);
     return busy;
 }
 
-static void reset_stage(App *app) {
-    Stage *stage = &app->viewer.stage;
+static void reset_view(App *app) {
+    View *view = &app->viewer.view;
     const double left = app_panel_width(app), width = app->window.width,
                  height = app->window.height;
-    stage->camera.width = app->window.width;
-    stage->camera.height = app->window.height;
-    stage->camera.axis = (left + width) / 2;
-    stage->camera.focal = FOCAL_HEIGHTS * fmin(height, width - left);
-    stage->palette = &app->viewer.recipe->colours;
-    stage->time += app->viewer.input.seconds;
+    view->camera.width = app->window.width;
+    view->camera.height = app->window.height;
+    view->camera.axis = (left + width) / 2;
+    view->camera.focal = FOCAL_HEIGHTS * fmin(height, width - left);
+    view->palette = &app->viewer.recipe->colours;
+    view->time += app->viewer.input.seconds;
     const double clouding = planet_raining(&app->planet) ? 1 : -1;
-    stage->overcast =
+    view->overcast =
         app->options.frames > 0
             ? fmax(clouding, 0)
-            : gully_clamp(stage->overcast + clouding * app->viewer.input.seconds / CLOUDING_SECONDS,
+            : gully_clamp(view->overcast + clouding * app->viewer.input.seconds / CLOUDING_SECONDS,
                           0, 1);
-    stage->shadow_reach = 0;
+    view->shadow_reach = 0;
 }
 
 static bool is_over(const App *app) {
@@ -195,28 +197,23 @@ static bool is_over(const App *app) {
 }
 
 static void advance_planet(App *app, FrameCost *cost) {
-    Tally tally = {0};
-    Traffic traffic = {0};
-    const uint64_t framings = app->planet.framings;
-    planet_advance(&app->planet, &app->viewer, &tally, &traffic);
-    for (Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-        if (app->planet.framings != framings && dressed->dressing->layer &&
-            gully_terrain_layer(app->viewer.terrain, dressed->dressing->layer))
-            app_dress(app, dressed, true);
-    cost->simulate = tally.simulate;
-    cost->prepare = tally.prepare + traffic.prepare;
-    cost->upload = traffic.upload;
-    cost->steps = tally.ledger.steps;
-    cost->tiles = traffic.tiles;
+    RainStats stats = {0};
+    UploadStats uploads = {0};
+    planet_advance(&app->planet, &app->viewer, &stats, &uploads);
+    cost->simulate = stats.simulate;
+    cost->prepare = stats.prepare + uploads.prepare;
+    cost->upload = uploads.upload;
+    cost->steps = stats.ledger.steps;
+    cost->tiles = uploads.tiles;
 }
 
-/* A scripted run's first frame has all that it asked for. */
+/* Waits for every requested job, so that a scripted run's first frame is complete. */
 static void settle_planet(App *app) {
     const Planet *planet = &app->planet;
     do {
         advance_planet(app, &(FrameCost){0});
         if (planet_busy(planet))
-            glfwWaitEventsTimeout(planet->coming ? 1e-6 : BUSY_WAIT_SECONDS / 10);
+            glfwWaitEventsTimeout(planet->pending ? 1e-6 : BUSY_WAIT_SECONDS / 10);
     } while (planet_busy(planet) && !is_over(app));
 }
 
@@ -225,13 +222,14 @@ typedef enum Pace { PACE_STILL, PACE_BUSY, PACE_MOVING } Pace;
 static Pace update_view(App *app) {
     if (!has_view(app)) return PACE_BUSY;
     const bool moving = app->scene->update(app->scene_state, &app->viewer);
-    bool busy = update_dressings(app);
+    bool busy = update_decorations(app);
     while (busy && app->options.frames > 0 && !is_over(app)) {
         glfwWaitEventsTimeout(BUSY_WAIT_SECONDS / 100);
-        busy = update_dressings(app);
+        busy = update_decorations(app);
     }
     const Planet *planet = &app->planet;
-    if (moving || planet_raining(planet) || planet->coming || planet->uploading) return PACE_MOVING;
+    if (moving || planet_raining(planet) || planet->pending || planet->uploading)
+        return PACE_MOVING;
     return busy || planet_busy(planet) || panel_busy(app->panel) ? PACE_BUSY : PACE_STILL;
 }
 
@@ -239,15 +237,15 @@ static void draw_view(App *app, FrameCost *cost) {
     const double start = gully_seconds();
     window_begin(&app->window);
     if (has_view(app)) {
-        stage_apply(&app->viewer.stage);
+        view_apply(&app->viewer.view);
         app->scene->draw(app->scene_state, &app->viewer);
     }
     ui_draw();
     window_show(&app->window);
-    /* Otherwise a GPU's time would land in a later frame. */
+    /* Without this wait, the GPU's time would be counted in a later frame. */
     if (app->options.frames > 0 || app->options.csv[0]) glFinish();
     cost->draw = gully_seconds() - start;
-    cost->triangles += painter_take_triangles(app->planet.painter);
+    cost->triangles += renderer_take_triangles(app->planet.renderer);
 }
 
 static Pace run_frame(App *app, double seconds) {
@@ -264,17 +262,17 @@ static Pace run_frame(App *app, double seconds) {
     if (app->options.controls) panel_show(app);
     change_scene(app);
 
-    FrameCost *cost = &app->meter.last;
+    FrameCost *cost = &app->frame_stats.last;
     *cost = (FrameCost){0};
     advance_planet(app, cost);
-    reset_stage(app);
+    reset_view(app);
     const Pace pace = update_view(app);
     window_capture(window, input->wants_capture && (input->clicked || window->captured) &&
                                !input->pressed[GLFW_KEY_ESCAPE]);
     panel_show_cards(app);
     draw_view(app, cost);
     cost->whole = gully_seconds() - start;
-    meter_end_frame(&app->meter);
+    frame_stats_add(&app->frame_stats);
     return pace;
 }
 
@@ -285,42 +283,43 @@ static void lay_out_widgets(App *app) {
     ui_skip();
 }
 
-static bool play_script(App *app, Journal *journal, GullyError *error) {
+static bool play_script(App *app, FrameLog *frame_log, GullyError *error) {
     const int32_t frames = app->options.frames;
     settle_planet(app);
     lay_out_widgets(app);
     for (int32_t frame = 0; frame < frames && !is_over(app); frame++) {
         app->viewer.script = frames > 1 ? (double)frame / (frames - 1) : 1;
         run_frame(app, SCRIPTED_SECONDS);
-        if (!journal_add(journal, app, error)) return false;
+        if (!frame_log_add(frame_log, app, error)) return false;
     }
-    if (app->meter.frames < frames || app->failure.status != GULLY_OK)
+    if (app->frame_stats.frames < frames || app->failure.status != GULLY_OK)
         return GULLY_FAIL(error, GULLY_CANCELLED, "stopped after %lld of %d frames",
-                          (long long)app->meter.frames, frames);
+                          (long long)app->frame_stats.frames, frames);
     return !app->options.screenshot[0] || window_save(&app->window, app->options.screenshot, error);
 }
 
 /* Sleeps until there is reason for another frame. */
-static void rest(App *app) {
+static void wait_for_event(App *app) {
     const Window *window = &app->window;
-    while (!window->stirred && !is_over(app) && !(app->note[0] && gully_seconds() > app->note_ends))
+    while (!window->had_event && !is_over(app) &&
+           !(app->note[0] && gully_seconds() > app->note_ends))
         window_wait(&app->window, LONGEST_SECONDS);
 }
 
-static bool interact(App *app, Journal *journal, GullyError *error) {
+static bool interact(App *app, FrameLog *frame_log, GullyError *error) {
     double last = gully_seconds();
     for (int32_t unsettled = FRAMES_AFTER_EVENT; !is_over(app);) {
         const double now = gully_seconds();
         const Pace pace = run_frame(app, fmin(now - last, LONGEST_SECONDS));
         last = now;
-        if (!journal_add(journal, app, error)) return false;
-        if (app->window.stirred) unsettled = FRAMES_AFTER_EVENT;
-        app->window.stirred = false;
+        if (!frame_log_add(frame_log, app, error)) return false;
+        if (app->window.had_event) unsettled = FRAMES_AFTER_EVENT;
+        app->window.had_event = false;
         if (pace == PACE_MOVING || (unsettled > 0 && --unsettled > 0)) continue;
         if (pace == PACE_BUSY) {
             window_wait(&app->window, BUSY_WAIT_SECONDS);
         } else {
-            rest(app);
+            wait_for_event(app);
             last = gully_seconds() - SCRIPTED_SECONDS;
         }
     }
@@ -333,45 +332,45 @@ static bool open_parts(App *app, GullyError *error) {
     if (!window_open(&app->window, (int32_t)options->size[0], (int32_t)options->size[1], scripted,
                      error))
         return false;
-    /* A script draws the same on any machine; a person would rather have the speed. */
+    /* Scripted runs must draw the same on any machine, so only interactive ones are lightened. */
     if (app->window.software && !scripted) {
-        if (!cli_given(app->cli, "triangle")) app->viewer.look.triangle = SOFTWARE_TRIANGLE;
-        if (!cli_given(app->cli, "shadows")) app->viewer.look.shadows = false;
+        if (!cli_given(app->cli, "triangle")) app->viewer.appearance.triangle = SOFTWARE_TRIANGLE;
+        if (!cli_given(app->cli, "shadows")) app->viewer.appearance.shadows = false;
     }
     app->viewer.script = scripted ? 0 : -1;
     app->panel = panel_create(error);
-    if (!app->panel || !stage_open(&app->viewer.stage, error) ||
+    if (!app->panel || !view_open(&app->viewer.view, error) ||
         !planet_open(&app->planet, app->window.software, error))
         return false;
     change_scene(app);
-    for (Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-        app_dress(app, dressed, strcasecmp(dressed->dressing->name, options->show) == 0);
+    for (DecorationSlot *slot = app->decorations; slot->decoration; slot++)
+        app_set_decoration(app, slot, strcasecmp(slot->decoration->name, options->show) == 0);
     return app->failure.status == GULLY_OK;
 }
 
 bool app_run(App *app, GullyError *error) {
-    Journal journal = {0};
+    FrameLog frame_log = {0};
     bool ran = open_parts(app, error) &&
-               (app->options.frames > 0 ? play_script : interact)(app, &journal, error);
+               (app->options.frames > 0 ? play_script : interact)(app, &frame_log, error);
     if (app->failure.status != GULLY_OK) {
         *error = app->failure;
         ran = false;
     }
-    ran = ran && journal_write(&journal, app, error);
-    journal_close(&journal);
-    return ran && (app->complaint.status == GULLY_OK ||
-                   GULLY_FAIL(error, app->complaint.status, "%s", app->complaint.message));
+    ran = ran && frame_log_write(&frame_log, app, error);
+    frame_log_close(&frame_log);
+    return ran && (app->warning.status == GULLY_OK ||
+                   GULLY_FAIL(error, app->warning.status, "%s", app->warning.message));
 }
 
 void app_close(App *app) {
     if (app->window.glfw) {
         glfwHideWindow(app->window.glfw);
-        for (Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-            app_dress(app, dressed, false);
+        for (DecorationSlot *slot = app->decorations; slot->decoration; slot++)
+            app_set_decoration(app, slot, false);
         if (app->scene) app->scene->close(app->scene_state);
         panel_destroy(app->panel);
         planet_close(&app->planet);
-        stage_close(&app->viewer.stage);
+        view_close(&app->viewer.view);
     }
     window_close(&app->window);
     for (int32_t k = 0; k < MAX_SCENES; k++) gully_free(app->scene_options[k]);

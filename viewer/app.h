@@ -1,4 +1,4 @@
-/* The whole of the viewer's state, for its own parts. Scenes and dressings need only viewer.h. */
+/* The whole of the viewer's state, for its own parts. Scenes and decorations need only viewer.h. */
 #ifndef VIEWER_APP_H
 #define VIEWER_APP_H
 
@@ -7,7 +7,7 @@
 #include "viewer/viewer.h"
 #include "viewer/window.h"
 
-enum { MAX_SCENES = 8, MAX_DRESSINGS = 4, GRAPH_FRAMES = 120 };
+enum { MAX_SCENES = 8, MAX_DECORATIONS = 4, GRAPH_FRAMES = 120 };
 
 /* A frame's costs, in seconds. Simulation and part of the preparation run on another thread. */
 typedef struct FrameCost {
@@ -16,20 +16,20 @@ typedef struct FrameCost {
     int64_t tiles, triangles;
 } FrameCost;
 
-typedef struct Meter {
+typedef struct FrameStats {
     float milliseconds[GRAPH_FRAMES]; /* a ring */
     int64_t frames;
-    FrameCost last; /* or the one under way */
-    FrameCost first,
-        later;        /* the first compiles shaders, so it is kept apart from the sum of the rest */
+    FrameCost last;   /* or the one under way */
+    FrameCost first;  /* kept apart, because it compiles shaders */
+    FrameCost later;  /* the sum of the rest */
     double slowest;   /* of the rest */
-    FrameCost recent; /* a sum that forgets */
-} Meter;
+    FrameCost recent; /* a sum with exponential decay */
+} FrameStats;
 
-typedef struct Dressed {
-    const Dressing *dressing;
+typedef struct DecorationSlot {
+    const Decoration *decoration;
     void *state; /* NULL while it is off */
-} Dressed;
+} DecorationSlot;
 
 typedef struct App {
     Viewer viewer;
@@ -37,33 +37,33 @@ typedef struct App {
     Options options;
     Window window;
     Planet planet;
-    Meter meter;
+    FrameStats frame_stats;
     struct Panel *panel;
 
     const Scene *scenes[MAX_SCENES]; /* by place, then NULL */
     void *scene_options[MAX_SCENES];
     const Scene *scene, *next_scene;
     void *scene_state;
-    Dressed dressed[MAX_DRESSINGS]; /* ends with a NULL dressing */
+    DecorationSlot decorations[MAX_DECORATIONS]; /* ends with a NULL decoration */
 
     char note[sizeof(GullyError)];
     double note_ends;
     bool note_is_error;
     const char *discarding; /* what app_may_discard last warned of */
-    GullyError complaint;   /* the first of a scripted run */
+    GullyError warning;     /* the first of a scripted run */
     GullyError failure;     /* the first error */
     int32_t marks; /* presses of Pause, by which a script knows that its input has been taken in */
     bool quitting;
 } App;
 
-/* Lists the scenes and dressings, and declares their options. */
+/* Lists the scenes and decorations, and declares their options. */
 bool app_list_parts(App *app, GullyError *error);
 /* Checks the options that name them. */
 bool app_prepare(App *app, GullyError *error);
 bool app_run(App *app, GullyError *error);
 void app_close(App *app);
 
-void app_dress(App *app, Dressed *dressed, bool on);
+void app_set_decoration(App *app, DecorationSlot *slot, bool on);
 /* False the first time that unsaved work would be lost, with a note to do it `again`. */
 bool app_may_discard(App *app, const char *again);
 /* Pixels that the panel takes from the left. */

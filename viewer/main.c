@@ -10,29 +10,30 @@
 enum { OPENING_LEVEL = 9 };
 
 static void declare_options(Cli *cli, App *app) {
-    Brief *brief = &app->planet.engine.brief;
+    JobConfig *config = &app->planet.engine.config;
     cli_options(cli, NULL, &window_schema, &app->options);
     cli_option(cli, "recipe", "FILE", "the recipe, when IN is a terrain");
     cli_recipe_options(cli);
     cli_options(cli, "Scripted runs", &script_schema, &app->options);
     cli_options(cli, "Viewpoint", &viewpoint_schema, &app->options);
     cli_options(cli, "Overlays", &overlay_schema, &app->planet.overlays);
-    cli_options(cli, "Appearance", &look_schema, &app->viewer.look);
-    cli_options(cli, "Generating", &gully_terrain_schema, &brief->recipe.terrain);
-    cli_options(cli, "Erosion", &gully_erosion_schema, &brief->recipe.erosion);
-    cli_options(cli, "Rivers and lakes", &gully_hydrology_schema, &brief->recipe.erosion.hydrology);
-    cli_options(cli, "Droplets", &gully_droplet_schema, &brief->recipe.droplets);
+    cli_options(cli, "Appearance", &appearance_schema, &app->viewer.appearance);
+    cli_options(cli, "Generating", &gully_terrain_schema, &config->recipe.terrain);
+    cli_options(cli, "Erosion", &gully_erosion_schema, &config->recipe.erosion);
+    cli_options(cli, "Rivers and lakes", &gully_hydrology_schema,
+                &config->recipe.erosion.hydrology);
+    cli_options(cli, "Droplets", &gully_droplet_schema, &config->recipe.droplets);
     cli_rename(cli, "seed", "rain-seed");
     cli_rename(cli, "relief", "rain-relief");
     cli_rename(cli, "tile", "rain-tile");
-    cli_input_options(cli, &brief->import);
+    cli_input_options(cli, &config->import);
     cli_run_options(cli);
     cli_plugin_option(cli);
 }
 
 /* IN is a recipe if it ends in .ini, or is the bare name of one that ships. */
 static bool load_input(Cli *cli, App *app, GullyError *error) {
-    Brief *brief = &app->planet.engine.brief;
+    JobConfig *config = &app->planet.engine.config;
     const char *input = cli_operand(cli, 0), *recipe = cli_value(cli, "recipe");
     struct stat status;
     const bool is_file = input && stat(input, &status) == 0 && S_ISREG(status.st_mode);
@@ -41,26 +42,26 @@ static bool load_input(Cli *cli, App *app, GullyError *error) {
             return GULLY_FAIL(error, GULLY_INVALID, "%s and --recipe are both recipes", input);
         recipe = input;
     } else if (input) {
-        if (strlen(input) >= sizeof brief->path)
+        if (strlen(input) >= sizeof config->path)
             return GULLY_FAIL(error, GULLY_INVALID, "the input's path is too long");
-        snprintf(brief->path, sizeof brief->path, "%s", input);
-        app->viewer.path = brief->path;
+        snprintf(config->path, sizeof config->path, "%s", input);
+        app->viewer.path = config->path;
     }
     app->viewer.recipe_given = recipe != NULL;
-    return cli_load_recipe(cli, recipe, &brief->recipe, error);
+    return cli_load_recipe(cli, recipe, &config->recipe, error);
 }
 
 static bool plan_rain(App *app, GullyError *error) {
     static const GullyField drops = {"drops", GULLY_FIELD_INT, 0, 1, GULLY_MAX_LIVE_DROPS, "",
                                      NULL};
     const char *text = app->options.drops;
-    Brief *brief = &app->planet.engine.brief;
-    brief->full_speed = strcmp(text, "full") == 0;
-    brief->live_drops = brief->full_speed ? FULL_SPEED_DROPS : USUAL_DROPS;
-    brief->lock_step = app->options.frames > 0 && !app->options.free_run;
+    JobConfig *config = &app->planet.engine.config;
+    config->full_speed = strcmp(text, "full") == 0;
+    config->live_drops = config->full_speed ? FULL_SPEED_DROPS : USUAL_DROPS;
+    config->lock_step = app->options.frames > 0 && !app->options.free_run;
     planet_set_rain(&app->planet, text[0]);
-    return !text[0] || brief->full_speed ||
-           gully_field_parse(&drops, &brief->live_drops, text, error);
+    return !text[0] || config->full_speed ||
+           gully_field_parse(&drops, &config->live_drops, text, error);
 }
 
 static bool check_outputs(Options *options, GullyError *error) {
@@ -75,18 +76,18 @@ static bool check_outputs(Options *options, GullyError *error) {
 }
 
 static bool configure(Cli *cli, App *app, GullyError *error) {
-    Brief *brief = &app->planet.engine.brief;
+    JobConfig *config = &app->planet.engine.config;
     app->cli = cli;
     app->options = options_defaults();
     app->planet.overlays = overlays_defaults();
-    app->viewer = (Viewer){.recipe = &brief->recipe,
+    app->viewer = (Viewer){.recipe = &config->recipe,
                            .data_folder = cli_data_folder(cli),
-                           .look = look_defaults(),
+                           .appearance = appearance_defaults(),
                            .app = app};
-    brief->recipe = gully_recipe_defaults();
-    brief->recipe.terrain.level = OPENING_LEVEL;
-    brief->import = gully_import_defaults();
-    brief->import.terraces = GULLY_TERRACES_SMOOTH;
+    config->recipe = gully_recipe_defaults();
+    config->recipe.terrain.level = OPENING_LEVEL;
+    config->import = gully_import_defaults();
+    config->import.terraces = GULLY_TERRACES_SMOOTH;
     declare_options(cli, app);
     if (!app_list_parts(app, error) || !cli_parse(cli, 0, 1, error) || !load_input(cli, app, error))
         return false;
@@ -94,7 +95,7 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
     app->viewer.run = (GullyRun){.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa};
     app->planet.rivers_chosen = cli_given(cli, "rivers") || cli_given(cli, "no-rivers");
     app->planet.always_erode = app->options.erode;
-    brief->registry = cli_registry(cli);
+    config->registry = cli_registry(cli);
     return check_outputs(&app->options, error) && plan_rain(app, error) && app_prepare(app, error);
 }
 

@@ -9,16 +9,16 @@
 
 bool planet_open(Planet *planet, bool software, GullyError *error) {
     planet->trails = gully_allocate(1, sizeof(Trails), error);
-    planet->painter = planet->trails ? painter_create(software, error) : NULL;
-    planet->drops = planet->painter ? drops_create(error) : NULL;
+    planet->renderer = planet->trails ? renderer_create(software, error) : NULL;
+    planet->drops = planet->renderer ? drops_create(error) : NULL;
     return planet->drops && engine_open(&planet->engine, error);
 }
 
 void planet_close(Planet *planet) {
     engine_close(&planet->engine);
     model_destroy(planet->model);
-    model_destroy(planet->coming);
-    painter_destroy(planet->painter);
+    model_destroy(planet->pending);
+    renderer_destroy(planet->renderer);
     drops_destroy(planet->drops);
     gully_free(planet->trails);
     gully_free(planet->changed_tiles);
@@ -30,45 +30,45 @@ static double size_of(const GullySurface *surface) {
 
 double planet_size(const Planet *planet) { return size_of(planet->model->terrain->surface); }
 
-bool planet_raining(const Planet *planet) { return planet->engine.wishes[JOB_RAIN]; }
+bool planet_raining(const Planet *planet) { return planet->engine.requested[JOB_RAIN]; }
 
 bool planet_busy(const Planet *planet) {
     const Engine *engine = &planet->engine;
     for (Job job = 0; job < JOB_RAIN; job++)
-        if (engine->wishes[job] || engine->job == job) return true;
-    return planet->coming || planet->uploading || (engine->shower && !planet_raining(planet));
+        if (engine->requested[job] || engine->job == job) return true;
+    return planet->pending || planet->uploading || (engine->rain && !planet_raining(planet));
 }
 
-void planet_wish(Planet *planet, Job job) {
-    planet->engine.wishes[job] = true;
-    if (job == JOB_BUILD || job == JOB_RESET) planet->engine.wishes[JOB_ERODE] = false;
-    if (job == JOB_BUILD && planet->always_erode) planet_wish(planet, JOB_ERODE);
+void planet_request(Planet *planet, Job job) {
+    planet->engine.requested[job] = true;
+    if (job == JOB_BUILD || job == JOB_RESET) planet->engine.requested[JOB_ERODE] = false;
+    if (job == JOB_BUILD && planet->always_erode) planet_request(planet, JOB_ERODE);
     if (job == JOB_ERODE && !planet->rivers_chosen) planet->overlays.rivers = true;
 }
 
-void planet_set_rain(Planet *planet, bool raining) { planet->engine.wishes[JOB_RAIN] = raining; }
+void planet_set_rain(Planet *planet, bool raining) { planet->engine.requested[JOB_RAIN] = raining; }
 
 void planet_renew_rain(Planet *planet) {
     if (planet->engine.job == JOB_RAIN) engine_interrupt(&planet->engine, true);
 }
 
 void planet_visit(Planet *planet, Viewer *viewer, const GullyRecipe *recipe, const char *path) {
-    Brief *brief = &planet->engine.brief;
-    if (recipe) brief->recipe = *recipe;
-    snprintf(brief->path, sizeof brief->path, "%s", path ? path : "");
-    viewer->path = path ? brief->path : NULL;
+    JobConfig *config = &planet->engine.config;
+    if (recipe) config->recipe = *recipe;
+    snprintf(config->path, sizeof config->path, "%s", path ? path : "");
+    viewer->path = path ? config->path : NULL;
     viewer->recipe_given |= recipe != NULL;
     planet->reframe = true;
     planet_set_rain(planet, false);
-    planet_wish(planet, JOB_BUILD);
+    planet_request(planet, JOB_BUILD);
 }
 
-static void frame_afresh(Planet *planet, const Model *model, const Options *options) {
+static void reframe(Planet *planet, const Model *model, const Options *options) {
     const GullySurface *surface = model->terrain->surface;
     const double *at = options->look_at;
-    const bool flat = surface->radius == 0, first = planet->framings++ == 0;
+    const bool flat = surface->radius == 0, first = planet->reframe_count++ == 0;
     planet->focus =
-        flat ? gully_vec3(surface->width / 2, surface->height / 2, 0) : model->snapshot->sight;
+        flat ? gully_vec3(surface->width / 2, surface->height / 2, 0) : model->snapshot->landmark;
     if (first && !isnan(at[0]))
         planet->focus = flat ? gully_vec3(at[0], at[1], 0)
                              : gully_scale(gully_direction(at[0], at[1]), surface->radius);
@@ -85,26 +85,26 @@ static void drop_model(Planet *planet, Viewer *viewer) {
     planet->model = NULL;
     planet->changed_tiles = NULL;
     viewer->terrain = NULL;
-    viewer->edition++;
+    viewer->revision++;
 }
 
-static void show_coming(Planet *planet, Viewer *viewer) {
-    const GullySurface *surface = planet->coming->terrain->surface;
+static void show_pending(Planet *planet, Viewer *viewer) {
+    const GullySurface *surface = planet->pending->terrain->surface;
     const GullySurface *old = planet->model ? planet->model->terrain->surface : NULL;
     if (!old || (old->radius == 0) != (surface->radius == 0) || planet->reframe)
-        frame_afresh(planet, planet->coming, &viewer->app->options);
+        reframe(planet, planet->pending, &viewer->app->options);
     else
         planet->focus = gully_scale(planet->focus, size_of(surface) / size_of(old));
-    planet->reframe &= planet->engine.wishes[JOB_BUILD];
+    planet->reframe &= planet->engine.requested[JOB_BUILD];
     drop_model(planet, viewer);
-    planet->model = planet->coming;
-    planet->coming = NULL;
+    planet->model = planet->pending;
+    planet->pending = NULL;
     planet->changed_tiles = gully_allocate((size_t)tiling_of(surface).count, 1, NULL);
     viewer->terrain = planet->model->terrain;
 }
 
 static void tell_outcome(Planet *planet, Viewer *viewer, const Result *result) {
-    const Brief *brief = &planet->engine.brief;
+    const JobConfig *config = &planet->engine.config;
     if (result->job == JOB_BUILD && result->succeeded) planet->notes.count = 0;
     for (int32_t k = 0; k < result->notes->count; k++) {
         cli_note(viewer->app->cli, "%s", result->notes->lines[k]);
@@ -113,25 +113,25 @@ static void tell_outcome(Planet *planet, Viewer *viewer, const Result *result) {
     if (!result->succeeded)
         viewer_report(viewer, &result->error);
     else if (result->job == JOB_SAVE)
-        viewer_note(viewer, "Saved %s", brief->save_path);
+        viewer_note(viewer, "Saved %s", config->save_path);
     else if (result->job == JOB_ERODE)
-        viewer_note(viewer, "Ran %s in %.2f s", gully_process_names[brief->recipe.erosion.process],
+        viewer_note(viewer, "Ran %s in %.2f s", gully_process_names[config->recipe.erosion.process],
                     result->seconds);
 }
 
 /* After a file that could not be read, the sliders go back to the terrain that is still there. */
 static void note_source(Planet *planet, Viewer *viewer, bool built) {
-    char *path = planet->engine.brief.path;
+    char *path = planet->engine.config.path;
     memcpy(built ? planet->source : path, built ? path : planet->source, GULLY_PATH_SIZE);
     viewer->path = path[0] ? path : NULL;
     planet->reframe &= built;
-    if (!built) planet->engine.wishes[JOB_ERODE] = false;
+    if (!built) planet->engine.requested[JOB_ERODE] = false;
 }
 
 static void finish_job(Planet *planet, Viewer *viewer) {
     const Result result = engine_finish(&planet->engine);
     tell_outcome(planet, viewer, &result);
-    if (result.job == JOB_BUILD && !planet->engine.wishes[JOB_BUILD])
+    if (result.job == JOB_BUILD && !planet->engine.requested[JOB_BUILD])
         note_source(planet, viewer, result.succeeded);
     if (result.job == JOB_ERODE) planet->unsaved = true;
     if (result.succeeded && result.job < JOB_ERODE) planet->unsaved = false;
@@ -139,42 +139,42 @@ static void finish_job(Planet *planet, Viewer *viewer) {
         planet->trails->ticks = planet->trails->drops = 0;
         planet->rain_clock = 0;
         if (planet->overlays.rivers && !planet_raining(planet))
-            planet_wish(planet, JOB_REFRESH);
+            planet_request(planet, JOB_REFRESH);
         else if (!planet_raining(planet))
-            viewer->edition++;
+            viewer->revision++;
     }
     GullyError error;
-    if (result.snapshot) planet->coming = model_create(result.snapshot, &error);
-    if (result.snapshot && !planet->coming) viewer_report(viewer, &error);
-    if (result.changed && !planet->coming) drop_model(planet, viewer);
+    if (result.snapshot) planet->pending = model_create(result.snapshot, &error);
+    if (result.snapshot && !planet->pending) viewer_report(viewer, &error);
+    if (result.changed && !planet->pending) drop_model(planet, viewer);
 }
 
 static void ask_for_ticks(Planet *planet, double seconds) {
-    const Brief *brief = &planet->engine.brief;
-    const double pace = gully_clamp(brief->live_drops / 5.0, SLOWEST_TICKS, FASTEST_TICKS);
+    const JobConfig *config = &planet->engine.config;
+    const double pace = gully_clamp(config->live_drops / 5.0, SLOWEST_TICKS, FASTEST_TICKS);
     const double before = planet->rain_clock;
-    planet->rain_clock += brief->lock_step ? 1 : pace * seconds;
-    shower_ask(planet->engine.shower, (int32_t)(lround(planet->rain_clock) - lround(before)));
-    if (brief->lock_step) shower_wait(planet->engine.shower);
+    planet->rain_clock += config->lock_step ? 1 : pace * seconds;
+    live_rain_ask(planet->engine.rain, (int32_t)(lround(planet->rain_clock) - lround(before)));
+    if (config->lock_step) live_rain_wait(planet->engine.rain);
 }
 
-/* Returns whether the shower has nothing more for now. */
-static bool collect_rain(Planet *planet, Tally *tally) {
-    Tally fresh = {0};
+/* Returns whether the rain has nothing more for now. */
+static bool collect_rain(Planet *planet, RainStats *stats) {
+    RainStats fresh = {0};
     Model *model = planet->model;
-    const bool drained = shower_collect(planet->engine.shower, model->terrain->heights,
-                                        planet->changed_tiles, planet->trails, &fresh);
+    const bool drained = live_rain_collect(planet->engine.rain, model->terrain->heights,
+                                           planet->changed_tiles, planet->trails, &fresh);
     model_touch(model, planet->changed_tiles);
-    /* A shower that cannot keep up holds the drops back with it. */
+    /* If the rain falls behind, the clock of the drawn drops waits for it. */
     planet->rain_clock = fmin(planet->rain_clock, (double)planet->trails->ticks + FALL_TICKS / 2.0);
     planet->unsaved |= fresh.ledger.steps > 0;
     ledger_add(&planet->engine.ledger, &fresh.ledger, 1);
-    tally_move(tally, &fresh);
+    rain_stats_move(stats, &fresh);
     return drained;
 }
 
 /* Returns whether the model, with the fields that the overlays need, is all on the GPU. */
-static bool upload(Planet *planet, Viewer *viewer, Model *model, Tint *tint, Traffic *traffic) {
+static bool upload(Planet *planet, Viewer *viewer, Model *model, Tint *tint, UploadStats *uploads) {
     GullyError error;
     if (!tint_choose(tint, model, &planet->overlays, &error) ||
         (planet->overlays.split && !model_need_before(model, &error))) {
@@ -182,36 +182,36 @@ static bool upload(Planet *planet, Viewer *viewer, Model *model, Tint *tint, Tra
         planet->overlays.split = planet->overlays.change = false;
         planet->overlays.layer[0] = '\0';
     }
-    bool fresh = model_upload(model, traffic);
-    while (!fresh && planet->engine.brief.lock_step) fresh = model_upload(model, traffic);
+    bool fresh = model_upload(model, uploads);
+    while (!fresh && planet->engine.config.lock_step) fresh = model_upload(model, uploads);
     return fresh;
 }
 
-void planet_advance(Planet *planet, Viewer *viewer, Tally *tally, Traffic *traffic) {
+void planet_advance(Planet *planet, Viewer *viewer, RainStats *stats, UploadStats *uploads) {
     Engine *engine = &planet->engine;
     const bool waters = planet->overlays.rivers || tint_needs_waters(&planet->overlays);
-    if (waters && !engine->brief.waters) planet_wish(planet, JOB_REFRESH);
-    engine->brief.waters = waters;
+    if (waters && !engine->config.waters) planet_request(planet, JOB_REFRESH);
+    engine->config.waters = waters;
     engine_interrupt(engine, false);
 
     bool done = engine_job_done(engine);
-    if (engine->shower) {
+    if (engine->rain) {
         if (viewer->input.seconds > 0) ask_for_ticks(planet, viewer->input.seconds);
-        bool drained = collect_rain(planet, tally);
-        while (!drained && engine->brief.lock_step) drained = collect_rain(planet, tally);
+        bool drained = collect_rain(planet, stats);
+        while (!drained && engine->config.lock_step) drained = collect_rain(planet, stats);
         done &= drained;
     }
     if (done) finish_job(planet, viewer);
 
-    Tint coming_tint;
-    if (planet->coming && upload(planet, viewer, planet->coming, &coming_tint, traffic))
-        show_coming(planet, viewer);
+    Tint pending_tint;
+    if (planet->pending && upload(planet, viewer, planet->pending, &pending_tint, uploads))
+        show_pending(planet, viewer);
     planet->uploading =
-        planet->model && !upload(planet, viewer, planet->model, &planet->tint, traffic);
+        planet->model && !upload(planet, viewer, planet->model, &planet->tint, uploads);
 
     /* Rain falls only on the terrain that is on screen. */
     if (!planet->changed_tiles && !planet_busy(planet)) planet_set_rain(planet, false);
     GullyError error;
-    if (!planet->coming && !engine_start(engine, &viewer->run, &error))
+    if (!planet->pending && !engine_start(engine, &viewer->run, &error))
         viewer_report(viewer, &error);
 }

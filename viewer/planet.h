@@ -3,7 +3,7 @@
 #define VIEWER_PLANET_H
 
 #include "viewer/gfx/drops.h"
-#include "viewer/gfx/painter.h"
+#include "viewer/gfx/renderer.h"
 #include "viewer/options.h"
 #include "viewer/sim/engine.h"
 #include "viewer/viewer.h"
@@ -21,11 +21,11 @@ typedef struct Planet {
     bool always_erode;  /* each terrain that is built */
     bool unsaved;       /* there is erosion that is in no file */
 
-    Model *model, *coming; /* on screen, and being uploaded to replace it */
+    Model *model, *pending; /* on screen, and being uploaded to replace it */
     bool uploading;
     uint8_t *changed_tiles;
     Tint tint;
-    Painter *painter;
+    Renderer *renderer;
 
     Drops *drops;
     Trails *trails;
@@ -34,30 +34,30 @@ typedef struct Planet {
 
     /* What the user is looking at, on the surface, and which way. */
     GullyVec3 focus, heading;
-    double slack;      /* metres round the focus that are just as much what the user means */
-    bool reframe;      /* when the next terrain arrives */
-    uint64_t framings; /* grows when those start afresh, on a terrain of another kind */
+    double slack;           /* how many metres from the focus a walk may start */
+    bool reframe;           /* when the next terrain arrives */
+    uint64_t reframe_count; /* times that the focus has been chosen afresh */
 } Planet;
 
 bool planet_open(Planet *planet, bool software, GullyError *error);
 void planet_close(Planet *planet);
 
 /* Takes in what the jobs have done, starts the next, and adds to the tallies. Never waits, except
- * for a shower that runs in lock-step. */
-void planet_advance(Planet *planet, Viewer *viewer, Tally *tally, Traffic *traffic);
+ * for rain that runs in lock-step. */
+void planet_advance(Planet *planet, Viewer *viewer, RainStats *stats, UploadStats *uploads);
 /* Whether work other than rain is still to show. */
 bool planet_busy(const Planet *planet);
 bool planet_raining(const Planet *planet);
 
 /* Asks for a job. */
-void planet_wish(Planet *planet, Job job);
+void planet_request(Planet *planet, Job job);
 void planet_set_rain(Planet *planet, bool raining);
 /* Has any rain that is falling take up the latest settings. */
 void planet_renew_rain(Planet *planet);
 /* Generates the terrain from this recipe, or reads it from a file, and looks at it afresh. */
 void planet_visit(Planet *planet, Viewer *viewer, const GullyRecipe *recipe, const char *path);
 
-/* Draws ground, dressings, sky and rain, with shadows within `reach` of `centre`. */
+/* Draws ground, decorations, sky and rain, with shadows within `reach` of `centre`. */
 void planet_draw(Planet *planet, Viewer *viewer, GullyVec3 centre, double reach);
 /* The radius, or a plane's longer side. */
 double planet_size(const Planet *planet);

@@ -4,19 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool has_cover(const Dressed *dressed) { return dressed->state && dressed->dressing->cover; }
+static bool has_cover(const DecorationSlot *slot) { return slot->state && slot->decoration->cover; }
 
-/* The GLSL that has the ground's shader call each dressing's cover. */
+/* The GLSL that has the ground's shader call each decoration's cover. */
 static void write_covers(const App *app, char *text, size_t size) {
     char calls[256] = "";
     text[0] = '\0';
-    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++) {
-        if (!has_cover(dressed)) continue;
-        const char *name = dressed->dressing->name;
+    for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++) {
+        if (!has_cover(slot)) continue;
+        const char *name = slot->decoration->name;
         snprintf(text + strlen(text), size - strlen(text),
                  "#include \"geometry.glsl\"\n#ifdef FRAGMENT\n#include \"%s\"\n"
                  "uniform bool u_%s_covers;\n#endif\n",
-                 dressed->dressing->cover, name);
+                 slot->decoration->cover, name);
         snprintf(calls + strlen(calls), sizeof calls - strlen(calls),
                  "if (u_%s_covers) %s_cover(ground);", name, name);
     }
@@ -26,26 +26,27 @@ static void write_covers(const App *app, char *text, size_t size) {
 
 static void bind_covers(void *user, GLuint program) {
     App *app = user;
-    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++) {
-        if (!has_cover(dressed)) continue;
-        const Dressing *dressing = dressed->dressing;
+    for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++) {
+        if (!has_cover(slot)) continue;
+        const Decoration *decoration = slot->decoration;
         char name[2 * GULLY_NAME_SIZE];
-        snprintf(name, sizeof name, "u_%s_covers", dressing->name);
+        snprintf(name, sizeof name, "u_%s_covers", decoration->name);
         program_int(program, name,
-                    !dressing->bind || dressing->bind(dressed->state, &app->viewer, program));
+                    !decoration->bind || decoration->bind(slot->state, &app->viewer, program));
     }
 }
 
 /* Draws the ground between two columns of the frame. */
-static void draw_ground(Planet *planet, Viewer *viewer, const Paint *paint, GullyVec3 centre,
-                        double reach, int32_t left, int32_t right) {
-    Stage *stage = &viewer->stage;
+static void draw_ground(Planet *planet, Viewer *viewer, const DrawOptions *options,
+                        GullyVec3 centre, double reach, int32_t left, int32_t right) {
+    View *view = &viewer->view;
     GullyError error;
-    bool drawn = !viewer->look.shadows || painter_cast_shadows(planet->painter, planet->model,
-                                                               stage, paint, centre, reach, &error);
-    glScissor(left, 0, right - left, stage->camera.height);
+    bool drawn =
+        !viewer->appearance.shadows || renderer_cast_shadows(planet->renderer, planet->model, view,
+                                                             options, centre, reach, &error);
+    glScissor(left, 0, right - left, view->camera.height);
     glEnable(GL_SCISSOR_TEST);
-    drawn = drawn && painter_draw(planet->painter, planet->model, stage, paint, &error);
+    drawn = drawn && renderer_draw(planet->renderer, planet->model, view, options, &error);
     if (!drawn) viewer_report(viewer, &error);
     glDisable(GL_SCISSOR_TEST);
 }
@@ -59,40 +60,40 @@ static void mark_split(double column, double height) {
 void planet_draw(Planet *planet, Viewer *viewer, GullyVec3 centre, double reach) {
     App *app = viewer->app;
     const Overlays *overlays = &planet->overlays;
-    const Camera *camera = &viewer->stage.camera;
+    const Camera *camera = &viewer->view.camera;
     char covers[768];
     write_covers(app, covers, sizeof covers);
-    Paint paint = {.triangle = viewer->look.triangle,
-                   .waters = overlays->rivers,
-                   .wireframe = overlays->wireframe,
-                   .borders = overlays->borders,
-                   .tint = planet->tint,
-                   .cover = covers,
-                   .hook = bind_covers,
-                   .user = app};
+    DrawOptions options = {.triangle = viewer->appearance.triangle,
+                           .waters = overlays->rivers,
+                           .wireframe = overlays->wireframe,
+                           .borders = overlays->borders,
+                           .tint = planet->tint,
+                           .cover = covers,
+                           .hook = bind_covers,
+                           .user = app};
 
     int32_t left = (int32_t)app_panel_width(app);
     if (overlays->split && planet->model->before) {
         const int32_t middle = left + (int32_t)(overlays->split_at * (camera->width - left));
-        Paint before = paint;
+        DrawOptions before = options;
         before.before = true;
         draw_ground(planet, viewer, &before, centre, reach, left, middle);
         mark_split(middle, camera->height);
         left = middle;
     }
-    draw_ground(planet, viewer, &paint, centre, reach, left, camera->width);
+    draw_ground(planet, viewer, &options, centre, reach, left, camera->width);
 
     const Floor floor = model_floor(planet->model);
-    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-        if (dressed->state && dressed->dressing->draw)
-            dressed->dressing->draw(dressed->state, viewer, &floor);
-    stage_draw_sky(&viewer->stage);
+    for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++)
+        if (slot->state && slot->decoration->draw)
+            slot->decoration->draw(slot->state, viewer, &floor);
+    view_draw_sky(&viewer->view);
 
     planet->drops_shown = (DropCount){0};
-    if (!planet->engine.shower) return;
+    if (!planet->engine.rain) return;
     glScissor(left, 0, camera->width - left, camera->height);
     glEnable(GL_SCISSOR_TEST);
     planet->drops_shown =
-        drops_draw(planet->drops, planet->trails, planet->rain_clock, &viewer->stage);
+        drops_draw(planet->drops, planet->trails, planet->rain_clock, &viewer->view);
     glDisable(GL_SCISSOR_TEST);
 }

@@ -9,11 +9,11 @@ enum { CHANGE_SAMPLES = 4096 };
 #define SKEWED 50.0
 
 /* Red for ground that was cut, through white, to blue for ground that was raised. */
-static const float cut_and_fill[RAMP_STOPS][3] = {
+static const float diverging[RAMP_STOPS][3] = {
     {0.55F, 0.07F, 0.10F}, {0.85F, 0.33F, 0.20F}, {0.96F, 0.67F, 0.50F}, {0.92F, 0.92F, 0.90F},
     {0.57F, 0.77F, 0.90F}, {0.22F, 0.52F, 0.80F}, {0.07F, 0.23F, 0.55F}};
 /* Brightness rises all the way, so that it reads without colour vision. */
-static const float night_to_noon[RAMP_STOPS][3] = {
+static const float sequential[RAMP_STOPS][3] = {
     {0.13F, 0.07F, 0.28F}, {0.22F, 0.24F, 0.52F}, {0.16F, 0.42F, 0.60F}, {0.12F, 0.59F, 0.58F},
     {0.30F, 0.74F, 0.45F}, {0.66F, 0.85F, 0.28F}, {1.00F, 0.93F, 0.40F}};
 
@@ -29,15 +29,17 @@ static Tint change_tint(const Snapshot *snapshot) {
     for (uint64_t k = 0; k < CHANGE_SAMPLES; k++) {
         const uint64_t v = gully_random(2, k) % terrain->surface->vertex_count;
         const double change = (double)(terrain->heights[v] - snapshot->before[v]);
-        if (fabs(change) > 0) squares += change * change, count++;
+        if (!(fabs(change) > 0)) continue;
+        squares += change * change;
+        count++;
     }
     const double reach =
         round_up(count ? 2 * sqrt(squares / count) : snapshot->tinting.relief / 1000);
-    return (Tint){TINT_CHANGE, SCALE_LINEAR, -reach, reach, cut_and_fill};
+    return (Tint){TINT_CHANGE, SCALE_LINEAR, -reach, reach, diverging};
 }
 
 static Tint layer_tint(const char *name, GullySummary summary) {
-    Tint tint = {TINT_LAYER, SCALE_LINEAR, summary.min, summary.max, night_to_noon};
+    Tint tint = {TINT_LAYER, SCALE_LINEAR, summary.min, summary.max, sequential};
     if (gully_layer_filter(name) == GULLY_FILTER_NEAREST) {
         tint.scale = SCALE_LABELS;
     } else if (summary.min >= 0 && summary.max > SKEWED * summary.mean && summary.max > SKEWED) {

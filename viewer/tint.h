@@ -2,7 +2,7 @@
 #ifndef VIEWER_TINT_H
 #define VIEWER_TINT_H
 
-#include "viewer/gfx/painter.h"
+#include "viewer/gfx/renderer.h"
 #include "viewer/options.h"
 
 /* Also asks the model for the field that it needs. Fails if there is no such layer. */

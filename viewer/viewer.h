@@ -1,9 +1,9 @@
-/* What scenes and dressings see of the viewer. Everything here runs on the main thread. */
+/* What scenes and decorations see of the viewer. Everything here runs on the main thread. */
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
 #include "cli/cli.h"
-#include "viewer/gfx/stage.h"
+#include "viewer/gfx/view.h"
 #include "viewer/input.h"
 #include "viewer/walker.h"
 #include <cjson/cJSON.h>
@@ -17,13 +17,13 @@ typedef struct Viewer {
     const void *options; /* while a scene opens: its own, from declare_options */
     GullyRun run;
     Input input;
-    Look look;
-    Stage stage;
+    Appearance appearance;
+    View view;
     double script; /* from 0 to 1 over a scripted run; negative when a person is at the controls */
 
     /* The terrain on screen, or NULL. It changes between frames; clone it for another thread. */
     const GullyTerrain *terrain;
-    uint64_t edition; /* grows when `terrain` is replaced, or comes to rest after erosion */
+    uint64_t revision; /* grows when `terrain` is replaced, or comes to rest after erosion */
 
     struct App *app; /* private */
 } Viewer;
@@ -33,11 +33,11 @@ typedef struct Viewer {
 void viewer_note(Viewer *viewer, const char *format, ...) GULLY_PRINTF(2, 3);
 void viewer_report(Viewer *viewer, const GullyError *error);
 
-/* The same for trouble that a scene works round: a scripted run goes on, and writes its files. */
-void viewer_complain(Viewer *viewer, const GullyError *error);
+/* For an error that a scene can survive: a scripted run writes its files before it fails. */
+void viewer_warn(Viewer *viewer, const GullyError *error);
 /* Adds a scene's own work, in seconds and counts, to this frame's row of --csv. */
-void viewer_charge(Viewer *viewer, double simulate, double upload, int64_t tiles,
-                   int64_t triangles);
+void viewer_add_cost(Viewer *viewer, double simulate, double upload, int64_t tiles,
+                     int64_t triangles);
 /* Within a scene's draw: the depth of each of the camera's pixels so far, bottom row first. */
 void viewer_read_depth(const Viewer *viewer, float *depths);
 
@@ -49,10 +49,10 @@ typedef struct Scene {
     bool own_terrain;     /* it reads viewer->path itself, so the viewer need not */
     void *(*open)(Viewer *viewer, GullyError *error);
     void (*close)(void *state);
-    /* Reads the input and sets viewer->stage. Returns whether it needs another frame even without
+    /* Reads the input and sets viewer->view. Returns whether it needs another frame even without
      * input: the viewer sleeps when nothing moves. */
     bool (*update)(void *state, Viewer *viewer);
-    /* The frame is cleared, the depth test and back-face culling are on, and the stage is applied.
+    /* The frame is cleared, the depth test and back-face culling are on, and the view is applied.
      */
     void (*draw)(void *state, Viewer *viewer);
     /* The rest may be NULL. */
@@ -63,9 +63,9 @@ typedef struct Scene {
     void (*describe)(void *state, cJSON *object); /* adds to --state's JSON */
 } Scene;
 
-/* Something laid over the viewer's terrain in the orbit and walk scenes. viewer/dressings/NAME.c
- * defines `const Dressing dressing_NAME`. */
-typedef struct Dressing {
+/* Something laid over the viewer's terrain in the orbit and walk scenes. viewer/decorations/NAME.c
+ * defines `const Decoration decoration_NAME`. */
+typedef struct Decoration {
     const char *name;  /* for --show */
     const char *title; /* of its checkbox and its part of the side panel */
     /* A GLSL file that defines `void NAME_cover(inout Ground ground)`, or NULL. It is called for
@@ -73,18 +73,17 @@ typedef struct Dressing {
     const char *cover;
     void *(*open)(Viewer *viewer, GullyError *error); /* when it is switched on */
     void (*close)(void *state);
-    /* Each frame, once the stage is set. Returns whether it is still working in the background; a
+    /* Each frame, once the view is set. Returns whether it is still working in the background; a
      * scripted run calls it until it is not. */
     bool (*update)(void *state, Viewer *viewer);
     /* The rest may be NULL. */
-    const char *layer; /* a terrain that arrives with this layer switches it on */
     double (*stature)(const Viewer *viewer); /* the walker's height that suits it */
-    /* Sets the cover's uniforms, on texture units from FIRST_DRESSING_UNIT. Returns false while the
-     * cover has nothing to show, and it is then left out. */
+    /* Sets the cover's uniforms, on texture units from FIRST_DECORATION_UNIT. Returns false while
+     * the cover has nothing to show, and it is then left out. */
     bool (*bind)(void *state, Viewer *viewer, GLuint program);
     void (*draw)(void *state, Viewer *viewer, const Floor *floor); /* after the ground */
     void (*panel)(void *state, Viewer *viewer);
     void (*describe)(void *state, cJSON *object);
-} Dressing;
+} Decoration;
 
 #endif

@@ -8,7 +8,7 @@
 #define RADIANS_PER_SECOND 1.5 /* by the arrow keys */
 #define LONGEST_STEP 0.02      /* seconds; short enough that no ridge is stepped through */
 /* Going downhill, feet stay on ground that falls away no faster than this. */
-#define STEEPEST_FOOTING 1.5
+#define STEEPEST_DESCENT 1.5
 
 GullyVec3 floor_up(const Floor *floor, GullyVec3 point) {
     return floor->radius > 0 ? gully_unit(point) : gully_vec3(0, 0, 1);
@@ -67,7 +67,7 @@ static void advance(Walker *walker, const Floor *floor, const Input *input, doub
     const GullyVec3 end = floor_raise(floor, gully_add(start, stride), level);
     const double ground = floor->at(floor->user, end).height;
 
-    const double reach = walker->grounded ? STEEPEST_FOOTING * gully_length(stride) : 0;
+    const double reach = walker->grounded ? STEEPEST_DESCENT * gully_length(stride) : 0;
     walker->grounded = level <= ground + reach;
     if (walker->grounded) walker->climb = 0;
     walker->feet = walker->grounded ? floor_raise(floor, end, ground) : end;

@@ -6,16 +6,16 @@
 #include "viewer/input.h"
 #include <cjson/cJSON.h>
 
-typedef struct Footing {
+typedef struct FloorHit {
     double height; /* as drawn, above the sphere or plane; over water, its surface */
     GullyVec3 normal;
-} Footing;
+} FloorHit;
 
 typedef struct Floor {
     double radius;        /* 0 if flat */
     double width, height; /* a flat floor's extent, from the origin */
     /* The ground above or below a point. */
-    Footing (*at)(void *user, GullyVec3 point);
+    FloorHit (*at)(void *user, GullyVec3 point);
     void *user;
 } Floor;
 

@@ -11,9 +11,9 @@ enum { DRAWN, RESOLVED };
 
 #define CLICK_PIXELS 4.0 /* a button that moves further is dragging */
 
-static Window *stir(GLFWwindow *glfw) {
+static Window *note_event(GLFWwindow *glfw) {
     Window *window = glfwGetWindowUserPointer(glfw);
-    window->stirred = true;
+    window->had_event = true;
     return window;
 }
 
@@ -25,15 +25,16 @@ static double pixel_ratio(const Window *window) {
 }
 
 static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modifiers) {
-    (void)scancode, (void)modifiers;
-    Window *window = stir(glfw);
+    (void)scancode;
+    (void)modifiers;
+    Window *window = note_event(glfw);
     if (key < 0) return;
     window->down[key] = action != GLFW_RELEASE;
     if (action == GLFW_PRESS) window->pending.pressed[key] = true;
 }
 
 static void on_cursor(GLFWwindow *glfw, double x, double y) {
-    Window *window = stir(glfw);
+    Window *window = note_event(glfw);
     Input *input = &window->pending;
     const double ratio = pixel_ratio(window), cursor[2] = {x * ratio, y * ratio};
     for (int32_t k = 0; k < 2; k++) {
@@ -53,7 +54,7 @@ static bool over_scene(const Window *window) {
 
 static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
     (void)modifiers;
-    Window *window = stir(glfw);
+    Window *window = note_event(glfw);
     if (action == GLFW_PRESS && over_scene(window)) {
         window->dragging = button;
         window->dragged = 0;
@@ -66,16 +67,17 @@ static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
 
 static void on_scroll(GLFWwindow *glfw, double sideways, double notches) {
     (void)sideways;
-    Window *window = stir(glfw);
+    Window *window = note_event(glfw);
     if (over_scene(window)) window->pending.scroll += notches;
 }
 
 static void on_resize(GLFWwindow *glfw, int width, int height) {
-    (void)width, (void)height;
-    stir(glfw);
+    (void)width;
+    (void)height;
+    note_event(glfw);
 }
 
-static void on_other(GLFWwindow *glfw) { stir(glfw); }
+static void on_other(GLFWwindow *glfw) { note_event(glfw); }
 
 static void size_picture(Window *window, int32_t width, int32_t height) {
     window->width = width;
@@ -172,7 +174,7 @@ void window_close(Window *window) {
 }
 
 void window_wait(Window *window, double seconds) {
-    if (!window->stirred) glfwWaitEventsTimeout(seconds);
+    if (!window->had_event) glfwWaitEventsTimeout(seconds);
 }
 
 void window_poll(Window *window, Input *input) {

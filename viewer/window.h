@@ -13,7 +13,7 @@ typedef struct Window {
     int32_t samples;       /* for each pixel; 0 for no multisampling */
     bool fixed_size;       /* the picture keeps its size, whatever the window's */
     bool captured;         /* the mouse */
-    bool stirred;          /* something has happened since window_poll */
+    bool had_event;        /* something has happened since window_poll */
 
     /* Private */
     Input pending;

@@ -6,16 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Footing hill_footing(void *user, GullyVec3 point) {
+static FloorHit hill_footing(void *user, GullyVec3 point) {
     const GullyTerrain *terrain = user;
     const GullySurface *surface = terrain->surface;
-    return (Footing){
+    return (FloorHit){
         gully_surface_sample(surface, terrain->heights, point),
         gully_surface_normal(surface, terrain->heights, gully_surface_nearest(surface, point))};
 }
 
-static Footing level_footing(void *user, GullyVec3 point) {
-    return (Footing){0, floor_up(user, point)};
+static FloorHit level_footing(void *user, GullyVec3 point) {
+    return (FloorHit){0, floor_up(user, point)};
 }
 
 Test(walker, rounds_the_planet_over_both_poles_and_never_sinks) {

@@ -1,4 +1,4 @@
-/* The world dressing, in scripted runs. */
+/* The world decoration, in scripted runs. */
 #include "tests/viewer/screen.h"
 #include <gully/io.h>
 

@@ -8,11 +8,6 @@ uniform sampler2D u_chunks; // each slot's samples, side by side
 uniform float u_sea_level;
 uniform int u_stride; // cells from one vertex to the next
 
-#ifdef VERTEX
-#define VARYING out
-#else
-#define VARYING in
-#endif
 VARYING vec3 v_place;
 VARYING vec3 v_cell; // (a, b, morph)
 VARYING vec3 v_per_a, v_per_b; // the gradients of a and b along the surface
@@ -81,19 +76,19 @@ void main() {
     ivec2 vertex = clamp(numbered, 0, last), cell = vertex * u_stride;
     float morph = morph_at(vec2(cell));
 
-    // Neighbours meet exactly, but round differently. A flange under their rims hides the pinholes.
-    vec2 flange = vec2(numbered - vertex) * 0.25 * float(u_stride);
+    // Neighbours meet exactly, but round differently. A skirt under their rims hides the pinholes.
+    vec2 skirt = vec2(numbered - vertex) * 0.25 * float(u_stride);
     float sink = numbered == vertex ? 0.0 : float(u_stride) * u_radius * a_along_right.x / float(CELLS / 2);
-    vec3 place = place_of(vec2(cell) + flange, drawn_height(a_tiles.xy, cell) - sink);
+    vec3 place = place_of(vec2(cell) + skirt, drawn_height(a_tiles.xy, cell) - sink);
     if (morph < 1.0) {
         // An odd vertex lies halfway along one of the parent's edges.
         ivec2 reach = (vertex & 1) * u_stride, from = cell - reach, to = cell + reach;
-        vec3 coarse = place_of(vec2(from) + flange, drawn_height(a_tiles.zw, from / 2) - sink) +
-                      place_of(vec2(to) + flange, drawn_height(a_tiles.zw, to / 2) - sink);
+        vec3 coarse = place_of(vec2(from) + skirt, drawn_height(a_tiles.zw, from / 2) - sink) +
+                      place_of(vec2(to) + skirt, drawn_height(a_tiles.zw, to / 2) - sink);
         place = mix(0.5 * coarse, place, morph);
     }
     v_place = place;
-    v_cell = vec3(vec2(cell) + flange, morph);
+    v_cell = vec3(vec2(cell) + skirt, morph);
     v_tiles = a_tiles;
     v_level = a_middle.w;
     set_gradients(vec2(cell));

@@ -18,16 +18,16 @@ static bool open_base(Globe *globe, Viewer *viewer, GullySource **base, GullyErr
             viewer->recipe_given = cli_load_recipe(app->cli, "true-scale", viewer->recipe, error);
         return viewer->recipe_given;
     }
-    globe->terrain =
-        viewer->terrain ? gully_terrain_clone(viewer->terrain, error)
-                        : cli_read(app->cli, viewer->path, &app->planet.engine.brief.import, error);
+    globe->terrain = viewer->terrain ? gully_terrain_clone(viewer->terrain, error)
+                                     : cli_read(app->cli, viewer->path,
+                                                &app->planet.engine.config.import, error);
     if (globe->terrain)
         *base = gully_source_terrain(globe->terrain, globe->terrain->heights, error);
     return *base != NULL;
 }
 
 /* The six roots stand for the planet, as a small cube terrain. */
-static bool survey_roots(Globe *globe, GullyChunkReader *reader, GullyTerrain *cube,
+static bool sample_roots(Globe *globe, GullyChunkReader *reader, GullyTerrain *cube,
                          GullyError *error) {
     globe->lowest = INFINITY;
     globe->highest = cube->sea_level = globe->source->sea_level;
@@ -58,7 +58,7 @@ bool globe_open(Globe *globe, Viewer *viewer, const GullyDescentSettings *settin
     GullyChunkReader *reader = gully_chunk_reader_create(globe->source, GULLY_FACES, error);
     GullyTerrain *cube = gully_terrain_create(
         gully_surface_create(GULLY_CUBE, GULLY_CHUNK_BITS, globe->source->radius, error), error);
-    const bool ok = reader && cube && survey_roots(globe, reader, cube, error);
+    const bool ok = reader && cube && sample_roots(globe, reader, cube, error);
     gully_terrain_destroy(cube);
     gully_chunk_reader_destroy(reader);
     return ok;

@@ -5,7 +5,7 @@
 enum { CELLS = GULLY_CHUNK_CELLS, SIDE = GULLY_CHUNK_SIDE, STRIDES = 4, SHADOW_STRIDE = 4 };
 enum { CHECKED_STRIDE = 8, CHECKED_SIDE = CELLS / CHECKED_STRIDE + 3, CHECKED_REACH = 1000 };
 
-typedef enum Pass { PASS_SHADOW, PASS_SHADED, PASS_SHADED_WITHOUT_SHADOWS, PASSES } Pass;
+typedef enum ChunkPass { PASS_SHADOW, PASS_SHADED, PASS_SHADED_WITHOUT_SHADOWS, PASSES } ChunkPass;
 static const char *const preludes[PASSES] = {"#define SHADED 0\n", "#define SHADED 1\n",
                                              "#define SHADED 1\n#define NO_SHADOWS\n"};
 
@@ -13,7 +13,7 @@ static const char *const preludes[PASSES] = {"#define SHADED 0\n", "#define SHAD
 static const double LANDFORMS_PER_RELIEF = 8;
 
 /* The attributes of descent_ground.glsl. */
-typedef struct Instance {
+typedef struct PatchInstance {
     float origin[3], height;
     float middle[3], level;
     float right[3], fifth_right;
@@ -22,7 +22,7 @@ typedef struct Instance {
     float tile[2], parent_tile[2];
     float morph[9];
     float nearest, furthest; /* metres ahead of the eye; not an attribute */
-} Instance;
+} PatchInstance;
 
 struct ChunkGround {
     const GullyLod *lod;
@@ -30,7 +30,7 @@ struct ChunkGround {
     GLuint programs[PASSES];
     GLuint texture, array, instance_buffer, index_buffer;
     size_t first_index[STRIDES + 1]; /* by the stride's logarithm */
-    Instance *instances;
+    PatchInstance *instances;
 };
 
 int32_t chunk_ground_capacity(void) {
@@ -39,7 +39,7 @@ int32_t chunk_ground_capacity(void) {
     return side / SIDE * (side / SIDE);
 }
 
-/* One grid for each stride, with a ring of cells round it for the flange. */
+/* One grid for each stride, with a ring of cells round it for the skirt. */
 static bool create_meshes(ChunkGround *ground, GullyError *error) {
     uint16_t *indices =
         gully_allocate((size_t)2 * 6 * (CELLS + 2) * (CELLS + 2), sizeof *indices, error);
@@ -52,28 +52,18 @@ static bool create_meshes(ChunkGround *ground, GullyError *error) {
                 for (int k = 0; k < 6; k++) indices[count++] = (uint16_t)(b * side + a + steps[k]);
         ground->first_index[mesh + 1] = count;
     }
-    glGenBuffers(1, &ground->index_buffer);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, ground->index_buffer);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
-                 GL_STATIC_DRAW);
+    ground->index_buffer = buffer_create(GL_ELEMENT_ARRAY_BUFFER, count * sizeof *indices, indices);
     gully_free(indices);
     return true;
 }
 
-static const void *buffer_offset(size_t bytes) {
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL's convention
-}
-
 static void describe_instances(ChunkGround *ground) {
     enum { VECTORS = 7, MORPH_ROWS = 3 };
-    glGenBuffers(1, &ground->instance_buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
+    ground->instance_buffer = buffer_create(GL_ARRAY_BUFFER, 0, NULL);
     size_t offset = 0;
     for (GLuint k = 0; k < VECTORS + MORPH_ROWS; k++) {
         const GLint size = k < VECTORS ? 4 : 3;
-        glEnableVertexAttribArray(k);
-        glVertexAttribPointer(k, size, GL_FLOAT, GL_FALSE, sizeof(Instance), buffer_offset(offset));
-        glVertexAttribDivisor(k, 1);
+        vertex_attribute(k, size, sizeof(PatchInstance), offset, 1);
         offset += (size_t)size * sizeof(float);
     }
 }
@@ -94,10 +84,10 @@ ChunkGround *chunk_ground_create(const GullyLod *lod, GullyError *error) {
     ChunkGround *ground = gully_allocate(1, sizeof *ground, error);
     if (!ground) return NULL;
     ground->lod = lod;
-    glGenVertexArrays(1, &ground->array);
-    glBindVertexArray(ground->array);
+    ground->array = vertex_array_create();
     describe_instances(ground);
-    ground->instances = gully_allocate((size_t)gully_lod_slot_count(lod), sizeof(Instance), error);
+    ground->instances =
+        gully_allocate((size_t)gully_lod_slot_count(lod), sizeof(PatchInstance), error);
     bool ok = ground->instances && create_meshes(ground, error) && create_texture(ground, error);
     for (int pass = 0; pass < PASSES && ok; pass++) {
         ground->programs[pass] = program_create("descent_ground.glsl", preludes[pass], error);
@@ -137,21 +127,21 @@ static void find_tile(const ChunkGround *ground, int32_t slot, int32_t a, int32_
     tile[1] = (float)(row * SIDE + GULLY_CHUNK_APRON + b);
 }
 
-static Instance instance_of(const ChunkGround *ground, const GullyPatch *patch,
-                            const Stage *stage) {
+static PatchInstance instance_of(const ChunkGround *ground, const GullyPatch *patch,
+                                 const View *view) {
     const GullyChunk chunk = patch->data->chunk;
     const float height = fmaxf(patch->data->heights[gully_chunk_sample(CELLS / 2, CELLS / 2)],
                                (float)gully_lod_source(ground->lod)->sea_level);
     const GullyChunkTransform transform =
-        gully_chunk_transform(chunk, stage->radius, height, stage->camera.eye);
+        gully_chunk_transform(chunk, view->radius, height, view->camera.eye);
     const double ahead =
-        gully_dot(gully_sub(patch->centre, stage->camera.eye), stage->camera.forward);
-    Instance instance = {.height = height,
-                         .level = (float)chunk.level,
-                         .fifth_right = transform.along_right[4],
-                         .fifth_down = transform.along_down[4],
-                         .nearest = (float)(ahead - patch->radius),
-                         .furthest = (float)(ahead + patch->radius)};
+        gully_dot(gully_sub(patch->centre, view->camera.eye), view->camera.forward);
+    PatchInstance instance = {.height = height,
+                              .level = (float)chunk.level,
+                              .fifth_right = transform.along_right[4],
+                              .fifth_down = transform.along_down[4],
+                              .nearest = (float)(ahead - patch->radius),
+                              .furthest = (float)(ahead + patch->radius)};
     memcpy(instance.origin, transform.origin, sizeof instance.origin);
     memcpy(instance.middle, transform.middle, sizeof instance.middle);
     memcpy(instance.right, transform.right, sizeof instance.right);
@@ -176,8 +166,8 @@ static void bind_instances(const ChunkGround *ground, GLuint program, int32_t st
     glUseProgram(program);
     glBindVertexArray(ground->array);
     glBindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
-    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(Instance), ground->instances + first,
-                 GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(PatchInstance),
+                 ground->instances + first, GL_STREAM_DRAW);
 }
 
 static void draw_instances(const ChunkGround *ground, GLuint program, int32_t stride, int32_t first,
@@ -188,68 +178,68 @@ static void draw_instances(const ChunkGround *ground, GLuint program, int32_t st
                             buffer_offset(indices[0] * sizeof(uint16_t)), count);
 }
 
-void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame,
-                               const Stage *stage) {
-    const double smallest = stage->shadow_reach / 500; /* a few texels */
+void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame, const View *view) {
+    const double smallest = view->shadow_reach / 500; /* a few texels */
     int32_t count = 0;
     for (const GullyPatch *patch = frame->patches; patch < frame->patches + frame->patch_count;
          patch++)
-        if (patch->radius > smallest && stage_shadow_holds(stage, patch->centre, patch->radius))
-            ground->instances[count++] = instance_of(ground, patch, stage);
+        if (patch->radius > smallest && view_shadow_holds(view, patch->centre, patch->radius))
+            ground->instances[count++] = instance_of(ground, patch, view);
     draw_instances(ground, ground->programs[PASS_SHADOW], SHADOW_STRIDE, 0, count);
 }
 
-static GLuint shaded_program(const ChunkGround *ground, const Stage *stage) {
-    return ground->programs[stage->shadow_reach > 0 ? PASS_SHADED : PASS_SHADED_WITHOUT_SHADOWS];
+static GLuint shaded_program(const ChunkGround *ground, const View *view) {
+    return ground->programs[view->shadow_reach > 0 ? PASS_SHADED : PASS_SHADED_WITHOUT_SHADOWS];
 }
 
 static int nearest_first(const void *a, const void *b) {
-    const float first = ((const Instance *)a)->nearest, second = ((const Instance *)b)->nearest;
+    const float first = ((const PatchInstance *)a)->nearest,
+                second = ((const PatchInstance *)b)->nearest;
     return (first > second) - (first < second);
 }
 
 /* Draws what lies between two distances into a part of the depth buffer's range. */
-static void draw_slice(const ChunkGround *ground, const Stage *stage, int32_t stride, int32_t count,
+static void draw_slice(const ChunkGround *ground, const View *view, int32_t stride, int32_t count,
                        const double distances[2], const double depths[2]) {
     /* Slices overlap a little, so that rounding cannot open a line between them. */
-    Stage slice = *stage;
+    View slice = *view;
     slice.camera.near = distances[0] * 0.98;
     slice.camera.far = distances[1] * 1.1;
     int32_t first = 0;
     while (count > 0 && (double)ground->instances[count - 1].nearest > slice.camera.far) count--;
     while (first < count && (double)ground->instances[first].furthest < slice.camera.near) first++;
-    stage_apply(&slice);
+    view_apply(&slice);
     glDepthRange(depths[0], depths[1]);
-    draw_instances(ground, shaded_program(ground, stage), stride, first, count - first);
+    draw_instances(ground, shaded_program(ground, view), stride, first, count - first);
 }
 
-int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage,
+int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const View *view,
                           ChunkStyle style) {
     int32_t count = 0;
     for (int32_t k = 0; k < frame->patch_count; k++)
         if (frame->patches[k].views & 1)
-            ground->instances[count++] = instance_of(ground, &frame->patches[k], stage);
-    qsort(ground->instances, (size_t)count, sizeof(Instance), nearest_first);
-    program_int(shaded_program(ground, stage), "u_show_chunks", style.show_chunks);
-    program_float(shaded_program(ground, stage), "u_landform",
-                  stage->tinting.relief / LANDFORMS_PER_RELIEF);
+            ground->instances[count++] = instance_of(ground, &frame->patches[k], view);
+    qsort(ground->instances, (size_t)count, sizeof(PatchInstance), nearest_first);
+    program_int(shaded_program(ground, view), "u_show_chunks", style.show_chunks);
+    program_float(shaded_program(ground, view), "u_landform",
+                  view->tinting.relief / LANDFORMS_PER_RELIEF);
 
-    /* One 24-bit range cannot hold both a boot and a mountain 300 km away. Two can, and unlike a
+    /* One 24-bit depth range cannot span both 1 m and 300 km. Two can, and unlike a
      * depth written by the shader, they keep the early depth test. */
-    const double near = stage->camera.near, far = stage->camera.far;
+    const double near = view->camera.near, far = view->camera.far;
     const double distances[3] = {near, sqrt(near * far), far}, depths[3] = {0, 0.5, 0.999};
     for (int k = 0; k < 2; k++)
-        draw_slice(ground, stage, style.stride, count, distances + k, depths + k);
+        draw_slice(ground, view, style.stride, count, distances + k, depths + k);
     glDepthRange(0, 1);
-    stage_apply(stage);
+    view_apply(view);
     return count;
 }
 
 /* ---- Checking the shader ---- */
 
-/* `places` are those of the patch's mesh, flange included. */
+/* `places` are those of the patch's mesh, skirt included. */
 static double patch_error(const GullyChunkData *data, const float *places, double sea_level,
-                          const Stage *stage) {
+                          const View *view) {
     double worst = 0;
     for (int32_t b = 0; b <= CELLS; b += CHECKED_STRIDE)
         for (int32_t a = 0; a <= CELLS; a += CHECKED_STRIDE) {
@@ -257,15 +247,15 @@ static double patch_error(const GullyChunkData *data, const float *places, doubl
                                                        a / CHECKED_STRIDE + 1);
             const double height = fmax((double)data->heights[gully_chunk_sample(a, b)], sea_level);
             const GullyVec3 truth =
-                gully_add_scaled(gully_scale(stage->camera.eye, -1),
-                                 gully_chunk_direction(data->chunk, a, b), stage->radius + height);
+                gully_add_scaled(gully_scale(view->camera.eye, -1),
+                                 gully_chunk_direction(data->chunk, a, b), view->radius + height);
             const GullyVec3 place = {(double)drawn[0], (double)drawn[1], (double)drawn[2]};
             worst = fmax(worst, gully_length(gully_sub(place, truth)));
         }
     return worst;
 }
 
-double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage) {
+double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const View *view) {
     static const char *const output = "v_place";
     const GLuint program = program_create("descent_ground.glsl", preludes[PASS_SHADOW], NULL);
     if (!program) return NAN;
@@ -280,9 +270,9 @@ double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const
     double worst = NAN;
     for (const GullyPatch *patch = frame->patches; patch < frame->patches + frame->patch_count;
          patch++) {
-        if (gully_length(gully_sub(patch->centre, stage->camera.eye)) > CHECKED_REACH) continue;
-        Instance *instance = ground->instances;
-        *instance = instance_of(ground, patch, stage);
+        if (gully_length(gully_sub(patch->centre, view->camera.eye)) > CHECKED_REACH) continue;
+        PatchInstance *instance = ground->instances;
+        *instance = instance_of(ground, patch, view);
         for (size_t k = 0; k < GULLY_COUNT(instance->morph); k++) instance->morph[k] = 1;
         bind_instances(ground, program, CHECKED_STRIDE, 0, 1);
         glBeginTransformFeedback(GL_POINTS);
@@ -290,7 +280,7 @@ double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const
         glEndTransformFeedback();
         glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof places, places);
         worst = fmax(worst, patch_error(patch->data, places,
-                                        gully_lod_source(ground->lod)->sea_level, stage));
+                                        gully_lod_source(ground->lod)->sea_level, view));
     }
     glDisable(GL_RASTERIZER_DISCARD);
     glDeleteBuffers(1, &buffer);

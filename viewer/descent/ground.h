@@ -2,7 +2,7 @@
 #ifndef VIEWER_DESCENT_GROUND_H
 #define VIEWER_DESCENT_GROUND_H
 
-#include "viewer/gfx/stage.h"
+#include "viewer/gfx/view.h"
 #include <gully/lod.h>
 
 typedef struct ChunkGround ChunkGround;
@@ -19,12 +19,12 @@ void chunk_ground_destroy(ChunkGround *ground);
 
 /* Call it for every frame of the cache, drawn or not. */
 void chunk_ground_upload(const ChunkGround *ground, const GullyLodFrame *frame);
-void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage);
+void chunk_ground_cast_shadows(ChunkGround *ground, const GullyLodFrame *frame, const View *view);
 /* Draws the patches of view 0, and returns how many. */
-int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage,
+int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const View *view,
                           ChunkStyle style);
 /* The furthest, in metres, that the shader puts a vertex from its true place, over the patches
  * within a kilometre of the eye. NaN if there are none. It waits for the GPU. */
-double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const Stage *stage);
+double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const View *view);
 
 #endif

@@ -7,7 +7,7 @@ static bool looks_at_ball(const Camera *camera, int32_t column, int32_t row, dou
 
 bool outline_check(const Viewer *viewer, double solid_radius, OutlineCount *count,
                    GullyError *error) {
-    const Camera *camera = &viewer->stage.camera;
+    const Camera *camera = &viewer->view.camera;
     int64_t holes = 0;
     const int32_t width = camera->width, height = camera->height;
     float *depths = gully_allocate((size_t)width * (size_t)height, sizeof *depths, error);

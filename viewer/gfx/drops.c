@@ -16,25 +16,17 @@ typedef struct Streak {
 struct Drops {
     GLuint program, nearby_program, vertex_array, no_vertices, buffer, indices;
     GullyVec3 fallen; /* in turns of the box */
-    double fallen_at; /* the stage's time */
+    double fallen_at; /* the view's time */
     int32_t count;
     Streak streaks[MAX_STREAKS][4];
 };
-
-static void add_attribute(GLuint index, GLint size, size_t offset) {
-    glEnableVertexAttribArray(index);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
-    glVertexAttribPointer(index, size, GL_FLOAT, GL_FALSE, sizeof(Streak), (const void *)offset);
-}
 
 static void create_indices(Drops *drops) {
     static const uint16_t corners[6] = {0, 1, 2, 2, 1, 3};
     uint16_t indices[6 * MAX_STREAKS];
     for (int32_t k = 0; k < 6 * MAX_STREAKS; k++)
         indices[k] = (uint16_t)(k / 6 * 4 + corners[k % 6]);
-    glGenBuffers(1, &drops->indices);
-    glBindBuffer(GL_ARRAY_BUFFER, drops->indices);
-    glBufferData(GL_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+    drops->indices = buffer_create(GL_ARRAY_BUFFER, sizeof indices, indices);
 }
 
 Drops *drops_create(GullyError *error) {
@@ -42,13 +34,11 @@ Drops *drops_create(GullyError *error) {
     if (!drops) return NULL;
     create_indices(drops);
     glGenVertexArrays(1, &drops->no_vertices);
-    glGenVertexArrays(1, &drops->vertex_array);
-    glBindVertexArray(drops->vertex_array);
-    glGenBuffers(1, &drops->buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, drops->buffer);
-    add_attribute(0, 4, offsetof(Streak, tail));
-    add_attribute(1, 4, offsetof(Streak, head));
-    add_attribute(2, 1, offsetof(Streak, falling));
+    drops->vertex_array = vertex_array_create();
+    drops->buffer = buffer_create(GL_ARRAY_BUFFER, 0, NULL);
+    vertex_attribute(0, 4, sizeof(Streak), offsetof(Streak, tail), 0);
+    vertex_attribute(1, 4, sizeof(Streak), offsetof(Streak, head), 0);
+    vertex_attribute(2, 1, sizeof(Streak), offsetof(Streak, falling), 0);
     drops->program = program_create("drops.glsl", NULL, error);
     drops->nearby_program = program_create("drops.glsl", "#define NEARBY\n", error);
     if (drops->program && drops->nearby_program) return drops;
@@ -67,11 +57,11 @@ void drops_destroy(Drops *drops) {
     gully_free(drops);
 }
 
-/* One slot of the trails, as the stage sees it. */
+/* One slot of the trails, as the view sees it. */
 typedef struct Trail {
     const Trails *trails;
     int32_t slot;
-    const Stage *stage;
+    const View *view;
 } Trail;
 
 static const DropMark *mark_at(const Trail *trail, int64_t tick) {
@@ -88,26 +78,27 @@ static bool flows_on(const Trail *trail, int64_t tick) {
 }
 
 static GullyVec3 up_of(const Trail *trail, const DropMark *mark) {
-    if (trail->stage->radius == 0) return gully_vec3(0, 0, 1);
-    return gully_scale(gully_vec3(mark->x, mark->y, mark->z), 1 / trail->stage->radius);
+    if (trail->view->radius == 0) return gully_vec3(0, 0, 1);
+    return gully_scale(gully_vec3(mark->x, mark->y, mark->z), 1 / trail->view->radius);
 }
 
 static GullyVec3 place_at(const Trail *trail, int64_t tick) {
     const DropMark *mark = mark_at(trail, tick);
     const GullyVec3 base =
-        gully_sub(gully_vec3(mark->x, mark->y, mark->z), trail->stage->camera.eye);
-    return gully_add_scaled(base, up_of(trail, mark), stage_lifted(trail->stage, mark->height));
+        gully_sub(gully_vec3(mark->x, mark->y, mark->z), trail->view->camera.eye);
+    return gully_add_scaled(base, up_of(trail, mark),
+                            view_scaled_height(trail->view, mark->height));
 }
 
 static bool add_streak(Drops *drops, const Trail *trail, GullyVec3 tail, double tail_opacity,
                        GullyVec3 head, double head_opacity, bool falling) {
-    const Stage *stage = trail->stage;
-    const GullyVec3 point = gully_add(head, stage->camera.eye);
-    const bool far_side = stage->radius > 0 &&
+    const View *view = trail->view;
+    const GullyVec3 point = gully_add(head, view->camera.eye);
+    const bool far_side = view->radius > 0 &&
                           gully_dot(point, head) > 0.35 * gully_length(point) * gully_length(head);
     /* A drop that leaves a wrapping plane comes in at the other side. */
     const bool leaps =
-        !falling && gully_length(gully_sub(head, tail)) > 50 * stage->cell * stage->lift;
+        !falling && gully_length(gully_sub(head, tail)) > 50 * view->cell * view->z_scale;
     if (far_side || leaps || drops->count == MAX_STREAKS) return false;
     Streak *streak = drops->streaks[drops->count++];
     vec3_store(streak->tail, tail);
@@ -169,13 +160,13 @@ static void draw_streaks(const Drops *drops, GLuint program, GLuint vertex_array
     glDisable(GL_BLEND);
 }
 
-DropCount drops_draw(Drops *drops, const Trails *trails, double clock, const Stage *stage) {
+DropCount drops_draw(Drops *drops, const Trails *trails, double clock, const View *view) {
     const double time = clock - FALL_TICKS - 1;
     const bool few = trails->drops <= FEW_DROPS;
     DropCount count = {0};
     drops->count = 0;
     for (int32_t slot = 0; slot < trails->drops; slot++) {
-        const Trail trail = {trails, slot, stage};
+        const Trail trail = {trails, slot, view};
         count.falling += add_fall(drops, &trail, time);
         count.flowing += add_flow(drops, &trail, time, few);
     }
@@ -183,7 +174,7 @@ DropCount drops_draw(Drops *drops, const Trails *trails, double clock, const Sta
     glBufferData(GL_ARRAY_BUFFER, drops->count * (GLsizeiptr)sizeof *drops->streaks, drops->streaks,
                  GL_STREAM_DRAW);
     draw_streaks(drops, drops->program, drops->vertex_array, drops->count,
-                 fmax(stage->camera.height / 720.0, 1) * (few ? 2.6 : 1.5));
+                 fmax(view->camera.height / 720.0, 1) * (few ? 2.6 : 1.5));
     return count;
 }
 
@@ -191,12 +182,12 @@ static GullyVec3 fraction(GullyVec3 v) {
     return gully_vec3(v.x - floor(v.x), v.y - floor(v.y), v.z - floor(v.z));
 }
 
-void drops_draw_nearby(Drops *drops, int32_t count, double stature, const Stage *stage) {
-    const GullyVec3 eye = stage->camera.eye;
-    const GullyVec3 up = stage->radius > 0 ? gully_unit(eye) : gully_vec3(0, 0, 1);
+void drops_draw_nearby(Drops *drops, int32_t count, double stature, const View *view) {
+    const GullyVec3 eye = view->camera.eye;
+    const GullyVec3 up = view->radius > 0 ? gully_unit(eye) : gully_vec3(0, 0, 1);
     drops->fallen = fraction(gully_add_scaled(
-        drops->fallen, up, (drops->fallen_at - stage->time) * NEARBY_SPEED / NEARBY_BOX));
-    drops->fallen_at = stage->time;
+        drops->fallen, up, (drops->fallen_at - view->time) * NEARBY_SPEED / NEARBY_BOX));
+    drops->fallen_at = view->time;
     program_float(drops->nearby_program, "u_stature", stature);
     program_vec3(drops->nearby_program, "u_drift",
                  fraction(gully_add_scaled(drops->fallen, eye, -1 / (NEARBY_BOX * stature))));

@@ -3,8 +3,8 @@
 #ifndef VIEWER_GFX_DROPS_H
 #define VIEWER_GFX_DROPS_H
 
-#include "viewer/gfx/stage.h"
-#include "viewer/sim/shower.h"
+#include "viewer/gfx/view.h"
+#include "viewer/sim/live_rain.h"
 
 enum { FALL_TICKS = 8 };
 
@@ -18,8 +18,8 @@ typedef struct DropCount {
 } DropCount;
 
 /* `clock` counts the trails' ticks, with a fraction. */
-DropCount drops_draw(Drops *drops, const Trails *trails, double clock, const Stage *stage);
+DropCount drops_draw(Drops *drops, const Trails *trails, double clock, const View *view);
 /* Streaks round the eye: on foot, the drops that erode are too far apart to feel like rain. */
-void drops_draw_nearby(Drops *drops, int32_t count, double stature, const Stage *stage);
+void drops_draw_nearby(Drops *drops, int32_t count, double stature, const View *view);
 
 #endif

@@ -29,7 +29,7 @@ struct Field {
     uint8_t *stale, *noted; /* by tile */
     Links *links;
     int32_t next; /* the tile to start from, so that every one gets its turn */
-    Traffic traffic;
+    UploadStats uploads;
     float channels[FIELD_CHANNELS][PATCH_TEXELS];
     float texels[FIELD_CHANNELS * PATCH_TEXELS];
 };
@@ -106,8 +106,10 @@ static Tile patch_of(const Field *field, int32_t index) {
     if (!field_margin(field->surface)) return patch;
     if (patch.i + patch.columns == field->tiling.columns) patch.columns += 2;
     if (patch.j + patch.rows == field->tiling.rows) patch.rows += 2;
-    if (patch.i == 0) patch.i--, patch.columns++;
-    if (patch.j == 0) patch.j--, patch.rows++;
+    patch.columns += patch.i == 0;
+    patch.rows += patch.j == 0;
+    patch.i -= patch.i == 0;
+    patch.j -= patch.j == 0;
     return patch;
 }
 
@@ -211,9 +213,9 @@ static void upload_tile(Field *field, int32_t index, const float *const *layers,
     glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, patch.i + margin, patch.j + margin, patch.chart,
                     patch.columns, patch.rows, 1, formats[count - 1], GL_FLOAT,
                     count > 1 ? field->texels : field->channels[0]);
-    field->traffic.tiles++;
-    field->traffic.prepare += packed - start;
-    field->traffic.upload += gully_seconds() - packed;
+    field->uploads.tiles++;
+    field->uploads.prepare += packed - start;
+    field->uploads.upload += gully_seconds() - packed;
 }
 
 bool field_upload(Field *field, const float *const *layers, int32_t count) {
@@ -235,9 +237,9 @@ void field_bind(const Field *field, GLuint program, const char *name, int32_t un
     program_texture(program, name, unit, GL_TEXTURE_2D_ARRAY, field ? field->texture : 0);
 }
 
-void field_take_traffic(Field *field, Traffic *sum) {
-    sum->tiles += field->traffic.tiles;
-    sum->prepare += field->traffic.prepare;
-    sum->upload += field->traffic.upload;
-    field->traffic = (Traffic){0};
+void field_take_uploads(Field *field, UploadStats *sum) {
+    sum->tiles += field->uploads.tiles;
+    sum->prepare += field->uploads.prepare;
+    sum->upload += field->uploads.upload;
+    field->uploads = (UploadStats){0};
 }

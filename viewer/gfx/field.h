@@ -29,11 +29,11 @@ void field_bind(const Field *field, GLuint program, const char *name, int32_t un
 int32_t field_margin(const GullySurface *surface);
 
 /* What the field has sent since it was last asked. */
-typedef struct Traffic {
+typedef struct UploadStats {
     int32_t tiles;
     double prepare, upload; /* seconds spent packing tiles, and in OpenGL */
-} Traffic;
+} UploadStats;
 
-void field_take_traffic(Field *field, Traffic *sum);
+void field_take_uploads(Field *field, UploadStats *sum);
 
 #endif

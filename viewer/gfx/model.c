@@ -1,7 +1,7 @@
 #include "viewer/gfx/model.h"
 #include <gully/mesh.h>
 
-/* Left to itself, relief is drawn at least this share of the radius, or of a plane's side. */
+/* By default, relief is exaggerated up to this share of the radius, or of a plane's side. */
 #define LEAST_RELIEF 0.012
 /* A plane stands on a block this thick, as a share of its side. */
 #define PLINTH 0.025
@@ -23,14 +23,11 @@ static bool upload_mesh(Model *model, const GullyMesh *mesh, GullyError *error) 
                           limit / 3, mesh->triangle_count);
     const float *const axes[] = {mesh->x, mesh->y, mesh->z};
     const GLsizeiptr axis_bytes = (GLsizeiptr)(mesh->vertex_count * sizeof(float));
-    glGenBuffers(2, model->mesh_buffers);
-    glBindBuffer(GL_TEXTURE_BUFFER, model->mesh_buffers[0]);
-    glBufferData(GL_TEXTURE_BUFFER, 3 * axis_bytes, NULL, GL_STATIC_DRAW);
+    model->mesh_buffers[0] = buffer_create(GL_TEXTURE_BUFFER, 3 * (size_t)axis_bytes, NULL);
     for (int32_t k = 0; k < 3; k++)
         glBufferSubData(GL_TEXTURE_BUFFER, k * axis_bytes, axis_bytes, axes[k]);
-    glBindBuffer(GL_TEXTURE_BUFFER, model->mesh_buffers[1]);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(mesh->triangle_count * sizeof(uint32_t[3])),
-                 mesh->corners, GL_STATIC_DRAW);
+    model->mesh_buffers[1] =
+        buffer_create(GL_TEXTURE_BUFFER, mesh->triangle_count * sizeof(uint32_t[3]), mesh->corners);
     model->mesh_tables[0] = create_table(model->mesh_buffers[0], GL_R32F);
     model->mesh_tables[1] = create_table(model->mesh_buffers[1], GL_R32I);
     return true;
@@ -69,7 +66,7 @@ Model *model_create(Snapshot *snapshot, GullyError *error) {
         snapshot_destroy(snapshot);
         return NULL;
     }
-    *model = (Model){.snapshot = snapshot, .terrain = snapshot->terrain, .lift = 1};
+    *model = (Model){.snapshot = snapshot, .terrain = snapshot->terrain, .z_scale = 1};
     if (create_parts(model, error)) return model;
     model_destroy(model);
     return NULL;
@@ -105,47 +102,48 @@ bool model_need_layer(Model *model, const float *values, GullyError *error) {
     return true;
 }
 
-static bool upload(Field *field, const float *const *layers, int32_t count, Traffic *traffic) {
+static bool upload(Field *field, const float *const *layers, int32_t count, UploadStats *uploads) {
     if (!field) return true;
     const bool fresh = field_upload(field, layers, count);
-    field_take_traffic(field, traffic);
+    field_take_uploads(field, uploads);
     return fresh;
 }
 
-static bool upload_one(Field *field, const float *values, Traffic *traffic) {
-    return upload(field, &values, 1, traffic);
+static bool upload_one(Field *field, const float *values, UploadStats *uploads) {
+    return upload(field, &values, 1, uploads);
 }
 
-bool model_upload(Model *model, Traffic *traffic) {
+bool model_upload(Model *model, UploadStats *uploads) {
     const Snapshot *snapshot = model->snapshot;
-    return upload_one(model->before, snapshot->before, traffic) &&
-           upload_one(model->layer, model->layer_values, traffic) &&
-           upload_one(model->heights, model->terrain->heights, traffic) &&
-           upload_one(model->sea, gully_terrain_layer(model->terrain, GULLY_LAYER_SEA), traffic) &&
-           upload_one(model->patched, snapshot->patched, traffic) &&
-           upload_one(model->lakes, snapshot->lakes, traffic) &&
-           upload(model->rivers, (const float *const *)snapshot->rivers, 4, traffic) &&
-           upload(model->reaches, (const float *const *)snapshot->rivers + 4, 3, traffic);
+    return upload_one(model->before, snapshot->before, uploads) &&
+           upload_one(model->layer, model->layer_values, uploads) &&
+           upload_one(model->heights, model->terrain->heights, uploads) &&
+           upload_one(model->sea, gully_terrain_layer(model->terrain, GULLY_LAYER_SEA), uploads) &&
+           upload_one(model->patched, snapshot->patched, uploads) &&
+           upload_one(model->lakes, snapshot->lakes, uploads) &&
+           upload(model->rivers, (const float *const *)snapshot->rivers, 4, uploads) &&
+           upload(model->reaches, (const float *const *)snapshot->rivers + 4, 3, uploads);
 }
 
-void model_set_stage(Model *model, const Look *look, Stage *stage) {
+void model_set_view(Model *model, const Appearance *appearance, View *view) {
     const GullySurface *surface = model->terrain->surface;
-    stage->radius = surface->radius;
-    stage->extent = fmax(surface->width, surface->height);
-    stage->tinting = model->snapshot->tinting;
-    stage->cell = surface->spacing;
+    view->radius = surface->radius;
+    view->extent = fmax(surface->width, surface->height);
+    view->tinting = model->snapshot->tinting;
+    view->cell = surface->spacing;
     /* The lowest levels lie so far inside their sphere that its air would hide them. */
     const double roundness =
         surface->radius > 0 ? gully_clamp(1.4 - 2.5 * surface->spacing / surface->radius, 0, 1) : 1;
-    stage->atmosphere = look->atmosphere * roundness;
-    const double size = surface->radius > 0 ? surface->radius : stage->extent;
-    const double fitting = gully_clamp(LEAST_RELIEF * size / stage->tinting.relief, 1, 100);
-    stage->lift = model->lift = look->exaggeration > 0 ? look->exaggeration : fitting;
+    view->atmosphere = appearance->atmosphere * roundness;
+    const double size = surface->radius > 0 ? surface->radius : view->extent;
+    const double fitting = gully_clamp(LEAST_RELIEF * size / view->tinting.relief, 1, 100);
+    view->z_scale = model->z_scale =
+        appearance->exaggeration > 0 ? appearance->exaggeration : fitting;
 }
 
 static double drawn(const Model *model, double height) {
-    const Stage stage = {.tinting = model->snapshot->tinting, .lift = model->lift};
-    return stage_lifted(&stage, isnan(height) ? stage.tinting.shore : height);
+    const View view = {.tinting = model->snapshot->tinting, .z_scale = model->z_scale};
+    return view_scaled_height(&view, isnan(height) ? view.tinting.shore : height);
 }
 
 double model_bottom(const Model *model) {
@@ -159,7 +157,7 @@ double model_top(const Model *model) {
 }
 
 /* The height of the ground, or of the water over it. */
-static double wading_height(const Model *model, GullyVec3 point) {
+static double surface_height(const Model *model, GullyVec3 point) {
     const GullyTerrain *terrain = model->terrain;
     const GullySea sea = gully_terrain_sea(terrain);
     const GullyWeights weights = gully_surface_weights(terrain->surface, point);
@@ -175,19 +173,19 @@ static double wading_height(const Model *model, GullyVec3 point) {
     return sea.mask ? height : fmax(height, terrain->sea_level);
 }
 
-static Footing footing_at(void *user, GullyVec3 point) {
+static FloorHit hit_at(void *user, GullyVec3 point) {
     const Model *model = user;
     const GullySurface *surface = model->terrain->surface;
-    const double height = wading_height(model, point);
+    const double height = surface_height(model, point);
     const GullyVec3 up = gully_surface_up(surface, point);
-    if (height == model->terrain->sea_level) return (Footing){height, up};
+    if (height == model->terrain->sea_level) return (FloorHit){height, up};
     const GullyVec3 rise = gully_surface_gradient(surface, model->terrain->heights,
                                                   gully_surface_nearest(surface, point));
-    const GullyVec3 normal = gully_unit(gully_add_scaled(up, rise, -model->lift));
-    return (Footing){height, isnan(normal.x) ? up : normal};
+    const GullyVec3 normal = gully_unit(gully_add_scaled(up, rise, -model->z_scale));
+    return (FloorHit){height, isnan(normal.x) ? up : normal};
 }
 
 Floor model_floor(Model *model) {
     const GullySurface *surface = model->terrain->surface;
-    return (Floor){surface->radius, surface->width, surface->height, footing_at, model};
+    return (Floor){surface->radius, surface->width, surface->height, hit_at, model};
 }

@@ -3,14 +3,14 @@
 #define VIEWER_GFX_MODEL_H
 
 #include "viewer/gfx/field.h"
-#include "viewer/gfx/stage.h"
+#include "viewer/gfx/view.h"
 #include "viewer/sim/snapshot.h"
 #include "viewer/walker.h"
 
 typedef struct Model {
     Snapshot *snapshot;
     const GullyTerrain *terrain;
-    double lift; /* as of the last model_set_stage */
+    double z_scale; /* as of the last model_set_view */
 
     Field *heights, *patched, *sea, *lakes, *rivers, *reaches; /* all but the heights may be NULL */
     Field *before, *layer;                                     /* made when first asked for */
@@ -28,11 +28,11 @@ void model_touch(Model *model, const uint8_t *changed_tiles);
 /* These ask for a field that is not always needed. */
 bool model_need_before(Model *model, GullyError *error);
 bool model_need_layer(Model *model, const float *values, GullyError *error);
-/* Uploads as much as a frame has time for, adds to `traffic`, and returns whether that was all. */
-bool model_upload(Model *model, Traffic *traffic);
+/* Uploads as much as a frame has time for, adds to `uploads`, and returns whether that was all. */
+bool model_upload(Model *model, UploadStats *uploads);
 
-/* Fills in the part of the stage that describes the planet. */
-void model_set_stage(Model *model, const Look *look, Stage *stage);
+/* Fills in the part of the view that describes the planet. */
+void model_set_view(Model *model, const Appearance *appearance, View *view);
 /* The lowest and highest that it is drawn, above the sphere or plane. */
 double model_bottom(const Model *model);
 double model_top(const Model *model);

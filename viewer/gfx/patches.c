@@ -18,10 +18,10 @@ struct Patches {
     Patch list[MAX_PATCHES];
 };
 
-typedef struct Survey {
+typedef struct PatchSelection {
     Patches *patches;
     const GullySurface *surface;
-    const Stage *stage;
+    const View *view;
     Floor floor;
     bool for_shadows;
     int32_t last_i, last_j;
@@ -29,7 +29,7 @@ typedef struct Survey {
     double clearance;   /* of the eye over the ground */
     double bottom, top; /* as drawn */
     double reach;       /* metres within which a patch splits, for each cell of its stride */
-} Survey;
+} PatchSelection;
 
 static uint16_t *add_cells(uint16_t *out, bool ring) {
     static const int32_t corners[6] = {0, GRID_SIDE, GRID_SIDE + 1, 0, GRID_SIDE + 1, 1};
@@ -46,13 +46,9 @@ Patches *patches_create(GullyError *error) {
     if (!patches) return NULL;
     uint16_t indices[ALL_INDICES];
     add_cells(add_cells(indices, false), true);
-    glGenVertexArrays(1, &patches->vertex_array);
-    glBindVertexArray(patches->vertex_array);
-    glGenBuffers(1, &patches->indices);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, patches->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
-    glGenBuffers(1, &patches->instances);
-    glBindBuffer(GL_ARRAY_BUFFER, patches->instances);
+    patches->vertex_array = vertex_array_create();
+    patches->indices = buffer_create(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices);
+    patches->instances = buffer_create(GL_ARRAY_BUFFER, 0, NULL);
     glEnableVertexAttribArray(0);
     glVertexAttribIPointer(0, 4, GL_INT, sizeof(Patch), NULL);
     glVertexAttribDivisor(0, 1);
@@ -68,49 +64,50 @@ void patches_destroy(Patches *patches) {
 }
 
 /* The angle, from the planet's centre, between a point at that height and its horizon. */
-static double horizon(const Survey *survey, double height) {
-    const double radius = survey->surface->radius;
-    return acos(fmin((radius + survey->bottom) / (radius + height), 1));
+static double horizon(const PatchSelection *selection, double height) {
+    const double radius = selection->surface->radius;
+    return acos(fmin((radius + selection->bottom) / (radius + height), 1));
 }
 
-static bool is_wanted(const Survey *survey, GullyVec3 middle, double spread) {
-    const double radius = survey->surface->radius,
-                 swell = radius > 0 ? 1 + survey->top / radius : 1;
+static bool is_wanted(const PatchSelection *selection, GullyVec3 middle, double spread) {
+    const double radius = selection->surface->radius,
+                 swell = radius > 0 ? 1 + selection->top / radius : 1;
     const GullyVec3 centre =
-        floor_raise(&survey->floor, middle, (survey->bottom + survey->top) / 2);
-    const double bound = spread * fmax(swell, 1) + (survey->top - survey->bottom) / 2;
-    if (survey->for_shadows) return stage_shadow_holds(survey->stage, centre, bound);
-    const Camera *camera = &survey->stage->camera;
+        floor_raise(&selection->floor, middle, (selection->bottom + selection->top) / 2);
+    const double bound = spread * fmax(swell, 1) + (selection->top - selection->bottom) / 2;
+    if (selection->for_shadows) return view_shadow_holds(selection->view, centre, bound);
+    const Camera *camera = &selection->view->camera;
     if (!camera_sees(camera, centre, bound)) return false;
     if (radius == 0) return true;
-    const double away = acos(gully_clamp(gully_dot(middle, survey->foot) / radius / radius, -1, 1));
+    const double away =
+        acos(gully_clamp(gully_dot(middle, selection->foot) / radius / radius, -1, 1));
     const double width = 2 * asin(fmin(spread / radius / 2, 1));
-    return away - width <
-           horizon(survey, floor_level(&survey->floor, camera->eye)) + horizon(survey, survey->top);
+    return away - width < horizon(selection, floor_level(&selection->floor, camera->eye)) +
+                              horizon(selection, selection->top);
 }
 
-static void survey_patch(const Survey *survey, Patch patch) {
-    if (patch.i >= survey->last_i || patch.j >= survey->last_j) return;
+static void select_patch(const PatchSelection *selection, Patch patch) {
+    if (patch.i >= selection->last_i || patch.j >= selection->last_j) return;
     const int32_t side = PATCH_CELLS * patch.stride;
-    const double i[2] = {patch.i, gully_mini(patch.i + side, survey->last_i)};
-    const double j[2] = {patch.j, gully_mini(patch.j + side, survey->last_j)};
+    const double i[2] = {patch.i, gully_mini(patch.i + side, selection->last_i)};
+    const double j[2] = {patch.j, gully_mini(patch.j + side, selection->last_j)};
     const GullyVec3 middle = gully_chart_position(
-        survey->surface, (GullyChartPoint){patch.chart, (i[0] + i[1]) / 2, (j[0] + j[1]) / 2});
+        selection->surface, (GullyChartPoint){patch.chart, (i[0] + i[1]) / 2, (j[0] + j[1]) / 2});
     double spread = 0;
     for (int32_t k = 0; k < 4; k++) {
         const GullyVec3 corner = gully_chart_position(
-            survey->surface, (GullyChartPoint){patch.chart, i[k & 1], j[k / 2]});
+            selection->surface, (GullyChartPoint){patch.chart, i[k & 1], j[k / 2]});
         spread = fmax(spread, gully_length(gully_sub(corner, middle)));
     }
-    if (!is_wanted(survey, middle, spread)) return;
+    if (!is_wanted(selection, middle, spread)) return;
 
-    const double aside = fmax(gully_length(gully_sub(middle, survey->foot)) - spread, 0);
-    if (patch.stride > 1 && hypot(aside, survey->clearance) < survey->reach * patch.stride) {
+    const double aside = fmax(gully_length(gully_sub(middle, selection->foot)) - spread, 0);
+    if (patch.stride > 1 && hypot(aside, selection->clearance) < selection->reach * patch.stride) {
         for (int32_t k = 0; k < 4; k++)
-            survey_patch(survey, (Patch){patch.chart, patch.i + (k & 1) * side / 2,
-                                         patch.j + k / 2 * side / 2, patch.stride / 2});
-    } else if (survey->patches->count < MAX_PATCHES) {
-        survey->patches->list[survey->patches->count++] = patch;
+            select_patch(selection, (Patch){patch.chart, patch.i + (k & 1) * side / 2,
+                                            patch.j + k / 2 * side / 2, patch.stride / 2});
+    } else if (selection->patches->count < MAX_PATCHES) {
+        selection->patches->list[selection->patches->count++] = patch;
     }
 }
 
@@ -123,7 +120,7 @@ static void chart_frame(const GullySurface *surface, int32_t chart, GullyVec3 ax
     axes[2] = gully_cross(axes[0], axes[1]);
 }
 
-/* Hands over the rotations that carry the first chart onto each. */
+/* Sets the rotations that carry the first chart onto each. */
 static void set_turns(GLuint program, const GullySurface *surface) {
     float turns[MAX_CHARTS][3][3] = {0};
     GullyVec3 from[3], to[3];
@@ -142,46 +139,47 @@ static void set_turns(GLuint program, const GullySurface *surface) {
                        &turns[0][0][0]);
 }
 
-static Survey plan_survey(Model *model, const Stage *stage, double triangle) {
+static PatchSelection begin_selection(Model *model, const View *view, double triangle) {
     const GullySurface *surface = model->terrain->surface;
-    const Camera *camera = &stage->camera;
+    const Camera *camera = &view->camera;
     const bool flat = surface->radius == 0;
     const double cell = flat ? fmax(surface->cell_x, surface->cell_y) : surface->spacing;
-    Survey survey = {.surface = surface,
-                     .stage = stage,
-                     .floor = model_floor(model),
-                     .last_i = surface->columns - flat,
-                     .last_j = surface->rows - flat,
-                     .bottom = model_bottom(model),
-                     .top = model_top(model),
-                     .reach = cell * fmax(camera->focal / triangle, LEAST_REACH * PATCH_CELLS)};
-    survey.foot = flat ? gully_vec3(camera->eye.x, camera->eye.y, 0)
-                       : floor_raise(&survey.floor, camera->eye, 0);
-    survey.clearance =
-        fabs(floor_level(&survey.floor, camera->eye) - survey.floor.at(model, camera->eye).height);
-    return survey;
+    PatchSelection selection = {.surface = surface,
+                                .view = view,
+                                .floor = model_floor(model),
+                                .last_i = surface->columns - flat,
+                                .last_j = surface->rows - flat,
+                                .bottom = model_bottom(model),
+                                .top = model_top(model),
+                                .reach = cell *
+                                         fmax(camera->focal / triangle, LEAST_REACH * PATCH_CELLS)};
+    selection.foot = flat ? gully_vec3(camera->eye.x, camera->eye.y, 0)
+                          : floor_raise(&selection.floor, camera->eye, 0);
+    selection.clearance = fabs(floor_level(&selection.floor, camera->eye) -
+                               selection.floor.at(model, camera->eye).height);
+    return selection;
 }
 
-int64_t patches_draw(Patches *patches, GLuint program, Model *model, const Stage *stage,
+int64_t patches_draw(Patches *patches, GLuint program, Model *model, const View *view,
                      double triangle, bool for_shadows) {
     const GullySurface *surface = model->terrain->surface;
-    Survey survey = plan_survey(model, stage, triangle);
-    survey.patches = patches;
-    survey.for_shadows = for_shadows;
+    PatchSelection selection = begin_selection(model, view, triangle);
+    selection.patches = patches;
+    selection.for_shadows = for_shadows;
     int32_t stride = 1;
-    while (PATCH_CELLS * stride < gully_maxi(survey.last_i, survey.last_j)) stride *= 2;
+    while (PATCH_CELLS * stride < gully_maxi(selection.last_i, selection.last_j)) stride *= 2;
     patches->count = 0;
     for (int32_t chart = 0; chart < surface->chart_count; chart++)
-        survey_patch(&survey, (Patch){chart, 0, 0, stride});
+        select_patch(&selection, (Patch){chart, 0, 0, stride});
 
     if (surface->radius > 0) set_turns(program, surface);
     program_texture(program, "u_directions", UNIT_COUNT, GL_TEXTURE_2D, model->directions);
-    program_vec2(program, "u_last", survey.last_i, survey.last_j);
+    program_vec2(program, "u_last", selection.last_i, selection.last_j);
     program_vec2(program, "u_plane_cell", surface->cell_x, surface->cell_y);
-    program_vec3(program, "u_foot", survey.foot);
-    program_float(program, "u_clearance", survey.clearance);
-    program_float(program, "u_reach", survey.reach);
-    program_float(program, "u_bottom", survey.bottom);
+    program_vec3(program, "u_foot", selection.foot);
+    program_float(program, "u_clearance", selection.clearance);
+    program_float(program, "u_reach", selection.reach);
+    program_float(program, "u_bottom", selection.bottom);
     program_int(program, "u_top_stride", stride);
 
     const GLsizei indices = surface->radius > 0 ? INNER_INDICES : ALL_INDICES;

@@ -11,8 +11,8 @@ Patches *patches_create(GullyError *error);
 void patches_destroy(Patches *patches);
 
 /* Draws the charts that the camera sees, or that cast shadows, with a program that has
- * viewer/shaders/charts.glsl. `triangle` is as in Look. Returns the number of triangles. */
-int64_t patches_draw(Patches *patches, GLuint program, Model *model, const Stage *stage,
+ * viewer/shaders/charts.glsl. `triangle` is as in Appearance. Returns the number of triangles. */
+int64_t patches_draw(Patches *patches, GLuint program, Model *model, const View *view,
                      double triangle, bool for_shadows);
 
 #endif

@@ -57,8 +57,9 @@ static bool refuse(const char *file, char *log, GullyError *error) {
 
 static bool attach(GLuint program, GLenum kind, const char *file, const char *prelude,
                    GullyError *error) {
-    const char *head = kind == GL_VERTEX_SHADER ? "#version 410 core\n#define VERTEX\n"
-                                                : "#version 410 core\n#define FRAGMENT\n";
+    const char *head = kind == GL_VERTEX_SHADER
+                           ? "#version 410 core\n#define VERTEX\n#define VARYING out\n"
+                           : "#version 410 core\n#define FRAGMENT\n#define VARYING in\n";
     Source source = {0};
     if (!add_text(&source, head, error) || !add_text(&source, prelude ? prelude : "", error) ||
         !add_file(&source, file, strlen(file), error))
@@ -93,9 +94,9 @@ GLuint program_create(const char *file, const char *prelude, GullyError *error) 
         glDeleteProgram(program);
         return 0;
     }
-    /* The stage's block stays on binding 0, which is where a block starts. */
+    /* The view's block stays on binding 0, which is where a block starts. */
     program_int(program, "u_palette", UNIT_PALETTE);
-    program_int(program, "u_grain", UNIT_GRAIN);
+    program_int(program, "u_noise", UNIT_NOISE);
     program_int(program, "u_shadow", UNIT_SHADOW);
     return program;
 }
@@ -119,17 +120,42 @@ void program_vec3(GLuint program, const char *name, GullyVec3 value) {
 
 void program_texture(GLuint program, const char *name, int32_t unit, GLenum target,
                      GLuint texture) {
+    texture_bind(unit, target, texture);
+    program_int(program, name, unit);
+}
+
+GLuint buffer_create(GLenum target, size_t bytes, const void *data) {
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)bytes, data, GL_STATIC_DRAW);
+    return buffer;
+}
+
+GLuint vertex_array_create(void) {
+    GLuint array = 0;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    return array;
+}
+
+void vertex_attribute(GLuint location, GLint floats, size_t stride, size_t offset, GLuint divisor) {
+    glEnableVertexAttribArray(location);
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, (GLsizei)stride,
+                          buffer_offset(offset));
+    glVertexAttribDivisor(location, divisor);
+}
+
+void texture_bind(int32_t unit, GLenum target, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     glBindTexture(target, texture);
     glActiveTexture(GL_TEXTURE0 + UNIT_INTERFACE);
-    program_int(program, name, unit);
 }
 
 GLuint texture_create(GLenum target, GLint filter, GLint wrap) {
     GLuint texture = 0;
     glGenTextures(1, &texture);
-    glActiveTexture(GL_TEXTURE0 + UNIT_INTERFACE);
-    glBindTexture(target, texture);
+    texture_bind(UNIT_INTERFACE, target, texture);
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);

@@ -12,12 +12,9 @@ bool sky_open(Sky *sky, GullyError *error) {
         const int32_t corners[6] = {cell, next, next + SPOKES, cell, next + SPOKES, cell + SPOKES};
         for (int32_t k = 0; k < 6; k++) *out++ = (uint16_t)corners[k];
     }
-    glGenVertexArrays(1, &sky->vertex_array);
-    glBindVertexArray(sky->vertex_array);
-    glGenBuffers(1, &sky->indices);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, sky->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (out - indices) * (GLsizeiptr)sizeof *out, indices,
-                 GL_STATIC_DRAW);
+    sky->vertex_array = vertex_array_create();
+    sky->indices =
+        buffer_create(GL_ELEMENT_ARRAY_BUFFER, (size_t)(out - indices) * sizeof *out, indices);
     gully_free(indices);
 
     sky->dome = program_create("sky.glsl", NULL, error);
@@ -58,17 +55,17 @@ static void end(void) {
     glDepthFunc(GL_LESS);
 }
 
-void sky_draw(const Sky *sky, Weather weather) {
+void sky_draw(const Sky *sky, Clouds clouds) {
     begin(sky, sky->dome);
     glDrawElements(GL_TRIANGLES, 6 * RINGS * SPOKES, GL_UNSIGNED_SHORT, NULL);
     glUseProgram(sky->stars);
     lighten();
     glDrawArrays(GL_TRIANGLES, 0, 3 * STARS);
-    if (weather.opacity > 0) {
+    if (clouds.opacity > 0) {
         glUseProgram(sky->clouds);
-        program_float(sky->clouds, "u_deck", weather.deck);
-        program_float(sky->clouds, "u_opacity", weather.opacity);
-        program_float(sky->clouds, "u_overcast", weather.overcast);
+        program_float(sky->clouds, "u_deck", clouds.deck);
+        program_float(sky->clouds, "u_opacity", clouds.opacity);
+        program_float(sky->clouds, "u_overcast", clouds.overcast);
         glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
         glDrawArrays(GL_TRIANGLES, 0, 3);
     }

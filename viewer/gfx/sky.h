@@ -1,4 +1,4 @@
-/* All that lies behind the ground. Draw it through the stage. */
+/* All that lies behind the ground. Draw it through the view. */
 #ifndef VIEWER_GFX_SKY_H
 #define VIEWER_GFX_SKY_H
 
@@ -9,16 +9,16 @@ typedef struct Sky {
     GLuint vertex_array, indices;
 } Sky;
 
-typedef struct Weather {
+typedef struct Clouds {
     double deck;     /* the clouds' height above the shore */
     double opacity;  /* 0 for none */
     double overcast; /* from 0 to 1 */
-} Weather;
+} Clouds;
 
 bool sky_open(Sky *sky, GullyError *error);
 void sky_close(Sky *sky);
 
-void sky_draw(const Sky *sky, Weather weather);
+void sky_draw(const Sky *sky, Clouds clouds);
 void sky_draw_halo(const Sky *sky);
 void sky_draw_over(const Sky *sky, GLuint program);
 

@@ -1,11 +1,11 @@
 /* A planet at true scale, from orbit to the ground. */
 #include "planet/grid.h"
 #include "viewer/app.h"
+#include "viewer/descent/controller.h"
 #include "viewer/descent/globe.h"
 #include "viewer/descent/ground.h"
 #include "viewer/descent/options.h"
 #include "viewer/descent/outline.h"
-#include "viewer/descent/pilot.h"
 #include "viewer/ui/widgets.h"
 
 enum { SOFTWARE_MESH = 2, COLLIDER_SLOTS = 1 /* as few as it can: it borrows from the cache */ };
@@ -19,7 +19,7 @@ typedef struct Descent {
     GullyLod *lod;
     GullyCollider *collider;
     ChunkGround *ground;
-    Pilot pilot;
+    Controller controller;
     Floor seen, solid;
 
     const GullyLodFrame *frame;
@@ -30,12 +30,12 @@ typedef struct Descent {
     double vertex_error; /* metres, underfoot */
 } Descent;
 
-static Footing seen_at(void *user, GullyVec3 point) {
+static FloorHit seen_at(void *user, GullyVec3 point) {
     const Descent *descent = user;
     const GullyChunkData *data = gully_lod_chunk_at(descent->lod, point);
     const GullyChunkPoint place = gully_chunk_locate(point, data->chunk.level);
     const double height = (double)gully_chunk_height(data, place.a, place.b);
-    return (Footing){fmax(height, descent->globe.source->sea_level), gully_unit(point)};
+    return (FloorHit){fmax(height, descent->globe.source->sea_level), gully_unit(point)};
 }
 
 /* The highest corner of the parent's cell at a point, which the mesh may be morphing from. */
@@ -50,14 +50,14 @@ static double highest_drawn(const Descent *descent, GullyVec3 point) {
 }
 
 /* Where a tile is damaged, or the budget leaves the ground coarse, one stands on what is drawn. */
-static Footing solid_at(void *user, GullyVec3 point) {
+static FloorHit solid_at(void *user, GullyVec3 point) {
     const Descent *descent = user;
-    const Footing seen = seen_at(user, point);
+    const FloorHit seen = seen_at(user, point);
     GullyHit ground;
     if (!gully_collide_ground(descent->collider, point, &ground, NULL) ||
         ground.distance < descent->globe.source->sea_level)
         return seen;
-    return (Footing){fmax(ground.distance, seen.height - SLACK), ground.normal};
+    return (FloorHit){fmax(ground.distance, seen.height - SLACK), ground.normal};
 }
 
 static void close_descent(void *state) {
@@ -97,56 +97,56 @@ static void *open_descent(Viewer *viewer, GullyError *error) {
         (Floor){.radius = descent->globe.source->radius, .at = seen_at, .user = descent};
     descent->solid = descent->seen;
     descent->solid.at = solid_at;
-    descent->pilot = pilot_create(&descent->globe.path, descent->collider);
-    pilot_follow_path(&descent->pilot, descent->options.leg[0]);
+    descent->controller = controller_create(&descent->globe.path, descent->collider);
+    controller_follow_path(&descent->controller, descent->options.leg[0]);
     return descent;
 }
 
 static bool steer(Descent *descent, Viewer *viewer) {
-    Pilot *pilot = &descent->pilot;
+    Controller *controller = &descent->controller;
     Input *input = &viewer->input;
     if (viewer->script >= 0) {
         const double *leg = descent->options.leg;
-        pilot_follow_path(pilot, leg[0] * (1 - viewer->script) + leg[1] * viewer->script);
+        controller_follow_path(controller, leg[0] * (1 - viewer->script) + leg[1] * viewer->script);
         return true;
     }
     input->wants_capture = true;
-    if (input->pressed[GLFW_KEY_R]) pilot_follow_path(pilot, 0);
+    if (input->pressed[GLFW_KEY_R]) controller_follow_path(controller, 0);
     if (input->pressed[GLFW_KEY_G]) descent->options.show_chunks = !descent->options.show_chunks;
-    return pilot_step(pilot, &descent->seen, &descent->solid, input);
+    return controller_step(controller, &descent->seen, &descent->solid, input);
 }
 
 /* A script's first and last frames are stills: they alone wait for their chunks. */
 static void select_chunks(Descent *descent, Viewer *viewer) {
-    const Camera *camera = &viewer->stage.camera;
+    const Camera *camera = &viewer->view.camera;
     const double half_width = fmax(camera->axis, camera->width - camera->axis);
-    const GullyLodView view = {camera->eye,   camera->forward, camera->up,
-                               camera->focal, 2 * half_width,  camera->height};
+    const GullyLodView lod_view = {camera->eye,   camera->forward, camera->up,
+                                   camera->focal, 2 * half_width,  camera->height};
     const double *leg = descent->options.leg;
     const int32_t frames = viewer->app->options.frames;
-    const double seconds = frames > 0 ? fabs(leg[1] - leg[0]) * PILOT_DESCENT_SECONDS / frames : 0;
+    const double seconds = frames > 0 ? fabs(leg[1] - leg[0]) * DESCENT_SECONDS / frames : 0;
     const double start = gully_seconds();
     descent->frame =
         viewer->script == 0 || viewer->script == 1
-            ? gully_lod_settle(descent->lod, &view, 1)
-            : gully_lod_update(descent->lod, &view, 1, fmax(seconds, viewer->input.seconds));
+            ? gully_lod_settle(descent->lod, &lod_view, 1)
+            : gully_lod_update(descent->lod, &lod_view, 1, fmax(seconds, viewer->input.seconds));
     descent->select_seconds = gully_seconds() - start;
     chunk_ground_upload(descent->ground, descent->frame);
-    viewer_charge(viewer, descent->select_seconds,
-                  gully_seconds() - start - descent->select_seconds, descent->frame->arrival_count,
-                  0);
+    viewer_add_cost(viewer, descent->select_seconds,
+                    gully_seconds() - start - descent->select_seconds,
+                    descent->frame->arrival_count, 0);
     for (int32_t k = 0; k < descent->frame->error_count; k++)
-        viewer_complain(viewer, &descent->frame->errors[k]);
+        viewer_warn(viewer, &descent->frame->errors[k]);
 }
 
-/* Ground that is still coarse may lie above the eye, which then rides over it. */
+/* Raises the eye over ground that is still coarse, and sets the near and far planes. */
 static void clear_the_ground(Descent *descent, Camera *camera) {
     const Floor *seen = &descent->seen;
     const double ground = highest_drawn(descent, camera->eye);
     const double level = fmax(floor_level(seen, camera->eye), ground + SLACK);
     camera->eye = floor_raise(seen, camera->eye, level);
-    descent->altitude = pilot_clearance(
-        &descent->pilot, descent->pilot.mode == PILOT_WALKING ? &descent->solid : seen);
+    descent->altitude = controller_clearance(
+        &descent->controller, descent->controller.mode == MOVE_WALKING ? &descent->solid : seen);
 
     const Globe *globe = &descent->globe;
     const double inner = 0.999 * fmax(seen->radius + globe->lowest, 0);
@@ -158,53 +158,53 @@ static void clear_the_ground(Descent *descent, Camera *camera) {
 static bool update_descent(void *state, Viewer *viewer) {
     Descent *descent = state;
     const Globe *globe = &descent->globe;
-    Stage *stage = &viewer->stage;
+    View *view = &viewer->view;
     const bool moving = steer(descent, viewer);
-    pilot_aim(&descent->pilot, &descent->seen, &stage->camera);
+    controller_aim(&descent->controller, &descent->seen, &view->camera);
     select_chunks(descent, viewer);
-    clear_the_ground(descent, &stage->camera);
+    clear_the_ground(descent, &view->camera);
 
-    stage->radius = globe->source->radius;
-    stage->tinting = globe->tinting;
-    stage->cell = globe->tinting.relief / 20;
-    stage->lift = 1;
-    stage->atmosphere = viewer->look.atmosphere;
-    stage_place_sun(stage, &viewer->look, gully_unit(globe->path.site), globe->path.heading);
+    view->radius = globe->source->radius;
+    view->tinting = globe->tinting;
+    view->cell = globe->tinting.relief / 20;
+    view->z_scale = 1;
+    view->atmosphere = viewer->appearance.atmosphere;
+    view_place_sun(view, &viewer->appearance, gully_unit(globe->path.site), globe->path.heading);
     return moving || !descent->frame->settled;
 }
 
-static void cast_shadows(const Descent *descent, Stage *stage) {
-    const double relief = stage->tinting.relief;
+static void cast_shadows(const Descent *descent, View *view) {
+    const double relief = view->tinting.relief;
     if (descent->altitude > SHADOWLESS_RELIEFS * relief) return;
     /* The reach goes in steps, so that the shadows' texels hold still between them. */
     const double wanted = fmax(SHADOW_RELIEFS * relief, SHADOW_ALTITUDES * descent->altitude);
-    const double reach = fmin(exp2(ceil(2 * log2(wanted)) / 2), 2 * stage->radius);
+    const double reach = fmin(exp2(ceil(2 * log2(wanted)) / 2), 2 * view->radius);
     const GullyVec3 ahead =
-        gully_add_scaled(stage->camera.eye, descent->pilot.body.heading, 0.6 * reach);
-    stage_begin_shadows(
-        stage, floor_raise(&descent->seen, ahead, stage->tinting.shore + relief / 2), reach);
-    chunk_ground_cast_shadows(descent->ground, descent->frame, stage);
-    stage_end_shadows(stage);
+        gully_add_scaled(view->camera.eye, descent->controller.body.heading, 0.6 * reach);
+    view_begin_shadows(view, floor_raise(&descent->seen, ahead, view->tinting.shore + relief / 2),
+                       reach);
+    chunk_ground_cast_shadows(descent->ground, descent->frame, view);
+    view_end_shadows(view);
 }
 
 static void draw_descent(void *state, Viewer *viewer) {
     Descent *descent = state;
-    Stage *stage = &viewer->stage;
+    View *view = &viewer->view;
     const ChunkStyle style = {1 << descent->options.mesh, descent->options.show_chunks};
-    if (viewer->look.shadows) cast_shadows(descent, stage);
-    descent->drawn = chunk_ground_draw(descent->ground, descent->frame, stage, style);
+    if (viewer->appearance.shadows) cast_shadows(descent, view);
+    descent->drawn = chunk_ground_draw(descent->ground, descent->frame, view, style);
     const int64_t side = GULLY_CHUNK_CELLS / style.stride;
-    viewer_charge(viewer, 0, 0, 0, descent->drawn * 2 * side * side);
+    viewer_add_cost(viewer, 0, 0, 0, descent->drawn * 2 * side * side);
     if (descent->options.outline_check) {
         /* The coarsest triangles cut this far into the ball. */
         const double half_diagonal = 1.5 * style.stride / GULLY_CHUNK_CELLS;
-        const double solid = (stage->radius + descent->globe.lowest) * cos(half_diagonal);
+        const double solid = (view->radius + descent->globe.lowest) * cos(half_diagonal);
         GullyError error;
         if (!outline_check(viewer, solid, &descent->outline, &error)) viewer_report(viewer, &error);
         if (viewer->script == 1)
-            descent->vertex_error = chunk_ground_error(descent->ground, descent->frame, stage);
+            descent->vertex_error = chunk_ground_error(descent->ground, descent->frame, view);
     }
-    stage_draw_sky(stage);
+    view_draw_sky(view);
 }
 
 static void show_length(const char *label, double metres, const char *per) {
@@ -215,17 +215,18 @@ static void show_length(const char *label, double metres, const char *per) {
 
 static void show_descent_panel(void *state, Viewer *viewer) {
     Descent *descent = state;
-    Pilot *pilot = &descent->pilot;
+    Controller *controller = &descent->controller;
     const GullyLodFrame *frame = descent->frame;
     if (!frame) return;
-    const GullyVec3 eye = viewer->stage.camera.eye;
+    const GullyVec3 eye = viewer->view.camera.eye;
     const int32_t level = gully_lod_chunk_at(descent->lod, eye)->chunk.level;
-    if (ui_button("Descend from orbit", 1, pilot->mode == PILOT_DESCENDING))
-        pilot_follow_path(pilot, 0);
-    double progress = pilot->progress;
-    if (ui_slider("flight", &progress, 0, 1, false, "%.2f")) pilot_follow_path(pilot, progress);
+    if (ui_button("Descend from orbit", 1, controller->mode == MOVE_DESCENDING))
+        controller_follow_path(controller, 0);
+    double progress = controller->progress;
+    if (ui_slider("flight", &progress, 0, 1, false, "%.2f"))
+        controller_follow_path(controller, progress);
     show_length("altitude", descent->altitude, "");
-    show_length("speed", pilot->speed, "/s");
+    show_length("speed", controller->speed, "/s");
     ui_value("place", "%.4f, %.4f", gully_latitude(eye), gully_longitude(eye));
     show_length("cells below", gully_chunk_spacing(descent->seen.radius, level), "");
     ui_value("patches", "%d drawn, %d loading", descent->drawn, frame->pending);
@@ -240,15 +241,15 @@ static void describe_descent(void *state, cJSON *object) {
     static const char *const modes[] = {"descending", "flying", "walking"};
     const Descent *descent = state;
     if (!descent->frame) return;
-    const Walker *body = &descent->pilot.body;
-    cJSON_AddStringToObject(object, "mode", modes[descent->pilot.mode]);
-    walker_describe(body, descent->pilot.mode == PILOT_WALKING ? &descent->solid : &descent->seen,
-                    object);
+    const Walker *body = &descent->controller.body;
+    cJSON_AddStringToObject(object, "mode", modes[descent->controller.mode]);
+    walker_describe(
+        body, descent->controller.mode == MOVE_WALKING ? &descent->solid : &descent->seen, object);
     const struct {
         const char *name;
         double value;
     } numbers[] = {{"altitude", descent->altitude},
-                   {"speed", descent->pilot.speed},
+                   {"speed", descent->controller.speed},
                    {"chunk_level", gully_lod_chunk_at(descent->lod, body->feet)->chunk.level},
                    {"patches_drawn", descent->drawn},
                    {"patches", descent->frame->patch_count},

@@ -33,9 +33,9 @@ static double leaning(const Floor *floor, double distance) {
     return floor->radius > 0 ? 1.15 * nearness * nearness : 0;
 }
 
-static void frame_afresh(Orbit *orbit, const Floor *floor, const Options *options) {
-    const bool flat = floor->radius == 0, first = orbit->planet->framings == 1;
-    orbit->framing = orbit->planet->framings;
+static void reframe(Orbit *orbit, const Floor *floor, const Options *options) {
+    const bool flat = floor->radius == 0, first = orbit->planet->reframe_count == 1;
+    orbit->framing = orbit->planet->reframe_count;
     orbit->distance = flat ? PLANE_DISTANCE : GLOBE_DISTANCE;
     orbit->tilt = flat ? PLANE_TILT : 0;
     if (first && !isnan(options->distance)) orbit->distance = options->distance;
@@ -70,7 +70,7 @@ static bool steer(Orbit *orbit, const Floor *floor, const Viewer *viewer) {
                             input_axis(input, GLFW_KEY_UP, GLFW_KEY_DOWN) * by_keys};
     const double *panning = floor->radius > 0 ? input->drag : input->slide;
     const double *turning = floor->radius > 0 ? input->slide : input->drag;
-    const double metres = fmin(orbit->distance, 4) * size / viewer->stage.camera.focal;
+    const double metres = fmin(orbit->distance, 4) * size / viewer->view.camera.focal;
     pan(orbit->planet, floor, -(panning[0] + keys[0]) * metres, (panning[1] + keys[1]) * metres);
     turn(orbit->planet, floor, -turning[0] * RADIANS_PER_PIXEL);
     const double lean = leaning(floor, orbit->distance);
@@ -80,7 +80,7 @@ static bool steer(Orbit *orbit, const Floor *floor, const Viewer *viewer) {
 
     const double notches =
         input->scroll + input_axis(input, GLFW_KEY_EQUAL, GLFW_KEY_MINUS) * 8 * input->seconds;
-    const double nearest = fmin(3 * viewer->stage.cell / size, 0.1);
+    const double nearest = fmin(3 * viewer->view.cell / size, 0.1);
     if (notches != 0)
         orbit->wanted_distance =
             gully_clamp(orbit->wanted_distance * pow(ZOOM_PER_NOTCH, notches), nearest, FURTHEST);
@@ -100,16 +100,15 @@ static void follow_script(Orbit *orbit, const Floor *floor, double script) {
     if (floor->radius > 0) planet->focus = turn_about(planet->focus, gully_vec3(0, 0, 1), angle);
 }
 
-static void place_camera(Orbit *orbit, const Floor *floor, Stage *stage) {
+static void place_camera(Orbit *orbit, const Floor *floor, View *view) {
     const Planet *planet = orbit->planet;
     const double size = planet_size(planet), range = orbit->distance * size;
     const double tilt =
         gully_clamp(orbit->tilt + leaning(floor, orbit->distance), 0, STEEPEST_TILT);
     const GullyVec3 up = floor_up(floor, planet->focus);
-    /* From afar the eye does not ride over every hill. */
-    const double ground = floor->at(floor->user, planet->focus).height,
-                 shore = stage->tinting.shore;
-    const double nearness = fmax(1 - range / (10 * stage->tinting.relief * stage->lift), 0);
+    /* From afar the target ignores the ground's height, so that the view does not bob. */
+    const double ground = floor->at(floor->user, planet->focus).height, shore = view->tinting.shore;
+    const double nearness = fmax(1 - range / (10 * view->tinting.relief * view->z_scale), 0);
     orbit->target = floor_raise(floor, planet->focus, shore + (ground - shore) * nearness);
 
     const GullyVec3 back =
@@ -118,27 +117,27 @@ static void place_camera(Orbit *orbit, const Floor *floor, Stage *stage) {
     const double clearance = floor_level(floor, eye) - floor->at(floor->user, eye).height;
     if (clearance < range / 10)
         eye = gully_add_scaled(eye, floor_up(floor, eye), range / 10 - clearance);
-    /* A plane's near side looms, so the eye aims under its middle to keep it in the frame. */
+    /* The eye aims under a plane's middle, to keep its near side in the frame. */
     const double dip = floor->radius > 0 ? 0 : 0.07 * range;
-    camera_aim(&stage->camera, eye, gully_sub(gully_add_scaled(orbit->target, up, -dip), eye),
+    camera_aim(&view->camera, eye, gully_sub(gully_add_scaled(orbit->target, up, -dip), eye),
                gully_add(planet->heading, up));
-    stage->camera.near = fmax(range / 50, (floor_level(floor, eye) - model_top(planet->model)) / 2);
-    stage->camera.far = range + 3 * size + 2 * fabs(model_top(planet->model));
+    view->camera.near = fmax(range / 50, (floor_level(floor, eye) - model_top(planet->model)) / 2);
+    view->camera.far = range + 3 * size + 2 * fabs(model_top(planet->model));
 }
 
 static bool update_orbit(void *state, Viewer *viewer) {
     Orbit *orbit = state;
     Planet *planet = orbit->planet;
-    Stage *stage = &viewer->stage;
-    model_set_stage(planet->model, &viewer->look, stage);
+    View *view = &viewer->view;
+    model_set_view(planet->model, &viewer->appearance, view);
     const Floor floor = model_floor(planet->model);
-    if (orbit->framing != planet->framings) frame_afresh(orbit, &floor, &viewer->app->options);
+    if (orbit->framing != planet->reframe_count) reframe(orbit, &floor, &viewer->app->options);
     if (viewer->script >= 0) follow_script(orbit, &floor, viewer->script);
     const bool moving = steer(orbit, &floor, viewer);
-    place_camera(orbit, &floor, stage);
+    place_camera(orbit, &floor, view);
     planet->slack = fmin(0.15 * orbit->distance, 0.4) * planet_size(planet);
-    stage->outdoors = 0;
-    stage_place_sun(stage, &viewer->look, floor_up(&floor, planet->focus), planet->heading);
+    view->outdoors = 0;
+    view_place_sun(view, &viewer->appearance, floor_up(&floor, planet->focus), planet->heading);
     return moving;
 }
 

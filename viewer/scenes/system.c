@@ -117,7 +117,7 @@ static bool take_bodies(System *system, GullyError *error) {
         body->model = model_create(body->snapshot, error);
         body->snapshot = NULL;
         system->loaded = body->model != NULL;
-        while (body->model && !model_upload(body->model, &(Traffic){0})) {
+        while (body->model && !model_upload(body->model, &(UploadStats){0})) {
         }
     }
     return system->loaded;
@@ -137,36 +137,36 @@ static void visit(System *system, int32_t index) {
     app->next_scene = app->scenes[0];
 }
 
-static void place_camera(const System *system, Stage *stage, double script) {
+static void place_camera(const System *system, View *view, double script) {
     const double span = FIRST_ORBIT + ORBIT_GAP * gully_maxi(system->count - 1, 5);
-    const double free_width = 2 * (stage->camera.width - stage->camera.axis);
+    const double free_width = 2 * (view->camera.width - view->camera.axis);
     const double swing = script >= 0 ? 0.3 * (script - 1) : 0;
     const GullyVec3 up = gully_vec3(0, 0, 1), target = gully_vec3(0.46 * span, -0.03 * span, 0);
     const GullyVec3 back = turn_about(gully_vec3(0, -1.9 * span, 2.7 * span), up, swing);
-    camera_aim(&stage->camera, gully_add(target, back), gully_scale(back, -1), up);
-    stage->camera.focal = fmin(3.3 * stage->camera.height, 2.65 * free_width);
-    stage->camera.near = span / 2;
-    stage->camera.far = 6 * span;
+    camera_aim(&view->camera, gully_add(target, back), gully_scale(back, -1), up);
+    view->camera.focal = fmin(3.3 * view->camera.height, 2.65 * free_width);
+    view->camera.near = span / 2;
+    view->camera.far = 6 * span;
 }
 
 static bool update_system(void *state, Viewer *viewer) {
     System *system = state;
-    Stage *stage = &viewer->stage;
+    View *view = &viewer->view;
     GullyError error;
     if (system->task && (viewer->script >= 0 || task_done(system->task)) &&
         !take_bodies(system, &error))
         viewer_report(viewer, &error);
-    place_camera(system, stage, viewer->script);
-    stage->radius = stage->lift = stage->outdoors = 1;
-    stage->tinting = (GullyTinting){.relief = 1, .depth = 1};
-    stage->atmosphere = 0;
-    stage->sun = gully_scale(stage->camera.forward, -1);
+    place_camera(system, view, viewer->script);
+    view->radius = view->z_scale = view->outdoors = 1;
+    view->tinting = (GullyTinting){.relief = 1, .depth = 1};
+    view->atmosphere = 0;
+    view->sun = gully_scale(view->camera.forward, -1);
 
     const Input *input = &viewer->input;
     system->hovered = -1;
     for (int32_t k = 0; k < system->count && viewer->script < 0; k++) {
         double disc[3];
-        if (find_disc(&system->bodies[k], &stage->camera, disc) &&
+        if (find_disc(&system->bodies[k], &view->camera, disc) &&
             hypot(input->cursor[0] - disc[0], input->cursor[1] - disc[1]) < disc[2])
             system->hovered = k;
     }
@@ -175,44 +175,43 @@ static bool update_system(void *state, Viewer *viewer) {
 }
 
 /* A body is drawn in its own metres and its own turning frame, with the camera carried there. */
-static Stage stage_for(Body *body, const Viewer *viewer) {
-    Stage stage = viewer->stage;
-    Camera *camera = &stage.camera;
-    model_set_stage(body->model, &viewer->look, &stage);
+static View view_for(Body *body, const Viewer *viewer) {
+    View view = viewer->view;
+    Camera *camera = &view.camera;
+    model_set_view(body->model, &viewer->appearance, &view);
 
-    stage.palette = &body->recipe.colours;
-    const double metres = stage.radius / body->size;
+    view.palette = &body->recipe.colours;
+    const double metres = view.radius / body->size;
     camera->eye = gully_scale(gully_sub(camera->eye, body->centre), metres);
     camera->near *= metres;
     camera->far *= metres;
     /* The light leans towards the eye, or half of each would be dark. */
-    stage.sun = gully_unit(
+    view.sun = gully_unit(
         gully_add_scaled(gully_unit(gully_scale(body->centre, -1)), camera->forward, -0.8));
-    const double spin = gully_longitude(body->model->snapshot->sight) * GULLY_PI / 180 +
-                        GULLY_PI / 2 - SPIN * stage.time;
-    GullyVec3 *vectors[] = {&camera->eye, &camera->forward, &camera->right, &camera->up,
-                            &stage.sun};
+    const double spin = gully_longitude(body->model->snapshot->landmark) * GULLY_PI / 180 +
+                        GULLY_PI / 2 - SPIN * view.time;
+    GullyVec3 *vectors[] = {&camera->eye, &camera->forward, &camera->right, &camera->up, &view.sun};
     for (size_t k = 0; k < GULLY_COUNT(vectors); k++)
         *vectors[k] = turn_about(turn_about(*vectors[k], gully_vec3(1, 0, 0), 0.45),
                                  gully_vec3(0, 0, 1), spin);
-    return stage;
+    return view;
 }
 
 static void draw_body(System *system, int32_t index, Viewer *viewer) {
     Body *body = &system->bodies[index];
     double disc[3];
-    if (!find_disc(body, &viewer->stage.camera, disc)) return;
-    const Stage stage = stage_for(body, viewer);
+    if (!find_disc(body, &viewer->view.camera, disc)) return;
+    const View view = view_for(body, viewer);
     const double reach = 1.5 * disc[2];
-    stage_apply(&stage);
+    view_apply(&view);
     glEnable(GL_SCISSOR_TEST);
-    glScissor((GLint)(disc[0] - reach), (GLint)(stage.camera.height - disc[1] - reach),
+    glScissor((GLint)(disc[0] - reach), (GLint)(view.camera.height - disc[1] - reach),
               (GLsizei)(2 * reach), (GLsizei)(2 * reach));
     GullyError error;
-    if (!painter_draw(system->app->planet.painter, body->model, &stage,
-                      &(Paint){.triangle = fmin(viewer->look.triangle, 5)}, &error))
+    if (!renderer_draw(system->app->planet.renderer, body->model, &view,
+                       &(DrawOptions){.triangle = fmin(viewer->appearance.triangle, 5)}, &error))
         viewer_report(viewer, &error);
-    stage_draw_halo(&stage);
+    view_draw_halo(&view);
     glDisable(GL_SCISSOR_TEST);
     if (index == system->hovered) ui_mark_ring(disc[0], disc[1], 1.2 * disc[2]);
     ui_mark_text(disc[0], disc[1] + 1.1 * disc[2] + 0.8 * ui_em(), body->name,
@@ -221,9 +220,9 @@ static void draw_body(System *system, int32_t index, Viewer *viewer) {
 
 static void draw_system(void *state, Viewer *viewer) {
     System *system = state;
-    stage_draw_sky(&viewer->stage);
+    view_draw_sky(&viewer->view);
     program_vec3(system->backdrop, "u_orbits", gully_vec3(FIRST_ORBIT, ORBIT_GAP, system->count));
-    stage_draw_over_sky(&viewer->stage, system->backdrop);
+    view_draw_over_sky(&viewer->view, system->backdrop);
     for (int32_t k = system->count - 1; k >= 0 && system->loaded; k--) draw_body(system, k, viewer);
 }
 
@@ -246,7 +245,7 @@ static void describe_system(void *state, cJSON *object) {
     cJSON *planets = cJSON_AddArrayToObject(object, "planets");
     for (int32_t k = 0; k < system->count && system->loaded; k++) {
         double disc[3] = {0};
-        find_disc(&system->bodies[k], &system->app->viewer.stage.camera, disc);
+        find_disc(&system->bodies[k], &system->app->viewer.view.camera, disc);
         cJSON *planet = cJSON_CreateObject();
         cJSON_AddStringToObject(planet, "name", system->bodies[k].name);
         cJSON_AddNumberToObject(planet, "column", round(disc[0]));

@@ -1,9 +1,9 @@
 /* On foot, from the planet's focus. */
 #include "viewer/app.h"
 #include "viewer/ui/widgets.h"
-#include "viewer/vantage.h"
+#include "viewer/viewpoint.h"
 
-/* Where cells are far wider than a person, the walker is a giant, with something to see. */
+/* The walker grows with the cells, so that a coarse grid still looks like a landscape. */
 #define STATURE_CELLS 0.5
 #define SIGHT_RELIEFS 7.0
 #define LEAST_STATURE_CELLS 0.02
@@ -40,9 +40,9 @@ static void stride(Walk *walk, const Floor *floor, int key, double from, double 
 static double fitting_stature(const Viewer *viewer) {
     const App *app = viewer->app;
     if (!isnan(app->options.stature)) return app->options.stature;
-    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-        if (dressed->state && dressed->dressing->stature) return dressed->dressing->stature(viewer);
-    return fmin(fmax(STATURE_CELLS * viewer->stage.cell, HUMAN_STATURE),
+    for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++)
+        if (slot->state && slot->decoration->stature) return slot->decoration->stature(viewer);
+    return fmin(fmax(STATURE_CELLS * viewer->view.cell, HUMAN_STATURE),
                 planet_size(&app->planet) / 15);
 }
 
@@ -50,29 +50,30 @@ static void place_walker(Walk *walk, const Floor *floor, const Viewer *viewer) {
     const Planet *planet = walk->planet;
     walk->fitting = fitting_stature(viewer);
     walk->walker = walker_place(floor, planet->focus, planet->heading, walk->fitting);
-    const double sight = fmin(SIGHT_RELIEFS * viewer->stage.tinting.relief * viewer->stage.lift,
+    const double sight = fmin(SIGHT_RELIEFS * viewer->view.tinting.relief * viewer->view.z_scale,
                               planet_size(planet) / 2);
     if (planet->slack > 0)
-        walker_find_vantage(&walk->walker, floor, planet->slack, sight, viewer->terrain->sea_level);
-    /* A scripted walk ends at the vantage, unless its start was given. */
+        walker_find_viewpoint(&walk->walker, floor, planet->slack, sight,
+                              viewer->terrain->sea_level);
+    /* A scripted walk ends at the viewpoint, unless its start was given. */
     if (planet->slack > 0 && viewer->script >= 0) stride(walk, floor, GLFW_KEY_S, 0, 1);
     walk->walker.travelled = 0;
     /* From high on a small planet, the horizon lies well below level. */
-    const double altitude = floor_level(floor, walk->walker.feet) - viewer->stage.tinting.shore;
+    const double altitude = floor_level(floor, walk->walker.feet) - viewer->view.tinting.shore;
     const double dip = floor->radius > 0 ? sqrt(2 * fmax(altitude, 0) / floor->radius) : 0;
     walk->walker.pitch = FIRST_PITCH - fmin(dip, 1) / 2;
     walk->sunward = walk->walker.heading;
-    walk->cell = viewer->stage.cell;
-    walk->framing = planet->framings;
+    walk->cell = viewer->view.cell;
+    walk->framing = planet->reframe_count;
 }
 
 static bool update_walk(void *state, Viewer *viewer) {
     Walk *walk = state;
     Planet *planet = walk->planet;
-    Stage *stage = &viewer->stage;
-    model_set_stage(planet->model, &viewer->look, stage);
+    View *view = &viewer->view;
+    model_set_view(planet->model, &viewer->appearance, view);
     const Floor floor = model_floor(planet->model);
-    if (walk->framing != planet->framings || walk->cell != stage->cell ||
+    if (walk->framing != planet->reframe_count || walk->cell != view->cell ||
         walk->fitting != fitting_stature(viewer))
         place_walker(walk, &floor, viewer);
     if (viewer->script >= 0)
@@ -87,12 +88,13 @@ static bool update_walk(void *state, Viewer *viewer) {
     planet->heading = walk->walker.heading;
     planet->slack = 0;
     walk->sunward = level_with(walk->sunward, up);
-    walker_aim(&walk->walker, &floor, &stage->camera);
-    stage->camera.far = 2 * (planet_size(planet) + fabs(model_top(planet->model)));
-    stage->camera.focal *= WIDE_ANGLE;
-    stage->outdoors = 1;
-    stage_place_sun(stage, &viewer->look, up, walk->sunward);
-    /* Waves and clouds alone are not worth all of a software renderer's cores. */
+    walker_aim(&walk->walker, &floor, &view->camera);
+    view->camera.far = 2 * (planet_size(planet) + fabs(model_top(planet->model)));
+    view->camera.focal *= WIDE_ANGLE;
+    view->outdoors = 1;
+    view_place_sun(view, &viewer->appearance, up, walk->sunward);
+    /* A software renderer does not redraw just for waves and clouds, which would take every core.
+     */
     bool moving = !viewer->app->window.software || !walk->walker.grounded;
     for (int32_t key = 0; key <= GLFW_KEY_LAST; key++) moving |= viewer->input.held[key];
     return moving;
@@ -104,11 +106,11 @@ static void draw_walk(void *state, Viewer *viewer) {
     planet_draw(
         planet, viewer, walk->walker.feet,
         fmin(SHADOW_STATURES * fmax(walk->walker.stature, walk->cell / 20), planet_size(planet)));
-    if (!planet->engine.shower) return;
-    const Brief *brief = &planet->engine.brief;
-    const double drops = brief->full_speed ? GULLY_MAX_LIVE_DROPS : brief->live_drops;
+    if (!planet->engine.rain) return;
+    const JobConfig *config = &planet->engine.config;
+    const double drops = config->full_speed ? GULLY_MAX_LIVE_DROPS : config->live_drops;
     drops_draw_nearby(planet->drops, (int32_t)(60 * pow(log10(1 + drops), 3)), walk->walker.stature,
-                      &viewer->stage);
+                      &viewer->view);
 }
 
 static void show_walk_panel(void *state, Viewer *viewer) {

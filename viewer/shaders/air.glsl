@@ -1,10 +1,10 @@
 // Sunlight through the planet's air, by single scattering, and the way from light to pixels.
-#include "stage.glsl"
+#include "view.glsl"
 
 const vec3 SUNLIGHT = vec3(1.62, 1.55, 1.45);
 const vec3 AIR_DEPTH = vec3(0.030, 0.072, 0.175); // optical depth, straight up from the shore
 const vec3 GALACTIC_POLE = vec3(0.28, 0.62, 0.733);
-const float FLAT_AIR_RADIUS = 40.0; // as in viewer/gfx/stage.c
+const float FLAT_AIR_RADIUS = 40.0; // as in viewer/gfx/view.c
 const float AIR_TOP = 7.0; // scale heights
 
 // The air towards the sun from `height` scale heights, as a multiple of AIR_DEPTH: Chapman's

@@ -1,11 +1,6 @@
 // The geometry of charted surfaces; see viewer/gfx/patches.c.
 #include "water_level.glsl"
 
-#ifdef VERTEX
-#define VARYING out
-#else
-#define VARYING in
-#endif
 VARYING vec3 v_place, v_along_i, v_along_j; // metres for a step of one cell
 VARYING vec2 v_cell;
 VARYING float v_wall;

@@ -1,5 +1,5 @@
 // Streaks of water, each from a tail to a head. With NEARBY, the rain round a walker.
-#include "stage.glsl"
+#include "view.glsl"
 
 #ifdef VERTEX
 uniform float u_width; // pixels

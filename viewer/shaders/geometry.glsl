@@ -1,4 +1,4 @@
-// All that a dressing's cover may use: Ground, grain, field_at and field_nearest.
+// All that a decoration's cover may use: Ground, noise, field_at and field_nearest.
 #include "light.glsl"
 #include "water_level.glsl"
 #if MESH

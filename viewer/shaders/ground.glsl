@@ -1,11 +1,11 @@
-// The viewer's terrain. viewer/gfx/painter.c defines the switches, and COVER for the dressings.
+// The viewer's terrain. viewer/gfx/renderer.c defines the switches, and COVER for the decorations.
 #include "geometry.glsl"
 #ifdef FRAGMENT
 #if !SHADED
 void main() {}
 #else
 
-const int RAMP_STOPS = 7, SCALE_LOGARITHMIC = 1, SCALE_LABELS = 2; // as in viewer/gfx/painter.h
+const int RAMP_STOPS = 7, SCALE_LOGARITHMIC = 1, SCALE_LABELS = 2; // as in viewer/gfx/renderer.h
 
 uniform float u_least_depth;
 uniform vec2 u_lines; // whether to show the wireframe, and the borders
@@ -35,12 +35,12 @@ vec3 tint(float height) {
 // The side of the block that a plane stands on: water, soil, then strata.
 vec3 wall(float height, vec3 normal) {
     float level = u_eye.z + v_place.z, size = u_air_radius / FLAT_AIR_RADIUS;
-    float under = (lifted(height) - level) / size;
+    float under = (scaled_height(height) - level) / size;
     float band = (level + 0.35 * under * size) / size * 260.0;
     vec3 rock = mix(vec3(0.16, 0.11, 0.075), vec3(0.27, 0.20, 0.14),
                     0.5 + 0.3 * sin(band) + 0.2 * sin(band * 2.3 + 1.0));
     vec3 albedo = mix(vec3(0.07, 0.05, 0.03), rock, smoothstep(0.0, 0.004, under));
-    if (under < 0.0 && level < u_shore) albedo = palette((level - u_shore) / u_lift / u_depth, 0.0);
+    if (under < 0.0 && level < u_shore) albedo = palette((level - u_shore) / u_z_scale / u_depth, 0.0);
     return albedo * (0.35 + 0.9 * max(dot(normal, u_sun), 0.0));
 }
 
@@ -62,7 +62,7 @@ void main() {
 #if WATERS
     float lake = field_exactly(u_lakes), in_lake = wetness(lake);
     float pixel = length(v_place) / u_focal / u_cell;
-    vec3 wander = grain(v_place, int(0.5 * log2(u_cell * 16.0 * 12.0) + 1.0)).xyz * 0.12;
+    vec3 wander = noise_at(v_place, int(0.5 * log2(u_cell * 16.0 * 12.0) + 1.0)).xyz * 0.12;
     float river = river_cover(wander - up * dot(wander, up), pixel);
     if (wet < 0.5) depth = (0.22 + 0.5 * max(lake, 0.0) / u_relief) * u_depth;
     wet = max(wet, max(in_lake, river));
@@ -74,7 +74,7 @@ void main() {
     vec3 radiance = vec3(0.0);
     if (wet < 1.0 || TINTED == 1) {
         Ground ground = ground_at(v_place, up, relief.height, relief.gradient);
-        ground.occlusion = clamp(1.0 - 1.1 * relief.hollow * max(u_lift, u_slope_gain), 0.4, 1.25);
+        ground.occlusion = clamp(1.0 - 1.1 * relief.hollow * max(u_z_scale, u_slope_gain), 0.4, 1.25);
 #ifdef COVER
         COVER(ground)
 #endif

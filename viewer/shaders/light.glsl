@@ -1,7 +1,7 @@
 // The look of land and water, for any fragment shader. Software renderers run both sides of every
 // branch, so these switches leave work out:
-//   NO_SHADOWS  where the stage has none
-//   AFAR        where stage_closeness is 0
+//   NO_SHADOWS  where the view has none
+//   AFAR        where view_closeness is 0
 //   VERTEX_AIR  where triangles are small; the vertex shader then calls pass_air
 #include "air.glsl"
 
@@ -35,11 +35,11 @@ void pass_air(vec3 place) {
 centroid in vec3 v_glow, v_clarity, v_sunlight;
 vec3 sunlight_at(vec3 up, float height) { return v_sunlight; }
 #else
-vec3 sunlight_at(vec3 up, float height) { return sunlight_over(up, lifted(height) - u_shore); }
+vec3 sunlight_at(vec3 up, float height) { return sunlight_over(up, scaled_height(height) - u_shore); }
 #endif
 
 uniform sampler2D u_palette;
-uniform sampler3D u_grain;
+uniform sampler3D u_noise;
 uniform sampler2DShadow u_shadow;
 
 const float PALETTE_STEEPEST = 2.0; // as in gully/picture.h
@@ -53,13 +53,13 @@ struct Ground {
     vec3 albedo; // linear
 };
 
-float grain_period(int octave) { return exp2(float(2 * octave - 4)); }
+float noise_period(int octave) { return exp2(float(2 * octave - 4)); }
 
 // Noise that stays put as the eye moves: a gradient and a value, each from -1 to 1.
-vec4 grain(vec3 place, int octave) {
-    int known = clamp(octave, 0, GRAIN_OCTAVES - 1);
-    vec3 at = u_grain_origin[known].xyz + place / grain_period(known);
-    return textureLod(u_grain, at, 0.0) * 2.0 - 1.0;
+vec4 noise_at(vec3 place, int octave) {
+    int known = clamp(octave, 0, NOISE_OCTAVES - 1);
+    vec3 at = u_noise_origin[known].xyz + place / noise_period(known);
+    return textureLod(u_noise, at, 0.0) * 2.0 - 1.0;
 }
 
 // The octave, with its fraction, whose smallest features span about two pixels.
@@ -80,18 +80,18 @@ vec3 palette(float level, float slope) {
 
 // `gradient` is the true rise per metre, along the surface.
 Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
-    float finest = finest_octave(place, normalize(up - gradient * u_lift));
+    float finest = finest_octave(place, normalize(up - gradient * u_z_scale));
     float fade = fract(finest), invented = 0.0;
     float size = u_radius > 0.0 ? u_radius : u_air_radius / FLAT_AIR_RADIUS;
-    float mottle = grain(place, int(0.5 * log2(size * 16.0))).w * 0.7;
+    float mottle = noise_at(place, int(0.5 * log2(size * 16.0))).w * 0.7;
     vec3 bumps = vec3(0.0);
 #ifndef AFAR
     vec4 weights = vec4(1.0 - fade, 1.0, 1.0, fade) * u_closeness;
     for (int k = 0; k < 4; k++) {
         int octave = int(finest) + k + 1;
-        vec4 noise = grain(place, octave) * weights[k];
+        vec4 noise = noise_at(place, octave) * weights[k];
         // Bumps larger than a cell would pass for the terrain's own.
-        float fine = falling(6.0, 30.0, grain_period(octave) / max(u_cell, 1e-6));
+        float fine = falling(6.0, 30.0, noise_period(octave) / max(u_cell, 1e-6));
         bumps += noise.xyz * fine;
         invented += noise.w * fine;
         mottle += noise.w;
@@ -109,7 +109,7 @@ Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
     ground.slope = steepness * (1.0 + 0.5 * outcrop);
     // From afar, slopes are shaded as steep as they are coloured, or a planet would look smooth.
     float afar = smoothstep(0.02, 0.25, length(place) / u_focal / max(u_cell, 1e-6));
-    float gain = mix(u_lift, max(u_lift, u_slope_gain), afar);
+    float gain = mix(u_z_scale, max(u_z_scale, u_slope_gain), afar);
     float roughness = 0.17 + 0.36 * smoothstep(0.4, 1.2, ground.slope);
     ground.normal = normalize(up - gradient * gain - bumps * roughness);
     float level = max(height - u_shore, 0.0) / u_relief;
@@ -171,8 +171,8 @@ vec3 light_water(vec3 place, vec3 up, float depth) {
         for (int k = 0; k < 3; k++) {
             int octave = int(finest) + k + 1;
             // Drifting through the noise along the vertical makes it heave in place.
-            vec3 drift = vec3(0.6, 0.5, 0.62) * u_time * grain_period(octave) / 30.0;
-            waves += grain(place + drift, octave) * weights[k] * ripples;
+            vec3 drift = vec3(0.6, 0.5, 0.62) * u_time * noise_period(octave) / 30.0;
+            waves += noise_at(place + drift, octave) * weights[k] * ripples;
         }
     }
 #endif

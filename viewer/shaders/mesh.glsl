@@ -1,11 +1,6 @@
 // The geometry of Delaunay surfaces. Each pixel knows its triangle's corners, to read fields by.
 #include "water_level.glsl"
 
-#ifdef VERTEX
-#define VARYING out
-#else
-#define VARYING in
-#endif
 VARYING vec3 v_place, v_shares;
 VARYING vec3 v_from[3]; // cells from each corner
 flat VARYING ivec3 v_corners;

@@ -7,7 +7,7 @@
 const int SPOKES = 96, RINGS_BELOW = 32, RINGS_THROUGH = 32, RINGS_BEYOND = 48;
 const float PI = 3.14159265;
 
-uniform sampler3D u_grain;
+uniform sampler3D u_noise;
 out vec3 v_colour;
 
 // Radians from straight down.
@@ -21,7 +21,7 @@ float ring_angle(int ring, float eye, float horizon) {
 }
 
 vec3 galaxy(vec3 ray) {
-    float across = dot(ray, GALACTIC_POLE), dust = textureLod(u_grain, ray * 0.16, 0.0).a;
+    float across = dot(ray, GALACTIC_POLE), dust = textureLod(u_noise, ray * 0.16, 0.0).a;
     return vec3(0.0002, 0.0003, 0.0009) + exp(-across * across * 14.0) * dust * dust *
                                               mix(vec3(0.001, 0.003, 0.010), vec3(0.007, 0.007, 0.014), dust);
 }

@@ -3,7 +3,7 @@
 #ifdef FRAGMENT
 
 uniform vec3 u_orbits; // the first one's radius, the gap between them, and their number
-uniform sampler3D u_grain;
+uniform sampler3D u_noise;
 out vec4 colour;
 
 const float SUN_RADIUS = 1.35;
@@ -11,9 +11,9 @@ const float SUN_RADIUS = 1.35;
 vec3 sun(vec3 ray) {
     vec3 nearest = (u_eye - ray * dot(u_eye, ray)) / SUN_RADIUS;
     float away = length(nearest), facing = sqrt(max(1.0 - away * away, 0.0));
-    float cells = textureLod(u_grain, (nearest - ray * facing) * 0.6 + u_time * 0.004, 0.0).a;
+    float cells = textureLod(u_noise, (nearest - ray * facing) * 0.6 + u_time * 0.004, 0.0).a;
     vec3 face = mix(vec3(2.0, 0.55, 0.08), vec3(5.0, 2.6, 0.75), facing) * (0.55 + 0.9 * cells);
-    float streamers = textureLod(u_grain, nearest / away * 0.22 + u_time * 0.002, 0.0).a;
+    float streamers = textureLod(u_noise, nearest / away * 0.22 + u_time * 0.002, 0.0).a;
     float beyond = max(away - 1.0, 0.0);
     vec3 corona = vec3(1.0, 0.42, 0.11) * (0.9 * exp(-beyond * (11.0 - 9.0 * streamers)) +
                                            0.10 * exp(-beyond * 1.1));

@@ -21,7 +21,7 @@ float drawn_height(ivec3 texel) {
 #else
     if (u_pass != PASS_SEABED) height = u_pass == PASS_SEA ? u_sea_level : max(height, u_sea_level);
 #endif
-    return lifted(height);
+    return scaled_height(height);
 }
 #endif
 

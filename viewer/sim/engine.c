@@ -2,19 +2,19 @@
 #include <gully/export.h>
 #include <string.h>
 
-/* While a slider is dragged, builds that are quicker than this run to their end, and so show. */
-#define PATIENCE_SECONDS 0.5
+/* A build is not cancelled before this, so that quick ones show while a slider is dragged. */
+#define QUICK_BUILD_SECONDS 0.5
 /* The terrain, its first heights, a snapshot of both on screen and the next, and their textures. */
 #define BYTES_PER_VERTEX 40.0
 #define WATER_BYTES_PER_VERTEX 70.0
 
-/* While a job runs, only its thread touches the part from `brief` on. */
-typedef struct Workshop {
+/* While a job runs, only its thread touches the part from `config` on. */
+typedef struct Worker {
     Task *task;
     double started;
-    uint64_t showers;
+    uint64_t rains;
 
-    Brief brief;
+    JobConfig config;
     Job job;
     GullyTerrain *terrain;
     float *before;
@@ -23,210 +23,207 @@ typedef struct Workshop {
     GullyNotes notes;
     Snapshot *snapshot;
     bool changed;
-} Workshop;
+} Worker;
 
 static size_t height_bytes(const GullyTerrain *terrain) {
     return terrain->surface->vertex_count * sizeof(float);
 }
 
-static GullyTerrain *make_terrain(Workshop *shop, const GullyRun *run, GullyError *error) {
-    const Brief *brief = &shop->brief;
-    if (brief->path[0])
-        return gully_terrain_read(brief->path, &brief->import, run, &shop->notes, error);
-    const GullyTerrainSettings *settings = &brief->recipe.terrain;
-    if (!gully_recipe_check(&brief->recipe, error)) return NULL;
+static GullyTerrain *make_terrain(Worker *worker, const GullyRun *run, GullyError *error) {
+    const JobConfig *config = &worker->config;
+    if (config->path[0])
+        return gully_terrain_read(config->path, &config->import, run, &worker->notes, error);
+    const GullyTerrainSettings *settings = &config->recipe.terrain;
+    if (!gully_recipe_check(&config->recipe, error)) return NULL;
     const bool by_level = settings->shape < GULLY_TIN && !settings->columns && !settings->rows;
     const double vertices =
         by_level ? (double)gully_shape_vertices(settings->shape, settings->level) : 0;
     if (!gully_require_memory(vertices * BYTES_PER_VERTEX, "viewing this level", error))
         return NULL;
-    return gully_generate(&brief->recipe, run, error);
+    return gully_generate(&config->recipe, run, error);
 }
 
-static bool build(Workshop *shop, const GullyRun *run, GullyError *error) {
-    GullyTerrain *terrain = make_terrain(shop, run, error);
+static bool build(Worker *worker, const GullyRun *run, GullyError *error) {
+    GullyTerrain *terrain = make_terrain(worker, run, error);
     float *before = terrain ? gully_allocate(1, height_bytes(terrain), error) : NULL;
     if (!before) {
         gully_terrain_destroy(terrain);
         return false;
     }
-    gully_terrain_destroy(shop->terrain);
-    gully_free(shop->before);
-    shop->terrain = terrain;
-    shop->before = memcpy(before, terrain->heights, height_bytes(terrain));
-    shop->relief = gully_terrain_relief(terrain);
+    gully_terrain_destroy(worker->terrain);
+    gully_free(worker->before);
+    worker->terrain = terrain;
+    worker->before = memcpy(before, terrain->heights, height_bytes(terrain));
+    worker->relief = gully_terrain_relief(terrain);
     return true;
 }
 
-static bool save(Workshop *shop, const GullyRun *run, GullyError *error) {
+static bool save(Worker *worker, const GullyRun *run, GullyError *error) {
     for (const char *const *name = gully_hydrology_layer_names; *name; name++)
-        if (gully_terrain_layer(shop->terrain, *name) && shop->showers &&
-            !gully_hydrology_add_layers(shop->terrain, *name, &shop->brief.recipe.erosion.hydrology,
-                                        run, error))
+        if (gully_terrain_layer(worker->terrain, *name) && worker->rains &&
+            !gully_hydrology_add_layers(worker->terrain, *name,
+                                        &worker->config.recipe.erosion.hydrology, run, error))
             return false;
     GullyExport settings = gully_export_defaults();
-    settings.palette = shop->brief.recipe.colours;
-    return gully_export(shop->terrain, shop->brief.save_path, NULL, &settings, run, &shop->notes,
-                        error);
+    settings.palette = worker->config.recipe.colours;
+    return gully_export(worker->terrain, worker->config.save_path, NULL, &settings, run,
+                        &worker->notes, error);
 }
 
 /* The sea can move without a rebuild, which would lose the erosion. */
-static void move_sea(Workshop *shop) {
-    const Brief *brief = &shop->brief;
-    const GullyTerrainSettings *settings = &brief->recipe.terrain;
+static void move_sea(Worker *worker) {
+    const JobConfig *config = &worker->config;
+    const GullyTerrainSettings *settings = &config->recipe.terrain;
     const double generated = settings->sea ? settings->sea_level : -HUGE_VAL;
-    const double level = brief->path[0] ? brief->import.sea_level : generated;
-    if (isnan(level) || level == shop->terrain->sea_level) return;
-    shop->terrain->sea_level = level;
-    gully_terrain_remove_layer(shop->terrain, GULLY_LAYER_SEA);
+    const double level = config->path[0] ? config->import.sea_level : generated;
+    if (isnan(level) || level == worker->terrain->sea_level) return;
+    worker->terrain->sea_level = level;
+    gully_terrain_remove_layer(worker->terrain, GULLY_LAYER_SEA);
 }
 
-static bool change(Workshop *shop, const GullyRun *run, GullyError *error) {
-    const GullyRecipe *recipe = &shop->brief.recipe;
-    if (shop->job != JOB_BUILD && shop->brief.sea_moved) move_sea(shop);
-    switch (shop->job) {
-    case JOB_BUILD: return build(shop, run, error);
+static bool change(Worker *worker, const GullyRun *run, GullyError *error) {
+    const GullyRecipe *recipe = &worker->config.recipe;
+    if (worker->job != JOB_BUILD && worker->config.sea_moved) move_sea(worker);
+    switch (worker->job) {
+    case JOB_BUILD: return build(worker, run, error);
     case JOB_ERODE:
-        return gully_erode(shop->terrain, &recipe->erosion, &recipe->droplets, shop->brief.registry,
-                           run, &shop->ledger, error);
+        return gully_erode(worker->terrain, &recipe->erosion, &recipe->droplets,
+                           worker->config.registry, run, &worker->ledger, error);
     case JOB_RESET:
-        memcpy(shop->terrain->heights, shop->before, height_bytes(shop->terrain));
-        gully_terrain_remove_layer(shop->terrain, GULLY_LAYER_EROSION);
-        gully_terrain_remove_layer(shop->terrain, GULLY_LAYER_DEPOSITION);
+        memcpy(worker->terrain->heights, worker->before, height_bytes(worker->terrain));
+        gully_terrain_remove_layer(worker->terrain, GULLY_LAYER_EROSION);
+        gully_terrain_remove_layer(worker->terrain, GULLY_LAYER_DEPOSITION);
         return true;
     default: return true;
     }
 }
 
-/* Better a terrain without its rivers than none. */
-static bool has_room_for_waters(Workshop *shop) {
+/* If memory is short, the terrain is shown without rivers. */
+static bool has_room_for_waters(Worker *worker) {
     GullyError refusal;
     const double bytes =
-        shop->terrain->surface->vertex_count * (BYTES_PER_VERTEX + WATER_BYTES_PER_VERTEX);
+        worker->terrain->surface->vertex_count * (BYTES_PER_VERTEX + WATER_BYTES_PER_VERTEX);
     if (gully_require_memory(bytes, "showing rivers and lakes", &refusal)) return true;
-    gully_note(&shop->notes, "%s", refusal.message);
+    gully_note(&worker->notes, "%s", refusal.message);
     return false;
 }
 
 static bool work(void *user, const GullyRun *run, GullyError *error) {
-    Workshop *shop = user;
-    if (shop->job == JOB_SAVE) return save(shop, run, error);
-    const bool changed = change(shop, run, error);
-    /* An erosion that was cut short has still left its mark. */
-    shop->changed = changed || shop->job == JOB_ERODE;
-    if (!shop->changed) return false;
+    Worker *worker = user;
+    if (worker->job == JOB_SAVE) return save(worker, run, error);
+    const bool changed = change(worker, run, error);
+    /* A cancelled erosion has still changed the terrain. */
+    worker->changed = changed || worker->job == JOB_ERODE;
+    if (!worker->changed) return false;
 
     /* The screen must match the terrain, so this part cannot be cancelled. */
-    const GullyRun steady = {.threads = run->threads, .isa = run->isa};
-    const GullyHydrologySettings *waters = &shop->brief.recipe.erosion.hydrology;
-    shop->snapshot = snapshot_take(gully_terrain_clone(shop->terrain, error), shop->before,
-                                   shop->brief.waters && has_room_for_waters(shop) ? waters : NULL,
-                                   &steady, error);
-    return changed && shop->snapshot;
+    const GullyRun uncancellable = {.threads = run->threads, .isa = run->isa};
+    const GullyHydrologySettings *waters = &worker->config.recipe.erosion.hydrology;
+    worker->snapshot =
+        snapshot_take(gully_terrain_clone(worker->terrain, error), worker->before,
+                      worker->config.waters && has_room_for_waters(worker) ? waters : NULL,
+                      &uncancellable, error);
+    return changed && worker->snapshot;
 }
 
 bool engine_open(Engine *engine, GullyError *error) {
     engine->job = JOB_NONE;
-    engine->workshop = gully_allocate(1, sizeof(Workshop), error);
-    return engine->workshop != NULL;
+    engine->worker = gully_allocate(1, sizeof(Worker), error);
+    return engine->worker != NULL;
 }
 
 void engine_close(Engine *engine) {
-    Workshop *shop = engine->workshop;
-    if (!shop) return;
+    Worker *worker = engine->worker;
+    if (!worker) return;
     engine_interrupt(engine, true);
     snapshot_destroy(engine_finish(engine).snapshot);
-    gully_terrain_destroy(shop->terrain);
-    gully_free(shop->before);
-    gully_free(shop);
-    engine->workshop = NULL;
+    gully_terrain_destroy(worker->terrain);
+    gully_free(worker->before);
+    gully_free(worker);
+    engine->worker = NULL;
 }
 
-static Job most_urgent(const Engine *engine) {
+static Job next_job(const Engine *engine) {
     Job job = 0;
-    while (job < JOB_NONE && !engine->wishes[job]) job++;
+    while (job < JOB_NONE && !engine->requested[job]) job++;
     return job;
 }
 
-static Task *start_shower(Engine *engine, const GullyRun *run, GullyError *error) {
-    Workshop *shop = engine->workshop;
-    const Brief *brief = &engine->brief;
-    Forecast forecast = {brief->recipe.droplets, brief->live_drops, brief->full_speed,
-                         brief->lock_step, brief->registry};
-    forecast.droplets.seed = gully_random(forecast.droplets.seed, shop->showers++);
-    if (forecast.droplets.relief == 0) forecast.droplets.relief = shop->relief;
-    engine->shower = shower_create(shop->terrain, &forecast, error);
-    return engine->shower ? task_start(shower_run, engine->shower, run, error) : NULL;
+static Task *start_rain(Engine *engine, const GullyRun *run, GullyError *error) {
+    Worker *worker = engine->worker;
+    const JobConfig *config = &engine->config;
+    LiveRainConfig rain = {config->recipe.droplets, config->live_drops, config->full_speed,
+                           config->lock_step, config->registry};
+    rain.droplets.seed = gully_random(rain.droplets.seed, worker->rains++);
+    if (rain.droplets.relief == 0) rain.droplets.relief = worker->relief;
+    engine->rain = live_rain_create(worker->terrain, &rain, error);
+    return engine->rain ? task_start(live_rain_run, engine->rain, run, error) : NULL;
 }
 
 bool engine_start(Engine *engine, const GullyRun *run, GullyError *error) {
-    Workshop *shop = engine->workshop;
-    const Job job = most_urgent(engine);
-    if (shop->task || job == JOB_NONE) return true;
-    engine->wishes[job] = false;
-    if (job != JOB_BUILD && !shop->terrain) return true;
-    if (job != JOB_SAVE && job != JOB_RAIN) engine->wishes[JOB_REFRESH] = false;
+    Worker *worker = engine->worker;
+    const Job job = next_job(engine);
+    if (worker->task || job == JOB_NONE) return true;
+    engine->requested[job] = false;
+    if (job != JOB_BUILD && !worker->terrain) return true;
+    if (job != JOB_SAVE && job != JOB_RAIN) engine->requested[JOB_REFRESH] = false;
 
-    shop->brief = engine->brief;
-    if (job != JOB_SAVE && job != JOB_RAIN) engine->brief.sea_moved = false;
-    shop->job = job;
-    shop->notes.count = 0;
-    shop->ledger = (GullyLedger){0};
-    shop->started = gully_seconds();
-    shop->task =
-        job == JOB_RAIN ? start_shower(engine, run, error) : task_start(work, shop, run, error);
-    if (!shop->task) {
-        shower_destroy(engine->shower);
-        engine->shower = NULL;
+    worker->config = engine->config;
+    if (job != JOB_SAVE && job != JOB_RAIN) engine->config.sea_moved = false;
+    worker->job = job;
+    worker->notes.count = 0;
+    worker->ledger = (GullyLedger){0};
+    worker->started = gully_seconds();
+    worker->task =
+        job == JOB_RAIN ? start_rain(engine, run, error) : task_start(work, worker, run, error);
+    if (!worker->task) {
+        live_rain_destroy(engine->rain);
+        engine->rain = NULL;
         return false;
     }
     engine->job = job;
-    engine->wishes[job] = job == JOB_RAIN;
+    engine->requested[job] = job == JOB_RAIN;
     return true;
 }
 
 void engine_interrupt(Engine *engine, bool force) {
-    const Workshop *shop = engine->workshop;
-    const bool *wishes = engine->wishes;
-    bool pointless = false;
-    if (engine->job == JOB_RAIN) pointless = most_urgent(engine) != JOB_RAIN;
-    if (engine->job == JOB_ERODE) pointless = wishes[JOB_BUILD] || wishes[JOB_RESET];
+    const Worker *worker = engine->worker;
+    const bool *requested = engine->requested;
+    bool obsolete = false;
+    if (engine->job == JOB_RAIN) obsolete = next_job(engine) != JOB_RAIN;
+    if (engine->job == JOB_ERODE) obsolete = requested[JOB_BUILD] || requested[JOB_RESET];
     if (engine->job == JOB_BUILD)
-        pointless = wishes[JOB_BUILD] && gully_seconds() - shop->started > PATIENCE_SECONDS;
-    if (engine->job == JOB_SAVE || !(force || pointless)) return;
-    task_cancel(shop->task);
-    if (engine->shower) shower_stop(engine->shower);
+        obsolete = requested[JOB_BUILD] && gully_seconds() - worker->started > QUICK_BUILD_SECONDS;
+    if (engine->job == JOB_SAVE || !(force || obsolete)) return;
+    task_cancel(worker->task);
+    if (engine->rain) live_rain_stop(engine->rain);
 }
 
 bool engine_job_done(const Engine *engine) {
-    return engine->workshop->task && task_done(engine->workshop->task);
+    return engine->worker->task && task_done(engine->worker->task);
 }
 
 Result engine_finish(Engine *engine) {
-    Workshop *shop = engine->workshop;
-    Result result = {.job = engine->job, .notes = &shop->notes};
-    result.succeeded = task_finish(shop->task, &result.error);
-    result.seconds = gully_seconds() - shop->started;
-    result.snapshot = shop->snapshot;
-    result.changed = shop->changed;
+    Worker *worker = engine->worker;
+    Result result = {.job = engine->job, .notes = &worker->notes};
+    result.succeeded = task_finish(worker->task, &result.error);
+    result.seconds = gully_seconds() - worker->started;
+    result.snapshot = worker->snapshot;
+    result.changed = worker->changed;
     if (result.succeeded && (result.job == JOB_BUILD || result.job == JOB_RESET))
         engine->ledger = (GullyLedger){0};
-    if (result.job == JOB_ERODE) ledger_add(&engine->ledger, &shop->ledger, 1);
+    if (result.job == JOB_ERODE) ledger_add(&engine->ledger, &worker->ledger, 1);
     if (result.job == JOB_RAIN && !result.succeeded && result.error.status != GULLY_CANCELLED)
-        engine->wishes[JOB_RAIN] = false;
-    shower_destroy(engine->shower);
-    engine->shower = NULL;
+        engine->requested[JOB_RAIN] = false;
+    live_rain_destroy(engine->rain);
+    engine->rain = NULL;
     engine->job = JOB_NONE;
-    shop->task = NULL;
-    shop->snapshot = NULL;
-    shop->changed = false;
+    worker->task = NULL;
+    worker->snapshot = NULL;
+    worker->changed = false;
     return result;
 }
 
 double engine_progress(const Engine *engine) {
-    return engine->workshop->task ? task_progress(engine->workshop->task) : 0;
-}
-
-bool engine_idle(const Engine *engine) {
-    return engine->job == JOB_NONE && most_urgent(engine) == JOB_NONE;
+    return engine->worker->task ? task_progress(engine->worker->task) : 0;
 }

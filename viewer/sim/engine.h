@@ -1,8 +1,8 @@
-/* Turns the user's wishes into calls to the library, one at a time, off the main thread. */
+/* Runs the jobs that the user requests, one at a time, off the main thread. */
 #ifndef VIEWER_SIM_ENGINE_H
 #define VIEWER_SIM_ENGINE_H
 
-#include "viewer/sim/shower.h"
+#include "viewer/sim/live_rain.h"
 #include "viewer/sim/snapshot.h"
 #include <gully/io.h>
 #include <gully/recipe.h>
@@ -14,12 +14,12 @@ typedef enum Job {
     JOB_RESET,   /* undo all erosion */
     JOB_ERODE,   /* run the recipe's process once */
     JOB_REFRESH, /* a new snapshot, for a change of sea or waters */
-    JOB_RAIN,    /* lasts as long as it is wished for */
+    JOB_RAIN,    /* lasts as long as it is requested */
     JOB_NONE,
 } Job;
 
 /* All that a job reads. It gets a copy, so the sliders are free to move. */
-typedef struct Brief {
+typedef struct JobConfig {
     GullyRecipe recipe;
     char path[GULLY_PATH_SIZE]; /* a terrain to read, in place of generating one */
     GullyImport import;
@@ -29,15 +29,15 @@ typedef struct Brief {
     bool sea_moved; /* since the last job */
     bool waters;    /* snapshots have rivers and lakes */
     const GullyRegistry *registry;
-} Brief;
+} JobConfig;
 
 typedef struct Engine {
-    Brief brief;
-    bool wishes[JOB_NONE];
+    JobConfig config;
+    bool requested[JOB_NONE];
     Job job;
-    GullyLedger ledger;        /* since the terrain was built or reset */
-    Shower *shower;            /* while the job is JOB_RAIN */
-    struct Workshop *workshop; /* private */
+    GullyLedger ledger;    /* since the terrain was built or reset */
+    LiveRain *rain;        /* while the job is JOB_RAIN */
+    struct Worker *worker; /* private */
 } Engine;
 
 /* What a job left. */
@@ -55,15 +55,14 @@ bool engine_open(Engine *engine, GullyError *error);
 /* Cancels any job but a save, and waits for it. */
 void engine_close(Engine *engine);
 
-/* Starts the most urgent wish, if no job is running. */
+/* Starts the first of the requested jobs, if no job is running. */
 bool engine_start(Engine *engine, const GullyRun *run, GullyError *error);
-/* Cuts short a job that newer wishes have made pointless; `force` cuts short any but a save. Rain
- * that is still wished for then starts again, with the latest settings. */
+/* Cancels a job that newer requests have made obsolete; `force` cancels any but a save. Rain that
+ * is still requested then starts again, with the latest settings. */
 void engine_interrupt(Engine *engine, bool force);
 bool engine_job_done(const Engine *engine);
-/* Waits for the job. Collect the rest of a shower first. */
+/* Waits for the job. If it is rain, collect what is left of it first. */
 Result engine_finish(Engine *engine);
 double engine_progress(const Engine *engine);
-bool engine_idle(const Engine *engine);
 
 #endif

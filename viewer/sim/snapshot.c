@@ -2,11 +2,11 @@
 #include <string.h>
 
 /* Finer charts interpolate their directions, to within a hundredth of a cell. */
-enum { MOST_DIRECTION_CELLS = 512, SIGHT_SAMPLES = 512 };
+enum { MOST_DIRECTION_CELLS = 512, LANDMARK_SAMPLES = 512 };
 
 /* Shares of the relief. */
 #define SHALLOWEST_LAKE 0.002
-#define HIGH_AND_DRY 0.05
+#define DRY_LAND 0.05
 /* Cells. */
 #define NARROWEST_RIVER 0.2
 #define WIDEST_RIVER 0.8
@@ -31,11 +31,11 @@ static bool find_directions(Snapshot *snapshot, GullyError *error) {
 }
 
 /* Of a sample of the vertices, the one with the most rugged land about it. */
-static GullyVec3 find_sight(const GullyTerrain *terrain, double shore) {
+static GullyVec3 find_landmark(const GullyTerrain *terrain, double shore) {
     const GullySurface *surface = terrain->surface;
-    GullyVec3 points[SIGHT_SAMPLES];
-    double rises[SIGHT_SAMPLES];
-    for (uint64_t k = 0; k < SIGHT_SAMPLES; k++) {
+    GullyVec3 points[LANDMARK_SAMPLES];
+    double rises[LANDMARK_SAMPLES];
+    for (uint64_t k = 0; k < LANDMARK_SAMPLES; k++) {
         const uint32_t vertex = (uint32_t)(gully_random(1, k) % surface->vertex_count);
         points[k] = gully_surface_position(surface, vertex);
         const double slope =
@@ -45,14 +45,17 @@ static GullyVec3 find_sight(const GullyTerrain *terrain, double shore) {
     const double reach = surface->radius > 0 ? surface->radius : sqrt(surface->area) / 5;
     int32_t best = 0;
     double best_score = -1;
-    for (int32_t k = 0; k < SIGHT_SAMPLES; k++) {
+    for (int32_t k = 0; k < LANDMARK_SAMPLES; k++) {
         double score = 0;
-        for (int32_t other = 0; other < SIGHT_SAMPLES; other++)
+        for (int32_t other = 0; other < LANDMARK_SAMPLES; other++)
             score += rises[other] *
                      fmax(1 - gully_length(gully_sub(points[k], points[other])) / reach, 0);
-        /* Poles make a poor first sight, as north is then nowhere. */
+        /* A pole is a poor first view, because north is undefined there. */
         if (surface->radius > 0 && fabs(points[k].z) > 0.7 * surface->radius) score /= 4;
-        if (score > best_score) best = k, best_score = score;
+        if (score > best_score) {
+            best = k;
+            best_score = score;
+        }
     }
     return points[best];
 }
@@ -62,7 +65,7 @@ static void find_lakes(Snapshot *snapshot, const GullyDrainage *drainage) {
     const GullyTerrain *terrain = snapshot->terrain;
     const GullySea sea = gully_terrain_sea(terrain);
     const float shallowest = (float)(SHALLOWEST_LAKE * snapshot->tinting.relief);
-    const float dry = (float)(-HIGH_AND_DRY * snapshot->tinting.relief);
+    const float dry = (float)(-DRY_LAND * snapshot->tinting.relief);
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) snapshot->lakes[v] = dry;
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
         const float level = drainage->water[v] - shallowest;
@@ -160,7 +163,7 @@ static bool fill(Snapshot *snapshot, const float *before, const GullyHydrologySe
     GullyTerrain original = *terrain;
     original.heights = original.layers[0].values = snapshot->before;
     snapshot->tinting = gully_tinting(&original);
-    snapshot->sight = find_sight(&original, snapshot->tinting.shore);
+    snapshot->landmark = find_landmark(&original, snapshot->tinting.shore);
 
     if (waters && !find_waters(snapshot, waters, run, error)) return false;
     for (int32_t k = 0; k < terrain->layer_count; k++)

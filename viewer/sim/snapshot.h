@@ -11,7 +11,7 @@ typedef struct Snapshot {
     float *patched; /* the same with its voids filled, to draw them by; NULL without voids */
     GullyTinting tinting;
     GullySummary summaries[GULLY_MAX_LAYERS];
-    GullyVec3 sight; /* a point of the surface with hills round it */
+    GullyVec3 landmark; /* a point of the surface with hills round it */
 
     /* Regular spheres: unit vectors on a grid over the first chart, which has the others' shape. */
     float *directions;

@@ -12,19 +12,20 @@
 #define COMMON_KEYS "|1-4: scenes|H: hide controls|Esc: quit"
 
 static void show_speed(App *app) {
-    const Meter *meter = &app->meter;
-    const FrameCost *recent = &meter->recent;
-    const int32_t count = (int32_t)(meter->frames < GRAPH_FRAMES ? meter->frames : GRAPH_FRAMES);
+    const FrameStats *frame_stats = &app->frame_stats;
+    const FrameCost *recent = &frame_stats->recent;
+    const int32_t count =
+        (int32_t)(frame_stats->frames < GRAPH_FRAMES ? frame_stats->frames : GRAPH_FRAMES);
     double sum = 0;
-    for (int32_t k = 0; k < count; k++) sum += (double)meter->milliseconds[k];
+    for (int32_t k = 0; k < count; k++) sum += (double)frame_stats->milliseconds[k];
     const double mean = count ? sum / count : 0;
     if (count)
         ui_text("%.1f ms a frame, %.0f FPS", mean, 1000 / mean);
     else
         ui_text("The first frame");
-    ui_graph("", meter->milliseconds, GRAPH_FRAMES, (int32_t)(meter->frames % GRAPH_FRAMES),
-             3 * mean);
-    if (!app->planet.engine.shower || recent->simulate <= 0) return;
+    ui_graph("", frame_stats->milliseconds, GRAPH_FRAMES,
+             (int32_t)(frame_stats->frames % GRAPH_FRAMES), 3 * mean);
+    if (!app->planet.engine.rain || recent->simulate <= 0) return;
     const double steps = (double)recent->steps;
     ui_value("steps/s", "%.3g million", steps / recent->whole / 1e6);
     ui_value("in the kernel", "%.3g million", steps / recent->simulate / 1e6);

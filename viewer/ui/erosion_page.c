@@ -53,7 +53,7 @@ static void show_plan(const App *app) {
     GullyDropletPlan plan;
     GullyError error;
     if (gully_droplet_plan(app->viewer.terrain->surface, &app->viewer.recipe->droplets,
-                           app->planet.engine.brief.registry, &app->viewer.run, &plan, &error))
+                           app->planet.engine.config.registry, &app->viewer.run, &plan, &error))
         ui_dim_text("%s, %s, %d thread%s", plan.kernel, gully_isa_names[plan.isa], plan.threads,
                     plan.threads == 1 ? "" : "s");
     else
@@ -72,7 +72,7 @@ void page_erosion(App *app) {
     GullyRecipe *recipe = app->viewer.recipe;
     const GullyRecipe *defaults = &app->panel->defaults;
     ui_fields(&gully_erosion_schema, &recipe->erosion, &defaults->erosion, "process strength");
-    bool changed = show_rule_and_kernel(&recipe->droplets, planet->engine.brief.registry);
+    bool changed = show_rule_and_kernel(&recipe->droplets, planet->engine.config.registry);
     changed |= show_run(&app->viewer.run);
     show_plan(app);
     if (ui_section("Droplets", true))
@@ -84,7 +84,7 @@ void page_erosion(App *app) {
         ui_fields(&gully_erosion_schema, &recipe->erosion, &defaults->erosion, "-process strength");
         if (ui_fields(&gully_hydrology_schema, &recipe->erosion.hydrology,
                       &defaults->erosion.hydrology, NULL))
-            planet_wish(planet, JOB_REFRESH);
+            planet_request(planet, JOB_REFRESH);
     }
     if (ui_section("Ledger", false)) show_ledger(&planet->engine.ledger);
 }

@@ -26,8 +26,8 @@ static void save_recipe(App *app, const char *path) {
 static void open_file(App *app, const char *path) {
     GullyError error;
     if (!gully_has_extension(path, ".ini")) {
-        app->planet.engine.brief.import = gully_import_defaults();
-        app->planet.engine.brief.import.terraces = GULLY_TERRACES_SMOOTH;
+        app->planet.engine.config.import = gully_import_defaults();
+        app->planet.engine.config.import.terraces = GULLY_TERRACES_SMOOTH;
         planet_visit(&app->planet, &app->viewer, NULL, path);
     } else if (gully_recipe_load(path, app->viewer.recipe, &error)) {
         planet_visit(&app->planet, &app->viewer, app->viewer.recipe, NULL);
@@ -42,8 +42,8 @@ void page_files(App *app) {
     ui_tip("The extension picks the format: .gully keeps everything; .tif, .png, .exr and .r16 "
            "hold the heights; .glb, .obj and .ply are meshes.");
     if (ui_button("Save terrain", 1, false) && may_write(app, panel->terrain_path)) {
-        memcpy(app->planet.engine.brief.save_path, panel->terrain_path, GULLY_PATH_SIZE);
-        planet_wish(&app->planet, JOB_SAVE);
+        memcpy(app->planet.engine.config.save_path, panel->terrain_path, GULLY_PATH_SIZE);
+        planet_request(&app->planet, JOB_SAVE);
     }
     ui_separator();
     ui_text_box("recipe", panel->recipe_path, sizeof panel->recipe_path);

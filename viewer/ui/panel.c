@@ -40,8 +40,8 @@ bool panel_busy(Panel *panel) { return preview_busy(panel->preview); }
 static void take_planet_keys(Planet *planet, const bool *pressed) {
     Overlays *overlays = &planet->overlays;
     if (pressed[GLFW_KEY_R]) planet_set_rain(planet, !planet_raining(planet));
-    if (pressed[GLFW_KEY_E]) planet_wish(planet, JOB_ERODE);
-    if (pressed[GLFW_KEY_BACKSPACE]) planet_wish(planet, JOB_RESET);
+    if (pressed[GLFW_KEY_E]) planet_request(planet, JOB_ERODE);
+    if (pressed[GLFW_KEY_BACKSPACE]) planet_request(planet, JOB_RESET);
     overlays->split ^= pressed[GLFW_KEY_B];
     overlays->change ^= pressed[GLFW_KEY_C];
     overlays->wireframe ^= pressed[GLFW_KEY_F];
@@ -73,18 +73,18 @@ static void show_scene_tabs(App *app) {
 }
 
 static void show_rain_slider(Planet *planet) {
-    Brief *brief = &planet->engine.brief;
+    JobConfig *config = &planet->engine.config;
     char text[32] = "full speed";
-    if (!brief->full_speed) snprintf(text, sizeof text, "%d", brief->live_drops);
-    double power = brief->full_speed ? FULL_SPEED_POWER : log10(brief->live_drops);
+    if (!config->full_speed) snprintf(text, sizeof text, "%d", config->live_drops);
+    double power = config->full_speed ? FULL_SPEED_POWER : log10(config->live_drops);
     const bool moved = ui_slider("live drops", &power, 0, FULL_SPEED_POWER, false, text);
     ui_tip("From a few drops, slow enough to follow, to the batch kernel at its full speed.");
     if (!moved) return;
     const double unit = pow(10, fmax(floor(power) - 1, 0));
-    brief->full_speed = power > (MOST_DROPS_POWER + FULL_SPEED_POWER) / 2;
-    brief->live_drops =
-        brief->full_speed ? FULL_SPEED_DROPS
-                          : (int32_t)(unit * round(pow(10, fmin(power, MOST_DROPS_POWER)) / unit));
+    config->full_speed = power > (MOST_DROPS_POWER + FULL_SPEED_POWER) / 2;
+    config->live_drops =
+        config->full_speed ? FULL_SPEED_DROPS
+                           : (int32_t)(unit * round(pow(10, fmin(power, MOST_DROPS_POWER)) / unit));
     planet_renew_rain(planet);
 }
 
@@ -98,16 +98,16 @@ static void show_actions(Planet *planet) {
         if (eroding)
             engine_interrupt(engine, true);
         else
-            planet_wish(planet, JOB_ERODE);
+            planet_request(planet, JOB_ERODE);
     }
     ui_tip(eroding ? "Stops the process." : "Runs the process on the Erosion page once (E).");
-    if (ui_button("Reset", 1.0 / 3, false)) planet_wish(planet, JOB_RESET);
+    if (ui_button("Reset", 1.0 / 3, false)) planet_request(planet, JOB_RESET);
     ui_tip("Undoes all erosion (Backspace).");
     show_rain_slider(planet);
     if (!planet->model) return;
-    const char *kernel = engine->brief.recipe.droplets.kernel;
-    const int32_t most = shower_most_drops(kernel, planet->model->terrain->surface);
-    if (most < engine->brief.live_drops)
+    const char *kernel = engine->config.recipe.droplets.kernel;
+    const int32_t most = live_rain_most_drops(kernel, planet->model->terrain->surface);
+    if (most < engine->config.live_drops)
         ui_dim_text("At this size, %s runs only %d.", kernel, most);
 }
 

@@ -81,8 +81,6 @@ static bool show_field(const GullyField *field, void *settings, const void *defa
     return true;
 }
 
-bool ui_field(const GullyField *field, void *settings) { return show_field(field, settings, NULL); }
-
 static bool is_listed(const char *name, const char *names) {
     const bool leave_out = names[0] == '-';
     const size_t length = strlen(name);
@@ -102,8 +100,4 @@ bool ui_fields(const GullySchema *schema, void *settings, const void *defaults, 
             changed |= show_field(&schema->fields[k], settings, defaults);
     ui_pop();
     return changed;
-}
-
-bool ui_schema(const GullySchema *schema, void *settings) {
-    return ui_fields(schema, settings, NULL, NULL);
 }

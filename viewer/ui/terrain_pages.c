@@ -44,35 +44,35 @@ static bool show_generator(App *app) {
 
 static bool show_reader(App *app) {
     const GullyImport defaults = gully_import_defaults();
-    Brief *brief = &app->planet.engine.brief;
-    ui_dim_text("%s", brief->path);
-    return ui_fields(&gully_import_schema, &brief->import, &defaults,
+    JobConfig *config = &app->planet.engine.config;
+    ui_dim_text("%s", config->path);
+    return ui_fields(&gully_import_schema, &config->import, &defaults,
                      "shape level points planet-radius cell-size height-range border");
 }
 
 static void show_sea(App *app) {
-    Brief *brief = &app->planet.engine.brief;
+    JobConfig *config = &app->planet.engine.config;
     const Snapshot *snapshot = app->planet.model->snapshot;
     const GullySummary heights = snapshot->summaries[0];
-    double *level = brief->path[0] ? &brief->import.sea_level : &brief->recipe.terrain.sea_level;
+    double *level = config->path[0] ? &config->import.sea_level : &config->recipe.terrain.sea_level;
     double shown = isfinite(*level) ? *level : snapshot->tinting.shore;
     bool moved = ui_slider("sea-level", &shown, heights.min, heights.max, false, "%.5g m");
     if (moved) *level = shown;
-    if (moved && !brief->path[0]) brief->recipe.terrain.sea = true;
-    if (!brief->path[0]) moved |= ui_checkbox("sea", &brief->recipe.terrain.sea);
+    if (moved && !config->path[0]) config->recipe.terrain.sea = true;
+    if (!config->path[0]) moved |= ui_checkbox("sea", &config->recipe.terrain.sea);
     if (!moved) return;
-    brief->sea_moved = true;
-    planet_wish(&app->planet, JOB_REFRESH);
+    config->sea_moved = true;
+    planet_request(&app->planet, JOB_REFRESH);
 }
 
 void page_terrain(App *app) {
     if ((app->viewer.path ? show_reader : show_generator)(app))
-        planet_wish(&app->planet, JOB_BUILD);
+        planet_request(&app->planet, JOB_BUILD);
     if (app->planet.model) {
         const GullySurface *surface = app->viewer.terrain->surface;
         show_sea(app);
         if (ui_checkbox("then erode", &app->planet.always_erode) && app->planet.always_erode)
-            planet_wish(&app->planet, JOB_ERODE);
+            planet_request(&app->planet, JOB_ERODE);
         ui_tip("Runs the Erosion page's process after every change to the land.");
         ui_value("vertices", "%u", surface->vertex_count);
         ui_value("cell", "%.4g m", surface->spacing);
@@ -152,5 +152,5 @@ void page_noise(App *app) {
     ui_tip("Type a name and press Enter.");
     if (ui_button("Remove this noise", 1, false)) changed |= remove_noise(app);
     ui_end_page();
-    if (changed) planet_wish(&app->planet, JOB_BUILD);
+    if (changed) planet_request(&app->planet, JOB_BUILD);
 }

@@ -25,18 +25,17 @@ void page_view(App *app) {
     ui_fields(&overlay_schema, &planet->overlays, &usual_overlays,
               planet->overlays.split ? "-rivers layer" : "-rivers layer split-at");
     if (app->viewer.terrain) choose_layer(&planet->overlays, app->viewer.terrain);
-    for (Dressed *dressed = app->dressed; dressed->dressing; dressed++) {
-        bool on = dressed->state != NULL;
-        if (ui_checkbox(dressed->dressing->name, &on)) app_dress(app, dressed, on);
-        ui_tip(dressed->dressing->title);
+    for (DecorationSlot *slot = app->decorations; slot->decoration; slot++) {
+        bool on = slot->state != NULL;
+        if (ui_checkbox(slot->decoration->name, &on)) app_set_decoration(app, slot, on);
+        ui_tip(slot->decoration->title);
     }
 
-    const Look usual_look = look_defaults();
+    const Appearance usual_appearance = appearance_defaults();
     if (ui_section("Light and detail", true))
-        ui_fields(&look_schema, &app->viewer.look, &usual_look, NULL);
-    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-        if (dressed->state && dressed->dressing->panel &&
-            ui_section(dressed->dressing->title, true))
-            dressed->dressing->panel(dressed->state, &app->viewer);
+        ui_fields(&appearance_schema, &app->viewer.appearance, &usual_appearance, NULL);
+    for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++)
+        if (slot->state && slot->decoration->panel && ui_section(slot->decoration->title, true))
+            slot->decoration->panel(slot->state, &app->viewer);
     ui_dim_text("%s", app->window.renderer);
 }

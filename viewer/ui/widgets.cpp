@@ -75,8 +75,6 @@ void ui_tip(const char *text) {
 
 bool ui_right_clicked(void) { return ImGui::IsItemClicked(ImGuiMouseButton_Right); }
 
-void ui_same_line(void) { ImGui::SameLine(); }
-
 void ui_separator(void) { ImGui::Separator(); }
 
 bool ui_section(const char *label, bool open_at_first) {

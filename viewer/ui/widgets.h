@@ -15,7 +15,6 @@ void ui_value(const char *label, const char *format, ...) GULLY_PRINTF(2, 3);
 void ui_tip(const char *text);
 /* Whether the last widget was clicked with the right button. */
 bool ui_right_clicked(void);
-void ui_same_line(void);
 void ui_separator(void);
 
 /* A heading that folds; returns whether it is open. */
@@ -57,11 +56,9 @@ void ui_mark_text(double column, double row, const char *text, bool bright);
 void ui_mark_ring(double column, double row, double radius);
 void ui_mark_line(double column, double row, double end_column, double end_row);
 
-/* The fitting widget for a field of a settings struct, or for all of them. */
-bool ui_field(const GullyField *field, void *settings);
-bool ui_schema(const GullySchema *schema, void *settings);
-/* The same, and a right click takes the value from `defaults`. `names`, unless NULL, lists the
- * fields to show, "level seed", or those to leave out, "-rule kernel". */
+/* A widget for each field of a settings struct. A right click takes the value from `defaults`,
+ * unless that is NULL. `names`, unless NULL, lists the fields to show, "level seed", or those to
+ * leave out, "-rule kernel". */
 bool ui_fields(const GullySchema *schema, void *settings, const void *defaults, const char *names);
 
 GULLY_END_C

@@ -67,7 +67,7 @@ void cover_bind(const Cover *cover, GLuint program) {
                                                     "u_world_turf", "u_world_canopy",
                                                     "u_world_biome"};
     for (int32_t k = 0; k < COVER_FIELDS; k++)
-        field_bind(cover->fields[k], program, names[k], FIRST_DRESSING_UNIT + k);
+        field_bind(cover->fields[k], program, names[k], FIRST_DECORATION_UNIT + k);
     for (int32_t g = 0; g < GULLY_GROUND_COUNT; g++) {
         char name[GULLY_NAME_SIZE];
         snprintf(name, sizeof name, "u_world_grounds[%d]", g);

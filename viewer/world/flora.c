@@ -1,5 +1,5 @@
 #include "viewer/world/flora.h"
-#include "viewer/world/drawing.h"
+#include "viewer/world/decals.h"
 #include "world/blend.h"
 #include "world/geometry.h"
 
@@ -7,24 +7,24 @@ enum { MOST_BATCHES = 2048, RINGS = 5 };
 static const double SCATTER_SECONDS = 0.005;
 
 /* Chunks are twice as wide in each ring as in the one within it. */
-typedef struct Habit {
+typedef struct DetailRings {
     double first_reach; /* metres, for plants at life size */
     int32_t rings;
     int32_t models[RINGS];
     double apart[RINGS]; /* metres between those that are kept; 0 keeps all */
-} Habit;
+} DetailRings;
 
-static const Habit habits[GULLY_KIND_COUNT] = {
+static const DetailRings detail_rings[GULLY_KIND_COUNT] = {
     [GULLY_KIND_TREE] = {130, 5, {0, 1, 2, 2, 2}, {0, 0, 0, 0, 9}},
     [GULLY_KIND_DETAIL] = {11, 3, {0, 1, 2}, {0, 0, 0.55}},
     [GULLY_KIND_PROP] = {260, 5, {0, 1, 2, 2, 2}, {0}},
 };
 
-typedef struct Instance {
+typedef struct PlantInstance {
     float foot[3], scale;
     float normal[3], rotation;
     float tint[3];
-} Instance;
+} PlantInstance;
 
 /* A chunk's instances of one kind, in one buffer, species by species. */
 typedef struct Batch {
@@ -35,27 +35,27 @@ typedef struct Batch {
     int32_t ring, firsts[GULLY_MAX_SPECIES + 1];
 } Batch;
 
-typedef struct Model {
+typedef struct PlantModel {
     GLint first;
     GLsizei count;
     float crown; /* its radius */
-} Model;
+} PlantModel;
 
 struct Flora {
     const GullyWorld *world;
     const GullyScatter *scatter;
     GLuint plants, shadows, array, vertices;
-    Model models[GULLY_MAX_SPECIES][GULLY_MODEL_LEVELS];
+    PlantModel models[GULLY_MAX_SPECIES][GULLY_MODEL_LEVELS];
     Batch batches[MOST_BATCHES];
     const Batch *shown[MOST_BATCHES];
     int32_t batch_count, shown_count;
     GullyInstances found;
     uint64_t frame;
-    double lift, deadline;
+    double z_scale, deadline;
 };
 
 double flora_sight(const GullyWorld *world, GullySpeciesKind kind) {
-    return ldexp(habits[kind].first_reach * world->scale, habits[kind].rings - 1);
+    return ldexp(detail_rings[kind].first_reach * world->scale, detail_rings[kind].rings - 1);
 }
 
 static bool send_models(Flora *flora, GullyError *error) {
@@ -67,20 +67,16 @@ static bool send_models(Flora *flora, GullyError *error) {
     GLint count = 0;
     for (int32_t s = 0; s < tables->species_count; s++)
         for (int32_t level = 0; level < GULLY_MODEL_LEVELS; level++) {
-            Model *model = &flora->models[s][level];
-            *model = (Model){count,
-                             gully_species_model(&tables->species[s], level, vertices + count), 0};
+            PlantModel *model = &flora->models[s][level];
+            *model = (PlantModel){
+                count, gully_species_model(&tables->species[s], level, vertices + count), 0};
             for (; count < model->first + model->count; count++)
                 model->crown = gully_larger(model->crown, fabsf(vertices[count].position[1]));
         }
-    glGenVertexArrays(1, &flora->array);
-    glGenBuffers(1, &flora->vertices);
-    glBindVertexArray(flora->array);
-    glBindBuffer(GL_ARRAY_BUFFER, flora->vertices);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)((size_t)count * sizeof *vertices), vertices,
-                 GL_STATIC_DRAW);
+    flora->array = vertex_array_create();
+    flora->vertices = buffer_create(GL_ARRAY_BUFFER, (size_t)count * sizeof *vertices, vertices);
     for (GLuint k = 0; k < 3; k++)
-        world_attribute(k, 3, sizeof *vertices, 3 * sizeof(float) * k, 0);
+        vertex_attribute(k, 3, sizeof *vertices, 3 * sizeof(float) * k, 0);
     gully_free(vertices);
     return true;
 }
@@ -115,11 +111,11 @@ void flora_destroy(Flora *flora) {
 
 /* ---- Scattering ---- */
 
-/* Grass takes the ground's pigment, so that it fades into it; no two of anything else are alike. */
+/* Grass takes the ground's pigment, so that it fades into it. Other plants vary at random. */
 static void tint(const GullyWorld *world, const GullyInstance *plant, float out[3]) {
     static const float variety[] = {0.36F, 0.22F, 0.2F}, living[] = {0.88F, 0.96F, 0.78F};
     const GullySpecies *species = &world->tables.species[plant->species];
-    const float lot = plant->rotation * 40 - floorf(plant->rotation * 40) - 0.5F;
+    const float variation = plant->rotation * 40 - floorf(plant->rotation * 40) - 0.5F;
     const bool turf = species->model == GULLY_MODEL_TUFT,
                built = species->model >= GULLY_MODEL_HOUSE;
     const GullySurface *surface = world->terrain->surface;
@@ -128,7 +124,7 @@ static void tint(const GullyWorld *world, const GullyInstance *plant, float out[
                                                  gully_surface_nearest(surface, plant->point), NULL)
              : 1;
     for (int32_t c = 0; c < 3; c++) {
-        out[c] = 1 + lot * (built ? 0.15F : variety[c] * (turf ? 0.5F : 1));
+        out[c] = 1 + variation * (built ? 0.15F : variety[c] * (turf ? 0.5F : 1));
         if (turf)
             out[c] *= gully_mix(1,
                                 gully_surface_sample(surface, world->pigments[c], plant->point) /
@@ -140,23 +136,19 @@ static void tint(const GullyWorld *world, const GullyInstance *plant, float out[
 
 static bool send_batch(Flora *flora, const Floor *floor, Batch *batch, GullyError *error) {
     const GullyInstances *found = &flora->found;
-    Instance *instances = gully_allocate(found->count, sizeof *instances, error);
+    PlantInstance *instances = gully_allocate(found->count, sizeof *instances, error);
     if (!instances) return false;
     int32_t next[GULLY_MAX_SPECIES] = {0};
     for (size_t k = 0; k < found->count; k++) batch->firsts[found->items[k].species + 1]++;
     for (int32_t s = 0; s < GULLY_MAX_SPECIES; s++)
         batch->firsts[s + 1] += next[s] = batch->firsts[s];
     for (const GullyInstance *plant = found->items; plant < found->items + found->count; plant++) {
-        const Footing footing = floor->at(floor->user, plant->point);
-        const GullyVec3 foot =
-            gully_sub(floor_raise(floor, plant->point, footing.height), batch->origin);
-        Instance *instance = &instances[next[plant->species]++];
-        *instance =
-            (Instance){{(float)foot.x, (float)foot.y, (float)foot.z},
-                       plant->scale,
-                       {(float)footing.normal.x, (float)footing.normal.y, (float)footing.normal.z},
-                       plant->rotation,
-                       {0}};
+        const FloorHit hit = floor->at(floor->user, plant->point);
+        PlantInstance *instance = &instances[next[plant->species]++];
+        *instance = (PlantInstance){.scale = plant->scale, .rotation = plant->rotation};
+        vec3_store(instance->foot,
+                   gully_sub(floor_raise(floor, plant->point, hit.height), batch->origin));
+        vec3_store(instance->normal, hit.normal);
         tint(flora->world, plant, instance->tint);
     }
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
@@ -166,7 +158,7 @@ static bool send_batch(Flora *flora, const Floor *floor, Batch *batch, GullyErro
     return true;
 }
 
-/* A new one, or else the longest unseen; NULL if all are in this frame. */
+/* A new batch, or else the least recently drawn one; NULL if all are in this frame. */
 static Batch *spare_batch(Flora *flora) {
     if (flora->batch_count < MOST_BATCHES) {
         glGenBuffers(1, &flora->batches[flora->batch_count].buffer);
@@ -178,31 +170,32 @@ static Batch *spare_batch(Flora *flora) {
     return oldest->last_frame < flora->frame ? oldest : NULL;
 }
 
-typedef struct Survey {
+typedef struct FloraSelection {
     Flora *flora;
-    const FloraView *view;
+    const FloraOptions *options;
     GullySpeciesKind kind;
     int32_t finest; /* the level of the innermost ring */
-    FloraTally *tally;
+    FloraStats *stats;
     GullyError *error;
-} Survey;
+} FloraSelection;
 
-static bool show(Survey *survey, GullyChunk chunk, GullyVec3 origin) {
-    Flora *flora = survey->flora;
+static bool show(FloraSelection *selection, GullyChunk chunk, GullyVec3 origin) {
+    Flora *flora = selection->flora;
     const uint64_t key = gully_chunk_key(chunk);
     Batch *batch = flora->batches, *const end = batch + flora->batch_count;
-    while (batch < end && (batch->key != key || batch->kind != survey->kind)) batch++;
+    while (batch < end && (batch->key != key || batch->kind != selection->kind)) batch++;
     if (batch == end) {
-        const bool late = !survey->view->complete && gully_seconds() > flora->deadline;
-        survey->tally->pending |= late;
+        const bool late = !selection->options->complete && gully_seconds() > flora->deadline;
+        selection->stats->pending |= late;
         if (late || !(batch = spare_batch(flora))) return true;
-        *batch =
-            (Batch){key, 0, survey->kind, batch->buffer, origin, survey->finest - chunk.level, {0}};
+        *batch = (Batch){
+            key, 0, selection->kind, batch->buffer, origin, selection->finest - chunk.level, {0}};
         flora->found.count = 0;
-        if (!gully_scatter_chunk(flora->scatter, survey->kind, chunk,
-                                 habits[survey->kind].apart[batch->ring] * flora->world->scale,
-                                 &flora->found, survey->error) ||
-            !send_batch(flora, survey->view->floor, batch, survey->error))
+        if (!gully_scatter_chunk(flora->scatter, selection->kind, chunk,
+                                 detail_rings[selection->kind].apart[batch->ring] *
+                                     flora->world->scale,
+                                 &flora->found, selection->error) ||
+            !send_batch(flora, selection->options->floor, batch, selection->error))
             return false;
     }
     batch->last_frame = flora->frame;
@@ -210,29 +203,29 @@ static bool show(Survey *survey, GullyChunk chunk, GullyVec3 origin) {
     return true;
 }
 
-static bool visit(Survey *survey, GullyChunk chunk) {
-    const FloraView *view = survey->view;
-    const Floor *floor = view->floor;
-    const GullyWorld *world = survey->flora->world;
-    const Habit *habit = &habits[survey->kind];
-    const GullyBall ball = gully_scatter_bounds(survey->flora->scatter, chunk);
+static bool visit(FloraSelection *selection, GullyChunk chunk) {
+    const FloraOptions *options = selection->options;
+    const Floor *floor = options->floor;
+    const GullyWorld *world = selection->flora->world;
+    const DetailRings *detail = &detail_rings[selection->kind];
+    const GullyBall ball = gully_scatter_bounds(selection->flora->scatter, chunk);
     const GullyVec3 centre =
         floor_raise(floor, ball.centre, floor->at(floor->user, ball.centre).height);
     /* Room for slopes, and for the plants' own height and shadows. */
-    const double relief = view->stage->tinting.relief * view->stage->lift;
-    const double radius = ball.radius + fmin(0.5 * ball.radius * view->stage->lift, relief) +
-                          0.2 * habit->first_reach * world->scale;
-    const double middle = gully_length(gully_sub(centre, view->stage->camera.eye));
-    if (middle - radius > flora_sight(world, survey->kind) * view->reach ||
-        !camera_sees(&view->stage->camera, centre, radius))
+    const double relief = options->view->tinting.relief * options->view->z_scale;
+    const double radius = ball.radius + fmin(0.5 * ball.radius * options->view->z_scale, relief) +
+                          0.2 * detail->first_reach * world->scale;
+    const double middle = gully_length(gully_sub(centre, options->view->camera.eye));
+    if (middle - radius > flora_sight(world, selection->kind) * options->reach ||
+        !camera_sees(&options->view->camera, centre, radius))
         return true;
 
-    const int32_t ring = survey->finest - chunk.level;
-    const double inner = ldexp(habit->first_reach * world->scale * view->reach, ring - 1);
-    if (ring == 0 || (ring < habit->rings && middle - 0.5 * ball.radius > inner))
-        return show(survey, chunk, centre);
+    const int32_t ring = selection->finest - chunk.level;
+    const double inner = ldexp(detail->first_reach * world->scale * options->reach, ring - 1);
+    if (ring == 0 || (ring < detail->rings && middle - 0.5 * ball.radius > inner))
+        return show(selection, chunk, centre);
     for (int32_t quadrant = 0; quadrant < 4; quadrant++)
-        if (!visit(survey, gully_chunk_child(chunk, quadrant))) return false;
+        if (!visit(selection, gully_chunk_child(chunk, quadrant))) return false;
     return true;
 }
 
@@ -243,7 +236,7 @@ static void set_species(GLuint program, const GullyWorld *world, const GullySpec
     const GullyModelShape shape = species->model;
     const bool leafy = shape <= GULLY_MODEL_UMBRELLA || shape == GULLY_MODEL_BUSH;
     const bool blades = shape == GULLY_MODEL_TUFT || shape == GULLY_MODEL_FLOWER;
-    const double apart = habits[species->kind].apart[ring];
+    const double apart = detail_rings[species->kind].apart[ring];
     program_float(program, "u_leafy", leafy ? 0.02 * species->size[1] * world->scale : 0);
     program_float(program, "u_sway",
                   blades                               ? 0.06
@@ -253,15 +246,15 @@ static void set_species(GLuint program, const GullyWorld *world, const GullySpec
     program_float(program, "u_spread", sqrt(fmax(apart / species->spacing, 1)));
 }
 
-static void draw_batch(const Flora *flora, const FloraView *view, const Batch *batch, bool shadows,
-                       FloraTally *tally) {
+static void draw_batch(const Flora *flora, const FloraOptions *options, const Batch *batch,
+                       bool shadows, FloraStats *stats) {
     const GullyWorld *world = flora->world;
-    const Camera *camera = &view->stage->camera;
+    const Camera *camera = &options->view->camera;
     const GLuint program = shadows ? flora->shadows : flora->plants;
-    const Habit *habit = &habits[batch->kind];
+    const DetailRings *detail = &detail_rings[batch->kind];
     const GullyBearings bearings = gully_world_bearings(world->terrain->surface, batch->origin);
     const GullyVec3 origin = gully_sub(batch->origin, camera->eye);
-    const double sight = flora_sight(world, batch->kind) * view->reach;
+    const double sight = flora_sight(world, batch->kind) * options->reach;
     program_vec3(program, "u_origin", origin);
     program_vec3(program, "u_east", bearings.east);
     program_vec3(program, "u_north", bearings.north);
@@ -270,15 +263,15 @@ static void draw_batch(const Flora *flora, const FloraView *view, const Batch *b
     for (int32_t s = 0; s < world->tables.species_count; s++) {
         const GullySpecies *species = &world->tables.species[s];
         const int32_t count = batch->firsts[s + 1] - batch->firsts[s],
-                      level = habit->models[batch->ring];
+                      level = detail->models[batch->ring];
         const double pixels =
             species->size[1] * world->scale * camera->focal / gully_length(origin);
         if (count == 0 || pixels < 1 || (shadows && species->model > GULLY_MODEL_HOUSE)) continue;
-        const size_t first = (size_t)batch->firsts[s] * sizeof(Instance);
-        world_attribute(3, 4, sizeof(Instance), first + offsetof(Instance, foot), 1);
-        world_attribute(4, 4, sizeof(Instance), first + offsetof(Instance, normal), 1);
-        world_attribute(5, 3, sizeof(Instance), first + offsetof(Instance, tint), 1);
-        const Model *model = &flora->models[s][level];
+        const size_t first = (size_t)batch->firsts[s] * sizeof(PlantInstance);
+        vertex_attribute(3, 4, sizeof(PlantInstance), first + offsetof(PlantInstance, foot), 1);
+        vertex_attribute(4, 4, sizeof(PlantInstance), first + offsetof(PlantInstance, normal), 1);
+        vertex_attribute(5, 3, sizeof(PlantInstance), first + offsetof(PlantInstance, tint), 1);
+        const PlantModel *model = &flora->models[s][level];
         if (shadows) {
             program_float(program, "u_crown", (double)model->crown);
             glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
@@ -286,27 +279,27 @@ static void draw_batch(const Flora *flora, const FloraView *view, const Batch *b
         }
         set_species(program, world, species, species->kind == batch->kind ? batch->ring : 0);
         glDrawArraysInstanced(GL_TRIANGLES, model->first, model->count, count);
-        tally->drawn[batch->kind] += count;
-        tally->by_level[level] += count;
-        tally->triangles += (int64_t)count * model->count / 3;
+        stats->drawn[batch->kind] += count;
+        stats->by_level[level] += count;
+        stats->triangles += (int64_t)count * model->count / 3;
     }
 }
 
-bool flora_draw(Flora *flora, const FloraView *view, FloraTally *tally, GullyError *error) {
+bool flora_draw(Flora *flora, const FloraOptions *options, FloraStats *stats, GullyError *error) {
     const GullyWorld *world = flora->world;
-    *tally = (FloraTally){0};
-    if (flora->lift != view->stage->lift) forget_batches(flora);
-    flora->lift = view->stage->lift;
+    *stats = (FloraStats){0};
+    if (flora->z_scale != options->view->z_scale) forget_batches(flora);
+    flora->z_scale = options->view->z_scale;
     flora->frame++;
     flora->shown_count = 0;
     flora->deadline = gully_seconds() + SCATTER_SECONDS;
     for (GullySpeciesKind kind = 0; kind < GULLY_KIND_COUNT; kind++) {
-        const int32_t finest =
-            gully_scatter_level(flora->scatter, 0.3 * habits[kind].first_reach * world->scale);
-        Survey survey = {flora, view, kind, finest, tally, error};
+        const int32_t finest = gully_scatter_level(
+            flora->scatter, 0.3 * detail_rings[kind].first_reach * world->scale);
+        FloraSelection selection = {flora, options, kind, finest, stats, error};
         for (int32_t face = 0;
-             view->kinds[kind] && face < (view->floor->radius > 0 ? GULLY_FACES : 1); face++)
-            if (!visit(&survey, gully_chunk_root(face))) return false;
+             options->kinds[kind] && face < (options->floor->radius > 0 ? GULLY_FACES : 1); face++)
+            if (!visit(&selection, gully_chunk_root(face))) return false;
     }
 
     glBindVertexArray(flora->array);
@@ -314,7 +307,7 @@ bool flora_draw(Flora *flora, const FloraView *view, FloraTally *tally, GullyErr
     world_begin_decals();
     for (int32_t k = 0; k < flora->shown_count; k++)
         if (flora->shown[k]->kind != GULLY_KIND_DETAIL && flora->shown[k]->ring <= 2)
-            draw_batch(flora, view, flora->shown[k], true, tally);
+            draw_batch(flora, options, flora->shown[k], true, stats);
     world_end_decals();
     /* The nearest first, so that less of what is behind them is shaded. */
     glUseProgram(flora->plants);
@@ -322,7 +315,7 @@ bool flora_draw(Flora *flora, const FloraView *view, FloraTally *tally, GullyErr
     for (int32_t ring = 0; ring < RINGS; ring++)
         for (int32_t k = 0; k < flora->shown_count; k++)
             if (flora->shown[k]->ring == ring)
-                draw_batch(flora, view, flora->shown[k], false, tally);
+                draw_batch(flora, options, flora->shown[k], false, stats);
     glEnable(GL_CULL_FACE);
     return true;
 }

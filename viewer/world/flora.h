@@ -6,20 +6,20 @@
 #include "viewer/viewer.h"
 #include <gully/scatter.h>
 
-typedef struct FloraTally {
+typedef struct FloraStats {
     int64_t drawn[GULLY_KIND_COUNT];
     int64_t by_level[GULLY_MODEL_LEVELS];
     int64_t triangles;
     bool pending; /* some chunks have yet to be scattered */
-} FloraTally;
+} FloraStats;
 
-typedef struct FloraView {
-    const Stage *stage;
+typedef struct FloraOptions {
+    const View *view;
     const Floor *floor;
     bool kinds[GULLY_KIND_COUNT];
     double reach;  /* multiplies every distance */
     bool complete; /* scatter all that is in view now, however long it takes */
-} FloraView;
+} FloraOptions;
 
 typedef struct Flora Flora;
 
@@ -28,6 +28,6 @@ Flora *flora_create(const GullyWorld *world, const GullyScatter *scatter, GullyE
 void flora_destroy(Flora *flora);
 /* Metres: the farthest that a kind is drawn, at a reach of 1. */
 double flora_sight(const GullyWorld *world, GullySpeciesKind kind);
-bool flora_draw(Flora *flora, const FloraView *view, FloraTally *tally, GullyError *error);
+bool flora_draw(Flora *flora, const FloraOptions *options, FloraStats *stats, GullyError *error);
 
 #endif

@@ -1,5 +1,5 @@
 #include "viewer/world/ribbons.h"
-#include "viewer/world/drawing.h"
+#include "viewer/world/decals.h"
 #include "world/geometry.h"
 
 /* A position is the sum of two floats, since one cannot hold a planet's metres. */
@@ -27,15 +27,14 @@ static void split(GullyVec3 point, float high[3], float low[3]) {
 
 static void add_rung(Strip *strip, const GullyRoute *route, GullyVec3 point, GullyVec3 heading) {
     const Floor *floor = strip->floor;
-    const Footing footing = floor->at(floor->user, point);
-    const GullyVec3 left = gully_cross(footing.normal, level_with(heading, floor_up(floor, point)));
+    const FloorHit hit = floor->at(floor->user, point);
+    const GullyVec3 left = gully_cross(hit.normal, level_with(heading, floor_up(floor, point)));
     for (int32_t side = 1; side >= -1; side -= 2) {
         Vertex *vertex = &strip->vertices[strip->count++];
-        float unused[3];
         *vertex = (Vertex){.side = (float)side, .way = (float)route->way};
-        split(floor_raise(floor, point, footing.height), vertex->high, vertex->low);
-        split(gully_scale(gully_unit(left), side * route->width / 2), vertex->edge, unused);
-        split(footing.normal, vertex->normal, unused);
+        split(floor_raise(floor, point, hit.height), vertex->high, vertex->low);
+        vec3_store(vertex->edge, gully_scale(gully_unit(left), side * route->width / 2));
+        vec3_store(vertex->normal, hit.normal);
     }
 }
 
@@ -100,12 +99,12 @@ static bool drape(Ribbons *ribbons, const GullyWorld *world, const Floor *floor,
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(strip.count * sizeof(Vertex)), strip.vertices,
                  GL_STATIC_DRAW);
     for (GLuint k = 0; k < 5; k++)
-        world_attribute(k, k < 4 ? 3 : 2, sizeof(Vertex), 3 * sizeof(float) * k, 0);
+        vertex_attribute(k, k < 4 ? 3 : 2, sizeof(Vertex), 3 * sizeof(float) * k, 0);
     gully_free(strip.vertices);
     return true;
 }
 
-bool ribbons_draw(Ribbons *ribbons, const GullyWorld *world, const Stage *stage, const Floor *floor,
+bool ribbons_draw(Ribbons *ribbons, const GullyWorld *world, const View *view, const Floor *floor,
                   GullyError *error) {
     if (!ribbons->program) {
         ribbons->program = program_create("world_ribbons.glsl", NULL, error);
@@ -114,11 +113,11 @@ bool ribbons_draw(Ribbons *ribbons, const GullyWorld *world, const Stage *stage,
         glGenBuffers(1, &ribbons->buffer);
     }
     glBindVertexArray(ribbons->array);
-    if (ribbons->lift != stage->lift && !drape(ribbons, world, floor, error)) return false;
-    ribbons->lift = stage->lift;
+    if (ribbons->z_scale != view->z_scale && !drape(ribbons, world, floor, error)) return false;
+    ribbons->z_scale = view->z_scale;
 
     float high[3], low[3];
-    split(stage->camera.eye, high, low);
+    split(view->camera.eye, high, low);
     glUseProgram(ribbons->program);
     glUniform3fv(glGetUniformLocation(ribbons->program, "u_eye_high"), 1, high);
     glUniform3fv(glGetUniformLocation(ribbons->program, "u_eye_low"), 1, low);

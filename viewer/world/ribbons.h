@@ -9,10 +9,10 @@
 typedef struct Ribbons {
     GLuint program, array, buffer;
     GLsizei count;
-    double lift; /* that they were draped for */
+    double z_scale; /* that they were draped for */
 } Ribbons;
 
-bool ribbons_draw(Ribbons *ribbons, const GullyWorld *world, const Stage *stage, const Floor *floor,
+bool ribbons_draw(Ribbons *ribbons, const GullyWorld *world, const View *view, const Floor *floor,
                   GullyError *error);
 void ribbons_release(Ribbons *ribbons);
 

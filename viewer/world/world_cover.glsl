@@ -9,10 +9,10 @@ uniform float u_world_trees; // metres at which trees give way to their canopy's
 
 const int COVER_BIOMES = 1, COVER_SPLAT = 2;
 
-// Grain whose features are about `metres` across, and which fades to 0 as they near a pixel.
-vec4 world_grain(vec3 place, float metres, float pixel) {
+// Noise whose features are about `metres` across, and which fades to 0 as they near a pixel.
+vec4 world_noise(vec3 place, float metres, float pixel) {
     float size = metres * u_world_scale;
-    return grain(place, int(0.5 * log2(size * 256.0) + 0.5)) * falling(0.4, 1.4, pixel / size);
+    return noise_at(place, int(0.5 * log2(size * 256.0) + 0.5)) * falling(0.4, 1.4, pixel / size);
 }
 
 // Close to, the grounds do not blend: whichever stands highest shows (height blending).
@@ -20,15 +20,18 @@ void world_interlock(inout vec4 low, inout vec4 high, vec4 coarse, vec4 fine, fl
     vec4 bumps = 0.5 * coarse + 0.3 * fine;
     vec4 a = low * (1.0 + 1.3 * vec4(bumps.w, -bumps.w, bumps.x, bumps.y));
     vec4 b = high * (1.0 + 1.3 * vec4(bumps.z, bumps.z, -bumps.x, 0.0));
-    a = max(a, 0.0), b = max(b, 0.0);
-    a *= a * a, b *= b * b;
+    a = max(a, 0.0);
+    b = max(b, 0.0);
+    a *= a * a;
+    b *= b * b;
     float sum = dot(a + b, vec4(1.0)) + 1e-9;
     low = mix(low, a / sum, closeness);
     high = mix(high, b / sum, closeness);
 }
 
 vec3 world_mix(vec4 low, vec4 high, vec3 grass, vec4 low_shades, vec4 high_shades) {
-    low *= low_shades, high *= high_shades;
+    low *= low_shades;
+    high *= high_shades;
     return low.x * grass + low.y * u_world_grounds[1] + low.z * u_world_grounds[2] +
            low.w * u_world_grounds[3] + high.x * u_world_grounds[4] + high.y * u_world_grounds[5] +
            high.z * u_world_grounds[6] + high.w * u_world_grounds[7];
@@ -43,14 +46,15 @@ void world_cover(inout Ground ground) {
     } else if (u_world_mode == COVER_SPLAT) {
         ground.albedo = to_linear(world_mix(low, high, u_world_grounds[0], vec4(1.0), vec4(1.0)));
     } else {
-        vec4 fine = world_grain(ground.place, 0.06, pixel), middling = world_grain(ground.place, 1.0, pixel);
-        vec4 coarse = world_grain(ground.place, 4.0, pixel) * 0.6 + world_grain(ground.place, 16.0, pixel);
-        vec4 broad = world_grain(ground.place, 64.0, pixel);
+        vec4 fine = world_noise(ground.place, 0.06, pixel), middling = world_noise(ground.place, 1.0, pixel);
+        vec4 coarse = world_noise(ground.place, 4.0, pixel) * 0.6 + world_noise(ground.place, 16.0, pixel);
+        vec4 broad = world_noise(ground.place, 64.0, pixel);
         // A road's own ribbon is truer than its share of a cell.
         float near = falling(0.03, 0.3, pixel / u_cell);
         high.w *= 1.0 - 0.9 * near;
         float sum = dot(low + high, vec4(1.0)) + 1e-6;
-        low /= sum, high /= sum;
+        low /= sum;
+        high /= sum;
         world_interlock(low, high, coarse + 0.7 * broad, middling, 0.8 * falling(6.0, 40.0, pixel / u_world_scale));
 
         float along = dot(ground.place, vec3(0.8, 0.5, 0.33)) + dot(mod(u_eye, 4096.0), vec3(0.8, 0.5, 0.33));

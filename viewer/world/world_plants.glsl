@@ -63,8 +63,8 @@ void main() {
     if (near > 0.0) {
         int octave = int(0.5 * log2(u_leafy * 256.0) + 0.5);
         float range = length(v_place) / u_leafy;
-        vec4 leaves = grain(v_place, octave) * near;
-        leaves += grain(v_place, octave - 1) * 0.7 * falling(0.08, 0.25, range / u_focal);
+        vec4 leaves = noise_at(v_place, octave) * near;
+        leaves += noise_at(v_place, octave - 1) * 0.7 * falling(0.08, 0.25, range / u_focal);
         // Ragged at the outline, as leaves are; and they part round an eye that is among them.
         float edge = abs(dot(normal, normalize(v_place))) - 2.5 * falling(8.0, 22.0, range);
         if (albedo.g > 1.15 * albedo.r && leaves.w > 0.9 * edge - 0.05 && near > 0.3) discard;

@@ -37,7 +37,7 @@ out vec4 colour;
 void main() {
     vec3 up = up_at(v_place), normal = normalize(v_normal);
     int octave = int(finest_octave(v_place, normal)) + 1;
-    float rough = grain(v_place, octave).w + grain(v_place, octave + 1).w;
+    float rough = noise_at(v_place, octave).w + noise_at(v_place, octave + 1).w;
     float across = abs(v_strip.x), near = falling(1.0, 1.05, v_widening);
     // A strip that had to be widened is fainter, but never too faint to follow.
     float cover = falling(0.85, 1.15, across + 0.12 * rough * near) * mix(0.5, 1.0, 1.0 / v_widening);

@@ -1,5 +1,5 @@
 /* Blurred white noise: unlike the library's noises, it wraps. */
-#include "viewer/gfx/grain.h"
+#include "viewer/gfx/noise.h"
 
 enum { SIDE_BITS = 6, SIDE = 1 << SIDE_BITS, TEXELS = SIDE * SIDE * SIDE };
 
@@ -21,7 +21,7 @@ static void blur(float *from, float *to, int32_t reach) {
 
 static uint8_t to_byte(float value) { return (uint8_t)gully_clampf(128 + 127 * value, 0, 255); }
 
-GLuint grain_create(GullyError *error) {
+GLuint noise_create(GullyError *error) {
     float *block = gully_allocate(4, TEXELS * sizeof(float), error);
     if (!block) return 0;
     float *noise = block, *a = noise + TEXELS, *b = a + TEXELS;

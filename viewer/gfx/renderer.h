@@ -1,6 +1,6 @@
 /* Draws a model's ground and water, with overlays. */
-#ifndef VIEWER_GFX_PAINTER_H
-#define VIEWER_GFX_PAINTER_H
+#ifndef VIEWER_GFX_RENDERER_H
+#define VIEWER_GFX_RENDERER_H
 
 #include "viewer/gfx/model.h"
 
@@ -18,30 +18,30 @@ typedef struct Tint {
 } Tint;
 
 /* Adds to a program's uniforms, just before it draws. */
-typedef void PaintHook(void *user, GLuint program);
+typedef void DrawHook(void *user, GLuint program);
 
-typedef struct Paint {
-    double triangle; /* as in Look */
+typedef struct DrawOptions {
+    double triangle; /* as in Appearance */
     bool before;     /* draws the heights from before erosion */
     bool waters, wireframe, borders;
     Tint tint;
     const char *cover; /* GLSL that defines COVER(ground), or NULL */
-    PaintHook *hook;
+    DrawHook *hook;
     void *user;
-} Paint;
+} DrawOptions;
 
-typedef struct Painter Painter;
+typedef struct Renderer Renderer;
 
 /* For a `software` renderer it builds leaner shaders, and more of them. */
-Painter *painter_create(bool software, GullyError *error);
-void painter_destroy(Painter *painter);
+Renderer *renderer_create(bool software, GullyError *error);
+void renderer_destroy(Renderer *renderer);
 
-/* Draws the ground into the stage's shadow map, within `reach` of `centre`. */
-bool painter_cast_shadows(Painter *painter, Model *model, Stage *stage, const Paint *paint,
-                          GullyVec3 centre, double reach, GullyError *error);
-bool painter_draw(Painter *painter, Model *model, const Stage *stage, const Paint *paint,
-                  GullyError *error);
+/* Draws the ground into the view's shadow map, within `reach` of `centre`. */
+bool renderer_cast_shadows(Renderer *renderer, Model *model, View *view, const DrawOptions *options,
+                           GullyVec3 centre, double reach, GullyError *error);
+bool renderer_draw(Renderer *renderer, Model *model, const View *view, const DrawOptions *options,
+                   GullyError *error);
 /* The triangles drawn since it was last asked. */
-int64_t painter_take_triangles(Painter *painter);
+int64_t renderer_take_triangles(Renderer *renderer);
 
 #endif

@@ -1,7 +1,7 @@
-/* A spell of rain. It falls on a terrain that only its own thread touches, and the main thread
+/* Live rain. It falls on a terrain that only its own thread touches, and the main thread
  * collects the tiles that changed, without ever waiting. */
-#ifndef VIEWER_SIM_SHOWER_H
-#define VIEWER_SIM_SHOWER_H
+#ifndef VIEWER_SIM_LIVE_RAIN_H
+#define VIEWER_SIM_LIVE_RAIN_H
 
 #include "viewer/sim/task.h"
 #include <gully/droplets.h>
@@ -20,45 +20,46 @@ typedef struct Trails {
     DropMark marks[TRAIL_TICKS][TRAIL_DROPS];
 } Trails;
 
-typedef struct Forecast {
+typedef struct LiveRainConfig {
     GullyDropletSettings droplets;
     int32_t live_drops;
     bool full_speed; /* the batch kernel runs too, as fast as it can */
-    bool lock_step;  /* but only once for each shower_ask */
+    bool lock_step;  /* but only once for each live_rain_ask */
     const GullyRegistry *registry;
-} Forecast;
+} LiveRainConfig;
 
 /* Work done since it was last collected. */
-typedef struct Tally {
+typedef struct RainStats {
     GullyLedger ledger;
     double simulate, prepare; /* seconds in the kernel, and in handing tiles over */
-} Tally;
+} RainStats;
 
 /* The most live drops that a kernel is given. A tick cannot be cut short, and each of naive's drops
  * visits every vertex, so it gets as many as it can move in about a second. */
-int32_t shower_most_drops(const char *kernel, const GullySurface *surface);
+int32_t live_rain_most_drops(const char *kernel, const GullySurface *surface);
 
-typedef struct Shower Shower;
+typedef struct LiveRain LiveRain;
 
-Shower *shower_create(GullyTerrain *terrain, const Forecast *forecast, GullyError *error);
-void shower_destroy(Shower *shower);
-/* The task's work, with the shower as `user`. It lasts until shower_stop. */
-TaskWork shower_run;
+LiveRain *live_rain_create(GullyTerrain *terrain, const LiveRainConfig *config, GullyError *error);
+void live_rain_destroy(LiveRain *rain);
+/* The task's work, with the LiveRain as `user`. It lasts until live_rain_stop. */
+TaskWork live_rain_run;
 
 /* The rest are for the main thread. */
-void shower_stop(Shower *shower);
-/* Asks for some ticks and a hand-over. Ticks that the thread is too busy for are dropped. */
-void shower_ask(Shower *shower, int32_t ticks);
+void live_rain_stop(LiveRain *rain);
+/* Asks for some ticks, and then for the changed tiles. Ticks that the thread is too busy for are
+ * dropped. */
+void live_rain_ask(LiveRain *rain, int32_t ticks);
 /* Waits until what was asked for can be collected. */
-void shower_wait(Shower *shower);
+void live_rain_wait(LiveRain *rain);
 /* Brings `heights` up to date, as far as a frame has time for, and sets the flags of the tiles that
- * changed. Adds to `tally`. Returns whether there was nothing left over. */
-bool shower_collect(Shower *shower, float *heights, uint8_t *changed_tiles, Trails *trails,
-                    Tally *tally);
+ * changed. Adds to `stats`. Returns whether there was nothing left over. */
+bool live_rain_collect(LiveRain *rain, float *heights, uint8_t *changed_tiles, Trails *trails,
+                       RainStats *stats);
 
 /* `sign` is 1 or -1. */
 void ledger_add(GullyLedger *sum, const GullyLedger *part, double sign);
 /* Adds `from` to `to`, and empties it. */
-void tally_move(Tally *to, Tally *from);
+void rain_stats_move(RainStats *to, RainStats *from);
 
 #endif

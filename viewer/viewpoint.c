@@ -1,9 +1,9 @@
-#include "viewer/vantage.h"
+#include "viewer/viewpoint.h"
 
 enum { CANDIDATES = 400, RAYS = 3, RAY_STEPS = 24 };
 
-#define RAY_SPREAD 0.4    /* radians */
-#define GRAND_SKYLINE 0.2 /* the sine of a skyline's angle, past which it only hems one in */
+#define RAY_SPREAD 0.4      /* radians */
+#define HIGHEST_SKYLINE 0.2 /* the sine of the angle past which a skyline blocks the view */
 
 /* A ray scores for each stretch of ground that it sees, more so for water, and for its skyline. */
 static double score_ray(const Walker *walker, const Floor *floor, GullyVec3 way, double sight,
@@ -23,7 +23,7 @@ static double score_ray(const Walker *walker, const Floor *floor, GullyVec3 way,
         water += height <= sea_level;
         skyline = rise;
     }
-    return seen + 0.012 * fmin(water, 4) - 2 * fmax(skyline - GRAND_SKYLINE, 0);
+    return seen + 0.012 * fmin(water, 4) - 2 * fmax(skyline - HIGHEST_SKYLINE, 0);
 }
 
 static double score_view(const Walker *walker, const Floor *floor, double sight, double sea_level) {
@@ -38,8 +38,8 @@ static double score_view(const Walker *walker, const Floor *floor, double sight,
     return score;
 }
 
-void walker_find_vantage(Walker *walker, const Floor *floor, double slack, double sight,
-                         double sea_level) {
+void walker_find_viewpoint(Walker *walker, const Floor *floor, double slack, double sight,
+                           double sea_level) {
     const Walker start = *walker;
     const GullyVec3 up = floor_up(floor, start.feet);
     double best = -HUGE_VAL;
@@ -52,6 +52,9 @@ void walker_find_vantage(Walker *walker, const Floor *floor, double slack, doubl
             floor, point, turn_about(start.heading, up, 2 * GULLY_PI * gully_random_unit(3, k)),
             start.stature);
         const double score = score_view(&candidate, floor, sight, sea_level);
-        if (score > best) *walker = candidate, best = score;
+        if (score > best) {
+            *walker = candidate;
+            best = score;
+        }
     }
 }

@@ -1,9 +1,9 @@
-// What viewer/gfx/stage.c hands to every program. A "place" is in metres from the eye, along the
+// What viewer/gfx/view.c hands to every program. A "place" is in metres from the eye, along the
 // planet's own axes.
 
-const int GRAIN_OCTAVES = 20;
+const int NOISE_OCTAVES = 20;
 
-layout(std140) uniform StageBlock {
+layout(std140) uniform ViewBlock {
     mat4 u_projection; // from a place to clip space
     mat4 u_shadow_projection; // the same for the sun's view
     vec3 u_eye; // rounded to float: subtract the eye on the CPU where precision matters
@@ -15,7 +15,7 @@ layout(std140) uniform StageBlock {
     vec3 u_forward;
     float u_focal; // pixels that a metre spans, a metre away
     vec3 u_right;
-    float u_lift; // how much heights are exaggerated
+    float u_z_scale; // how much heights are exaggerated
     vec3 u_up;
     float u_slope_gain; // from true slopes to the palette's
     vec2 u_axis; // the pixel that u_forward points at
@@ -25,8 +25,8 @@ layout(std140) uniform StageBlock {
     float u_air, u_air_height, u_air_radius; // density, scale height and the radius at its foot
     float u_shadow_texel; // metres; 0 without shadows
     float u_cell; // metres between heights
-    float u_closeness; // see stage_closeness
-    vec4 u_grain_origin[GRAIN_OCTAVES];
+    float u_closeness; // see view_closeness
+    vec4 u_noise_origin[NOISE_OCTAVES];
 };
 
 vec4 project(vec3 place) { return u_projection * vec4(place, 1.0); }
@@ -42,7 +42,7 @@ vec4 project_for_shadow(vec3 place) { return u_shadow_projection * vec4(place, 1
 vec3 up_at(vec3 place) { return u_radius > 0.0 ? normalize(u_eye + place) : vec3(0.0, 0.0, 1.0); }
 
 // The height at which a terrain's height is drawn.
-float lifted(float height) { return u_shore + (height - u_shore) * u_lift; }
+float scaled_height(float height) { return u_shore + (height - u_shore) * u_z_scale; }
 
 // From 1 down to 0; smoothstep is undefined with its edges swapped.
 float falling(float low, float high, float value) { return 1.0 - smoothstep(low, high, value); }

@@ -1,4 +1,4 @@
-#include "viewer/journal.h"
+#include "viewer/frame_log.h"
 #include "cli/input.h"
 #include "io/files.h"
 #include "viewer/ui/bridge.h"
@@ -19,43 +19,45 @@ static void accumulate(FrameCost *sum, double keep, const FrameCost *cost) {
     sum->triangles = (int64_t)((double)sum->triangles * keep) + cost->triangles;
 }
 
-void meter_end_frame(Meter *meter) {
-    const FrameCost *cost = &meter->last;
-    meter->milliseconds[meter->frames++ % GRAPH_FRAMES] = (float)(1000 * cost->whole);
-    accumulate(meter->frames == 1 ? &meter->first : &meter->later, 1, cost);
-    if (meter->frames > 1) meter->slowest = fmax(meter->slowest, cost->whole);
-    accumulate(&meter->recent, exp(-cost->whole / MEMORY_SECONDS), cost);
+void frame_stats_add(FrameStats *stats) {
+    const FrameCost *cost = &stats->last;
+    stats->milliseconds[stats->frames++ % GRAPH_FRAMES] = (float)(1000 * cost->whole);
+    accumulate(stats->frames == 1 ? &stats->first : &stats->later, 1, cost);
+    if (stats->frames > 1) stats->slowest = fmax(stats->slowest, cost->whole);
+    accumulate(&stats->recent, exp(-cost->whole / MEMORY_SECONDS), cost);
 }
 
-static bool add_row(Journal *journal, const App *app, GullyError *error) {
-    if (!journal->rows) {
-        journal->rows = open_memstream(&journal->text, &journal->size);
-        if (!journal->rows) return GULLY_FAIL(error, GULLY_NO_MEMORY, "no memory for the CSV");
-        fputs("frame,scene,frame_ms,simulate_ms,prepare_ms,upload_ms,draw_ms,steps,tiles,triangles,"
-              "renderer\n",
-              journal->rows);
+static bool add_row(FrameLog *log, const App *app, GullyError *error) {
+    GullyCsv *csv = &log->csv;
+    if (!csv->file) {
+        csv->file = open_memstream(&log->text, &log->size);
+        if (!csv->file) return GULLY_FAIL(error, GULLY_NO_MEMORY, "no memory for the CSV");
+        gully_csv_header(csv, "frame,scene,frame_ms,simulate_ms,prepare_ms,upload_ms,draw_ms,steps,"
+                              "tiles,triangles,renderer");
     }
-    const FrameCost *cost = &app->meter.last;
-    fprintf(journal->rows, "%lld,%s,%.4f,%.4f,%.4f,%.4f,%.4f,%llu,%lld,%lld,\"",
-            (long long)app->meter.frames, app->scene->name, 1000 * cost->whole,
-            1000 * cost->simulate, 1000 * cost->prepare, 1000 * cost->upload, 1000 * cost->draw,
-            (unsigned long long)cost->steps, (long long)cost->tiles, (long long)cost->triangles);
-    for (const char *c = app->window.renderer; *c; c++) fputc(*c == '"' ? '\'' : *c, journal->rows);
-    fputs("\"\n", journal->rows);
+    const FrameCost *cost = &app->frame_stats.last;
+    const double seconds[] = {cost->whole, cost->simulate, cost->prepare, cost->upload, cost->draw};
+    const double counts[] = {(double)cost->steps, (double)cost->tiles, (double)cost->triangles};
+    gully_csv_number(csv, (double)app->frame_stats.frames);
+    gully_csv_text(csv, app->scene->name);
+    for (size_t k = 0; k < GULLY_COUNT(seconds); k++) gully_csv_fixed(csv, 1000 * seconds[k], 4);
+    for (size_t k = 0; k < GULLY_COUNT(counts); k++) gully_csv_number(csv, counts[k]);
+    gully_csv_text(csv, app->window.renderer);
+    gully_csv_end_row(csv);
     return true;
 }
 
 static void describe_planet(const Planet *planet, cJSON *state) {
-    const Brief *brief = &planet->engine.brief;
+    const JobConfig *config = &planet->engine.config;
     cJSON_AddBoolToObject(state, "busy", planet_busy(planet));
     cJSON_AddBoolToObject(state, "raining", planet_raining(planet));
-    cJSON_AddBoolToObject(state, "full_speed", brief->full_speed);
-    cJSON_AddNumberToObject(state, "drops", brief->live_drops);
+    cJSON_AddBoolToObject(state, "full_speed", config->full_speed);
+    cJSON_AddNumberToObject(state, "drops", config->live_drops);
     cJSON_AddNumberToObject(state, "drops_falling", planet->drops_shown.falling);
     cJSON_AddNumberToObject(state, "drops_flowing", planet->drops_shown.flowing);
     cJSON_AddNumberToObject(state, "steps", (double)planet->engine.ledger.steps);
     cJSON_AddNumberToObject(state, "eroded_m3", planet->engine.ledger.eroded);
-    cJSON_AddStringToObject(state, "rule", brief->recipe.droplets.rule);
+    cJSON_AddStringToObject(state, "rule", config->recipe.droplets.rule);
     cli_add_settings(state, &overlay_schema, &planet->overlays);
     if (!planet->model) return;
     const GullyTerrain *terrain = planet->model->terrain;
@@ -70,14 +72,14 @@ static void describe_parts(const App *app, cJSON *object) {
     cJSON_AddStringToObject(object, "scene", app->scene->name);
     if (app->scene->describe && (app->scene->own_terrain || app->planet.model))
         app->scene->describe(app->scene_state, object);
-    for (const Dressed *dressed = app->dressed; dressed->dressing; dressed++)
-        if (dressed->state && dressed->dressing->describe)
-            dressed->dressing->describe(dressed->state, object);
+    for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++)
+        if (slot->state && slot->decoration->describe)
+            slot->decoration->describe(slot->state, object);
 }
 
 static bool write_state(const App *app, GullyError *error) {
     cJSON *state = cJSON_CreateObject();
-    cJSON_AddNumberToObject(state, "frame", (double)app->meter.frames);
+    cJSON_AddNumberToObject(state, "frame", (double)app->frame_stats.frames);
     cJSON_AddNumberToObject(state, "marks", app->marks);
     cJSON_AddNumberToObject(state, "width", app->window.width);
     cJSON_AddNumberToObject(state, "height", app->window.height);
@@ -99,39 +101,39 @@ static bool write_state(const App *app, GullyError *error) {
     return written;
 }
 
-bool journal_add(Journal *journal, App *app, GullyError *error) {
-    return (!app->options.csv[0] || add_row(journal, app, error)) &&
+bool frame_log_add(FrameLog *log, App *app, GullyError *error) {
+    return (!app->options.csv[0] || add_row(log, app, error)) &&
            (!app->options.state[0] || write_state(app, error));
 }
 
 static void summarise(App *app) {
-    const Meter *meter = &app->meter;
-    FrameCost total = meter->first;
-    accumulate(&total, 1, &meter->later);
+    const FrameStats *stats = &app->frame_stats;
+    FrameCost total = stats->first;
+    accumulate(&total, 1, &stats->later);
     cJSON *result = cli_result(app->cli);
     describe_parts(app, result);
     if (app->viewer.terrain) cli_describe(app->cli, app->viewer.terrain);
     cJSON_AddStringToObject(result, "renderer", app->window.renderer);
-    cJSON_AddNumberToObject(result, "frames", (double)app->meter.frames);
+    cJSON_AddNumberToObject(result, "frames", (double)app->frame_stats.frames);
     cJSON_AddNumberToObject(result, "droplets", (double)app->planet.engine.ledger.droplets);
     cJSON_AddNumberToObject(result, "steps", (double)total.steps);
     cJSON_AddNumberToObject(result, "simulate_s", total.simulate);
     cJSON_AddNumberToObject(result, "prepare_s", total.prepare);
     cJSON_AddNumberToObject(result, "upload_s", total.upload);
-    if (meter->frames < 2) return;
-    cJSON_AddNumberToObject(result, "fps", (double)(meter->frames - 1) / meter->later.whole);
-    cJSON_AddNumberToObject(result, "slowest_frame_ms", 1000 * meter->slowest);
+    if (stats->frames < 2) return;
+    cJSON_AddNumberToObject(result, "fps", (double)(stats->frames - 1) / stats->later.whole);
+    cJSON_AddNumberToObject(result, "slowest_frame_ms", 1000 * stats->slowest);
 }
 
-bool journal_write(Journal *journal, App *app, GullyError *error) {
+bool frame_log_write(FrameLog *log, App *app, GullyError *error) {
     if (app->options.frames > 0) summarise(app);
-    if (!journal->rows) return true;
-    if (fflush(journal->rows) != 0 || ferror(journal->rows))
+    if (!log->csv.file) return true;
+    if (fflush(log->csv.file) != 0 || ferror(log->csv.file))
         return GULLY_FAIL(error, GULLY_NO_MEMORY, "no memory for the CSV");
-    return gully_file_write(app->options.csv, journal->text, journal->size, error);
+    return gully_file_write(app->options.csv, log->text, log->size, error);
 }
 
-void journal_close(Journal *journal) {
-    if (journal->rows) fclose(journal->rows);
-    free(journal->text);
+void frame_log_close(FrameLog *log) {
+    if (log->csv.file) fclose(log->csv.file);
+    free(log->text);
 }

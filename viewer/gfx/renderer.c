@@ -1,4 +1,4 @@
-#include "viewer/gfx/painter.h"
+#include "viewer/gfx/renderer.h"
 #include "viewer/gfx/patches.h"
 #include <stdio.h>
 #include <string.h>
@@ -24,7 +24,7 @@ typedef struct Variant {
     GLuint program;
 } Variant;
 
-struct Painter {
+struct Renderer {
     bool software;
     Patches *patches;
     GLuint no_vertices;
@@ -33,60 +33,62 @@ struct Painter {
     int64_t triangles;
 };
 
-Painter *painter_create(bool software, GullyError *error) {
-    Painter *painter = gully_allocate(1, sizeof *painter, error);
-    if (!painter) return NULL;
-    painter->software = software;
-    glGenVertexArrays(1, &painter->no_vertices);
-    painter->patches = patches_create(error);
-    if (painter->patches) return painter;
-    painter_destroy(painter);
+Renderer *renderer_create(bool software, GullyError *error) {
+    Renderer *renderer = gully_allocate(1, sizeof *renderer, error);
+    if (!renderer) return NULL;
+    renderer->software = software;
+    glGenVertexArrays(1, &renderer->no_vertices);
+    renderer->patches = patches_create(error);
+    if (renderer->patches) return renderer;
+    renderer_destroy(renderer);
     return NULL;
 }
 
-void painter_destroy(Painter *painter) {
-    if (!painter) return;
-    for (int32_t k = 0; k < MAX_VARIANTS; k++) glDeleteProgram(painter->variants[k].program);
-    glDeleteVertexArrays(1, &painter->no_vertices);
-    patches_destroy(painter->patches);
-    gully_free(painter);
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    for (int32_t k = 0; k < MAX_VARIANTS; k++) glDeleteProgram(renderer->variants[k].program);
+    glDeleteVertexArrays(1, &renderer->no_vertices);
+    patches_destroy(renderer->patches);
+    gully_free(renderer);
 }
 
-static GLuint find_variant(Painter *painter, const Model *model, const Stage *stage,
-                           const Paint *paint, bool for_shadows, GullyError *error) {
+static GLuint find_variant(Renderer *renderer, const Model *model, const View *view,
+                           const DrawOptions *options, bool for_shadows, GullyError *error) {
     const GullySurface *surface = model->terrain->surface;
-    const bool shaded = !for_shadows, after = !paint->before, lean = shaded && painter->software;
+    const bool shaded = !for_shadows, after = !options->before, lean = shaded && renderer->software;
     char prelude[PRELUDE_SIZE];
     snprintf(prelude, sizeof prelude,
              "#define MESH %d\n#define FLAT %d\n#define SHADED %d\n#define SEA_MASK %d\n"
              "#define WATERS %d\n#define LINES %d\n#define TINTED %d\n%s%s%s%s",
              surface->chart_count == 0, surface->radius == 0, shaded, model->sea != NULL,
-             after && paint->waters && model->lakes, shaded && (paint->wireframe || paint->borders),
-             shaded && after && paint->tint.kind != TINT_NONE,
+             after && options->waters && model->lakes,
+             shaded && (options->wireframe || options->borders),
+             shaded && after && options->tint.kind != TINT_NONE,
              shaded && surface->vertex_count > FINE_VERTICES && surface->chart_count
                  ? "#define VERTEX_AIR\n"
                  : "",
-             lean && stage_closeness(stage) == 0 ? "#define AFAR\n" : "",
-             lean && stage->shadow_reach == 0 ? "#define NO_SHADOWS\n" : "",
-             shaded && paint->cover ? paint->cover : "");
+             lean && view_closeness(view) == 0 ? "#define AFAR\n" : "",
+             lean && view->shadow_reach == 0 ? "#define NO_SHADOWS\n" : "",
+             shaded && options->cover ? options->cover : "");
     for (int32_t k = 0; k < MAX_VARIANTS; k++)
-        if (strcmp(painter->variants[k].prelude, prelude) == 0) {
-            if (!painter->variants[k].program)
+        if (strcmp(renderer->variants[k].prelude, prelude) == 0) {
+            if (!renderer->variants[k].program)
                 gully_set_error(error, GULLY_CANCELLED, "the shader has failed before");
-            return painter->variants[k].program;
+            return renderer->variants[k].program;
         }
-    Variant *variant = &painter->variants[painter->next_variant];
-    painter->next_variant = (painter->next_variant + 1) % MAX_VARIANTS;
+    Variant *variant = &renderer->variants[renderer->next_variant];
+    renderer->next_variant = (renderer->next_variant + 1) % MAX_VARIANTS;
     glDeleteProgram(variant->program);
     memcpy(variant->prelude, prelude, sizeof prelude);
     variant->program = program_create("ground.glsl", prelude, error);
     return variant->program;
 }
 
-static void set_uniforms(GLuint program, const Model *model, const Paint *paint) {
-    const Tint *tint = &paint->tint;
+static void set_uniforms(GLuint program, const Model *model, const DrawOptions *options) {
+    const Tint *tint = &options->tint;
     glUseProgram(program);
-    field_bind(paint->before ? model->before : model->heights, program, "u_heights", UNIT_HEIGHTS);
+    field_bind(options->before ? model->before : model->heights, program, "u_heights",
+               UNIT_HEIGHTS);
     field_bind(model->sea, program, "u_sea", UNIT_SEA);
     field_bind(model->lakes, program, "u_lakes", UNIT_LAKES);
     field_bind(model->rivers, program, "u_rivers", UNIT_RIVERS);
@@ -99,70 +101,70 @@ static void set_uniforms(GLuint program, const Model *model, const Paint *paint)
     const bool floorless = snapshot->summaries[0].min >=
                            snapshot->tinting.shore - FLOORLESS * snapshot->tinting.relief;
     program_float(program, "u_least_depth", floorless ? snapshot->tinting.depth / 3 : 0);
-    program_vec2(program, "u_lines", paint->wireframe, paint->borders);
+    program_vec2(program, "u_lines", options->wireframe, options->borders);
     program_int(program, "u_tint_change", tint->kind == TINT_CHANGE);
     program_int(program, "u_tint_scale", (int32_t)tint->scale);
     program_vec2(program, "u_tint_range", tint->low, tint->high);
     if (tint->ramp) glUniform3fv(glGetUniformLocation(program, "u_ramp"), RAMP_STOPS, *tint->ramp);
 }
 
-static void draw_pass(Painter *painter, GLuint program, Model *model, const Stage *stage,
-                      const Paint *paint, Pass pass, bool for_shadows) {
+static void draw_pass(Renderer *renderer, GLuint program, Model *model, const View *view,
+                      const DrawOptions *options, Pass pass, bool for_shadows) {
     const GullySurface *surface = model->terrain->surface;
     program_int(program, "u_pass", (int32_t)pass);
     if (surface->chart_count > 0) {
-        painter->triangles +=
-            patches_draw(painter->patches, program, model, stage, paint->triangle, for_shadows);
+        renderer->triangles +=
+            patches_draw(renderer->patches, program, model, view, options->triangle, for_shadows);
         return;
     }
     program_texture(program, "u_positions", UNIT_POSITIONS, GL_TEXTURE_BUFFER,
                     model->mesh_tables[0]);
     program_texture(program, "u_corners", UNIT_CORNERS, GL_TEXTURE_BUFFER, model->mesh_tables[1]);
     program_int(program, "u_vertex_count", (int32_t)surface->vertex_count);
-    glBindVertexArray(painter->no_vertices);
+    glBindVertexArray(renderer->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(3 * surface->triangle_count));
-    painter->triangles += (int64_t)surface->triangle_count;
+    renderer->triangles += (int64_t)surface->triangle_count;
 }
 
-bool painter_cast_shadows(Painter *painter, Model *model, Stage *stage, const Paint *paint,
-                          GullyVec3 centre, double reach, GullyError *error) {
-    const GLuint program = find_variant(painter, model, stage, paint, true, error);
+bool renderer_cast_shadows(Renderer *renderer, Model *model, View *view, const DrawOptions *options,
+                           GullyVec3 centre, double reach, GullyError *error) {
+    const GLuint program = find_variant(renderer, model, view, options, true, error);
     if (!program) return false;
-    stage_begin_shadows(stage, centre, reach);
-    set_uniforms(program, model, paint);
+    view_begin_shadows(view, centre, reach);
+    set_uniforms(program, model, options);
     /* It is the slopes turned from the sun that cast shadows. */
     glDisable(GL_CULL_FACE);
-    draw_pass(painter, program, model, stage, paint, PASS_RAISED, true);
+    draw_pass(renderer, program, model, view, options, PASS_RAISED, true);
     glEnable(GL_CULL_FACE);
-    stage_end_shadows(stage);
+    view_end_shadows(view);
     return true;
 }
 
-static bool needs_level_sea(Model *model, const Stage *stage) {
+static bool needs_level_sea(Model *model, const View *view) {
     const Floor floor = model_floor(model);
-    const double altitude = floor_level(&floor, stage->camera.eye) - model->terrain->sea_level;
+    const double altitude = floor_level(&floor, view->camera.eye) - model->terrain->sea_level;
     return !model->sea && model->snapshot->summaries[0].min < model->terrain->sea_level &&
-           stage->cell * stage->camera.focal > CLOSE_CELL_PIXELS * altitude &&
-           altitude < 0.25 * (stage->radius > 0 ? stage->radius : stage->extent);
+           view->cell * view->camera.focal > CLOSE_CELL_PIXELS * altitude &&
+           altitude < 0.25 * (view->radius > 0 ? view->radius : view->extent);
 }
 
-bool painter_draw(Painter *painter, Model *model, const Stage *stage, const Paint *paint,
-                  GullyError *error) {
-    const GLuint program = find_variant(painter, model, stage, paint, false, error);
+bool renderer_draw(Renderer *renderer, Model *model, const View *view, const DrawOptions *options,
+                   GullyError *error) {
+    const GLuint program = find_variant(renderer, model, view, options, false, error);
     if (!program) return false;
-    set_uniforms(program, model, paint);
-    if (paint->hook) paint->hook(paint->user, program);
-    if (needs_level_sea(model, stage)) {
-        draw_pass(painter, program, model, stage, paint, PASS_SEABED, false);
-        draw_pass(painter, program, model, stage, paint, PASS_SEA, false);
+    set_uniforms(program, model, options);
+    if (options->hook) options->hook(options->user, program);
+    if (needs_level_sea(model, view)) {
+        draw_pass(renderer, program, model, view, options, PASS_SEABED, false);
+        draw_pass(renderer, program, model, view, options, PASS_SEA, false);
     } else {
-        draw_pass(painter, program, model, stage, paint, PASS_RAISED, false);
+        draw_pass(renderer, program, model, view, options, PASS_RAISED, false);
     }
     return true;
 }
 
-int64_t painter_take_triangles(Painter *painter) {
-    const int64_t triangles = painter->triangles;
-    painter->triangles = 0;
+int64_t renderer_take_triangles(Renderer *renderer) {
+    const int64_t triangles = renderer->triangles;
+    renderer->triangles = 0;
     return triangles;
 }

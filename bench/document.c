@@ -1,5 +1,5 @@
 #include "bench/document.h"
-#include "io/files.h"
+#include "io/input.h"
 #include "io/path.h"
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "bench/records.h"
-#include "io/files.h"
+#include "io/input.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "bench/results.h"
 #include "bench/row.h"
 #include "io/files.h"
+#include "io/input.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>

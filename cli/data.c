@@ -1,5 +1,6 @@
 /* Finds the recipes, suites and maps that ship with Gully. */
 #include "cli/state.h"
+#include "io/path.h"
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ static bool is_file(const char *path) {
 const char *cli_data_folder(Cli *cli) {
     char *program = *cli->data_folder ? NULL : realpath("/proc/self/exe", NULL);
     if (!program) return cli->data_folder;
-    *strrchr(program, '/') = '\0';
+    gully_path_folder(program, program, strlen(program) + 1);
     snprintf(cli->data_folder, sizeof cli->data_folder, "%s/share/gully", program);
     if (!is_folder(cli->data_folder))
         snprintf(cli->data_folder, sizeof cli->data_folder, "%s/" BIN_TO_DATA, program);
@@ -32,9 +33,9 @@ static void list_names(const char *folder, const char *extension, char *list, si
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, alphasort);
     for (int k = 0; k < count; k++) {
-        const char *name = entries[k]->d_name, *dot = strrchr(name, '.');
+        const char *name = entries[k]->d_name, *dot = gully_extension(name);
         const size_t used = strlen(list);
-        if (dot && strcmp(dot, extension) == 0)
+        if (strcmp(dot, extension) == 0)
             snprintf(list + used, size - used, "%s%.*s", used ? ", " : "", (int)(dot - name), name);
         free(entries[k]);
     }

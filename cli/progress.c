@@ -61,7 +61,10 @@ static bool show_progress(void *user, const char *stage, double done) {
     CliBar *bar = &cli->bar;
     const double now = gully_seconds();
     done = gully_clamp(done, 0, 1);
-    if (done < bar->done) bar->started = now, bar->started_from = done; /* another job has begun */
+    if (done < bar->done) { /* another job has begun */
+        bar->started = now;
+        bar->started_from = done;
+    }
     bar->done = done;
     const double wait = !bar->terminal ? between_log_lines
                         : bar->drawn   ? between_draws

@@ -167,39 +167,6 @@ bool gully_file_write(const char *path, const void *bytes, size_t size, GullyErr
     return gully_files_finish(&files, gully_files_put(&files, path, bytes, size, error), error);
 }
 
-static char *read_open_file(FILE *stream, const char *path, size_t limit, size_t *size,
-                            GullyError *error) {
-    struct stat status;
-    if (fstat(fileno(stream), &status) != 0 || !S_ISREG(status.st_mode)) {
-        gully_set_error(error, GULLY_SYSTEM, "cannot read %s: it is not a regular file", path);
-        return NULL;
-    }
-    *size = (size_t)status.st_size;
-    if (*size > limit) {
-        gully_set_error(error, GULLY_BAD_DATA, "%s has %zu bytes, and the limit is %zu", path,
-                        *size, limit);
-        return NULL;
-    }
-    char *bytes = gully_allocate(*size + 1, 1, error);
-    errno = EIO;
-    if (!bytes || fread(bytes, 1, *size, stream) == *size) return bytes;
-    cannot("read", path, error);
-    gully_free(bytes);
-    return NULL;
-}
-
-char *gully_file_read(const char *path, size_t limit, size_t *size, GullyError *error) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        cannot("read", path, error);
-        return NULL;
-    }
-    size_t unused;
-    char *bytes = read_open_file(stream, path, limit, size ? size : &unused, error);
-    fclose(stream);
-    return bytes;
-}
-
 bool gully_make_folder(const char *path, GullyError *error) {
     struct stat status;
     if (stat(path, &status) == 0)

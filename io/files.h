@@ -29,8 +29,6 @@ bool gully_files_finish(GullyFiles *files, bool ok, GullyError *error);
 
 /* One file, from memory. */
 bool gully_file_write(const char *path, const void *bytes, size_t size, GullyError *error);
-/* A whole file with a NUL after it, to release with gully_free. `size` may be NULL. */
-char *gully_file_read(const char *path, size_t limit, size_t *size, GullyError *error);
 /* Makes a folder and any that are missing above it. */
 bool gully_make_folder(const char *path, GullyError *error);
 

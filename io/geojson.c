@@ -1,4 +1,5 @@
 #include "io/geojson.h"
+#include "core/base/array.h"
 #include <cjson/cJSON.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ struct GullyGeoJson {
     const GullyTerrain *terrain;
     Feature *features;
     double *x, *y;
-    size_t feature_count, feature_room, point_count, point_room, longest;
+    size_t feature_count, feature_room, point_count, x_room, y_room, longest;
     bool out_of_memory;
 };
 
@@ -41,23 +42,16 @@ GullyGeoJson *gully_geojson_open(const char *path, const GullyTerrain *terrain, 
     return gully_geojson_stage(NULL, path, terrain, error);
 }
 
-/* Leaves the block as it was if there is no room. */
-static void *resize(GullyGeoJson *file, void *block, size_t bytes) {
-    void *resized = realloc(block, bytes);
-    file->out_of_memory |= !resized;
-    return resized ? resized : block;
-}
-
-static void make_room(GullyGeoJson *file, size_t points) {
-    if (file->feature_count == file->feature_room) {
-        file->feature_room = 2 * file->feature_room + 1;
-        file->features = resize(file, file->features, file->feature_room * sizeof(Feature));
-    }
-    if (file->point_count + points > file->point_room) {
-        file->point_room = 2 * file->point_room + points;
-        file->x = resize(file, file->x, file->point_room * sizeof(double));
-        file->y = resize(file, file->y, file->point_room * sizeof(double));
-    }
+static bool reserve(GullyGeoJson *file, size_t more_points) {
+    const size_t points = file->point_count + more_points;
+    Feature *features = gully_array_reserve(file->features, &file->feature_room,
+                                            file->feature_count + 1, sizeof *features, NULL);
+    double *x = gully_array_reserve(file->x, &file->x_room, points, sizeof *x, NULL);
+    double *y = gully_array_reserve(file->y, &file->y_room, points, sizeof *y, NULL);
+    if (features) file->features = features;
+    if (x) file->x = x;
+    if (y) file->y = y;
+    return features && x && y;
 }
 
 static char *print_properties(const GullyProperty *properties, size_t count) {
@@ -75,8 +69,7 @@ void gully_geojson_add(GullyGeoJson *file, GullyGeometry geometry, const GullyVe
                        size_t point_count, const GullyProperty *properties, size_t property_count) {
     static const size_t fewest_points[] = {1, 2, 3};
     if (file->out_of_memory || point_count < fewest_points[geometry]) return;
-    make_room(file, point_count);
-    char *text = file->out_of_memory ? NULL : print_properties(properties, property_count);
+    char *text = reserve(file, point_count) ? print_properties(properties, property_count) : NULL;
     if (!text) {
         file->out_of_memory = true;
         return;
@@ -171,7 +164,11 @@ static size_t close_over_pole(Point *ring, size_t count, double turn, Point *spa
         if (floor((ring[k].x + edge) / turn) == lap) continue;
         const double line = fmax(floor((ring[k].x + edge) / turn), lap) * turn - edge;
         const Point cross = crossing(ring[k], ring[k + 1], line);
-        if (cross.y * pole >= start.y * pole) start.y = cross.y, last = k, shift = -edge - line;
+        if (cross.y * pole >= start.y * pole) {
+            start.y = cross.y;
+            last = k;
+            shift = -edge - line;
+        }
     }
     spare[0] = start;
     for (size_t k = 1; k <= count; k++) {
@@ -263,7 +260,8 @@ static bool put_features(GullyGeoJson *file, GullyError *error) {
     const size_t most = file->longest + 4;
     Writer writer = place_points(file);
     if (!(writer.ring = gully_allocate(7 * most, sizeof(Point), error))) return false;
-    writer.half = writer.ring + most, writer.piece = writer.half + 2 * most;
+    writer.half = writer.ring + most;
+    writer.piece = writer.half + 2 * most;
     fputs("{\"type\":\"FeatureCollection\",\"features\":[", file->stream);
     for (size_t k = 0; k < file->feature_count; k++) put_feature(&writer, file, &file->features[k]);
     fputs("\n]}\n", file->stream);

@@ -1,5 +1,5 @@
 #include "io/ini.h"
-#include "io/files.h"
+#include "io/input.h"
 #include <ini.h>
 #include <stdarg.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* A file that is being read. */
+/* Files that are being read. */
 #ifndef IO_INPUT_H
 #define IO_INPUT_H
 
@@ -20,6 +20,12 @@ void gully_input_close(GullyInput *input);
 bool gully_input_starts_with(const GullyInput *input, const void *magic, size_t size);
 /* Puts the file's name before the error's message, and is false. */
 bool gully_input_blame(const GullyInput *input, GullyError *error);
+
+/* Declares a further file that the read uses, such as a sidecar or a mosaic's tile. */
+bool gully_input_also_read(const GullyInput *input, const char *path, GullyError *error);
+
+/* A whole file with a NUL after it, to release with gully_free. `size` may be NULL. */
+char *gully_file_read(const char *path, size_t limit, size_t *size, GullyError *error);
 
 /* gully_terrain_read, for a file that is open. */
 GullyTerrain *gully_input_read(const GullyInput *input, GullyError *error);

@@ -1,18 +1,15 @@
 #include "io/json.h"
+#include "io/text.h"
 #include <math.h>
 #include <string.h>
 
 enum { NUMBER_SIZE = 64 };
 
-static const GullyField any_real = {"value", GULLY_FIELD_REAL, 0, -HUGE_VAL, HUGE_VAL, "", NULL};
-
 /* cJSON's own printing can lose the last bit. */
 cJSON *gully_json_real(double value) {
     if (isnan(value)) return cJSON_CreateNull();
     if (isinf(value)) return cJSON_CreateString(value < 0 ? "-inf" : "inf");
-    char text[NUMBER_SIZE];
-    gully_field_format(&any_real, &value, text, sizeof text);
-    return cJSON_CreateRaw(text);
+    return cJSON_CreateRaw(gully_number_text(value).text);
 }
 
 double gully_json_value(const cJSON *item) {

@@ -21,17 +21,6 @@ double gully_chunk_flatness(int32_t level);
 
 /* ---- Samples ---- */
 
-typedef struct GullyRange {
-    float low, high;
-} GullyRange;
-
-static inline GullyRange gully_range_union(GullyRange a, GullyRange b) {
-    return (GullyRange){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
-}
-
-/* The heights of the square of `cells` cells whose top left corner is sample (a, b). */
-GullyRange gully_grid_range(const float *heights, int32_t a, int32_t b, int32_t cells);
-
 typedef struct GullyGridFacts {
     GullyRange range; /* without the apron */
     float bend;       /* the largest second difference along a row, column or diagonal */

@@ -82,3 +82,8 @@ GullyVec3 gully_chunk_normal(const GullyChunkData *data, double radius, int32_t 
         gully_sub(sample_position(data, radius, a, b + 1), sample_position(data, radius, a, b - 1));
     return gully_unit(gully_cross(down, right));
 }
+
+GullyRange gully_chunk_range(const float *heights) {
+    const GullyGridFacts facts = gully_grid_kernels(GULLY_ISA_BEST)->survey(heights);
+    return facts.finite ? facts.range : (GullyRange){NAN, NAN};
+}

@@ -258,3 +258,9 @@ bool gully_tables_link(const GullyWorldTables *tables, const char *theme, GullyT
     return find(&themes, NULL, theme, &chosen, error) &&
            parse_mixture(&lands, theme, tables->themes[chosen].lands, links->lands, error);
 }
+
+bool gully_world_tables_check(const GullyWorldTables *tables, const char *theme,
+                              GullyError *error) {
+    GullyTableLinks links;
+    return gully_tables_link(tables, theme, &links, error);
+}

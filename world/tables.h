@@ -16,10 +16,7 @@ typedef struct GullyTableLinks {
     GullyLandProps props[GULLY_MAX_LANDS];
 } GullyTableLinks;
 
-/* Checks one of a table's rows, which each start with their name, against those before it. */
-bool gully_table_check_row(const GullySchema *schema, const void *rows, size_t size, int32_t index,
-                           GullyError *error);
-/* Checks every row, and fails on a name that no table has. */
+/* Fails as gully_world_tables_check does. */
 bool gully_tables_link(const GullyWorldTables *tables, const char *theme, GullyTableLinks *links,
                        GullyError *error);
 

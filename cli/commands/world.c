@@ -87,7 +87,7 @@ static bool parse_region(const char *text, GullyArea *area, GullyError *error) {
 }
 
 static void title_after(const char *path, char title[GULLY_PATH_SIZE]) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = gully_path_name(path);
     snprintf(title, GULLY_PATH_SIZE, "%.*s", (int)(gully_extension(name) - name), name);
     for (char *gap = title; (gap = strpbrk(gap, "_-"));) *gap = ' ';
 }

@@ -71,5 +71,15 @@ GullyPicture *gully_picture_normals(const GullyTerrain *terrain, const GullyView
                                     GullyNormals convention, const GullyRun *run,
                                     GullyError *error);
 
+/* A coarser mesh over the same ground as a terrain, and the unit normals of its vertices. */
+typedef struct GullyBaseMesh {
+    const GullySurface *surface;
+    const GullyVec3 *normals;
+} GullyBaseMesh;
+
+/* The tangent-space map that makes the base shade as the terrain does. */
+GullyPicture *gully_bake_normals(const GullyTerrain *terrain, const GullyView *view,
+                                 const GullyBaseMesh *base, const GullyRun *run, GullyError *error);
+
 GULLY_END_C
 #endif

@@ -52,10 +52,14 @@ typedef struct GullyRecipeSection {
 
 /* Counts from 0; past the last, the schema is NULL. */
 GullyRecipeSection gully_recipe_section(int32_t index);
+/* The schema is NULL if there is no such section. */
+GullyRecipeSection gully_recipe_find_section(const char *name);
 /* Sets a key from "SECTION.KEY=VALUE" or "NOISE.KEY=VALUE". */
 bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *error);
 
 bool gully_recipe_check(const GullyRecipe *recipe, GullyError *error);
+/* The part of that which relates [terrain]'s keys. On failure `key` is the one at fault. */
+bool gully_recipe_check_terrain(const GullyRecipe *recipe, const char **key, GullyError *error);
 /* The relief as given, or else a twentieth of the radius or extent, up to 9,000 m. */
 double gully_recipe_relief(const GullyRecipe *recipe);
 /* The space of the recipe's own surface, with an amplitude of 1. */

@@ -97,5 +97,21 @@ float gully_chunk_height(const GullyChunkData *data, double a, double b);
 /* The smooth unit normal at a sample from (0, 0) to (64, 64). */
 GullyVec3 gully_chunk_normal(const GullyChunkData *data, double radius, int32_t a, int32_t b);
 
+/* ---- A chunk's samples ---- */
+
+typedef struct GullyRange {
+    float low, high;
+} GullyRange;
+
+static inline GullyRange gully_range_union(GullyRange a, GullyRange b) {
+    return (GullyRange){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+/* The heights of the square of `cells` cells whose top left corner is sample (a, b). */
+GullyRange gully_grid_range(const float *heights, int32_t a, int32_t b, int32_t cells);
+
+/* The range of a whole chunk without its apron; NaN if any sample, there too, is not finite. */
+GullyRange gully_chunk_range(const float *heights);
+
 GULLY_END_C
 #endif

@@ -248,5 +248,11 @@ GullyLandKind gully_land_defaults(void);
 extern const GullySchema gully_biome_schema, gully_species_schema, gully_land_schema,
     gully_theme_schema;
 
+/* Checks one of a table's rows, which each start with their name, against those before it. */
+bool gully_table_check_row(const GullySchema *schema, const void *rows, size_t size, int32_t index,
+                           GullyError *error);
+/* Checks every row, and fails on a name that no table has. */
+bool gully_world_tables_check(const GullyWorldTables *tables, const char *theme, GullyError *error);
+
 GULLY_END_C
 #endif

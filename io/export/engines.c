@@ -31,7 +31,8 @@ static void describe_unity(const GullyExportJob *job, const GullyOutput *heights
     double width = (side - 1) * plane->cell_x, length = (side - 1) * plane->cell_y, metres = 1;
     while (fmax(width, length) > widest * metres || full_scale(heights) > highest * metres)
         metres *= 10;
-    width /= metres, length /= metres;
+    width /= metres;
+    length /= metres;
     gully_note(job->notes,
                "Unity, Terrain Settings > Import Raw: Depth Bit 16, Resolution %d, Byte Order "
                "Windows, Flip Vertically off",
@@ -219,7 +220,11 @@ static bool stage_companion(GullyExportJob *job, const char *name) {
         values ? gully_summarise(job->terrain->surface, values) : (GullySummary){0};
     const bool weight = values && summary.min >= 0 && summary.max <= 1 &&
                         gully_layer_filter(name) != GULLY_FILTER_NEAREST;
-    if (weight) output.range[0] = 0, output.range[1] = 1, output.sample = GULLY_UINT8;
+    if (weight) {
+        output.range[0] = 0;
+        output.range[1] = 1;
+        output.sample = GULLY_UINT8;
+    }
     const bool exr = values && !weight && job->settings.engine == GULLY_FOR_GODOT;
     output.rgb = exr;
     return gully_export_layer(job, gully_sibling(job->path, name, exr ? ".exr" : ".png").text,

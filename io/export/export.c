@@ -102,7 +102,7 @@ static bool plan(GullyExportJob *job, const char *path, const GullyOutput *outpu
         return false;
     /* Every engine imports these formats in their own conventions. */
     if (gully_is_mesh_path(path)) job->settings.engine = GULLY_FOR_ANY;
-    const bool bare = job->settings.engine && !*gully_extension(path) && *gully_file_name(path);
+    const bool bare = job->settings.engine && !*gully_extension(path) && *gully_path_name(path);
     const int length =
         snprintf(job->path, sizeof job->path, "%s%s", path,
                  bare ? gully_engine_extension(job->settings.engine, job->output.layer) : "");

@@ -29,8 +29,6 @@ typedef struct GullyPath {
 
 /* `path` with "_suffix" before its extension, and another extension. Either may be NULL. */
 GullyPath gully_sibling(const char *path, const char *suffix, const char *extension);
-/* The part after the last slash. */
-const char *gully_file_name(const char *path);
 /* Replaces what could end a word or start a comment or an option in a text file. */
 void gully_make_word(char *text);
 

@@ -2,7 +2,6 @@
 #include "io/export/job.h"
 #include "io/export/unwrap.h"
 #include "io/path.h"
-#include "io/picture/normals.h"
 #include <gully/tin.h>
 
 enum { LARGEST_OWN_TEXTURE = 4096, SMALLEST_OWN_TEXTURE = 256, POLE_TRIANGLES = 4, TEXTURES = 2 };
@@ -159,7 +158,7 @@ static bool bake(const Piece *piece, GullyModel *model) {
     const GullyExportJob *job = piece->job;
     const char *colours =
         gully_is_picture_layer(job->output.layer) ? job->output.layer : GULLY_PICTURE_COLOUR;
-    const GullyBase base = {piece->surface, piece->normals};
+    const GullyBaseMesh base = {piece->surface, piece->normals};
     GullyPicture *pictures[TEXTURES] = {
         gully_export_picture(job, piece->terrain, colours, &piece->texture)};
     if (pictures[0])

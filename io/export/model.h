@@ -35,6 +35,14 @@ typedef struct GullyModel {
     double origin[3]; /* glTF only: added to every position, so that floats stay small */
 } GullyModel;
 
+/* Stores a vector in glTF's axes. */
+static inline void gully_model_put(float out[3], GullyVec3 vector) {
+    const GullyVec3 turned = gully_y_up(vector);
+    out[0] = (float)turned.x;
+    out[1] = (float)turned.y;
+    out[2] = (float)turned.z;
+}
+
 /* One binary glTF scene with a node for each model; there may be none. */
 bool gully_glb_stage(GullyFiles *files, const char *path, const GullyModel *models, size_t count,
                      GullyError *error);

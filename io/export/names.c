@@ -19,11 +19,6 @@ GullyPath gully_sibling(const char *path, const char *suffix, const char *extens
     return sibling;
 }
 
-const char *gully_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The pattern that Unreal's tiled import looks for. */
 GullyPath gully_tile_path(const char *path, int32_t x, int32_t y) {
     char suffix[GULLY_NAME_SIZE];

@@ -1,6 +1,7 @@
 /* Wavefront OBJ, with its material and textures beside it. */
 #include "io/export/job.h"
 #include "io/export/model.h"
+#include "io/path.h"
 #include "io/text.h"
 
 /* A vertex is eight numbers and three keywords, and a face is less. */
@@ -9,7 +10,7 @@ enum { LINE_BYTES = 9 * GULLY_WORD_BYTES };
 /* These names are written inside the files, where a space or a '#' would end them. */
 static GullyPath plain_sibling(const char *path, const char *suffix, const char *extension) {
     GullyPath sibling = gully_sibling(path, suffix, extension);
-    gully_make_word(sibling.text + (gully_file_name(path) - path));
+    gully_make_word(sibling.text + (gully_path_name(path) - path));
     return sibling;
 }
 
@@ -21,8 +22,8 @@ static bool stage_material(GullyFiles *files, const char *path, const GullyModel
     FILE *file = gully_files_add(files, plain_sibling(path, NULL, ".mtl").text, error);
     if (!file) return false;
     fprintf(file, "newmtl %s\nKd 1 1 1\nKs 0 0 0\nillum 1\n", model->name);
-    fprintf(file, "map_Kd %s\nnorm %s\n", gully_file_name(colour.text),
-            gully_file_name(normal.text));
+    fprintf(file, "map_Kd %s\nnorm %s\n", gully_path_name(colour.text),
+            gully_path_name(normal.text));
     return gully_files_put(files, colour.text, model->colour_map.png, model->colour_map.size,
                            error) &&
            gully_files_put(files, normal.text, model->normal_map.png, model->normal_map.size,
@@ -67,7 +68,7 @@ bool gully_obj_stage(GullyFiles *files, const char *path, const GullyModel *mode
     FILE *file = gully_files_add(files, path, error);
     if (!file) return false;
     fprintf(file, "# Gully " GULLY_VERSION ": metres, +Y up\nmtllib %s\no %s\nusemtl %s\n",
-            gully_file_name(plain_sibling(path, NULL, ".mtl").text), model->name, model->name);
+            gully_path_name(plain_sibling(path, NULL, ".mtl").text), model->name, model->name);
     const GullyLines vertices = {put_vertex, model, model->vertex_count, LINE_BYTES};
     const GullyLines faces = {put_face, model, model->triangle_count, LINE_BYTES};
     return gully_put_lines(file, &vertices, run, error) &&

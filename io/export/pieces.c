@@ -14,7 +14,8 @@ GullyView gully_export_view(const GullyExportJob *job) {
     GullyView view = gully_view(job->terrain->surface, job->settings.projection,
                                 output->width ? output->width : output->height);
     if (output->height) view.height = output->height;
-    view.latitude = job->settings.centre[0], view.longitude = job->settings.centre[1];
+    view.latitude = job->settings.centre[0];
+    view.longitude = job->settings.centre[1];
     view.zoom = job->settings.zoom;
     return view;
 }
@@ -94,12 +95,14 @@ static bool stage_placed(GullyExportJob *job, const char *path, const GullyPictu
                          const GullyTerrain *terrain) {
     GullyRaster raster = gully_raster_blank();
     GullyLabel *label = &raster.label;
-    label->columns = picture->width, label->rows = picture->height;
+    label->columns = picture->width;
+    label->rows = picture->height;
     if (terrain && !job->settings.engine) {
         double cells[2];
         gully_view_cells(terrain->surface,
                          &(GullyView){.width = picture->width, .height = picture->height}, cells);
-        label->cell_x = cells[0], label->cell_y = cells[1];
+        label->cell_x = cells[0];
+        label->cell_y = cells[1];
         gully_origin_place(terrain, label);
     }
     const GullyRasterOutput output = {.files = &job->files, .path = path, .raster = &raster};

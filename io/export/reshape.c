@@ -33,7 +33,8 @@ static bool unwrap_planet(GullyExportJob *job, const GullyView *view) {
     gully_note(job->notes, "the planet was unwrapped to a %dx%d equirectangular map", view->width,
                view->height);
     gully_free(job->owned->origin);
-    job->owned->origin = NULL, job->owned->origin_size = 0;
+    job->owned->origin = NULL;
+    job->owned->origin_size = 0;
     GullyOrigin *origin = gully_origin_require(job->owned, job->error);
     if (origin) origin->source.place = placed.place;
     return origin != NULL;

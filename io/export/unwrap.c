@@ -12,20 +12,17 @@ typedef struct Builder {
     size_t most_vertices, most_triangles;
 } Builder;
 
-static void put(float *out, GullyVec3 v) {
-    v = gully_y_up(v);
-    out[0] = (float)v.x, out[1] = (float)v.y, out[2] = (float)v.z;
-}
-
 static uint32_t add_vertex(GullyModel *model, const GullyModelVertex *corner, double u) {
     const size_t vertex = model->vertex_count++;
     const GullyVec3 east = model->wraps ? gully_direction(0, 360 * u - 90) : gully_vec3(1, 0, 0);
-    put(model->positions + 3 * vertex, corner->position);
-    put(model->normals + 3 * vertex, corner->normal);
-    put(model->tangents + 4 * vertex,
+    gully_model_put(model->positions + 3 * vertex, corner->position);
+    gully_model_put(model->normals + 3 * vertex, corner->normal);
+    gully_model_put(
+        model->tangents + 4 * vertex,
         gully_unit(gully_add_scaled(east, corner->normal, -gully_dot(east, corner->normal))));
     model->tangents[4 * vertex + 3] = 1;
-    model->uvs[2 * vertex] = (float)u, model->uvs[2 * vertex + 1] = (float)corner->v;
+    model->uvs[2 * vertex] = (float)u;
+    model->uvs[2 * vertex + 1] = (float)corner->v;
     memcpy(model->colours + 3 * vertex, corner->colour, 3);
     return (uint32_t)vertex;
 }
@@ -39,8 +36,8 @@ static uint32_t shared_vertex(const Builder *builder, uint32_t index, bool beyon
 }
 
 static void add_triangle(GullyModel *model, uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t *out = model->indices + 3 * (size_t)model->triangle_count++;
-    out[0] = a, out[1] = b, out[2] = c;
+    const uint32_t corners[] = {a, b, c};
+    memcpy(model->indices + 3 * (size_t)model->triangle_count++, corners, sizeof corners);
 }
 
 static bool is_pole(const GullyModelVertex *corner) { return fabs(corner->v - 0.5) > 0.5 - 1e-9; }
@@ -88,7 +85,8 @@ static void add_any(const Builder *builder, const uint32_t index[3]) {
             add_at_pole(builder, corner, index[(k + 1) % 3], index[(k + 2) % 3]);
             return;
         }
-        low = fmin(low, corner->u), high = fmax(high, corner->u);
+        low = fmin(low, corner->u);
+        high = fmax(high, corner->u);
     }
     if (high - low > 0.49 && split_at_pole(builder, index)) return;
     uint32_t vertices[3];

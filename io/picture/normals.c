@@ -1,11 +1,11 @@
-#include "io/picture/normals.h"
 #include "core/surface/mesh_parts.h"
 #include "io/picture/ground.h"
+#include <gully/picture.h>
 
 typedef struct Job {
     GullyPixelGround ground;
     GullyNormals convention;
-    const GullyBase *base;
+    const GullyBaseMesh *base;
     GullyPicture *picture;
 } Job;
 
@@ -125,7 +125,8 @@ GullyPicture *gully_picture_normals(const GullyTerrain *terrain, const GullyView
 }
 
 GullyPicture *gully_bake_normals(const GullyTerrain *terrain, const GullyView *view,
-                                 const GullyBase *base, const GullyRun *run, GullyError *error) {
+                                 const GullyBaseMesh *base, const GullyRun *run,
+                                 GullyError *error) {
     return paint((Job){.convention = GULLY_NORMALS_OPENGL, .base = base}, terrain, view, run,
                  error);
 }

@@ -1,6 +1,5 @@
 /* Tiles are read with pread, not mapped, so that they take no memory beyond the caller's slots. */
 #include "io/pyramid/format.h"
-#include "planet/grid.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,14 +11,13 @@ enum { CELLS = GULLY_CHUNK_CELLS };
 typedef struct PyramidSource {
     GullySource source;
     int file;
-    const GullyGridKernels *kernels;
     char path[GULLY_PATH_SIZE];
 } PyramidSource;
 
 static bool is_sound(const PyramidSource *self, const PyramidTile *tile) {
-    const GullyGridFacts facts = self->kernels->survey(tile->heights);
-    return facts.finite && (double)tile->low > -self->source.radius && isfinite(tile->high) &&
-           tile->low <= facts.range.low && facts.range.high <= tile->high && tile->error >= 0 &&
+    const GullyRange range = gully_chunk_range(tile->heights);
+    return (double)tile->low > -self->source.radius && isfinite(tile->high) &&
+           tile->low <= range.low && range.high <= tile->high && tile->error >= 0 &&
            isfinite(tile->error);
 }
 
@@ -88,7 +86,6 @@ GullySource *gully_pyramid_open(const char *path, GullyError *error) {
     if (!self) return NULL;
     self->source =
         (GullySource){.scratch_size = sizeof(PyramidTile), .load = load, .destroy = destroy};
-    self->kernels = gully_grid_kernels(GULLY_ISA_BEST);
     snprintf(self->path, sizeof self->path, "%s", path);
     self->file = open(path, O_RDONLY | O_CLOEXEC);
     if (read_header(self, error)) return &self->source;

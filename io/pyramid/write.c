@@ -1,7 +1,6 @@
 /* Tiles are written depth first, children before their parent, whose bounds are then exact. */
 #include "io/files.h"
 #include "io/pyramid/format.h"
-#include "planet/grid.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/statvfs.h>

@@ -1,7 +1,6 @@
 /* Reads a recipe from an INI file. */
 #include "io/ini.h"
 #include "io/recipe/paths.h"
-#include "world/recipe/recipe.h"
 #include <gully/io.h>
 #include <string.h>
 

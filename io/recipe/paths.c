@@ -1,14 +1,15 @@
 #include "io/recipe/paths.h"
+#include "io/path.h"
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool join(char path[GULLY_PATH_SIZE], const char *folder, size_t length, const char *name,
+static bool join(char path[GULLY_PATH_SIZE], const char *folder, const char *name,
                  GullyError *error) {
     char joined[GULLY_PATH_SIZE];
-    if (snprintf(joined, sizeof joined, "%.*s%s%s", (int)length, folder, length ? "/" : "", name) >=
+    if (snprintf(joined, sizeof joined, "%s%s%s", folder, *folder ? "/" : "", name) >=
         GULLY_PATH_SIZE)
         return GULLY_FAIL(error, GULLY_BAD_DATA, "the path to %.200s is longer than %d bytes", name,
                           GULLY_PATH_SIZE - 1);
@@ -16,28 +17,23 @@ static bool join(char path[GULLY_PATH_SIZE], const char *folder, size_t length, 
     return true;
 }
 
-/* With its last slash, if that is the root. */
-static size_t folder_length(const char *file) {
-    const char *slash = strrchr(file, '/');
-    return !slash ? 0 : slash == file ? 1 : (size_t)(slash - file);
-}
-
 bool gully_path_from_file(char path[GULLY_PATH_SIZE], const char *file, GullyError *error) {
     /* As Windows writes them. */
     for (char *slash = path; (slash = strchr(slash, '\\'));) *slash = '/';
-    return *path == '/' || join(path, file, folder_length(file), path, error);
+    char folder[PATH_MAX];
+    return *path == '/' || gully_path_name(file) == file ||
+           join(path, gully_path_folder(file, folder, sizeof folder), path, error);
 }
 
 /* Relative if it lies in or under the recipe's folder, so that the two can move together. */
 bool gully_path_to_file(char path[GULLY_PATH_SIZE], const char *file, GullyError *error) {
-    char folder[GULLY_PATH_SIZE], real_folder[PATH_MAX], real[PATH_MAX];
+    char folder[PATH_MAX], real_folder[PATH_MAX], real[PATH_MAX];
     if (!realpath(path, real))
-        return *path == '/' || !getcwd(real, sizeof real) ||
-               join(path, real, strlen(real), path, error);
-    if (!join(folder, file, folder_length(file), ".", error)) return false;
+        return *path == '/' || !getcwd(real, sizeof real) || join(path, real, path, error);
+    gully_path_folder(file, folder, sizeof folder);
     const size_t length = realpath(folder, real_folder) ? strlen(real_folder) : 0;
     const bool under = length && !strncmp(real, real_folder, length) && real[length] == '/';
-    return join(path, "", 0, under ? real + length + 1 : real, error);
+    return join(path, "", under ? real + length + 1 : real, error);
 }
 
 static bool change_fields(const GullySchema *schema, void *settings, PathChange *change,

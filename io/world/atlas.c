@@ -130,8 +130,10 @@ static void fit_ramp(const GullyPage *page, const float *layer, GullyRamp *ramp)
     const float *heaviest = gully_terrain_layer(page->world->terrain, GULLY_LAYER_BIOME);
     float low = INFINITY, high = -INFINITY;
     for (uint32_t v = 0; v < page->surface->vertex_count; v++)
-        if (heaviest[v] > 0)
-            low = gully_smaller(layer[v], low), high = gully_larger(layer[v], high);
+        if (heaviest[v] > 0) {
+            low = gully_smaller(layer[v], low);
+            high = gully_larger(layer[v], high);
+        }
     int32_t used = 0;
     for (int32_t k = 0; k + 1 < ramp->count; k++)
         used += ramp->steps[k] > low && ramp->steps[k] < high;

@@ -146,8 +146,10 @@ static void stencil_routes(GullyPage *page, GullyWay way, float width) {
             gully_surface_nearest(page->surface, stations[route->count - 2].point);
         GullyCanvasPoint from = gully_frame_spot(page->surface, page->map, stations[0].point);
         for (uint32_t k = 1; k < route->count; k++) {
-            const GullyCanvasPoint last = from, to = from = gully_frame_spot(
-                                                    page->surface, page->map, stations[k].point);
+            const GullyCanvasPoint last = from;
+            const GullyCanvasPoint to =
+                gully_frame_spot(page->surface, page->map, stations[k].point);
+            from = to;
             /* The line has left by one edge, and come back by the other. */
             if (fabsf(to.x - last.x) > (page->map.right - page->map.left) / 2.5F ||
                 fabsf(to.y - last.y) > (page->map.bottom - page->map.top) / 2 ||

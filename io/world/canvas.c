@@ -1,4 +1,5 @@
 #include "io/world/canvas.h"
+#include "io/input.h"
 #include "io/world/folder.h"
 #include <iconv.h>
 #include <locale.h>
@@ -197,7 +198,8 @@ static void cut_glyph(GullyCanvas *canvas, const Line *line, wchar_t letter, Gul
     unsigned char *glyph = stbtt_GetCodepointBitmapSubpixel(line->font, line->scale, line->scale,
                                                             spot.x - floorf(spot.x), 0, letter,
                                                             &width, &height, &left, &top);
-    left += (int)floorf(spot.x), top += (int)lroundf(spot.y);
+    left += (int)floorf(spot.x);
+    top += (int)lroundf(spot.y);
     for (int32_t k = 0; glyph && k < width * height; k++)
         for (int32_t dy = -spread; glyph[k] && dy <= spread; dy++)
             for (int32_t dx = -spread; dx <= spread; dx++) {

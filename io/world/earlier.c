@@ -1,4 +1,5 @@
 /* What an earlier run left in a world's folder, as its index lists it. */
+#include "io/input.h"
 #include "io/world/folder.h"
 #include <string.h>
 #include <sys/stat.h>

@@ -1,76 +1,47 @@
 /* Instances as CSV, and as glTF with a model for each species. */
+#include "io/csv.h"
 #include "io/export/model.h"
+#include "io/text.h"
 #include "io/world/folder.h"
 #include <string.h>
 
-enum { ROWS_PER_BLOCK = 4096, BLOCKS_AT_ONCE = 16, MOST_ROW_BYTES = 256 };
+enum { MOST_ROW_BYTES = 2 * GULLY_NAME_SIZE + 9 * GULLY_WORD_BYTES };
 
 static GullyVec3 place_of(const GullySurface *surface, const GullyInstance *instance) {
     return gully_add_scaled(instance->point, gully_surface_up(surface, instance->point),
                             (double)instance->height);
 }
 
-/* A comma and a number. printf would take longer than the whole world does. */
-static char *put_number(char *text, double value, int32_t decimals) {
-    static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
-    uint64_t whole = (uint64_t)(fmin(fabs(value) * tens[decimals], 1e18) + 0.5);
-    *text++ = ',';
-    if (value < 0 && whole) *text++ = '-';
-    char digits[24];
-    int32_t count = 0;
-    for (; whole || count <= decimals; whole /= 10) digits[count++] = (char)('0' + whole % 10);
-    while (count-- > 0) {
-        *text++ = digits[count];
-        if (count == decimals) *text++ = '.';
-    }
-    return text;
-}
-
-static char *put_row(char *text, const GullyWorld *world, const GullyInstance *instance) {
-    const GullySurface *surface = world->terrain->surface;
+static char *put_row(const void *context, size_t row, char *to) {
+    const GullyWorldFolder *folder = context;
+    const GullyInstance *instance = &folder->output->instances->items[row];
+    const GullySurface *surface = folder->world->terrain->surface;
     const GullyVec3 place = place_of(surface, instance);
-    text = stpcpy(text, world->tables.species[instance->species].name);
-    text = put_number(put_number(put_number(text, place.x, 3), place.y, 3), place.z, 3);
-    text = put_number(text, (double)instance->scale, 3);
-    text = put_number(text, (double)instance->rotation / GULLY_DEGREE, 1);
+    GullyCsv csv = {.to = to};
+    gully_csv_text(&csv, folder->world->tables.species[instance->species].name);
+    gully_csv_fixed(&csv, place.x, 3);
+    gully_csv_fixed(&csv, place.y, 3);
+    gully_csv_fixed(&csv, place.z, 3);
+    gully_csv_fixed(&csv, (double)instance->scale, 3);
+    gully_csv_fixed(&csv, (double)instance->rotation / GULLY_DEGREE, 1);
     if (surface->radius > 0) {
-        text = put_number(text, gully_longitude(instance->point), 8);
-        text = put_number(text, gully_latitude(instance->point), 8);
-        text = put_number(text, (double)instance->height, 3);
+        gully_csv_fixed(&csv, gully_longitude(instance->point), 8);
+        gully_csv_fixed(&csv, gully_latitude(instance->point), 8);
+        gully_csv_fixed(&csv, (double)instance->height, 3);
     }
-    *text++ = '\n';
-    return text;
+    gully_csv_end_row(&csv);
+    return csv.to;
 }
 
 static bool stage_csv(GullyWorldFolder *folder, GullyError *error) {
-    const GullyInstances *all = folder->output->instances;
-    const size_t room = (size_t)ROWS_PER_BLOCK * MOST_ROW_BYTES;
-    char *text = gully_allocate(BLOCKS_AT_ONCE, room, error);
-    FILE *file =
-        text ? gully_files_add(&folder->files, gully_folder_path(folder, "instances.csv"), error)
-             : NULL;
-    if (file)
-        fprintf(file, "species,x,y,z,scale,rotation%s\n",
-                folder->world->terrain->surface->radius > 0 ? ",longitude,latitude,height" : "");
-    for (size_t first = 0; file && first < all->count;
-         first += (size_t)BLOCKS_AT_ONCE * ROWS_PER_BLOCK) {
-#pragma omp parallel for ordered schedule(dynamic) num_threads(gully_run_threads(folder->run))
-        for (size_t block = 0; block < BLOCKS_AT_ONCE; block++) {
-            char *const start = text + block * room, *end = start;
-            const size_t from = first + block * ROWS_PER_BLOCK;
-            for (size_t k = from; k < from + ROWS_PER_BLOCK && k < all->count; k++)
-                end = put_row(end, folder->world, &all->items[k]);
-#pragma omp ordered
-            fwrite(start, 1, (size_t)(end - start), file);
-        }
-    }
-    gully_free(text);
-    return file != NULL;
-}
-
-static void put_vector(float *out, GullyVec3 vector) {
-    const GullyVec3 turned = gully_y_up(vector);
-    out[0] = (float)turned.x, out[1] = (float)turned.y, out[2] = (float)turned.z;
+    FILE *file = gully_files_add(&folder->files, gully_folder_path(folder, "instances.csv"), error);
+    if (!file) return false;
+    gully_csv_header(&(GullyCsv){.file = file},
+                     folder->world->terrain->surface->radius > 0
+                         ? "species,x,y,z,scale,rotation,longitude,latitude,height"
+                         : "species,x,y,z,scale,rotation");
+    const GullyLines rows = {put_row, folder, folder->output->instances->count, MOST_ROW_BYTES};
+    return gully_put_lines(file, &rows, folder->run, error);
 }
 
 /* On a sphere a model is tilted from the pole down to its latitude, and carried round to its
@@ -81,8 +52,8 @@ static void put_rotation(float out[4], const GullySurface *surface, const GullyI
     const double tilt = round ? (90 - gully_latitude(instance->point)) * GULLY_DEGREE : 0;
     const double sum = (round_to + (double)instance->rotation) / 2;
     const double difference = (round_to - (double)instance->rotation) / 2;
-    put_vector(out, gully_vec3(sin(tilt / 2) * cos(difference), sin(tilt / 2) * sin(difference),
-                               cos(tilt / 2) * sin(sum)));
+    gully_model_put(out, gully_vec3(sin(tilt / 2) * cos(difference),
+                                    sin(tilt / 2) * sin(difference), cos(tilt / 2) * sin(sum)));
     out[3] = (float)(cos(tilt / 2) * cos(sum));
 }
 
@@ -109,8 +80,10 @@ static bool make_model(const GullySpecies *species, uint32_t instances, GullyMod
     model->colours = (uint8_t *)(model->indices + 2 * count);
     for (size_t k = 0; k < count; k++) {
         const float *p = vertices[k].position, *n = vertices[k].normal;
-        put_vector(model->positions + 3 * k, gully_vec3((double)p[0], (double)p[1], (double)p[2]));
-        put_vector(model->normals + 3 * k, gully_vec3((double)n[0], (double)n[1], (double)n[2]));
+        gully_model_put(model->positions + 3 * k,
+                        gully_vec3((double)p[0], (double)p[1], (double)p[2]));
+        gully_model_put(model->normals + 3 * k,
+                        gully_vec3((double)n[0], (double)n[1], (double)n[2]));
         for (size_t c = 0; c < 3; c++)
             model->colours[3 * k + c] = gully_to_byte(vertices[k].colour[c]);
         model->indices[k] = model->indices[2 * count - 1 - k] = (uint32_t)k;
@@ -124,12 +97,15 @@ static void place_models(const GullyWorldFolder *folder, int32_t species, GullyM
     /* A planet's metres are too many for a float. */
     const GullyVec3 origin = surface->radius > 0 ? all->items[0].point : gully_vec3(0, 0, 0);
     const GullyVec3 turned = gully_y_up(origin);
-    model->origin[0] = turned.x, model->origin[1] = turned.y, model->origin[2] = turned.z;
+    model->origin[0] = turned.x;
+    model->origin[1] = turned.y;
+    model->origin[2] = turned.z;
     for (const GullyInstance *instance = all->items; instance < all->items + all->count;
          instance++) {
         if (instance->species != species) continue;
         const size_t k = model->instance_count++;
-        put_vector(model->translations + 3 * k, gully_sub(place_of(surface, instance), origin));
+        gully_model_put(model->translations + 3 * k,
+                        gully_sub(place_of(surface, instance), origin));
         put_rotation(model->rotations + 4 * k, surface, instance);
         for (size_t axis = 0; axis < 3; axis++) model->scales[3 * k + axis] = instance->scale;
     }

@@ -11,7 +11,7 @@ typedef enum Form {
     MIXTURE, /* four of a family of layers whose bytes sum to 255 */
     LABELS,  /* the colours of a table's rows */
     PIGMENT, /* three layers, at a low resolution */
-    PAGE,    /* the atlas, ready drawn */
+    ATLAS,   /* the atlas, ready drawn */
 } Form;
 
 typedef struct Picture {
@@ -27,7 +27,7 @@ typedef struct Picture {
 
 enum { MOST_PICTURES = GULLY_MAX_SPECIES + GULLY_MAX_BIOMES };
 
-typedef struct Album {
+typedef struct PictureSet {
     GullyWorldFolder *folder;
     GullyView view;
     GullyTap *taps; /* NULL if each pixel is a vertex */
@@ -36,42 +36,40 @@ typedef struct Album {
     Picture pictures[MOST_PICTURES];
     float *singles[4];
     uint8_t biome_colours[GULLY_MAX_BIOMES + 1][3], (*region_colours)[3];
-} Album;
+} PictureSet;
 
-static size_t pixel_count(const Album *album) {
-    return (size_t)album->view.width * (size_t)album->view.height;
+static size_t pixel_count(const PictureSet *set) {
+    return (size_t)set->view.width * (size_t)set->view.height;
 }
 
 /* A planet's pictures are the power of two wide that is nearest to its own detail. */
-static bool open_album(Album *album, GullyError *error) {
-    const GullyWorldFolder *folder = album->folder;
+static bool prepare_pictures(PictureSet *set, GullyError *error) {
+    const GullyWorldFolder *folder = set->folder;
     const GullySurface *surface = folder->world->terrain->surface;
     int32_t width = folder->output->width;
     if (!width && surface->radius > 0)
         width =
             gully_maxi(1 << lround(log2(2.0 * surface->vertex_count) / 2), SMALLEST_PLANET_WIDTH);
-    album->view = gully_view(surface, GULLY_PROJECTION_MAP, width);
-    album->region_colours = gully_allocate(folder->world->region_count, 3, error);
-    album->seas = gully_allocate(pixel_count(album), sizeof *album->seas, error);
-    if (!album->region_colours || !album->seas) return false;
-    if (surface->shape == GULLY_PLANE && album->view.width == surface->columns &&
-        album->view.height == surface->rows)
+    set->view = gully_view(surface, GULLY_PROJECTION_MAP, width);
+    set->region_colours = gully_allocate(folder->world->region_count, 3, error);
+    set->seas = gully_allocate(pixel_count(set), sizeof *set->seas, error);
+    if (!set->region_colours || !set->seas) return false;
+    if (surface->shape == GULLY_PLANE && set->view.width == surface->columns &&
+        set->view.height == surface->rows)
         return true;
-    const GullyTap *taps = album->taps =
-        gully_taps_create(surface, &album->view, folder->run, error);
+    const GullyTap *taps = set->taps = gully_taps_create(surface, &set->view, folder->run, error);
     const GullySea sea = gully_terrain_sea(folder->world->terrain);
 #pragma omp parallel for num_threads(gully_run_threads(folder->run))
-    for (size_t k = 0; k < (taps ? pixel_count(album) : 0); k++)
-        album->seas[k] = gully_is_sea(&sea, taps[k].vertex[0]) &&
-                         gully_is_sea(&sea, taps[k].vertex[1]) &&
-                         gully_is_sea(&sea, taps[k].vertex[2]);
+    for (size_t k = 0; k < (taps ? pixel_count(set) : 0); k++)
+        set->seas[k] = gully_is_sea(&sea, taps[k].vertex[0]) &&
+                       gully_is_sea(&sea, taps[k].vertex[1]) &&
+                       gully_is_sea(&sea, taps[k].vertex[2]);
     return taps != NULL;
 }
 
 /* 0 on voids. */
-static float sample(const Album *album, const float *values, size_t pixel) {
-    return gully_larger(album->taps ? gully_tap_sample(&album->taps[pixel], values) : values[pixel],
-                        0);
+static float sample(const PictureSet *set, const float *values, size_t pixel) {
+    return gully_larger(set->taps ? gully_tap_sample(&set->taps[pixel], values) : values[pixel], 0);
 }
 
 /* ---- Measures ---- */
@@ -81,22 +79,23 @@ typedef struct Measure {
 } Measure;
 
 /* `flat`, if it is not NULL, is a plane of the pictures' size to draw the layer on first. */
-static bool stage_measure(const Album *album, Measure measure, GullyTerrain *flat,
+static bool stage_measure(const PictureSet *set, Measure measure, GullyTerrain *flat,
                           GullyError *error) {
-    GullyWorldFolder *folder = album->folder;
+    GullyWorldFolder *folder = set->folder;
     const GullyTerrain *terrain = folder->world->terrain;
     const float *values = gully_terrain_layer(terrain, measure.layer);
     if (!values) return true;
     GullyOutput output = gully_output_defaults();
     const GullySummary summary = gully_summarise(terrain->surface, values);
-    output.range[0] = floor(summary.min),
+    output.range[0] = floor(summary.min);
     output.range[1] = fmax(ceil(summary.max), floor(summary.min) + 1);
-    output.width = album->view.width, output.height = album->view.height;
+    output.width = set->view.width;
+    output.height = set->view.height;
     snprintf(output.layer, sizeof output.layer, "%s", flat ? "" : measure.layer);
 #pragma omp parallel for num_threads(gully_run_threads(folder->run))
-    for (size_t k = 0; k < (flat ? pixel_count(album) : 0); k++)
-        flat->heights[k] = gully_clampf(gully_tap_sample(&album->taps[k], values),
-                                        (float)summary.min, (float)summary.max);
+    for (size_t k = 0; k < (flat ? pixel_count(set) : 0); k++)
+        flat->heights[k] = gully_clampf(gully_tap_sample(&set->taps[k], values), (float)summary.min,
+                                        (float)summary.max);
 
     char name[2 * GULLY_NAME_SIZE];
     snprintf(name, sizeof name, GULLY_LAYERS_FOLDER "/%s.png", measure.layer);
@@ -108,25 +107,25 @@ static bool stage_measure(const Album *album, Measure measure, GullyTerrain *fla
                                gully_folder_path(folder, name), &output, folder->run, NULL, error);
 }
 
-static bool stage_measures(const Album *album, GullyError *error) {
+static bool stage_measures(const PictureSet *set, GullyError *error) {
     static const Measure measures[] = {{GULLY_LAYER_TEMPERATURE, "°C"},
                                        {GULLY_LAYER_RAIN, "mm a year"},
                                        {GULLY_LAYER_WETNESS, "share"},
                                        {GULLY_LAYER_SUNLIGHT, "equatorial days"}};
-    const double radius = album->folder->world->terrain->surface->radius;
-    const double cell = 2 * GULLY_PI * radius / album->view.width;
+    const double radius = set->folder->world->terrain->surface->radius;
+    const double cell = 2 * GULLY_PI * radius / set->view.width;
     GullyTerrain *flat =
-        radius > 0 ? gully_terrain_create(gully_surface_plane(album->view.width, album->view.height,
-                                                              cell, cell, error),
-                                          error)
-                   : NULL;
+        radius > 0
+            ? gully_terrain_create(
+                  gully_surface_plane(set->view.width, set->view.height, cell, cell, error), error)
+            : NULL;
     if (flat) flat->sea_level = -INFINITY;
     /* Heights need a smooth filter where triangles are larger than pixels. */
-    const bool fine = pixel_count(album) <= album->folder->world->terrain->surface->vertex_count;
+    const bool fine = pixel_count(set) <= set->folder->world->terrain->surface->vertex_count;
     bool ok = (flat || radius <= 0) &&
-              stage_measure(album, (Measure){GULLY_LAYER_HEIGHT, "m"}, fine ? flat : NULL, error);
+              stage_measure(set, (Measure){GULLY_LAYER_HEIGHT, "m"}, fine ? flat : NULL, error);
     for (size_t k = 0; ok && k < GULLY_COUNT(measures); k++)
-        ok = stage_measure(album, measures[k], flat, error);
+        ok = stage_measure(set, measures[k], flat, error);
     gully_terrain_destroy(flat);
     return ok;
 }
@@ -140,37 +139,36 @@ typedef struct Square {
     size_t pixels[SQUARE * SQUARE];
 } Square;
 
-static void draw_grey(const Album *album, const Picture *picture, const Square *square,
+static void draw_grey(const PictureSet *set, const Picture *picture, const Square *square,
                       uint8_t *restrict bytes) {
     for (const size_t *pixel = square->pixels; pixel < square->pixels + square->count; pixel++)
-        bytes[*pixel] = gully_to_byte(sample(album, picture->layers[0], *pixel));
+        bytes[*pixel] = gully_to_byte(sample(set, picture->layers[0], *pixel));
 }
 
-static void draw_labels(const Album *album, const Picture *picture, const Square *square,
+static void draw_labels(const PictureSet *set, const Picture *picture, const Square *square,
                         uint8_t *restrict bytes) {
     for (const size_t *pixel = square->pixels; pixel < square->pixels + square->count; pixel++) {
-        const float label =
-            picture->layers[0][album->taps ? album->taps[*pixel].vertex[0] : *pixel];
+        const float label = picture->layers[0][set->taps ? set->taps[*pixel].vertex[0] : *pixel];
         if (!isnan(label)) memcpy(bytes + 3 * *pixel, picture->colours[(int32_t)label], 3);
     }
 }
 
 /* Rounding the running total, not each weight, keeps the sum. */
-static void draw_mixture(const Album *album, const Picture *picture, const Square *square,
+static void draw_mixture(const PictureSet *set, const Picture *picture, const Square *square,
                          uint8_t *restrict bytes) {
     float totals[SQUARE * SQUARE] = {0};
     for (int32_t layer = 0; layer < gully_mini(picture->first + CHANNELS, picture->count); layer++)
         for (int32_t k = 0; k < square->count; k++) {
             const float before = totals[k];
-            totals[k] += sample(album, picture->layers[layer], square->pixels[k]);
+            totals[k] += sample(set, picture->layers[layer], square->pixels[k]);
             if (layer >= picture->first && totals[k] > before)
                 bytes[CHANNELS * square->pixels[k] + (size_t)(layer - picture->first)] =
                     (uint8_t)(gully_to_byte(totals[k]) - gully_to_byte(before));
         }
 }
 
-static void draw(const Album *album, const Picture *picture, uint8_t *bytes) {
-    const int32_t width = album->view.width, height = album->view.height;
+static void draw(const PictureSet *set, const Picture *picture, uint8_t *bytes) {
+    const int32_t width = set->view.width, height = set->view.height;
     Square square;
     for (int32_t top = 0; top < height; top += SQUARE)
         for (int32_t left = 0; left < width; left += SQUARE) {
@@ -179,16 +177,16 @@ static void draw(const Album *album, const Picture *picture, uint8_t *bytes) {
                 for (int32_t x = left; x < gully_mini(left + SQUARE, width); x++) {
                     const size_t pixel = (size_t)y * (size_t)width + (size_t)x;
                     square.pixels[square.count] = pixel;
-                    square.count += !(picture->inland && album->seas[pixel]);
+                    square.count += !(picture->inland && set->seas[pixel]);
                 }
-            if (picture->form == GREY) draw_grey(album, picture, &square, bytes);
-            if (picture->form == LABELS) draw_labels(album, picture, &square, bytes);
-            if (picture->form == MIXTURE) draw_mixture(album, picture, &square, bytes);
+            if (picture->form == GREY) draw_grey(set, picture, &square, bytes);
+            if (picture->form == LABELS) draw_labels(set, picture, &square, bytes);
+            if (picture->form == MIXTURE) draw_mixture(set, picture, &square, bytes);
         }
 }
 
 /* Each of its pixels is the mean of a grid of samples from the full view. */
-static void draw_pigment(const Album *album, const Picture *picture, const GullyView *small,
+static void draw_pigment(const PictureSet *set, const Picture *picture, const GullyView *small,
                          uint8_t *pixels) {
     enum { GRID = 4 };
     const size_t width = (size_t)small->width, height = (size_t)small->height;
@@ -196,35 +194,35 @@ static void draw_pigment(const Album *album, const Picture *picture, const Gully
         const size_t column = byte / 3 % width, row = byte / 3 / width;
         float sum = 0;
         for (size_t k = 0; k < (size_t)GRID * GRID; k++) {
-            const size_t x = (2 * (GRID * column + k % GRID) + 1) * (size_t)album->view.width /
-                             (2 * width * GRID);
-            const size_t y = (2 * (GRID * row + k / GRID) + 1) * (size_t)album->view.height /
-                             (2 * height * GRID);
-            sum += sample(album, picture->layers[byte % 3], y * (size_t)album->view.width + x);
+            const size_t x =
+                (2 * (GRID * column + k % GRID) + 1) * (size_t)set->view.width / (2 * width * GRID);
+            const size_t y =
+                (2 * (GRID * row + k / GRID) + 1) * (size_t)set->view.height / (2 * height * GRID);
+            sum += sample(set, picture->layers[byte % 3], y * (size_t)set->view.width + x);
         }
         pixels[byte] = gully_to_byte(sum / (GRID * GRID));
     }
 }
 
-static bool develop(const Album *album, Picture *picture, GullyError *error) {
-    if (picture->form == PAGE) {
-        const GullyPicture *page = album->folder->atlas;
+static bool encode(const PictureSet *set, Picture *picture, GullyError *error) {
+    if (picture->form == ATLAS) {
+        const GullyPicture *page = set->folder->atlas;
         picture->png =
             gully_png_encode(page->rgb, page->width, page->height, 3, &picture->size, error);
         return picture->png != NULL;
     }
-    GullyView view = album->view;
+    GullyView view = set->view;
     if (picture->form == PIGMENT && view.width > PIGMENT_WIDTH)
-        view = gully_view(album->folder->world->terrain->surface, GULLY_PROJECTION_MAP,
+        view = gully_view(set->folder->world->terrain->surface, GULLY_PROJECTION_MAP,
                           gully_maxi(PIGMENT_WIDTH, view.width / 8));
     const size_t count = (size_t)view.width * (size_t)view.height;
     const int32_t channels = picture->form == GREY ? 1 : picture->form == MIXTURE ? CHANNELS : 3;
     uint8_t *pixels = gully_allocate(count, (size_t)channels, error);
     if (!pixels) return false;
     if (picture->form == PIGMENT)
-        draw_pigment(album, picture, &view, pixels);
+        draw_pigment(set, picture, &view, pixels);
     else
-        draw(album, picture, pixels);
+        draw(set, picture, pixels);
     picture->png =
         gully_png_encode(pixels, view.width, view.height, channels, &picture->size, error);
     gully_free(pixels);
@@ -237,111 +235,110 @@ static const char *layer_name(const GullyTerrain *terrain, const float *values) 
     return terrain->layers[k].name;
 }
 
-static void plan(Album *album, const char *name, Picture picture) {
+static void plan(PictureSet *set, const char *name, Picture picture) {
     snprintf(picture.name, sizeof picture.name, GULLY_LAYERS_FOLDER "/%s.png", name);
-    album->pictures[album->count++] = picture;
-    cJSON *entry = gully_folder_list(album->folder, "pictures", picture.name);
+    set->pictures[set->count++] = picture;
+    cJSON *entry = gully_folder_list(set->folder, "pictures", picture.name);
     if (picture.form == LABELS) {
         cJSON_AddStringToObject(entry, "colours", name);
         return;
     }
     cJSON *channels = cJSON_AddArrayToObject(entry, "channels");
     for (int32_t k = picture.first; k < gully_mini(picture.first + CHANNELS, picture.count); k++)
-        cJSON_AddItemToArray(channels, cJSON_CreateString(layer_name(album->folder->world->terrain,
+        cJSON_AddItemToArray(channels, cJSON_CreateString(layer_name(set->folder->world->terrain,
                                                                      picture.layers[k])));
 }
 
-static void plan_family(Album *album, const char *prefix, float *const *layers, int32_t count) {
+static void plan_family(PictureSet *set, const char *prefix, float *const *layers, int32_t count) {
     for (int32_t first = 0; layers[0] && first < count; first += CHANNELS) {
         char name[GULLY_NAME_SIZE];
         snprintf(name, sizeof name, "%s%d", prefix, first / CHANNELS);
-        plan(album, name,
+        plan(set, name,
              (Picture){.form = MIXTURE,
-                       .inland = layers != album->folder->world->splats,
+                       .inland = layers != set->folder->world->splats,
                        .layers = layers,
                        .first = first,
                        .count = count});
     }
 }
 
-static void plan_grey(Album *album, float *const *layer, bool inland) {
+static void plan_grey(PictureSet *set, float *const *layer, bool inland) {
     if (*layer)
-        plan(album, layer_name(album->folder->world->terrain, *layer),
+        plan(set, layer_name(set->folder->world->terrain, *layer),
              (Picture){.form = GREY, .inland = inland, .layers = layer, .count = 1});
 }
 
-static void plan_album(Album *album) {
-    const GullyWorld *world = album->folder->world;
+static void plan_pictures(PictureSet *set) {
+    const GullyWorld *world = set->folder->world;
     const GullyWorldTables *tables = &world->tables;
-    if (album->folder->atlas)
-        album->pictures[album->count++] = (Picture){.name = GULLY_ATLAS_FILE, .form = PAGE};
-    plan_family(album, GULLY_LAYERS_SPLAT, world->splats, GULLY_GROUND_COUNT);
-    plan_family(album, GULLY_LAYERS_BIOME, world->biomes, tables->biome_count);
+    if (set->folder->atlas)
+        set->pictures[set->count++] = (Picture){.name = GULLY_ATLAS_FILE, .form = ATLAS};
+    plan_family(set, GULLY_LAYERS_SPLAT, world->splats, GULLY_GROUND_COUNT);
+    plan_family(set, GULLY_LAYERS_BIOME, world->biomes, tables->biome_count);
 
     const char *const names[] = {GULLY_LAYER_BIOME, GULLY_LAYER_REGION, GULLY_LAYER_WATER,
                                  GULLY_LAYER_ROAD};
-    for (int32_t k = 0; k < 4; k++)
-        album->singles[k] = gully_terrain_layer(world->terrain, names[k]);
+    for (int32_t k = 0; k < 4; k++) set->singles[k] = gully_terrain_layer(world->terrain, names[k]);
     for (int32_t c = 0; c < 3; c++) {
         for (int32_t b = 0; b < tables->biome_count; b++)
-            album->biome_colours[b + 1][c] = gully_to_byte((float)tables->biomes[b].colour[c]);
+            set->biome_colours[b + 1][c] = gully_to_byte((float)tables->biomes[b].colour[c]);
         for (uint32_t r = 0; r < world->region_count; r++)
             if (world->regions[r].land >= 0)
-                album->region_colours[r][c] =
+                set->region_colours[r][c] =
                     gully_to_byte((float)tables->lands[world->regions[r].land].colour[c]);
     }
-    if (album->singles[0])
-        plan(album, "biomes",
-             (Picture){
-                 .form = LABELS, .layers = &album->singles[0], .colours = album->biome_colours});
-    if (album->singles[1])
-        plan(album, "lands",
-             (Picture){
-                 .form = LABELS, .layers = &album->singles[1], .colours = album->region_colours});
+    if (set->singles[0])
+        plan(set, "biomes",
+             (Picture){.form = LABELS, .layers = &set->singles[0], .colours = set->biome_colours});
+    if (set->singles[1])
+        plan(set, "lands",
+             (Picture){.form = LABELS, .layers = &set->singles[1], .colours = set->region_colours});
     if (world->pigments[0])
-        plan(album, "pigment", (Picture){.form = PIGMENT, .layers = world->pigments, .count = 3});
-    plan_grey(album, &album->singles[2], false);
-    plan_grey(album, &album->singles[3], true);
-    for (int32_t s = 0; s < tables->species_count; s++)
-        plan_grey(album, &world->densities[s], true);
+        plan(set, "pigment", (Picture){.form = PIGMENT, .layers = world->pigments, .count = 3});
+    plan_grey(set, &set->singles[2], false);
+    plan_grey(set, &set->singles[3], true);
+    for (int32_t s = 0; s < tables->species_count; s++) plan_grey(set, &world->densities[s], true);
 }
 
-static bool put(Album *album, const Picture *picture, GullyError *error) {
-    return gully_files_put(&album->folder->files, gully_folder_path(album->folder, picture->name),
+static bool put(PictureSet *set, const Picture *picture, GullyError *error) {
+    return gully_files_put(&set->folder->files, gully_folder_path(set->folder, picture->name),
                            picture->png, picture->size, error);
 }
 
 /* Putting a file waits for the disk. So each thread takes the next picture to draw, and whichever
  * finds the disk free puts all that are ready. */
-static bool stage_album(Album *album, GullyError *error) {
-    plan_album(album);
+static bool stage_pictures(PictureSet *set, GullyError *error) {
+    plan_pictures(set);
     int32_t ready[MOST_PICTURES], ready_count = 0, put_count = 0;
     bool ok = true, putting = false;
-#pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(album->folder->run))
-    for (int32_t k = 0; k < album->count; k++) {
+#pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(set->folder->run))
+    for (int32_t k = 0; k < set->count; k++) {
         GullyError own;
-        bool fine = develop(album, &album->pictures[k], &own), mine = false;
+        bool fine = encode(set, &set->pictures[k], &own), mine = false;
         for (int32_t next = k, turn = 0; next >= 0; turn++) {
 #pragma omp critical
             {
-                if (turn == 0) ready[ready_count++] = k, mine = !putting;
+                if (turn == 0) {
+                    ready[ready_count++] = k;
+                    mine = !putting;
+                }
                 ok = ok && (fine || GULLY_FAIL(error, own.status, "%s", own.message));
                 next = mine && ok && put_count < ready_count ? ready[put_count++] : -1;
                 if (mine) putting = next >= 0;
             }
-            if (next >= 0) fine = put(album, &album->pictures[next], &own);
+            if (next >= 0) fine = put(set, &set->pictures[next], &own);
         }
     }
-    for (int32_t k = 0; k < album->count; k++) gully_free(album->pictures[k].png);
+    for (int32_t k = 0; k < set->count; k++) gully_free(set->pictures[k].png);
     return ok;
 }
 
 bool gully_world_stage_layers(GullyWorldFolder *folder, GullyError *error) {
-    Album album = {.folder = folder};
+    PictureSet set = {.folder = folder};
     const bool ok =
-        open_album(&album, error) && stage_album(&album, error) && stage_measures(&album, error);
-    gully_free(album.taps);
-    gully_free(album.seas);
-    gully_free(album.region_colours);
+        prepare_pictures(&set, error) && stage_pictures(&set, error) && stage_measures(&set, error);
+    gully_free(set.taps);
+    gully_free(set.seas);
+    gully_free(set.region_colours);
     return ok;
 }

@@ -62,7 +62,10 @@ static float nearest_row(const Key *key, uint32_t rgb) {
             const double off = (rgb >> (16 - 8 * c) & 0xff) / 255.0 - key->colours[k][c];
             squared += off * off;
         }
-        if (squared < nearest) nearest = squared, row = (float)k;
+        if (squared < nearest) {
+            nearest = squared;
+            row = (float)k;
+        }
     }
     return row;
 }

@@ -1,5 +1,4 @@
 /* The tables of biomes, species, lands and themes, as INI files with a section for each row. */
-#include "world/tables.h"
 #include "io/ini.h"
 #include <ctype.h>
 #include <gully/world_io.h>
@@ -66,9 +65,8 @@ bool gully_world_tables_load(const GullyWorldSettings *settings, const char *dat
                           &tables->land_count, GULLY_MAX_LANDS},
                          {&gully_theme_schema, tables->themes, &theme, sizeof theme,
                           &tables->theme_count, GULLY_MAX_THEMES}};
-    GullyTableLinks links;
     return read_file(settings->biomes, data_folder, "biomes.ini", &all[0], 1, error) &&
            read_file(settings->species, data_folder, "species.ini", &all[1], 1, error) &&
            read_file(settings->themes, data_folder, "themes.ini", &all[2], 2, error) &&
-           gully_tables_link(tables, settings->regions.theme, &links, error);
+           gully_world_tables_check(tables, settings->regions.theme, error);
 }

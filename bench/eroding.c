@@ -1,61 +1,86 @@
 #include "bench/eroding.h"
-#include "bench/checks.h"
 #include "bench/ground.h"
-#include "bench/plugins.h"
+#include <gully/check.h>
 #include <stdio.h>
 #include <string.h>
 
 void bench_eroding_defaults(void *state) {
-    *(BenchEroding *)state =
-        (BenchEroding){.ground = bench_ground_defaults(), .droplets = gully_droplet_defaults()};
+    BenchEroding *eroding = state;
+    *eroding = (BenchEroding){.ground = bench_ground_defaults(),
+                              .erosion = gully_erosion_defaults(),
+                              .droplets = gully_droplet_defaults()};
+    eroding->erosion.process = GULLY_PROCESS_DROPLETS;
+}
+
+/* A suite may list the kernels of several processes, so another's only leaves the row out. */
+static const GullyKernel *find_kernel(const BenchEroding *eroding, const GullyRegistry *registry,
+                                      GullyError *error) {
+    const GullyProcessType *process = gully_process_at(registry, eroding->erosion.process), *other;
+    const char *name = eroding->droplets.kernel;
+    const GullyKernel *kernel =
+        gully_process_kernel(registry, process, name, eroding->ground.shape, error);
+    for (size_t k = 0; !kernel && (other = gully_process_at(registry, k)); k++)
+        if (gully_process_kernel(registry, other, name, GULLY_PLANE, NULL))
+            error->status = GULLY_UNSUPPORTED;
+    return kernel;
 }
 
 bool bench_eroding_check(void *state, BenchTrial *trial, GullyError *error) {
-    const double chart_bytes = 12, mesh_bytes = 110; /* a vertex, with the copy of the heights */
+    const double own_bytes = 8; /* a vertex: the heights, and their copy */
     BenchEroding *eroding = state;
-    GullyDropletSettings *droplets = &eroding->droplets;
-    const bool on_mesh = bench_is_mesh(eroding->ground.shape);
-    if (!*droplets->kernel)
-        snprintf(droplets->kernel, sizeof droplets->kernel, on_mesh ? "mesh" : "simd-openmp");
-    const GullyKernel *kernel = gully_kernel_find(bench_registry(trial), droplets->kernel, error);
-    if (!kernel || !gully_rule_find(bench_registry(trial), droplets->rule, error)) return false;
-    if (kernel->charts_only && on_mesh)
-        return GULLY_FAIL(error, GULLY_UNSUPPORTED, "%s needs charts, and a Delaunay mesh has none",
-                          kernel->name);
+    const GullyRegistry *registry = bench_registry(trial);
+    const GullyProcessType *process = gully_process_at(registry, eroding->erosion.process);
+    if (!gully_rule_find(registry, eroding->droplets.rule, error)) return false;
+    const GullyKernel *kernel = find_kernel(eroding, registry, error);
+    if (!kernel) return false;
+    snprintf(eroding->droplets.kernel, sizeof eroding->droplets.kernel, "%s", kernel->name);
     if (!kernel->threaded) bench_run(trial)->threads = 1;
     if (!kernel->vectorised) bench_run(trial)->isa = GULLY_ISA_SCALAR;
-    if (kernel->exact) bench_same_hash_as(trial, "kernel", "scalar");
-    return bench_ground_check(&eroding->ground, kernel->charts_only ? chart_bytes : mesh_bytes,
+    if (gully_kernel_claim(kernel)) bench_same_hash_as(trial, "kernel", gully_kernel_claim(kernel));
+    return bench_ground_check(&eroding->ground,
+                              own_bytes + process->bytes_per_vertex + kernel->bytes_per_vertex,
                               trial, error);
 }
 
-/* The tests vouch for the standard kernels. Any other must first match scalar on a small planet. */
+static GullySubject subject_of(const BenchEroding *eroding, BenchTrial *trial) {
+    return (GullySubject){eroding->erosion,  eroding->droplets,     bench_registry(trial),
+                          *bench_run(trial), eroding->ground.shape, 6};
+}
+
+/* The tests vouch for the standard kernels. Any other must first match its reference on a small
+ * planet. */
 static bool vet_kernel(const BenchEroding *eroding, BenchTrial *trial, GullyError *error) {
-    if (bench_is_standard(eroding->droplets.kernel) || !bench_first_run(trial)) return true;
-    BenchSubject subject = {eroding->droplets, bench_registry(trial), *bench_run(trial),
-                            eroding->ground.shape, 6};
-    subject.settings.rain = 1;
-    subject.settings.droplets = 0;
-    BenchFinding finding;
-    return bench_check_agreement(&subject, &finding, error) &&
+    GullySubject subject = subject_of(eroding, trial);
+    const GullyProcessType *process = gully_process_at(subject.registry, subject.erosion.process);
+    const char *kernel = subject.droplets.kernel;
+    if (!bench_first_run(trial) ||
+        (gully_is_standard(process->name) && gully_is_standard(kernel)) ||
+        strcmp(kernel, gully_process_reference(subject.registry, process, subject.shape)->name) ==
+            0)
+        return true;
+    subject.droplets.rain = 1;
+    subject.droplets.droplets = 0;
+    GullyFinding finding;
+    return gully_subject_set(&subject, process->trial_settings, error) &&
+           gully_check_agreement(&subject, &finding, error) &&
            (finding.passed || GULLY_FAIL(error, GULLY_BAD_DATA, "%s", finding.detail));
 }
 
 bool bench_eroding_prepare(void *state, BenchTrial *trial, GullyError *error) {
     BenchEroding *eroding = state;
-    GullyDropletPlan plan;
+    GullyErosionPlan plan;
     if (!vet_kernel(eroding, trial, error) ||
         !(eroding->terrain = bench_ground(&eroding->ground, trial, error)))
         return false;
     const GullySurface *surface = eroding->terrain->surface;
-    if (!gully_droplet_plan(surface, &eroding->droplets, bench_registry(trial), bench_run(trial),
-                            &plan, error) ||
+    if (!gully_erosion_plan(surface, &eroding->erosion, &eroding->droplets, bench_registry(trial),
+                            bench_run(trial), &plan, error) ||
         !(eroding->pristine = gully_allocate(surface->vertex_count, sizeof(float), error)))
         return false;
     memcpy(eroding->pristine, eroding->terrain->heights, surface->vertex_count * sizeof(float));
     bench_spare_memory(trial, (double)surface->vertex_count * sizeof(float));
     eroding->before = gully_summarise(surface, eroding->pristine);
-    bench_number(trial, "brush_used", plan.brush);
+    if (plan.droplets.rule) bench_number(trial, "brush_used", plan.droplets.brush);
     return true;
 }
 
@@ -70,13 +95,19 @@ void bench_eroding_restore(BenchEroding *eroding) {
            eroding->terrain->surface->vertex_count * sizeof(float));
 }
 
-bool bench_eroding_conclude(const BenchEroding *eroding, const GullyLedger *ledger,
+bool bench_eroding_validate(const BenchEroding *eroding, const GullyLedger *ledger,
                             BenchTrial *trial, GullyError *error) {
     const GullyTerrain *terrain = eroding->terrain;
+    const GullySubject subject = subject_of(eroding, trial);
     bench_hash(trial, gully_hash(terrain->heights, terrain->surface->vertex_count));
+    bench_number(trial, "eroded_m3", ledger->eroded);
+    return gully_validate_erosion(&subject, &eroding->before, terrain, ledger, error);
+}
+
+bool bench_eroding_conclude(const BenchEroding *eroding, const GullyLedger *ledger,
+                            BenchTrial *trial, GullyError *error) {
     bench_number(trial, "droplets_fallen", (double)ledger->droplets);
     bench_number(trial, "steps", (double)ledger->steps);
     bench_number(trial, "steps_per_droplet", (double)ledger->steps / (double)ledger->droplets);
-    bench_number(trial, "eroded_m3", ledger->eroded);
-    return bench_validate_erosion(&eroding->before, terrain, ledger, error);
+    return bench_eroding_validate(eroding, ledger, trial, error);
 }

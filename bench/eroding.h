@@ -6,6 +6,7 @@
 
 typedef struct BenchEroding {
     BenchGround ground;
+    GullyErosionSettings erosion;
     GullyDropletSettings droplets;
     GullyTerrain *terrain;
     float *pristine;
@@ -20,7 +21,10 @@ BenchStep bench_eroding_prepare;
 void bench_eroding_release(void *state);
 
 void bench_eroding_restore(BenchEroding *eroding);
-/* Validates the terrain, and adds the hash and the ledger's columns. */
+/* Validates the terrain, and adds the hash and the eroded volume. */
+bool bench_eroding_validate(const BenchEroding *eroding, const GullyLedger *ledger,
+                            BenchTrial *trial, GullyError *error);
+/* The same, with the counts of droplets. */
 bool bench_eroding_conclude(const BenchEroding *eroding, const GullyLedger *ledger,
                             BenchTrial *trial, GullyError *error);
 

@@ -17,11 +17,4 @@ GullyRecipe *bench_ground_recipe(const BenchGround *ground, const BenchTrial *tr
 /* The bare surface, for a ground without an input. */
 GullySurface *bench_surface(const BenchGround *ground, const GullyRun *run, GullyError *error);
 
-/* Turns a direction about an axis that no shape has a symmetry round. */
-GullyVec3 bench_turn(GullyVec3 point);
-/* Fills a terrain with dry fractal hills down to a few cells across. If `turned`, the height at
- * each point is the one that the unturned hills have at bench_turn of it. */
-bool bench_raise_hills(GullyTerrain *terrain, uint64_t seed, bool turned, const GullyRun *run,
-                       GullyError *error);
-
 #endif

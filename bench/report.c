@@ -1,6 +1,5 @@
 #include "bench/report.h"
 #include "bench/document.h"
-#include "bench/plugins.h"
 #include "bench/row.h"
 #include <string.h>
 #include <unistd.h>
@@ -171,7 +170,7 @@ static bool has_frames_of_added_kernel(const cJSON *results) {
     BENCH_EACH(row, record_get(results, "rows")) {
         const cJSON *cells = record_get(row, "cells");
         if (record_is(cells, "workload", "frames") &&
-            !bench_is_standard(record_text(cells, "kernel")))
+            !gully_is_standard(record_text(cells, "kernel")))
             return true;
     }
     return false;

@@ -1,5 +1,4 @@
 /* The lists in a suite: "0-8", "octa, cube", "all". */
-#include "bench/plugins.h"
 #include "bench/suite.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -60,7 +59,7 @@ static bool add_entries(cJSON *values, bool kernels, const char *word,
     }
     const char *name = NULL;
     for (size_t k = 0; (name = entry_name(registry, kernels, k)); k++)
-        if (all || !bench_is_standard(name)) record_list(values, name);
+        if (all || !gully_is_standard(name)) record_list(values, name);
     return true;
 }
 

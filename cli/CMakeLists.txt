@@ -2,7 +2,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL popt libcjson)
 
-gully_layer(cli EXCEPT commands/* main.c waiting.c USES core kernels planet world picture files bench)
+gully_layer(cli EXCEPT commands/* main.c waiting.c USES core kernels planet world picture files)
 file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gully)
 target_compile_definitions(gully_cli PRIVATE BIN_TO_DATA="${bin_to_data}")
 target_link_libraries(gully_cli PUBLIC PkgConfig::CLI_LIBRARIES)

@@ -51,7 +51,7 @@ void cli_output_option(Cli *cli, const char *help);
 void cli_optional_output(Cli *cli, const char *help);
 /* --threads and --isa, for cli_run. */
 void cli_run_options(Cli *cli);
-/* --plugin FILE, which may be repeated, for cli_registry. */
+/* --plugin FILE, which may be repeated. It loads them at once, for cli_registry. */
 void cli_plugin_option(Cli *cli);
 
 /* ---- Reading them ---- */

@@ -14,7 +14,7 @@ static const char *const status_names[] = {
     [GULLY_CANCELLED] = "cancelled",
 };
 
-const GullyRegistry *cli_registry(const Cli *cli) { return cli->plugins.registry; }
+const GullyRegistry *cli_registry(const Cli *cli) { return cli->registry; }
 
 /* Known before the options are read, so that a mistake in them is reported as JSON too. */
 static bool asks_for_json(int argc, char **argv) {
@@ -58,7 +58,7 @@ int cli_main(const CliCommand *command, const char *program, int argc, char **ar
     const bool succeeded = command->run(&cli, &error) || cli.answered;
     const int status = finish(&cli, succeeded, &error);
     cJSON_Delete(cli.result);
-    bench_plugins_release(&cli.plugins);
+    gully_registry_destroy(cli.registry);
     cli_release_arguments(&cli);
     return status;
 }

@@ -45,8 +45,23 @@ void cli_output_option(Cli *cli, const char *help) {
 
 void cli_run_options(Cli *cli) { cli_options(cli, "Running", &gully_run_schema, &cli->run); }
 
+/* Plugins bring options of their own, so they are loaded before the rest is read. */
 void cli_plugin_option(Cli *cli) {
-    cli_option(cli, "plugin", "FILE", "a shared object that adds rules or kernels");
+    GullyError *error = &cli->plugin_error;
+    static const char joined[] = "--plugin=";
+    cli_option(cli, "plugin", "FILE", "a shared object that adds processes, rules or kernels");
+    for (int k = 1, count = 0; k < cli->argc && strcmp(cli->argv[k], "--") != 0; k++) {
+        const char *word = cli->argv[k];
+        const char *path = strcmp(word, "--plugin") == 0                ? cli->argv[++k]
+                           : strncmp(word, joined, strlen(joined)) == 0 ? word + strlen(joined)
+                                                                        : NULL;
+        if (!path) continue;
+        if ((!cli->registry && !(cli->registry = gully_registry_create(error))) ||
+            !gully_registry_load(cli->registry, path, error))
+            return;
+        assert(count < CLI_MAX_PLUGINS);
+        cli->plugins[count++] = path;
+    }
 }
 
 static void add_common_options(Cli *cli) {
@@ -226,6 +241,8 @@ bool cli_apply(Cli *cli, GullyError *error) {
 
 bool cli_parse(Cli *cli, int32_t least, int32_t most, GullyError *error) {
     add_common_options(cli);
+    if (cli->plugin_error.status != GULLY_OK)
+        return GULLY_FAIL(error, cli->plugin_error.status, "%s", cli->plugin_error.message);
     if (!read_command_line(cli, error) || !cli_apply(cli, error)) return false;
     cli->quiet = cli_given(cli, "quiet");
     if (cli_operand(cli, most))
@@ -236,9 +253,6 @@ bool cli_parse(Cli *cli, int32_t least, int32_t most, GullyError *error) {
                           cli->program, cli->command->usage);
     if (cli->needs_output && !(cli_output(cli) && *cli_output(cli)))
         return GULLY_FAIL(error, GULLY_INVALID, "name the file to write with -o OUT");
-    const char *plugin = NULL;
-    for (int32_t k = 0; (plugin = cli_value_at(cli, "plugin", k)); k++)
-        if (!bench_plugins_add(&cli->plugins, plugin, error)) return false;
     return gully_run_check(&cli->run, error);
 }
 

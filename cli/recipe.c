@@ -7,7 +7,7 @@ void cli_recipe_options(Cli *cli) {
 bool cli_load_recipe(Cli *cli, const char *name, GullyRecipe *recipe, GullyError *error) {
     char path[GULLY_PATH_SIZE];
     if (name && !(cli_find_data(cli, "recipes", name, ".ini", path, error) &&
-                  gully_recipe_load(path, recipe, error)))
+                  gully_recipe_load_in(recipe->registry, path, recipe, error)))
         return false;
     recipe->noises.read_image = gully_recipe_read_image;
     const char *assignment = NULL;

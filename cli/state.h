@@ -2,10 +2,9 @@
 #ifndef CLI_STATE_H
 #define CLI_STATE_H
 
-#include "bench/plugins.h"
 #include "cli/cli.h"
 
-enum { CLI_MAX_OPTIONS = 256, CLI_HELP_SIZE = 512 };
+enum { CLI_MAX_OPTIONS = 256, CLI_HELP_SIZE = 512, CLI_MAX_PLUGINS = 16 };
 
 typedef struct CliOption {
     const char *name; /* NULL once left out */
@@ -34,6 +33,7 @@ struct Cli {
 
     CliOption options[CLI_MAX_OPTIONS];
     int32_t option_count, last_schema; /* where the options of the last schema begin */
+    int32_t first_erosion_option, erosion_option_count;
     CliArgument *arguments;
     int32_t argument_count;
     bool needs_output;
@@ -45,7 +45,9 @@ struct Cli {
 
     GullyRun run;
     CliBar bar;
-    BenchPlugins plugins;
+    GullyRegistry *registry;
+    GullyError plugin_error;                  /* which cli_parse reports */
+    const char *plugins[CLI_MAX_PLUGINS + 1]; /* then NULL */
     char data_folder[GULLY_PATH_SIZE];
 };
 

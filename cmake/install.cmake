@@ -11,6 +11,7 @@ function(gully_install_library static shared name)
   set_target_properties(${static}_shared PROPERTIES
     OUTPUT_NAME ${name} EXPORT_NAME ${shared} INSTALL_RPATH "$ORIGIN"
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_link_options(${static}_shared PRIVATE LINKER:--no-undefined)
   install(TARGETS ${static} ${static}_shared EXPORT ${name}-targets)
   install(EXPORT ${name}-targets NAMESPACE Gully:: DESTINATION ${package_folder})
   configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
@@ -20,7 +21,7 @@ endfunction()
 gully_install_library(gully shared gully)
 target_include_directories(gully_shared PUBLIC
                            $<TARGET_PROPERTY:gully,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(gully_shared PUBLIC m PRIVATE OpenMP::OpenMP_C Threads::Threads)
+target_link_libraries(gully_shared PUBLIC m PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 
 if(GULLY_FILES)
   list(JOIN GULLY_IO_PACKAGES " " io_packages)

@@ -14,4 +14,4 @@ add_library(gully STATIC ${GULLY_OBJECTS})
 add_library(Gully::gully ALIAS gully)
 target_include_directories(gully PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(gully PUBLIC OpenMP::OpenMP_C Threads::Threads m)
+target_link_libraries(gully PUBLIC OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})

@@ -2,7 +2,7 @@
 
 function(gully_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
-                                             POSITION_INDEPENDENT_CODE ON)
+                                             POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_include_directories(${target} SYSTEM PRIVATE ${GULLY_SIMDE_INCLUDE} ${GULLY_XXHASH_INCLUDE})
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE
                              $<$<BOOL:${GULLY_EMULATE_AVX512}>:GULLY_EMULATE_AVX512>)

@@ -1,5 +1,23 @@
-/* The built-in rules and kernels, in the order in which they are listed. RULE(x) names a
- * `const GullyRule gully_rule_x`, and KERNEL(x) a `const GullyKernel gully_kernel_x`. */
+/* What is built in, in the order in which it is listed. PROCESS(x) names a `const GullyProcessType
+ * gully_process_x`, RULE(x) a `const GullyRule gully_rule_x`, and KERNEL(x) a `const GullyKernel
+ * gully_kernel_x` that its process does not list itself. A file that includes this defines those of
+ * the three that it wants. */
+#ifndef PROCESS
+#define PROCESS(name)
+#endif
+#ifndef RULE
+#define RULE(name)
+#endif
+#ifndef KERNEL
+#define KERNEL(name)
+#endif
+
+/* The first four are in the order of GullyProcess. */
+PROCESS(landscape)
+PROCESS(droplets)
+PROCESS(rivers)
+PROCESS(talus)
+
 RULE(none)
 RULE(dropoff)
 RULE(dropoff_cap)
@@ -7,7 +25,7 @@ RULE(beyer)
 
 KERNEL(naive)
 KERNEL(mesh)
-KERNEL(scalar)
-KERNEL(simd)
-KERNEL(openmp)
-KERNEL(simd_openmp)
+
+#undef PROCESS
+#undef RULE
+#undef KERNEL

@@ -21,7 +21,7 @@ add_custom_command(OUTPUT ${embedded} DEPENDS ${shaders} embed.cmake
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   VERBATIM)
 
-gully_layer(viewer USES core kernels planet world picture files bench cli)
+gully_layer(viewer USES core kernels planet world picture files cli)
 target_sources(gully_viewer PRIVATE ${embedded} ui/bridge.cpp ui/widgets.cpp)
 gully_list_folder(gully_viewer ${CMAKE_CURRENT_SOURCE_DIR}/scenes viewer_scenes.h)
 gully_list_folder(gully_viewer ${CMAKE_CURRENT_SOURCE_DIR}/decorations viewer_decorations.h)
@@ -32,5 +32,5 @@ set_source_files_properties(ui/bridge.cpp PROPERTIES
 target_link_libraries(gully_viewer PUBLIC gully_glad PkgConfig::VIEWER_LIBRARIES ${CMAKE_DL_LIBS})
 
 add_executable(gully-view)
-gully_link_program(gully-view gully_viewer gully_bench)
+gully_link_program(gully-view gully_viewer)
 install(TARGETS gully-view COMPONENT viewer)

@@ -1,3 +1,4 @@
+#include "cli/erosion.h"
 #include "cli/input.h"
 #include "cli/recipe.h"
 #include "io/path.h"
@@ -19,16 +20,12 @@ static void declare_options(Cli *cli, App *app) {
     cli_options(cli, "Overlays", &overlay_schema, &app->planet.overlays);
     cli_options(cli, "Appearance", &appearance_schema, &app->viewer.appearance);
     cli_options(cli, "Generating", &gully_terrain_schema, &config->recipe.terrain);
-    cli_options(cli, "Erosion", &gully_erosion_schema, &config->recipe.erosion);
-    cli_options(cli, "Rivers and lakes", &gully_hydrology_schema,
-                &config->recipe.erosion.hydrology);
-    cli_options(cli, "Droplets", &gully_droplet_schema, &config->recipe.droplets);
+    cli_erosion_options(cli, &config->recipe.erosion, &config->recipe.droplets);
     cli_rename(cli, "seed", "rain-seed");
     cli_rename(cli, "relief", "rain-relief");
     cli_rename(cli, "tile", "rain-tile");
     cli_input_options(cli, &config->import);
     cli_run_options(cli);
-    cli_plugin_option(cli);
 }
 
 /* IN is a recipe if it ends in .ini, or is the bare name of one that ships. */
@@ -88,6 +85,8 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
     config->recipe.terrain.level = OPENING_LEVEL;
     config->import = gully_import_defaults();
     config->import.terraces = GULLY_TERRACES_SMOOTH;
+    cli_plugin_option(cli);
+    config->registry = config->recipe.registry = cli_registry(cli);
     declare_options(cli, app);
     if (!app_list_parts(app, error) || !cli_parse(cli, 0, 1, error) || !load_input(cli, app, error))
         return false;
@@ -95,7 +94,6 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
     app->viewer.run = (GullyRun){.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa};
     app->planet.rivers_chosen = cli_given(cli, "rivers") || cli_given(cli, "no-rivers");
     app->planet.always_erode = app->options.erode;
-    config->registry = cli_registry(cli);
     return check_outputs(&app->options, error) && plan_rain(app, error) && app_prepare(app, error);
 }
 

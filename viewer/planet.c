@@ -1,5 +1,6 @@
 #include "viewer/app.h"
 #include "viewer/tint.h"
+#include <gully/kernel.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -115,7 +116,8 @@ static void tell_outcome(Planet *planet, Viewer *viewer, const Result *result) {
     else if (result->job == JOB_SAVE)
         viewer_note(viewer, "Saved %s", config->save_path);
     else if (result->job == JOB_ERODE)
-        viewer_note(viewer, "Ran %s in %.2f s", gully_process_names[config->recipe.erosion.process],
+        viewer_note(viewer, "Ran %s in %.2f s",
+                    gully_process_at(config->registry, config->recipe.erosion.process)->name,
                     result->seconds);
 }
 

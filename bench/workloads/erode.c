@@ -1,36 +1,17 @@
 /* Any erosion process, with the quality of its result. */
-#include "bench/checks.h"
 #include "bench/eroding.h"
-#include <gully/landscape.h>
 #include <gully/quality.h>
 
-typedef struct State {
-    BenchEroding eroding;
-    GullyErosionSettings erosion;
-} State;
-
-static void defaults(void *user) {
-    bench_eroding_defaults(user);
-    ((State *)user)->erosion = gully_erosion_defaults();
+static void defaults(void *state) {
+    bench_eroding_defaults(state);
+    ((BenchEroding *)state)->erosion = gully_erosion_defaults();
 }
 
-static bool check(void *user, BenchTrial *trial, GullyError *error) {
-    const double bytes_per_vertex = 52; /* with the copy of the heights */
-    State *state = user;
-    const GullyRun asked = *bench_run(trial);
-    if (!bench_eroding_check(user, trial, error)) return false;
-    if (state->erosion.uplift > 0)
-        return GULLY_FAIL(error, GULLY_INVALID,
-                          "uplift would fail the check of the result's range");
-    if (state->erosion.process != GULLY_PROCESS_DROPLETS) *bench_run(trial) = asked;
-    return bench_ground_check(&state->eroding.ground, bytes_per_vertex, trial, error);
-}
-
-static bool add_quality(const State *state, BenchTrial *trial, GullyError *error) {
-    const GullyTerrain *terrain = state->eroding.terrain;
+static bool add_quality(const BenchEroding *eroding, BenchTrial *trial, GullyError *error) {
+    const GullyTerrain *terrain = eroding->terrain;
     const GullyRun run = {.threads = bench_run(trial)->threads};
     GullyQuality quality;
-    if (!gully_quality(terrain, &state->erosion.hydrology, &run, &quality, error)) return false;
+    if (!gully_quality(terrain, &eroding->erosion.hydrology, &run, &quality, error)) return false;
     for (size_t k = 0; k < gully_quality_schema.count; k++) {
         const GullyField *field = &gully_quality_schema.fields[k];
         char column[GULLY_NAME_SIZE] = {0};
@@ -41,30 +22,29 @@ static bool add_quality(const State *state, BenchTrial *trial, GullyError *error
     }
     bench_number(
         trial, "correlation",
-        gully_agreement(terrain->surface, state->eroding.pristine, terrain->heights).correlation);
+        gully_agreement(terrain->surface, eroding->pristine, terrain->heights).correlation);
     return true;
 }
 
 static bool run(void *user, BenchTrial *trial, GullyError *error) {
-    State *state = user;
-    BenchEroding *eroding = &state->eroding;
+    BenchEroding *eroding = user;
     GullyTerrain *terrain = eroding->terrain;
     const uint32_t count = terrain->surface->vertex_count;
     GullyLedger ledger = {0};
     bench_eroding_restore(eroding);
     const double start = gully_seconds();
     bench_start(trial);
-    if (!gully_erode(terrain, &state->erosion, &eroding->droplets, bench_registry(trial),
+    if (!gully_erode(terrain, &eroding->erosion, &eroding->droplets, bench_registry(trial),
                      bench_run(trial), &ledger, error))
         return false;
     bench_stop(trial, count);
-    if (state->erosion.process == GULLY_PROCESS_RIVERS)
+    if (gully_process_takes(bench_registry(trial),
+                            gully_process_at(bench_registry(trial), eroding->erosion.process),
+                            "steps"))
         bench_number(trial, "cell_steps_per_s",
-                     (double)count * state->erosion.steps / (gully_seconds() - start));
-    bench_hash(trial, gully_hash(terrain->heights, count));
-    bench_number(trial, "eroded_m3", ledger.eroded);
-    return bench_validate_erosion(&eroding->before, terrain, &ledger, error) &&
-           (!bench_first_run(trial) || add_quality(state, trial, error));
+                     (double)count * eroding->erosion.steps / (gully_seconds() - start));
+    return bench_eroding_validate(eroding, &ledger, trial, error) &&
+           (!bench_first_run(trial) || add_quality(eroding, trial, error));
 }
 
 const BenchWorkload bench_erode_workload = {
@@ -83,13 +63,13 @@ const BenchWorkload bench_erode_workload = {
                 {"seam_slope", "slope on seams over that beside them"},
                 {"seam_drainage", "channels on seams over those beside them"},
                 {"seam_contrast", "curvature on seams over that beside them"}},
-    .state_size = sizeof(State),
-    .settings = {{&bench_ground_schema, offsetof(State, eroding.ground)},
-                 {&gully_droplet_schema, offsetof(State, eroding.droplets)},
-                 {&gully_erosion_schema, offsetof(State, erosion)},
-                 {&gully_hydrology_schema, offsetof(State, erosion.hydrology)}},
+    .state_size = sizeof(BenchEroding),
+    .settings = {{&bench_ground_schema, offsetof(BenchEroding, ground)},
+                 {&gully_droplet_schema, offsetof(BenchEroding, droplets)},
+                 {&gully_erosion_schema, offsetof(BenchEroding, erosion)},
+                 {&gully_hydrology_schema, offsetof(BenchEroding, erosion.hydrology)}},
     .defaults = defaults,
-    .check = check,
+    .check = bench_eroding_check,
     .prepare = bench_eroding_prepare,
     .run = run,
     .release = bench_eroding_release};

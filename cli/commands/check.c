@@ -1,167 +1,222 @@
-#include "bench/checks.h"
-#include "bench/ground.h"
-#include "bench/suite.h"
-#include "cli/cli.h"
+#include "cli/erosion.h"
+#include <gully/check.h>
 #include <stdio.h>
 #include <string.h>
 
+enum { MAX_TRIALS = 1024 };
+
+/* What to check. An empty name means the usual one. */
+typedef struct Trial {
+    GullyProcess process;
+    char kernel[GULLY_NAME_SIZE], rule[GULLY_NAME_SIZE];
+} Trial;
+
 typedef struct Checker {
     Cli *cli;
-    BenchSubject subject;
+    GullySubject subject;
     int32_t level;
+    Trial trials[MAX_TRIALS];
+    int32_t trial_count;
     cJSON *table;
-    int32_t done, planned, carried_out, failures;
+    int32_t carried_out, failures;
 } Checker;
 
-/* Heavy rain costs 50 times as much, and the rotation test needs charts much wider than a droplet's
+/* Stress costs many times as much, and the rotation test needs charts much wider than a droplet's
  * path, so each check has its own size. */
 static const struct {
     const char *name;
-    BenchCheck *run;
+    GullyCheck *run;
     int32_t levels_up;
 } checks[] = {
-    {"volume", bench_check_volume, 0},
-    {"stability", bench_check_stability, -1},
-    {"repeatability", bench_check_repeatability, 0},
-    {"agreement", bench_check_agreement, 0},
-    {"seams", bench_check_seams, 2},
+    {"volume", gully_check_volume, 0},
+    {"stability", gully_check_stability, -1},
+    {"repeatability", gully_check_repeatability, 0},
+    {"agreement", gully_check_agreement, 0},
+    {"controls", gully_check_controls, 0},
+    {"seams", gully_check_seams, 2},
 };
 
-static bool run_check(size_t index, const BenchSubject *subject, BenchFinding *finding,
-                      GullyError *error) {
-    const GullyKernel *kernel =
-        gully_kernel_find(subject->registry, subject->settings.kernel, error);
-    if (kernel && kernel->charts_only && bench_is_mesh(subject->shape))
-        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
-                          "it needs charts, and a Delaunay mesh has none");
-    return kernel && checks[index].run(subject, finding, error);
+/* Takes the next name from a list with commas between. */
+static bool next_name(const char **list, char name[GULLY_NAME_SIZE]) {
+    *list += strspn(*list, ", ");
+    const size_t length = strcspn(*list, ", ");
+    snprintf(name, GULLY_NAME_SIZE, "%.*s", (int)length, *list);
+    *list += length;
+    return length > 0;
 }
 
-static bool check_shape(Checker *checker, GullyError *error) {
-    BenchSubject subject = checker->subject;
-    subject.run.progress = NULL;
-    const bool is_reference =
-        strcmp(subject.settings.kernel, bench_is_mesh(subject.shape) ? "mesh" : "scalar") == 0;
-    for (size_t k = 0; k < GULLY_COUNT(checks); k++) {
-        BenchFinding finding;
-        subject.level = checker->level + checks[k].levels_up + (subject.shape == GULLY_PLANE);
-        if (!gully_run_report(cli_run(checker->cli), checks[k].name,
-                              (double)checker->done++ / checker->planned, error))
+/* Whether the option lists the name, says "all", or says "added" and the name is no standard one.
+ */
+static bool is_chosen(const Cli *cli, const char *option, const char *name) {
+    char word[GULLY_NAME_SIZE];
+    for (const char *list = cli_given(cli, option) ? cli_value(cli, option) : "added";
+         next_name(&list, word);)
+        if (!strcmp(word, name) || !strcmp(word, "all") ||
+            (!strcmp(word, "added") && !gully_is_standard(name)))
+            return true;
+    return false;
+}
+
+static void add_trial(Checker *checker, size_t process, const char *kernel, const char *rule) {
+    if (checker->trial_count == MAX_TRIALS) return;
+    Trial *trial = &checker->trials[checker->trial_count++];
+    trial->process = (GullyProcess)process;
+    snprintf(trial->kernel, sizeof trial->kernel, "%s", kernel);
+    snprintf(trial->rule, sizeof trial->rule, "%s", rule);
+}
+
+/* Unless both are named, each kernel runs the usual rule, and each rule the usual kernel. */
+static void plan_process(Checker *checker, size_t index, bool wanted) {
+    const Cli *cli = checker->cli;
+    const GullyRegistry *registry = cli_registry(cli);
+    const GullyProcessType *process = gully_process_at(registry, index);
+    const bool has_rules = index == GULLY_PROCESS_DROPLETS;
+    const bool by_kernel = cli_given(cli, "kernel"), by_rule = has_rules && cli_given(cli, "rule");
+    const int32_t before = checker->trial_count;
+    const GullyKernel *kernel;
+    const GullyRule *rule;
+    for (size_t k = 0; (kernel = gully_process_kernel_at(registry, process, k)); k++) {
+        if (!is_chosen(cli, "kernel", kernel->name) || (by_kernel && !wanted)) continue;
+        if (!by_rule) add_trial(checker, index, kernel->name, "");
+        for (size_t r = 0; by_kernel && by_rule && (rule = gully_rule_at(registry, r)); r++)
+            if (is_chosen(cli, "rule", rule->name))
+                add_trial(checker, index, kernel->name, rule->name);
+    }
+    for (size_t r = 0; has_rules && !by_kernel && (rule = gully_rule_at(registry, r)); r++)
+        if (is_chosen(cli, "rule", rule->name)) add_trial(checker, index, "", rule->name);
+    if (wanted && !by_kernel && checker->trial_count == before) add_trial(checker, index, "", "");
+}
+
+static bool is_keyword(const char *name) { return !strcmp(name, "all") || !strcmp(name, "added"); }
+
+static bool check_names(const Checker *checker, GullyError *error) {
+    const Cli *cli = checker->cli;
+    char name[GULLY_NAME_SIZE];
+    for (const char *list = cli_value(cli, "process"); list && next_name(&list, name);)
+        if (!is_keyword(name) && !gully_process_find(cli_registry(cli), name, error)) return false;
+    for (const char *list = cli_value(cli, "rule"); list && next_name(&list, name);)
+        if (!is_keyword(name) && !gully_rule_find(cli_registry(cli), name, error)) return false;
+    for (const char *list = cli_value(cli, "kernel"); list && next_name(&list, name);) {
+        bool planned = is_keyword(name);
+        for (int32_t k = 0; k < checker->trial_count; k++)
+            planned |= !strcmp(checker->trials[k].kernel, name);
+        const GullyProcessType *first =
+            gully_process_at(cli_registry(cli), checker->trials[0].process);
+        if (!planned && !gully_process_kernel(cli_registry(cli), first, name, GULLY_PLANE, error))
             return false;
-        if (is_reference && checks[k].run == bench_check_agreement) continue; /* with itself */
-        const bool ran = run_check(k, &subject, &finding, error);
-        if (!ran && error->status != GULLY_UNSUPPORTED) return false;
-        cJSON *row = cJSON_CreateObject();
-        cJSON_AddItemToArray(checker->table, row);
-        record_set_text(row, "kernel", subject.settings.kernel);
-        record_set_text(row, "rule", subject.settings.rule);
-        record_set_text(row, "shape", gully_shape_names[subject.shape]);
-        record_set_text(row, "check", checks[k].name);
-        record_set_text(row, "result", !ran ? "skipped" : finding.passed ? "pass" : "FAIL");
-        record_set_text(row, "detail", ran ? finding.detail : error->message);
-        checker->failures += ran && !finding.passed;
-        checker->carried_out += ran;
-        if (!ran) break; /* the other checks of this shape would say the same */
     }
     return true;
 }
 
-static bool check_pair(Checker *checker, const char *kernel, const char *rule, const cJSON *shapes,
-                       GullyError *error) {
-    BenchSubject *subject = &checker->subject;
-    snprintf(subject->settings.kernel, sizeof subject->settings.kernel, "%s", kernel);
-    snprintf(subject->settings.rule, sizeof subject->settings.rule, "%s", rule);
-    const GullyField *field = gully_schema_find(&bench_ground_schema, "shape");
+/* With no --process, a named kernel or rule is one of droplets; otherwise all that was added is
+ * checked. */
+static bool plan(Checker *checker, GullyError *error) {
+    const Cli *cli = checker->cli;
+    const bool by_process = cli_given(cli, "process");
+    const bool of_droplets = !by_process && (cli_given(cli, "kernel") || cli_given(cli, "rule"));
+    const GullyProcessType *process;
+    for (size_t k = 0; (process = gully_process_at(cli_registry(cli), k)); k++) {
+        const bool wanted =
+            of_droplets ? k == GULLY_PROCESS_DROPLETS : is_chosen(cli, "process", process->name);
+        if (wanted || !(by_process || of_droplets)) plan_process(checker, k, wanted);
+    }
+    if (checker->trial_count == 0) add_trial(checker, GULLY_PROCESS_DROPLETS, "", "");
+    return check_names(checker, error);
+}
+
+static bool check_shape(Checker *checker, GullySubject subject, double done, GullyError *error) {
+    const GullyProcessType *process = gully_process_at(subject.registry, subject.erosion.process);
+    const GullyKernel *kernel = gully_process_kernel(subject.registry, process,
+                                                     subject.droplets.kernel, subject.shape, error);
+    for (size_t k = 0; k < GULLY_COUNT(checks); k++) {
+        GullyFinding finding;
+        subject.level = checker->level + checks[k].levels_up + (subject.shape == GULLY_PLANE);
+        if (!gully_run_report(cli_run(checker->cli), checks[k].name, done, error)) return false;
+        const bool ran = kernel && checks[k].run(&subject, &finding, error);
+        if (kernel && !ran && error->status != GULLY_UNSUPPORTED) return false;
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddItemToArray(checker->table, row);
+        cJSON_AddStringToObject(row, "process", process->name);
+        cJSON_AddStringToObject(row, "kernel", kernel ? kernel->name : subject.droplets.kernel);
+        cJSON_AddStringToObject(row, "rule", process->runs_rule ? subject.droplets.rule : "");
+        cJSON_AddStringToObject(row, "shape", gully_shape_names[subject.shape]);
+        cJSON_AddStringToObject(row, "check", checks[k].name);
+        cJSON_AddStringToObject(row, "result", !ran ? "skipped" : finding.passed ? "pass" : "FAIL");
+        cJSON_AddStringToObject(row, "detail", ran ? finding.detail : error->message);
+        checker->failures += ran && !finding.passed;
+        checker->carried_out += ran;
+        if (!ran && k == 0) break; /* the other checks of this shape would say the same */
+    }
+    return true;
+}
+
+static bool check_trial(Checker *checker, int32_t index, GullyError *error) {
+    static const GullyField shape =
+        GULLY_CHOICE(GullySubject, shape, "shape", gully_shape_names, "");
+    Cli *cli = checker->cli;
+    const Trial *trial = &checker->trials[index];
+    GullySubject *subject = &checker->subject;
+    *subject = (GullySubject){.erosion = gully_erosion_defaults(),
+                              .droplets = gully_droplet_defaults(),
+                              .registry = cli_registry(cli),
+                              .run = {.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa}};
+    gully_erosion_extend(subject->registry, &subject->erosion, &subject->droplets);
+    const GullyProcessType *process = gully_process_at(subject->registry, trial->process);
+    subject->erosion.process = trial->process;
+    memcpy(subject->droplets.kernel, trial->kernel, sizeof trial->kernel);
+    if (*trial->rule) memcpy(subject->droplets.rule, trial->rule, sizeof trial->rule);
+    if (!gully_subject_set(subject, process->trial_settings, error) || !cli_apply(cli, error))
+        return false;
+
     const int32_t before = checker->carried_out;
-    BENCH_EACH(shape, shapes) {
-        BenchGround ground = {0};
-        if (!gully_field_parse(field, &ground, shape->valuestring, error)) return false;
-        subject->shape = ground.shape;
-        if (!check_shape(checker, error)) return false;
-    }
-    return checker->carried_out > before ||
-           GULLY_FAIL(error, GULLY_UNSUPPORTED, "%s with %s ran on none of the shapes: %s", kernel,
-                      rule, error->message);
-}
-
-static cJSON *listed(Cli *cli, const char *option, GullyError *error) {
-    return bench_values(gully_schema_find(&gully_droplet_schema, option),
-                        cli_given(cli, option) ? cli_value(cli, option) : "added",
-                        cli_registry(cli), error);
-}
-
-static void add_pair(cJSON *pairs, const char *kernel, const char *rule) {
-    cJSON *pair = cJSON_CreateObject();
-    record_set_text(pair, "kernel", kernel);
-    record_set_text(pair, "rule", rule);
-    cJSON_AddItemToArray(pairs, pair);
-}
-
-/* Unless both are named, each kernel runs the default rule, and each rule the default kernel. */
-static cJSON *pair_up(Cli *cli, const cJSON *kernels, const cJSON *rules) {
-    const bool by_kernel = cli_given(cli, "kernel"), by_rule = cli_given(cli, "rule");
-    const char *usual_kernel = "simd-openmp", *usual_rule = "beyer";
-    cJSON *pairs = cJSON_CreateArray();
-    BENCH_EACH(kernel, kernels) {
-        if (!by_rule) add_pair(pairs, kernel->valuestring, usual_rule);
-        BENCH_EACH(rule, by_kernel && by_rule ? rules : NULL) {
-            add_pair(pairs, kernel->valuestring, rule->valuestring);
-        }
-    }
-    BENCH_EACH(rule, by_kernel ? NULL : rules) add_pair(pairs, usual_kernel, rule->valuestring);
-    if (!record_first(pairs)) add_pair(pairs, usual_kernel, usual_rule);
-    return pairs;
-}
-
-static bool check_all(Checker *checker, const cJSON *pairs, const cJSON *shapes,
-                      GullyError *error) {
-    checker->planned =
-        cJSON_GetArraySize(pairs) * cJSON_GetArraySize(shapes) * (int32_t)GULLY_COUNT(checks);
-    checker->table = cJSON_AddArrayToObject(cli_result(checker->cli), "checks");
-    BENCH_EACH(pair, pairs) {
-        if (!check_pair(checker, record_text(pair, "kernel"), record_text(pair, "rule"), shapes,
-                        error))
+    char name[GULLY_NAME_SIZE];
+    for (const char *list = cli_given(cli, "shapes") ? cli_value(cli, "shapes")
+                                                     : "plane,octa,icosa,cube";
+         next_name(&list, name);)
+        if (!gully_field_parse(&shape, subject, name, error) ||
+            !check_shape(checker, *subject, (double)index / checker->trial_count, error))
             return false;
-    }
-    cJSON_AddBoolToObject(cli_result(checker->cli), "passed", !checker->failures);
-    cli_show_result(checker->cli);
+    const GullyError cause = *error;
+    return checker->carried_out > before ||
+           GULLY_FAIL(error, GULLY_UNSUPPORTED, "%s ran on none of the shapes: %.900s",
+                      *trial->kernel ? trial->kernel : process->name, cause.message);
+}
+
+static bool run_checks(Checker *checker, GullyError *error) {
+    static const GullyField level =
+        GULLY_RANGE(Checker, level, "level", INT, 4, 10,
+                    "the planets' size; seams use two levels more, stability one less");
+    static const GullySchema schema = {"check", &level, 1};
+    Cli *cli = checker->cli;
+    cli_plugin_option(cli);
+    cli_options(cli, NULL, &schema, checker);
+    cli_erosion_options(cli, &checker->subject.erosion, &checker->subject.droplets);
+    cli_rename(cli, "process", NULL);
+    cli_rename(cli, "kernel", NULL);
+    cli_rename(cli, "rule", NULL);
+    cli_option(cli, "process", "A,B", "the processes (default: those added, or else droplets)");
+    cli_option(cli, "kernel", "A,B", "the kernels (default: those added, or else the usual one)");
+    cli_option(cli, "rule", "A,B", "the rules (default: those added, or else beyer)");
+    cli_option(cli, "shapes", "A,B", "the surfaces (default: plane,octa,icosa,cube)");
+    cli_run_options(cli);
+    if (!cli_parse(cli, 0, 0, error) || !plan(checker, error)) return false;
+    checker->table = cJSON_AddArrayToObject(cli_result(cli), "checks");
+    for (int32_t k = 0; k < checker->trial_count; k++)
+        if (!check_trial(checker, k, error)) return false;
+    cJSON_AddBoolToObject(cli_result(cli), "passed", !checker->failures);
+    cli_show_result(cli);
     return !checker->failures || GULLY_FAIL(error, GULLY_BAD_DATA, "%d of %d checks failed",
                                             checker->failures, checker->carried_out);
 }
 
 static bool check(Cli *cli, GullyError *error) {
-    static const GullyField level =
-        GULLY_RANGE(Checker, level, "level", INT, 4, 10,
-                    "the planets' size; seams use two levels more, stability one less");
-    static const GullySchema schema = {"check", &level, 1};
-    Checker checker = {.cli = cli, .subject.settings = gully_droplet_defaults(), .level = 6};
-    cli_plugin_option(cli);
-    cli_option(cli, "kernel", "A,B", "the kernels (default: those added, or else simd-openmp)");
-    cli_option(cli, "rule", "A,B", "the rules (default: those added, or else beyer)");
-    cli_option(cli, "shapes", "A,B", "the surfaces (default: plane,octa,icosa,cube)");
-    cli_options(cli, NULL, &schema, &checker);
-    cli_options(cli, "Droplets", &gully_droplet_schema, &checker.subject.settings);
-    cli_rename(cli, "kernel", NULL);
-    cli_rename(cli, "rule", NULL);
-    cli_run_options(cli);
-    if (!cli_parse(cli, 0, 0, error)) return false;
-    checker.subject.registry = cli_registry(cli);
-    checker.subject.run = *cli_run(cli);
-    const char *surfaces =
-        cli_given(cli, "shapes") ? cli_value(cli, "shapes") : "plane,octa,icosa,cube";
-    cJSON *shapes =
-        bench_values(gully_schema_find(&bench_ground_schema, "shape"), surfaces, NULL, error);
-    cJSON *kernels = shapes ? listed(cli, "kernel", error) : NULL;
-    cJSON *rules = kernels ? listed(cli, "rule", error) : NULL;
-    cJSON *pairs = pair_up(cli, kernels, rules);
-    const bool ok = rules && check_all(&checker, pairs, shapes, error);
-    cJSON_Delete(pairs);
-    cJSON_Delete(shapes);
-    cJSON_Delete(kernels);
-    cJSON_Delete(rules);
-    return ok;
+    Checker checker = {
+        .cli = cli,
+        .subject = {.erosion = gully_erosion_defaults(), .droplets = gully_droplet_defaults()},
+        .level = 6};
+    return run_checks(&checker, error);
 }
 
 const CliCommand cli_check_command = {
-    "check", "[--plugin FILE] [--kernel K] [--rule R] [OPTIONS]",
-    "Check a kernel or rule: volume, stability, seams, repeatability, agreement", check};
+    "check", "[--plugin FILE] [--process P] [--kernel K] [--rule R] [OPTIONS]",
+    "Check a process, rule or kernel: volume, stability, repeatability, seams", check};

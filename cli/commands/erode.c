@@ -1,3 +1,4 @@
+#include "cli/erosion.h"
 #include "cli/input.h"
 #include "cli/recipe.h"
 #include "io/path.h"
@@ -38,13 +39,23 @@ static void declare_options(Cli *cli, Request *request) {
         cli_option(cli, maps[k].option, "FILE", maps[k].help);
     cli_option(cli, "climate", NULL, "let the recipe's climate say where it rains");
     cli_option(cli, "rivers", "FILE", "also write the result's rivers, as GeoJSON");
-    cli_options(cli, "Erosion", &gully_erosion_schema, &request->recipe.erosion);
-    cli_options(cli, "Erosion", &gully_hydrology_schema, &request->recipe.erosion.hydrology);
-    cli_options(cli, "Droplets", &gully_droplet_schema, &request->recipe.droplets);
+    cli_erosion_options(cli, &request->recipe.erosion, &request->recipe.droplets);
+    cli_rename(cli, "tile", "droplet-tile");
     cli_input_options(cli, &request->import);
     cli_write_options(cli, &request->output);
     cli_run_options(cli);
-    cli_plugin_option(cli);
+}
+
+static bool refuse_ignored_maps(const Cli *cli, const GullyRecipe *recipe, GullyError *error) {
+    const GullyProcessType *process = gully_process_at(recipe->registry, recipe->erosion.process);
+    const char *ignored =
+        cli_given(cli, "climate") && !gully_process_obeys(process, GULLY_LAYER_RAIN) ? "climate"
+                                                                                     : NULL;
+    for (const Map *map = maps; map < maps + GULLY_COUNT(maps); map++)
+        if (cli_given(cli, map->option) && !gully_process_obeys(process, map->layer))
+            ignored = map->option;
+    return !ignored || GULLY_FAIL(error, GULLY_INVALID, "the process %s would ignore --%s",
+                                  process->name, ignored);
 }
 
 static bool parse_request(Cli *cli, Request *request, GullyError *error) {
@@ -52,9 +63,13 @@ static bool parse_request(Cli *cli, Request *request, GullyError *error) {
     *recipe = gully_recipe_defaults();
     request->import = gully_import_defaults();
     request->import.terraces = GULLY_TERRACES_SMOOTH;
+    cli_plugin_option(cli);
+    recipe->registry = cli_registry(cli);
     declare_options(cli, request);
     if (!cli_parse(cli, 1, 1, error) ||
-        !cli_load_recipe(cli, cli_value(cli, "recipe"), recipe, error))
+        !cli_load_recipe(cli, cli_value(cli, "recipe"), recipe, error) ||
+        !cli_refuse_ignored(cli, &recipe->erosion, &recipe->droplets, error) ||
+        !refuse_ignored_maps(cli, recipe, error))
         return false;
     request->output.hydrology = recipe->erosion.hydrology;
     request->output.extras.palette = recipe->colours;
@@ -64,8 +79,6 @@ static bool parse_request(Cli *cli, Request *request, GullyError *error) {
     if (cli_given(cli, "climate") && cli_given(cli, "rain-map"))
         return GULLY_FAIL(error, GULLY_INVALID,
                           "--climate and --rain-map both set the rain; give one");
-    if (cli_given(cli, "uplift") && recipe->erosion.process != GULLY_PROCESS_RIVERS)
-        return GULLY_FAIL(error, GULLY_INVALID, "--uplift needs --process rivers");
     if (rivers && !gully_has_extension(rivers, ".geojson"))
         return GULLY_FAIL(error, GULLY_INVALID, "--rivers needs a .geojson file, not %s", rivers);
     return cli_check_output(cli, &request->output, error) &&
@@ -85,58 +98,23 @@ static bool read_maps(Cli *cli, GullyClimateSettings climate, GullyTerrain *terr
     return gully_add_climate(terrain, &climate, cli_run(cli), error);
 }
 
-static bool settle_maturity(Cli *cli, GullyErosionSettings *settings, const GullyTerrain *terrain,
-                            GullyError *error) {
-    if (settings->process != GULLY_PROCESS_LANDSCAPE || !isnan(settings->maturity)) return true;
-    if (!gully_maturity(terrain, cli_run(cli), &settings->maturity, error)) return false;
-    if (settings->maturity > 0.5)
-        cli_note(cli,
-                 "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones");
-    return true;
-}
-
-/* Says so if talus had nothing to do, or left some of it undone. */
-static bool check_talus(Cli *cli, const GullyRecipe *recipe, const GullyTerrain *terrain,
-                        const GullyLedger *ledger, GullyError *error) {
-    const double slack = 1.01;
-    double steepest;
-    if (recipe->erosion.process != GULLY_PROCESS_TALUS) return true;
-    if (!gully_steepest_slope(terrain, cli_run(cli), &steepest, error)) return false;
-    const bool held = recipe->droplets.keep_coast ||
-                      gully_terrain_layer(terrain, GULLY_LAYER_HARDNESS) ||
-                      gully_terrain_layer(terrain, GULLY_LAYER_PROTECT);
-    if (steepest > slack * recipe->erosion.repose)
-        cli_note(cli, "slopes of up to %.3g degrees remain; more --steps settle them%s", steepest,
-                 held ? ", unless the ground is hard, protected or a kept coast" : "");
-    else if (ledger->eroded == 0)
-        cli_note(cli, "nothing slumped: the steepest slope is %.3g degrees, and --repose is %g",
-                 steepest, recipe->erosion.repose);
-    return true;
-}
-
-static void describe(Cli *cli, const GullyRecipe *recipe, const GullyDropletPlan *plan,
+static void describe(Cli *cli, const GullyRecipe *recipe, const GullyErosionPlan *plan,
                      const GullyLedger *ledger, double seconds) {
-    const GullyProcess process = recipe->erosion.process;
-    const bool droplets = process == GULLY_PROCESS_DROPLETS;
     cJSON *result = cli_result(cli);
-    cJSON_AddStringToObject(result, "process", gully_process_names[process]);
+    cJSON_AddStringToObject(result, "process", plan->process);
     cJSON_AddNumberToObject(result, "strength", recipe->erosion.strength);
     cli_add_seed(result, "seed", recipe->droplets.seed);
-    if (process == GULLY_PROCESS_LANDSCAPE)
-        cJSON_AddNumberToObject(result, "maturity", recipe->erosion.maturity);
-    if (droplets || process == GULLY_PROCESS_LANDSCAPE) {
-        cJSON_AddStringToObject(result, "rule", plan->rule);
-        cJSON_AddStringToObject(result, "kernel", plan->kernel);
-        cJSON_AddNumberToObject(result, "brush", plan->brush);
+    if (plan->droplets.rule) {
+        cJSON_AddStringToObject(result, "rule", plan->droplets.rule);
+        cJSON_AddNumberToObject(result, "brush", plan->droplets.brush);
     }
-    cJSON_AddStringToObject(result, "isa",
-                            gully_isa_names[droplets ? plan->isa : gully_run_isa(cli_run(cli))]);
-    cJSON_AddNumberToObject(result, "threads",
-                            droplets ? plan->threads : gully_run_threads(cli_run(cli)));
+    cJSON_AddStringToObject(result, "kernel", plan->kernel);
+    cJSON_AddStringToObject(result, "isa", gully_isa_names[plan->isa]);
+    cJSON_AddNumberToObject(result, "threads", plan->threads);
     cJSON_AddNumberToObject(result, "droplets", (double)ledger->droplets);
     cJSON_AddNumberToObject(result, "steps", (double)ledger->steps);
     cJSON_AddNumberToObject(result, "seconds", seconds);
-    if (droplets && seconds > 0)
+    if (ledger->steps > 0 && seconds > 0)
         cJSON_AddNumberToObject(result, "steps_per_s", (double)ledger->steps / seconds);
     cJSON_AddNumberToObject(result, "eroded_m3", ledger->eroded);
     cJSON_AddNumberToObject(result, "deposited_m3", ledger->deposited);
@@ -149,20 +127,24 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
     GullyRecipe *recipe = &request->recipe;
     const GullyRegistry *registry = cli_registry(cli);
     const GullyRun *run = cli_run(cli);
-    GullyDropletPlan plan;
-    if (!gully_droplet_plan(terrain->surface, &recipe->droplets, registry, run, &plan, error) ||
+    GullyErosionPlan plan;
+    if (!gully_erosion_plan(terrain->surface, &recipe->erosion, &recipe->droplets, registry, run,
+                            &plan, error) ||
         !read_maps(cli, recipe->world.climate, terrain, error))
         return false;
     if (gully_terrain_sea_share(terrain) == 1)
         cli_note(cli, "all of this terrain is under the sea; see --sea-level");
 
-    GullyLedger ledger = {0};
     const double start = gully_seconds();
-    if (!settle_maturity(cli, &recipe->erosion, terrain, error) ||
-        !gully_erode(terrain, &recipe->erosion, &recipe->droplets, registry, run, &ledger, error))
-        return false;
+    GullyErosion *erosion =
+        gully_erosion_open(terrain, &recipe->erosion, &recipe->droplets, registry, run, error);
+    const bool eroded = erosion && gully_erosion_step(erosion, 1, error);
     const double seconds = gully_seconds() - start;
-    if (!check_talus(cli, recipe, terrain, &ledger, error)) return false;
+    const GullyLedger ledger = eroded ? gully_erosion_ledger(erosion) : (GullyLedger){0};
+    char remark[GULLY_PATH_SIZE];
+    if (eroded && gully_erosion_remark(erosion, remark, sizeof remark)) cli_note(cli, "%s", remark);
+    gully_erosion_close(erosion);
+    if (!eroded) return false;
 
     const char *rivers = cli_value(cli, "rivers");
     if (!cli_write(cli, terrain, &request->output, error) ||

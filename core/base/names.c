@@ -1,5 +1,6 @@
 #include <gully/settings.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_KEYS = 256, LIST_SIZE = 512 };
 
@@ -25,4 +26,18 @@ bool gully_schema_set(const GullySchema *schema, void *settings, const char *key
     for (; count < schema->count && count < MAX_KEYS; count++)
         names[count] = schema->fields[count].name;
     return gully_unknown_name("key", key, names, count, error);
+}
+
+void *gully_settings_pick(const GullySettingsType *types, size_t count, const char *name,
+                          const GullySchema **schema, GullyError *error) {
+    const char *names[MAX_KEYS] = {0};
+    for (size_t k = 0; k < count && k < MAX_KEYS; k++) {
+        names[k] = types[k].schema->name;
+        if (strcmp(names[k], name) != 0) continue;
+        *schema = types[k].schema;
+        void *settings = gully_allocate(1, types[k].size, error);
+        return settings ? memcpy(settings, types[k].defaults, types[k].size) : NULL;
+    }
+    gully_unknown_name("kind of settings", name, names, count, error);
+    return NULL;
 }

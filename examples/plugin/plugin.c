@@ -1,4 +1,4 @@
-/* A plugin with a rule and two kernels. docs/plugins.md walks through it.
+/* A plugin with a process, a rule and two kernels. docs/plugins.md walks through it.
  *
  *     cc -O2 -ffp-contract=off -shared -fPIC *.c -o example.so $(pkg-config --cflags gully)
  *     gully check --plugin example.so
@@ -27,11 +27,21 @@ static const GullyKernel kernels[] = {
      .erode = lockstep_erode},
 };
 
+static const SteepestSettings steepest_defaults = {.climb = 1};
+static const GullyField steepest_fields[] = {
+    GULLY_RANGE(SteepestSettings, climb, "climb", REAL, 0, 1,
+                "steepest: share of a climb that a droplet fills")};
+static const GullySchema steepest_schema = {"steepest", steepest_fields,
+                                            GULLY_COUNT(steepest_fields)};
+
 static const GullyRule rules[] = {
     {.name = "steepest",
      .summary = "straight downhill, with no momentum",
      .brushed = true,
-     .step = {[GULLY_ISA_SCALAR] = steepest_step}},
+     .step = {[GULLY_ISA_SCALAR] = steepest_step},
+     .shared_settings = "capacity erosion",
+     .own_settings = {&steepest_schema, &steepest_defaults, sizeof steepest_defaults}},
 };
 
-GULLY_PLUGIN(rules, GULLY_COUNT(rules), kernels, GULLY_COUNT(kernels));
+GULLY_PLUGIN_WITH_PROCESSES(&diffusion, 1, rules, GULLY_COUNT(rules), kernels,
+                            GULLY_COUNT(kernels));

@@ -6,13 +6,16 @@
 void steepest_step(GullyPacket *p, int32_t count, const GullyPhysics *physics) {
     const VFloat zero = vf_set(0), capacity = vf_set((float)physics->settings.capacity);
     const VFloat rate = vf_set((float)physics->settings.erosion);
+    const SteepestSettings *own = gully_rule_settings(physics);
+    const VFloat climb = vf_set((float)own->climb);
     for (int32_t k = 0; k < count; k += LANES) {
         const VFloat rise = vf_load(p->rise + k), load = vf_load(p->load + k);
         const VFloat wanted = vf_mul(vf_mul_add(rise, capacity, load), rate);
         /* A cut is no deeper than the descent, and a deposit no higher than the climb. */
         const VFloat downhill = vf_select(
             vf_lt(wanted, zero), vf_mul(vf_max(wanted, rise), vf_load(p->softness + k)), wanted);
-        const VFloat amount = vf_select(vf_gt(rise, zero), vf_min(rise, load), downhill);
+        const VFloat amount =
+            vf_select(vf_gt(rise, zero), vf_min(vf_mul(rise, climb), load), downhill);
         vf_store(p->amount + k, amount);
         vf_store(p->load + k, vf_sub(load, amount));
 

@@ -8,12 +8,25 @@
 
 #define GULLY_VERSION "0.1.0"
 
-#ifdef __cplusplus
-#define GULLY_BEGIN_C extern "C" {
-#define GULLY_END_C }
+/* The libraries export what is declared between GULLY_BEGIN_C and GULLY_END_C, and nothing else. */
+#ifdef __GNUC__
+#define GULLY_BEGIN_EXPORTS _Pragma("GCC visibility push(default)")
+#define GULLY_END_EXPORTS _Pragma("GCC visibility pop")
 #else
-#define GULLY_BEGIN_C
-#define GULLY_END_C
+#define GULLY_BEGIN_EXPORTS
+#define GULLY_END_EXPORTS
+#endif
+
+#ifdef __cplusplus
+#define GULLY_BEGIN_C                                                                              \
+    extern "C" {                                                                                   \
+    GULLY_BEGIN_EXPORTS
+#define GULLY_END_C                                                                                \
+    GULLY_END_EXPORTS                                                                              \
+    }
+#else
+#define GULLY_BEGIN_C GULLY_BEGIN_EXPORTS
+#define GULLY_END_C GULLY_END_EXPORTS
 #endif
 
 #ifdef __GNUC__

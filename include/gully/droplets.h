@@ -6,10 +6,12 @@
 
 GULLY_BEGIN_C
 
-/* The rules and kernels to choose from; see gully/kernel.h. NULL means the built-in ones. */
+/* The processes, rules and kernels to choose from; see gully/kernel.h. NULL means the built-in
+ * ones. */
 typedef struct GullyRegistry GullyRegistry;
 
-/* Distances are in cells, and heights in units of the terrain's relief. */
+/* Distances are in cells, and heights in units of the terrain's relief. `kernel`, `seed` and
+ * `keep_coast` hold for every process. */
 typedef struct GullyDropletSettings {
     char rule[GULLY_NAME_SIZE];
     char kernel[GULLY_NAME_SIZE]; /* empty: simd-openmp on charts, mesh otherwise */
@@ -31,6 +33,8 @@ typedef struct GullyDropletSettings {
     /* The batch schedule on charts. They change the bits, but not the statistics. */
     int32_t tile;   /* cells a side; 0 chooses from the surface */
     int32_t packet; /* droplets in lock-step; 0 chooses from the tile */
+
+    GullySettingsStore own; /* those of each rule that has its own */
 } GullyDropletSettings;
 
 GullyDropletSettings gully_droplet_defaults(void);

@@ -40,6 +40,8 @@ typedef struct GullyExport {
 
 GullyExport gully_export_defaults(void);
 extern const GullySchema gully_export_schema; /* "export" */
+/* gully_settings_create, for "input", "output" and "export". */
+void *gully_file_settings_create(const char *name, const GullySchema **schema, GullyError *error);
 
 /* Fails on what can be known to be wrong before there is a terrain: the extension, the folder, or
  * settings that do not go together. NULL `output` and `settings` are the defaults. */

@@ -55,6 +55,8 @@ static inline double gully_clamp(double value, double low, double high) {
 static inline float gully_clampf(float value, float low, float high) {
     return value < low ? low : value > high ? high : value;
 }
+static inline float gully_minf(float a, float b) { return a < b ? a : b; }
+static inline float gully_maxf(float a, float b) { return a > b ? a : b; }
 static inline int32_t gully_mini(int32_t a, int32_t b) { return a < b ? a : b; }
 static inline int32_t gully_maxi(int32_t a, int32_t b) { return a > b ? a : b; }
 static inline int32_t gully_clampi(int32_t value, int32_t low, int32_t high) {

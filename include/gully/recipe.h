@@ -39,10 +39,19 @@ typedef struct GullyRecipe {
     GullyErosionSettings erosion;
     GullyPalette colours;
     GullyWorldSettings world;
+    const GullyRegistry *registry; /* whose processes and rules it can name and set; may be NULL */
 } GullyRecipe;
 
 /* A planet with continents, ridged mountains and an ocean. */
 GullyRecipe gully_recipe_defaults(void);
+/* The same, with room for the settings of whatever the registry adds. Release it with gully_free.
+ */
+GullyRecipe *gully_recipe_create(const GullyRegistry *registry, GullyError *error);
+
+/* For a binding, which mirrors no struct: the defaults of the settings whose schema has this name,
+ * such as "run" or "hydrology". Set them with gully_schema_set, and release them with gully_free.
+ */
+void *gully_settings_create(const char *name, const GullySchema **schema, GullyError *error);
 
 /* A section's settings are at (char *)recipe + offset. Noises have gully_noise_schema. */
 typedef struct GullyRecipeSection {
@@ -51,9 +60,12 @@ typedef struct GullyRecipeSection {
 } GullyRecipeSection;
 
 /* Counts from 0; past the last, the schema is NULL. */
-GullyRecipeSection gully_recipe_section(int32_t index);
+GullyRecipeSection gully_recipe_section_in(const GullyRegistry *registry, int32_t index);
+static inline GullyRecipeSection gully_recipe_section(int32_t index) {
+    return gully_recipe_section_in(NULL, index);
+}
 /* The schema is NULL if there is no such section. */
-GullyRecipeSection gully_recipe_find_section(const char *name);
+GullyRecipeSection gully_recipe_find_section(const GullyRecipe *recipe, const char *name);
 /* Sets a key from "SECTION.KEY=VALUE" or "NOISE.KEY=VALUE". */
 bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *error);
 
@@ -96,7 +108,10 @@ bool gully_recipe_preview(const GullyRecipe *recipe, const char *name, GullyPrev
 /* What the file leaves out has its default; a file with any noise replaces all the default noises.
  * Paths start from the file's folder. On failure `recipe` is left as it was. */
 bool gully_recipe_load(const char *path, GullyRecipe *recipe, GullyError *error);
-/* The same from memory, with `path` for messages. Opens no file. */
+/* The same, for a recipe that may name what a registry adds. */
+bool gully_recipe_load_in(const GullyRegistry *registry, const char *path, GullyRecipe *recipe,
+                          GullyError *error);
+/* gully_recipe_load from memory, with `path` for messages. Opens no file. */
 bool gully_recipe_parse(const char *text, size_t size, const char *path, GullyRecipe *recipe,
                         GullyError *error);
 /* The read_image of a loaded recipe's noises: any raster, with black as 0 and white as 1. */

@@ -37,7 +37,13 @@ typedef struct GullyPhysics {
     float relief; /* metres, above 0 */
     float span;   /* the side of a square with the surface's area, in cells */
     float radius; /* from the planet's centre to its lowest land; 0 if flat */
+    size_t own_offset;
 } GullyPhysics;
+
+/* The rule's own settings, as its GullySettingsType describes them. */
+static inline const void *gully_rule_settings(const GullyPhysics *physics) {
+    return (const char *)&physics->settings + physics->own_offset;
+}
 
 /* Advances the first `count` droplets. It may run on into the rest of the last vector. */
 typedef void GullyRuleStep(GullyPacket *packet, int32_t count, const GullyPhysics *physics);
@@ -48,6 +54,9 @@ typedef struct GullyRule {
      * every cut and deposit to the range of that cell's corners, and corrects the load. */
     bool brushed;
     GullyRuleStep *step[GULLY_ISA_COUNT]; /* the scalar one stands in for any that is NULL */
+    /* The names of the droplet settings that it reads, with spaces between; NULL for all. */
+    const char *shared_settings;
+    GullySettingsType own_settings;
 } GullyRule;
 
 GULLY_END_C

@@ -45,6 +45,24 @@ typedef struct GullySchema {
     size_t count;
 } GullySchema;
 
+/* A struct of settings, with at most 8-byte alignment. */
+typedef struct GullySettingsType {
+    const GullySchema *schema; /* NULL for a process or rule that has none of its own */
+    const void *defaults;
+    size_t size;
+} GullySettingsType;
+
+/* A copy of the defaults of the type whose schema has that name. Release it with gully_free. */
+void *gully_settings_pick(const GullySettingsType *types, size_t count, const char *name,
+                          const GullySchema **schema, GullyError *error);
+
+/* Where a plain value keeps the settings that processes or rules add. Reach them by name, or
+ * through gully_erosion_table. */
+typedef struct GullySettingsStore {
+    size_t filled; /* the bytes that have been given their defaults */
+    double words[256];
+} GullySettingsStore;
+
 /* Ignores letter case, and takes '_' for '-'. NULL if there is no such field. */
 const GullyField *gully_schema_find(const GullySchema *schema, const char *name);
 /* Fails on the first value that is out of range. */

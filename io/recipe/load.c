@@ -88,7 +88,7 @@ static const GullyIniSection *first_section(const GullyIni *ini, const char *kin
 static bool read_section(Loader *loader, const GullyIniSection *section, GullyError *error) {
     const GullyIni *ini = loader->ini;
     if (!strcmp(section->kind, "noise")) return read_noise(loader, section, error);
-    const GullyRecipeSection known = gully_recipe_find_section(section->kind);
+    const GullyRecipeSection known = gully_recipe_find_section(&loader->recipe, section->kind);
     if (!known.schema && strcmp(section->kind, "recipe") != 0)
         return refuse_section(ini, section, error);
     if (*section->name)
@@ -113,11 +113,14 @@ static bool check(const Loader *loader, GullyError *error) {
                           cause.message);
 }
 
-static bool read_recipe(const GullyIni *ini, GullyRecipe *recipe, GullyError *error) {
+static bool read_recipe(const GullyIni *ini, const GullyRegistry *registry, GullyRecipe *recipe,
+                        GullyError *error) {
     if (!ini->count) return GULLY_FAIL(error, GULLY_BAD_DATA, "%s holds no settings", ini->path);
     const GullyIniSection *version = first_section(ini, "recipe");
     if (version && !read_version(ini, version, error)) return false;
     Loader loader = {.ini = ini, .recipe = gully_recipe_defaults()};
+    loader.recipe.registry = registry;
+    gully_erosion_extend(registry, &loader.recipe.erosion, &loader.recipe.droplets);
     for (size_t k = 0; k < ini->count; k++)
         if (!read_section(&loader, &ini->sections[k], error)) return false;
     if (!check(&loader, error) ||
@@ -128,17 +131,23 @@ static bool read_recipe(const GullyIni *ini, GullyRecipe *recipe, GullyError *er
     return true;
 }
 
-static bool take_recipe(GullyIni *ini, GullyRecipe *recipe, GullyError *error) {
-    const bool ok = ini && read_recipe(ini, recipe, error);
+static bool take_recipe(GullyIni *ini, const GullyRegistry *registry, GullyRecipe *recipe,
+                        GullyError *error) {
+    const bool ok = ini && read_recipe(ini, registry, recipe, error);
     gully_ini_destroy(ini);
     return ok;
 }
 
 bool gully_recipe_parse(const char *text, size_t size, const char *path, GullyRecipe *recipe,
                         GullyError *error) {
-    return take_recipe(gully_ini_parse(text, size, path, error), recipe, error);
+    return take_recipe(gully_ini_parse(text, size, path, error), NULL, recipe, error);
+}
+
+bool gully_recipe_load_in(const GullyRegistry *registry, const char *path, GullyRecipe *recipe,
+                          GullyError *error) {
+    return take_recipe(gully_ini_read(path, error), registry, recipe, error);
 }
 
 bool gully_recipe_load(const char *path, GullyRecipe *recipe, GullyError *error) {
-    return take_recipe(gully_ini_read(path, error), recipe, error);
+    return gully_recipe_load_in(NULL, path, recipe, error);
 }

@@ -49,7 +49,7 @@ static bool change_fields(const GullySchema *schema, void *settings, PathChange 
 bool gully_recipe_change_paths(GullyRecipe *recipe, PathChange *change, const char *file,
                                GullyError *error) {
     GullyRecipeSection section;
-    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++)
+    for (int32_t k = 0; (section = gully_recipe_section_in(recipe->registry, k)).schema; k++)
         if (!change_fields(section.schema, (char *)recipe + section.offset, change, file, error))
             return false;
     for (int32_t k = 0; k < recipe->noises.count; k++) {

@@ -37,7 +37,7 @@ static bool write_recipe(FILE *file, const GullyRecipe *recipe, GullyError *erro
     const GullyRecipe usual = gully_recipe_defaults();
     fprintf(file, "[recipe]\nversion = %d\n", GULLY_RECIPE_VERSION);
     GullyRecipeSection section;
-    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++) {
+    for (int32_t k = 0; (section = gully_recipe_section_in(recipe->registry, k)).schema; k++) {
         fprintf(file, "\n[%s]\n", section.schema->name);
         if (!write_fields(file, section.schema, (const char *)recipe + section.offset,
                           (const char *)&usual + section.offset, "", error) ||

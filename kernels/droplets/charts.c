@@ -1,11 +1,13 @@
 /* The four chart kernels: one schedule of visits to tiles, with or without SIMD and threads. */
+#include "kernels/droplets/charts.h"
 #include "kernels/droplets/tiles/visit.h"
 #include <omp.h>
 #include <threads.h>
 
 typedef struct Schedule {
     GullyTiling tiling;
-    uint64_t rounds; /* the rain's, then more until no droplet waits in an inbox */
+    uint64_t
+        rounds; /* to be done so far: the rain's, then more until no droplet waits in an inbox */
     atomic_uint_fast64_t next_visit;
     atomic_bool cancelled, out_of_memory;
 } Schedule;
@@ -68,9 +70,12 @@ static int32_t useful_threads(const GullyTiling *tiling) {
     return gully_mini(tiling->job->run.threads, (tiling->tile_count + colours - 1) / colours);
 }
 
-static bool run_schedule(Schedule *schedule, GullyError *error) {
+static bool run_schedule(Schedule *schedule, double until, GullyError *error) {
     const GullyTiling *tiling = &schedule->tiling;
-    schedule->rounds = tiling->rounds + 1;
+    const uint64_t rounds =
+        until < 1 ? (uint64_t)ceil(until * (double)tiling->rounds) : tiling->rounds + 1;
+    if (rounds <= schedule->rounds) return true;
+    schedule->rounds = rounds;
 #pragma omp parallel num_threads(useful_threads(tiling))
     {
         GullyVisit *room = gully_visit_create(tiling, NULL);
@@ -80,8 +85,10 @@ static bool run_schedule(Schedule *schedule, GullyError *error) {
 #pragma omp barrier
 #pragma omp single copyprivate(more)
             {
-                more = !schedule->cancelled && !schedule->out_of_memory && droplets_wait(tiling);
-                schedule->next_visit = schedule->rounds++ * (uint64_t)tiling->tile_count;
+                more = until == 1 && !schedule->cancelled && !schedule->out_of_memory &&
+                       droplets_wait(tiling);
+                schedule->next_visit = schedule->rounds * (uint64_t)tiling->tile_count;
+                schedule->rounds += more;
             }
         }
         gully_free(room);
@@ -103,29 +110,33 @@ static void book(const GullyTiling *tiling, GullyLedger *ledger) {
         gully_guard_book(&tiling->guard, &tiling->tiles[k].ledger, ledger);
 }
 
-static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
-    if (job->terrain->surface->triangle_count == 0) return true;
-    Schedule schedule = {0};
-    bool done = gully_tiling_init(&schedule.tiling, job, error) &&
-                gully_run_report(&job->run, "droplets", 0, error);
-    if (done) {
-        done = run_schedule(&schedule, error);
-        book(&schedule.tiling, ledger);
-    }
-    gully_tiling_release(&schedule.tiling);
-    return done;
+static void close_schedule(void *state) {
+    gully_tiling_release(&((Schedule *)state)->tiling);
+    gully_free(state);
 }
 
-#define CHART_KERNEL(title, text, simd, threads)                                                   \
-    {                                                                                              \
-        .name = (title), .summary = (text), .exact = true, .charts_only = true,                    \
-        .vectorised = (simd), .threaded = (threads), .erode = erode                                \
-    }
+static void *open_schedule(const GullyJob *job, GullyError *error) {
+    Schedule *schedule = gully_allocate(1, sizeof *schedule, error);
+    if (!schedule || job->terrain->surface->triangle_count == 0) return schedule;
+    if (gully_tiling_init(&schedule->tiling, job, error) &&
+        gully_run_report(&job->run, "droplets", 0, error))
+        return schedule;
+    close_schedule(schedule);
+    return NULL;
+}
 
-const GullyKernel gully_kernel_scalar =
-    CHART_KERNEL("scalar", "tiles and packets, one lane at a time", false, false);
-const GullyKernel gully_kernel_simd =
-    CHART_KERNEL("simd", "tiles and packets on SIMD lanes", true, false);
-const GullyKernel gully_kernel_openmp = CHART_KERNEL("openmp", "scalar, on threads", false, true);
-const GullyKernel gully_kernel_simd_openmp =
-    CHART_KERNEL("simd-openmp", "simd, on threads", true, true);
+static bool step(void *state, double until, GullyLedger *ledger, GullyError *error) {
+    Schedule *schedule = state;
+    if (schedule->tiling.tile_count == 0) return true;
+    const bool ok = run_schedule(schedule, until, error);
+    book(&schedule->tiling, ledger);
+    return ok;
+}
+
+static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    return gully_kernel_run(gully_chart_kernels, job, ledger, error);
+}
+
+const GullyKernel gully_chart_kernels[] = {GULLY_LANE_KERNELS(.charts_only = true, .erode = erode,
+                                                              .open = open_schedule, .step = step,
+                                                              .close = close_schedule)};

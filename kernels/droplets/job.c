@@ -1,5 +1,8 @@
 /* From settings to a job that a kernel can run. */
 #include "kernels/droplets/job.h"
+#include "kernels/registry.h"
+#include "kernels/settings.h"
+#include <assert.h>
 
 double gully_cell_length(const GullySurface *surface) {
     return surface->shape == GULLY_PLANE ? fmin(surface->cell_x, surface->cell_y)
@@ -32,31 +35,31 @@ static double fitted_brush(const GullySurface *surface, double brush) {
 static const GullyKernel *choose(const GullySurface *surface, const GullyDropletSettings *settings,
                                  const GullyRegistry *registry, const GullyRun *run, GullyJob *job,
                                  GullyError *error) {
-    if (!gully_schema_check(&gully_droplet_schema, settings, error) || !gully_run_check(run, error))
+    assert(surface && settings);
+    const GullyDropletSettings defaults = gully_droplet_defaults();
+    if (!gully_settings_complete(&gully_droplet_schema, settings, &defaults, error) ||
+        !gully_run_check(run, error))
         return NULL;
-    for (size_t k = 0; k < gully_droplet_schema.count; k++) {
-        const GullyField *field = &gully_droplet_schema.fields[k];
-        if (field->type == GULLY_FIELD_REAL &&
-            isnan(*(const double *)(const void *)((const char *)settings + field->offset))) {
-            gully_set_error(error, GULLY_INVALID, "%s must be a number", field->name);
-            return NULL;
-        }
-    }
-    const char *usual = surface->mesh ? "mesh" : "simd-openmp";
     const GullyRule *rule = gully_rule_find(registry, settings->rule, error);
     const GullyKernel *kernel =
-        rule ? gully_kernel_find(registry, *settings->kernel ? settings->kernel : usual, error)
+        rule ? gully_process_kernel(registry, gully_process_at(registry, GULLY_PROCESS_DROPLETS),
+                                    settings->kernel, surface->shape, error)
              : NULL;
     if (!kernel) return NULL;
-    if (kernel->charts_only && surface->mesh) {
-        gully_set_error(error, GULLY_INVALID,
-                        "kernel '%s' needs charts, and a %s surface has none: use 'mesh'",
-                        kernel->name, gully_shape_names[surface->shape]);
+    GullyPhysics *physics = &job->physics;
+    physics->settings = *settings;
+    physics->settings.brush = rule->brushed ? fitted_brush(surface, settings->brush) : 1;
+    physics->own_offset =
+        offsetof(GullyDropletSettings, own.words) + gully_rule_offset(registry, rule);
+    gully_erosion_extend(registry, NULL, &physics->settings);
+    if (!gully_settings_complete(rule->own_settings.schema, gully_rule_settings(physics),
+                                 rule->own_settings.defaults, error))
         return NULL;
-    }
-    *job = (GullyJob){.physics.settings = *settings, .rule = rule};
-    job->physics.settings.brush = rule->brushed ? fitted_brush(surface, settings->brush) : 1;
-    if (run) job->run = *run;
+    job->registry = registry;
+    job->seed = settings->seed;
+    job->keep_coast = settings->keep_coast;
+    job->rule = rule;
+    job->run = run ? *run : (GullyRun){0};
     job->run.threads = kernel->threaded ? gully_run_threads(run) : 1;
     job->run.isa = kernel->vectorised ? gully_run_isa(run) : GULLY_ISA_SCALAR;
     job->step = rule->step[rule->step[job->run.isa] ? job->run.isa : GULLY_ISA_SCALAR];
@@ -66,7 +69,7 @@ static const GullyKernel *choose(const GullySurface *surface, const GullyDroplet
 bool gully_droplet_plan(const GullySurface *surface, const GullyDropletSettings *settings,
                         const GullyRegistry *registry, const GullyRun *run, GullyDropletPlan *plan,
                         GullyError *error) {
-    GullyJob job;
+    GullyJob job = {0};
     const GullyKernel *kernel = choose(surface, settings, registry, run, &job, error);
     if (!kernel) return false;
     *plan = (GullyDropletPlan){job.rule->name, kernel->name, job.run.isa, job.run.threads,
@@ -92,7 +95,8 @@ const GullyKernel *gully_job_prepare(GullyJob *job, GullyTerrain *terrain,
     const float relief =
         settings->relief > 0 ? (float)settings->relief : land.highest - land.lowest;
     job->terrain = terrain;
-    job->lowest = land.lowest, job->highest = land.highest;
+    job->lowest = land.lowest;
+    job->highest = land.highest;
     job->voids = land.voids;
     job->physics.relief = fmaxf(relief, 1e-9F);
     job->physics.span = (float)sqrt(surface->vertex_count);
@@ -106,8 +110,8 @@ const GullyKernel *gully_job_prepare(GullyJob *job, GullyTerrain *terrain,
 bool gully_erode_droplets(GullyTerrain *terrain, const GullyDropletSettings *settings,
                           const GullyRegistry *registry, const GullyRun *run, GullyLedger *ledger,
                           GullyError *error) {
-    GullyJob job;
+    GullyJob job = {0};
     GullyLedger unwanted = {0};
     const GullyKernel *kernel = gully_job_prepare(&job, terrain, settings, registry, run, error);
-    return kernel && kernel->erode(&job, ledger ? ledger : &unwanted, error);
+    return kernel && gully_kernel_run(kernel, &job, ledger ? ledger : &unwanted, error);
 }

@@ -3,7 +3,8 @@
 
 #include <gully/kernel.h>
 
-/* Checks the settings and measures the terrain. Returns the kernel to run the job, or NULL. */
+/* Checks the settings, measures the terrain, and fills what droplets need of the job. Returns the
+ * kernel to run it, or NULL. */
 const GullyKernel *gully_job_prepare(GullyJob *job, GullyTerrain *terrain,
                                      const GullyDropletSettings *settings,
                                      const GullyRegistry *registry, const GullyRun *run,

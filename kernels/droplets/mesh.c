@@ -16,18 +16,26 @@ static bool move(const void *opened, GullySpot *spot, GullyVec2 step, GullyVec2 
     return gully_walk_find(opened, spot, false, contact);
 }
 
-const GullyWalk gully_mesh_ground = {.open = gully_walk_open,
-                                     .close = gully_walk_close,
-                                     .place = place,
-                                     .move = move,
-                                     .position = gully_walk_position,
-                                     .brush_all = gully_walk_brush};
+const GullyWalk gully_mesh_walk = {.open = gully_walk_open,
+                                   .close = gully_walk_close,
+                                   .place = place,
+                                   .move = move,
+                                   .position = gully_walk_position,
+                                   .brush_all = gully_walk_brush};
+
+static void *open_mesh(const GullyJob *job, GullyError *error) {
+    return gully_pool_open(job, &gully_mesh_walk, error);
+}
 
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
-    return gully_pool_erode(job, &gully_mesh_ground, ledger, error);
+    return gully_kernel_run(gully_kernel_find(NULL, "mesh", NULL), job, ledger, error);
 }
 
 const GullyKernel gully_kernel_mesh = {.name = "mesh",
                                        .summary = "walks the triangles' adjacency",
                                        .erode = erode,
-                                       .ground = &gully_mesh_ground};
+                                       .open = open_mesh,
+                                       .step = gully_pool_step,
+                                       .close = gully_pool_close,
+                                       .bytes_per_vertex = 98,
+                                       .walk = &gully_mesh_walk};

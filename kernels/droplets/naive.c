@@ -88,11 +88,19 @@ static const GullyWalk ground = {.open = open_ground,
                                  .brush_all = gully_walk_brush,
                                  .edited = rebuild_normals};
 
+static void *open_naive(const GullyJob *job, GullyError *error) {
+    return gully_pool_open(job, &ground, error);
+}
+
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
-    return gully_pool_erode(job, &ground, ledger, error);
+    return gully_kernel_run(gully_kernel_find(NULL, "naive", NULL), job, ledger, error);
 }
 
 const GullyKernel gully_kernel_naive = {.name = "naive",
                                         .summary = "searches every vertex, rebuilds every normal",
                                         .erode = erode,
-                                        .ground = &ground};
+                                        .open = open_naive,
+                                        .step = gully_pool_step,
+                                        .close = gully_pool_close,
+                                        .bytes_per_vertex = 98,
+                                        .walk = &ground};

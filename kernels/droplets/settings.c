@@ -1,21 +1,23 @@
-#include <gully/rule.h>
+#include <gully/kernel.h>
 
 GullyDropletSettings gully_droplet_defaults(void) {
-    return (GullyDropletSettings){.rule = "beyer",
-                                  .seed = 1,
-                                  .rain = 1,
-                                  .lifetime = 30,
-                                  .brush = 3,
-                                  .gravity = 4,
-                                  .inertia = 0.05,
-                                  .capacity = 4,
-                                  .min_capacity = 1e-4,
-                                  .erosion = 0.3,
-                                  .deposition = 0.3,
-                                  .evaporation = 0.01,
-                                  .friction = 0.2,
-                                  .bite = 0.01,
-                                  .load_cap = 0.005};
+    GullyDropletSettings settings = {.rule = "beyer",
+                                     .seed = 1,
+                                     .rain = 1,
+                                     .lifetime = 30,
+                                     .brush = 3,
+                                     .gravity = 4,
+                                     .inertia = 0.05,
+                                     .capacity = 4,
+                                     .min_capacity = 1e-4,
+                                     .erosion = 0.3,
+                                     .deposition = 0.3,
+                                     .evaporation = 0.01,
+                                     .friction = 0.2,
+                                     .bite = 0.01,
+                                     .load_cap = 0.005};
+    gully_erosion_extend(NULL, NULL, &settings);
+    return settings;
 }
 
 static const GullyField fields[] = {
@@ -23,7 +25,8 @@ static const GullyField fields[] = {
                 "the physics: beyer, none, dropoff or dropoff-cap"),
     GULLY_FIELD(GullyDropletSettings, kernel, "kernel", NAME,
                 "naive, mesh, scalar, simd, openmp or simd-openmp (the default on charts)"),
-    GULLY_FIELD(GullyDropletSettings, seed, "seed", SEED, "where the rain falls"),
+    GULLY_FIELD(GullyDropletSettings, seed, "seed", SEED,
+                "picks the chances, such as where rain falls"),
     GULLY_RANGE(GullyDropletSettings, rain, "rain", REAL, 0, 1000, "droplets per vertex"),
     GULLY_RANGE(GullyDropletSettings, droplets, "droplets", INT, 0, INT32_MAX,
                 "droplets in all; 0 goes by the rain"),

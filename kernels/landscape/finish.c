@@ -19,7 +19,7 @@ static Marks find_marks(GullyGround *ground, const float *heights) {
     size_t taken = 0;
     for (uint32_t v = 0, wait = 1; v < count; v++) {
         if (!gully_is_land(ground->router, v)) continue;
-        top = gully_greater(heights[v], top);
+        top = gully_maxf(heights[v], top);
         if (--wait == 0) samples[taken++] = heights[v], wait = stride;
     }
     qsort(samples, taken, sizeof *samples, rising);
@@ -33,9 +33,9 @@ static void restore_summits(GullyLevel *level, float effort) {
     const Marks now = find_marks(ground, ground->heights), was = find_marks(ground, level->input);
     const float reach = 0.5F * (now.high - now.middle);
     const float at_top =
-        gully_lesser(gully_clampf(was.high - now.high, -reach, reach), was.top - now.top);
-    const float at_high = gully_lesser(gully_clampf(was.high - now.high, -reach, reach),
-                                       at_top + 0.75F * (now.top - now.high));
+        gully_minf(gully_clampf(was.high - now.high, -reach, reach), was.top - now.top);
+    const float at_high = gully_minf(gully_clampf(was.high - now.high, -reach, reach),
+                                     at_top + 0.75F * (now.top - now.high));
     for (uint32_t v = 0; v < ground->graph->vertex_count; v++) {
         const float height = ground->heights[v];
         float rise = 0;
@@ -44,26 +44,27 @@ static void restore_summits(GullyLevel *level, float effort) {
         else if (height > now.middle)
             rise = at_high * (height - now.middle) / (now.high - now.middle);
         ground->spare[v] =
-            gully_lesser(height + rise * effort * gully_control(ground->activity, v), level->high);
+            gully_minf(height + rise * effort * gully_control(ground->activity, v), level->high);
     }
     gully_ground_reshape(ground, ground->spare);
 }
 
 void gully_level_deliver(GullyLevel *level) {
     GullyGround *ground = &level->ground;
-    const GullyErosion *erosion = level->scales->erosion;
+    const GullyWorkspace *workspace = level->scales->workspace;
     const uint32_t count = ground->graph->vertex_count;
     if (level->relief == 0) return;
-    const float effort = gully_lesser(level->effort, 1) * level->youth;
+    const float effort = gully_minf(level->effort, 1) * level->youth;
     for (uint32_t v = 0; v < count; v++)
         ground->spare[v] = ground->activity && ground->activity[v] < 1
                                ? gully_level_restrain(level, v, ground->heights[v])
-                               : gully_lesser(ground->heights[v], level->high);
+                               : gully_minf(ground->heights[v], level->high);
     gully_ground_reshape(ground, ground->spare);
     if (effort > 0) restore_summits(level, effort);
-    gully_adopt(ground->graph, ground->router->kinds, ground->heights, erosion->terrain->heights,
+    gully_adopt(ground->graph, ground->router->kinds, ground->heights, workspace->terrain->heights,
                 NULL);
-    if (erosion->loose) memcpy(erosion->loose, ground->loose, count * sizeof(float));
+    for (uint32_t v = 0; workspace->job->loose && v < count; v++)
+        workspace->job->loose[v] += ground->loose[v];
 }
 
 typedef struct Filling {
@@ -79,34 +80,35 @@ static void fill_part(const GullyRouter *router, int32_t part, void *job) {
         const float height = filling.heights[v], below = filling.heights[receiver];
         if (height > below || receiver == v || height < filling.puddles.lowest) continue;
         const float most = height + filling.puddles.depth * gully_control(filling.freedom, v);
-        filling.heights[v] = gully_lesser(gully_lesser(below + filling.puddles.grade, most),
-                                          filling.puddles.highest);
+        filling.heights[v] =
+            gully_minf(gully_minf(below + filling.puddles.grade, most), filling.puddles.highest);
     }
 }
 
 GullyPuddles gully_level_puddles(const GullyLevel *level) {
     const float depth = 0.03F, grade = 0.0004F; /* as slopes over one cell */
-    return (GullyPuddles){gully_level_drop(level, depth) * gully_lesser(level->effort, 1) *
+    return (GullyPuddles){gully_level_drop(level, depth) * gully_minf(level->effort, 1) *
                               level->youth,
                           gully_level_drop(level, grade), level->ground.shore, level->high};
 }
 
-bool gully_fill_puddles(GullyErosion *erosion, GullySea sea, GullyPuddles puddles,
+bool gully_fill_puddles(GullyWorkspace *workspace, GullySea sea, GullyPuddles puddles,
                         GullyError *error) {
-    const GullyGraph *graph = erosion->graph;
-    const float *freedom = erosion->controls[GULLY_CONTROL_FREEDOM];
-    float *heights = erosion->terrain->heights;
+    const GullyGraph *graph = workspace->graph;
+    const float *freedom = workspace->controls[GULLY_CONTROL_FREEDOM];
+    float *heights = workspace->terrain->heights;
     GullyRouter *router = gully_router_create(graph, false, error);
     float *after = router ? gully_allocate(graph->vertex_count, sizeof *after, error) : NULL;
     if (after) {
         router->land_only = true;
-        gully_router_survey(router, &sea, erosion->settings.hydrology.voids, after);
+        gully_router_survey(router, &sea, workspace->job->settings.hydrology.voids, after);
     }
     const bool ok = after && gully_route(router, after, (GullyWander){0}, error);
     if (ok) {
         gully_walk_up(router, fill_part, &(Filling){puddles, freedom, after});
-        gully_book_reshaping(&erosion->ledger, graph,
-                             gully_adopt(graph, router->kinds, after, heights, erosion->loose));
+        gully_book_reshaping(
+            &workspace->ledger, graph,
+            gully_adopt(graph, router->kinds, after, heights, workspace->job->loose));
     }
     gully_free(after);
     gully_router_destroy(router);

@@ -30,13 +30,13 @@ static float sound_basins(GullyGround *ground) {
         const uint32_t v = router->order[n], receiver = router->receivers[v];
         const float height = ground->heights[v];
         if (!gully_is_land(router, v)) continue;
-        low = gully_lesser(low, height), high = gully_greater(high, height);
+        low = gully_minf(low, height), high = gully_maxf(high, height);
         if (ground->water[v] == height) continue;
-        depths[v] = gully_greater(depths[v], ground->water[v] - height);
+        depths[v] = gully_maxf(depths[v], ground->water[v] - height);
         areas[v] += gully_graph_area(ground->graph, v);
         if (guide && guide[v] > 0.5F) areas[v] = NAN;
         if (!shares_water(ground, v)) continue;
-        depths[receiver] = gully_greater(depths[receiver], depths[v]);
+        depths[receiver] = gully_maxf(depths[receiver], depths[v]);
         areas[receiver] += areas[v];
     }
     return high - low;

@@ -1,4 +1,7 @@
 #include "kernels/landscape/level.h"
+#include "kernels/rivers/channels.h"
+#include "kernels/rivers/stream.h"
+#include "kernels/talus/slump.h"
 #include <string.h>
 
 /* Slopes, for gully_level_drop. */
@@ -19,7 +22,7 @@ static const float damp = 0.5F;
 typedef enum Purpose { SWIRL = 1 << 20, ROCK, BREACH, DRIFT } Purpose;
 
 static uint64_t seed_at(const GullyLevel *level, int32_t index, uint64_t purpose) {
-    const uint64_t seed = level->scales->erosion->droplets.seed;
+    const uint64_t seed = level->scales->workspace->job->seed;
     return gully_random(gully_random(seed, (uint64_t)index), purpose);
 }
 
@@ -50,7 +53,7 @@ static bool find_activity(GullyGround *ground, GullyError *error) {
 
 /* The activity, but for the rain: a river from elsewhere leaves slopes that slump in a desert too.
  * Uses the ground's `water`. */
-static const float *find_pliancy(const GullyGround *ground) {
+static const float *find_erodibility(const GullyGround *ground) {
     const float *softness = ground->controls[GULLY_CONTROL_SOFTNESS];
     const float *freedom = ground->controls[GULLY_CONTROL_FREEDOM];
     if (!softness || !freedom) return softness ? softness : freedom;
@@ -64,11 +67,11 @@ static void find_range(GullyLevel *level) {
     float low = INFINITY, high = -INFINITY;
     for (uint32_t v = 0; v < ground->graph->vertex_count; v++) {
         if (!gully_is_land(ground->router, v)) continue;
-        low = gully_lesser(low, ground->heights[v]), high = gully_greater(high, ground->heights[v]);
+        low = gully_minf(low, ground->heights[v]), high = gully_maxf(high, ground->heights[v]);
     }
     level->high = high;
-    if (level->relief == 0) level->relief = gully_greater(high - low, 0);
-    ground->shore = gully_greater(ground->shore, gully_lesser(low, high));
+    if (level->relief == 0) level->relief = gully_maxf(high - low, 0);
+    ground->shore = gully_maxf(ground->shore, gully_minf(low, high));
 }
 
 float gully_level_restrain(const GullyLevel *level, uint32_t v, float height) {
@@ -77,13 +80,13 @@ float gully_level_restrain(const GullyLevel *level, uint32_t v, float height) {
     const float *freedom = ground->controls[GULLY_CONTROL_FREEDOM];
     const float input = level->input[v], shore = ground->shore;
     float lowest = input > shore ? shore + 0.02F * (input - shore) : input;
-    if (softness) lowest = gully_greater(lowest, input - softness[v] * level->relief);
-    height = gully_lesser(gully_greater(height, lowest), level->high);
+    if (softness) lowest = gully_maxf(lowest, input - softness[v] * level->relief);
+    height = gully_minf(gully_maxf(height, lowest), level->high);
     return freedom && freedom[v] < 1 ? input + freedom[v] * (height - input) : height;
 }
 
 /* A smooth random layer of the level at `index`, whose slope along each axis is about `cells` in
- * size. Uses the router's closeness and the ground's `spare`, which holds the pliancy there if
+ * size. Uses the router's closeness and the ground's `spare`, which holds the erodibility there if
  * `restrained`.
  *
  * To that it adds a broad drift, too smooth to wrinkle anything. Without it, valleys would stay
@@ -117,56 +120,56 @@ static const float *spare_desert(const GullyLevel *level, float *swirl) {
 }
 
 /* Takes over the level below, bent so that its valleys leave the grid's directions. */
-static void inherit(GullyLevel *level, const GullyLegacy *legacy) {
+static void inherit(GullyLevel *level, const GullyLevelOutput *coarser) {
     GullyGround *ground = &level->ground;
     const GullyGraph *graph = ground->graph;
     const GullyPyramid *pyramid = &level->scales->pyramid;
     const int32_t below = level->index - 1;
-    const float effort = gully_lesser(legacy->effort, 1);
+    const float effort = gully_minf(coarser->effort, 1);
     float *swirl = ground->flow, *after = ground->water, *smooth = ground->spare;
     const float bold = gully_level_drop(level, bold_slope);
-    const float *pliancy = find_pliancy(ground);
-    if (pliancy) gully_coarsen(pyramid, level->index, pliancy, NULL, ground->spare);
-    find_swirl(level, below, effort * level->rank->swirl, pliancy != NULL, swirl);
-    gully_refine(pyramid, below, legacy->heights, swirl, after);
+    const float *erodibility = find_erodibility(ground);
+    if (erodibility) gully_restrict(pyramid, level->index, erodibility, NULL, ground->spare);
+    find_swirl(level, below, effort * level->rank->swirl, erodibility != NULL, swirl);
+    gully_prolong(pyramid, below, coarser->heights, swirl, after);
     if (ground->loose) {
-        gully_refine(pyramid, below, legacy->loose, swirl, ground->loose);
+        gully_prolong(pyramid, below, coarser->loose, swirl, ground->loose);
         for (uint32_t v = 0; v < graph->vertex_count; v++)
             if (ground->loose[v] < 0 || !gully_is_land(ground->router, v)) ground->loose[v] = 0;
     }
-    gully_refine(pyramid, below, gully_scales_heights(level->scales, below),
-                 spare_desert(level, swirl), smooth);
+    gully_prolong(pyramid, below, gully_scales_heights(level->scales, below),
+                  spare_desert(level, swirl), smooth);
 #pragma omp parallel for num_threads(graph->threads)
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
         const float detail = ground->heights[v] - smooth[v];
         const float lost = (1 - kept_detail) * effort * gully_control(ground->activity, v) *
-                           gully_lesser(detail, bold);
+                           gully_minf(detail, bold);
         after[v] = gully_level_restrain(level, v, after[v] + detail - lost);
     }
     /* The change of grid is booked as far as it does not carry over the volume already booked. */
     const GullyChange change =
         gully_adopt(graph, ground->router->kinds, after, ground->heights, NULL);
     const double gain =
-        (volume_of(graph, change) - legacy->change) / volume_of(graph, (GullyChange){.raised = 1});
+        (volume_of(graph, change) - coarser->change) / volume_of(graph, (GullyChange){.raised = 1});
     gully_book_reshaping(ground->ledger, graph, (GullyChange){fmax(gain, 0), fmax(-gain, 0)});
 }
 
-bool gully_level_open(GullyLevel *level, GullyLegacy *legacy, GullyLedger *ledger,
+bool gully_level_open(GullyLevel *level, GullyLevelOutput *coarser, GullyLedger *ledger,
                       GullyError *error) {
     GullyGround *ground = &level->ground;
     level->input = gully_scales_heights(level->scales, level->index);
     bool ok = gully_scales_ground(level->scales, level->index, ground, error) &&
               find_activity(ground, error);
-    if (ok && level->scales->erosion->loose)
+    if (ok && level->scales->workspace->job->loose)
         ok = (ground->loose = gully_allocate(ground->graph->vertex_count, sizeof(float), error));
     if (ok) {
         ground->ledger = ledger;
         find_range(level);
-        if (legacy->heights) inherit(level, legacy);
+        if (coarser->heights) inherit(level, coarser);
     }
-    gully_free(legacy->heights);
-    gully_free(legacy->loose);
-    *legacy = (GullyLegacy){0};
+    gully_free(coarser->heights);
+    gully_free(coarser->loose);
+    *coarser = (GullyLevelOutput){0};
     return ok && gully_uplift_start(level, error);
 }
 
@@ -179,15 +182,15 @@ static bool has_departed(GullyLevel *level) {
     const GullyAgreement kept =
         gully_agreement(ground->graph->surface, ground->spare, level->input);
     return 1 - kept.correlation >
-           level->rank->most_departure * level->scales->erosion->settings.strength;
+           level->rank->most_departure * level->scales->workspace->job->settings.strength;
 }
 
 static GullyStream stream_for(const GullyLevel *level, int32_t step) {
-    const GullyRank *rank = level->rank;
-    const float sediment = (float)level->scales->erosion->settings.sediment;
+    const GullyLevelSettings *rank = level->rank;
+    const float sediment = (float)level->scales->workspace->job->settings.sediment;
     const float share = level->effort * rank->steps / (float)level->steps; /* of a whole step */
     /* More steps alone would end in a steady state, so more strength also cuts deeper. */
-    const float surplus = 1 - 1 / gully_greater(level->effort, 1);
+    const float surplus = 1 - 1 / gully_maxf(level->effort, 1);
     return (GullyStream){
         .wander = {1, seed_at(level, level->index, (uint64_t)step)},
         .power = rank->power * share,
@@ -195,9 +198,9 @@ static GullyStream stream_for(const GullyLevel *level, int32_t step) {
         .patchiness = patchiness,
         .rock = seed_at(level, level->index, ROCK),
         .settling = (float)GULLY_SETTLING * sediment,
-        .silting = silting * gully_lesser(sediment, 1) * share * level->youth *
-                   sqrtf(gully_lesser(level->effort, 1)),
-        .floor_width = rank->floor_width * gully_lesser(level->effort, 1) * level->youth,
+        .silting = silting * gully_minf(sediment, 1) * share * level->youth *
+                   sqrtf(gully_minf(level->effort, 1)),
+        .floor_width = rank->floor_width * gully_minf(level->effort, 1) * level->youth,
         .grade = gully_level_drop(level, river_grade) * (1 - 0.6F * surplus),
         .flattening = ldexpf(1 / flattening_size, level->base - level->index),
         .input = level->input,
@@ -208,22 +211,23 @@ static GullyStream stream_for(const GullyLevel *level, int32_t step) {
 static void slump(GullyLevel *level) {
     GullyGround *ground = &level->ground;
     const GullySurface *surface = ground->graph->surface;
-    const float repose = gully_repose_drop(surface, level->scales->erosion->settings.repose);
+    const float repose = gully_repose_drop(surface, level->scales->workspace->job->settings.repose);
     const float scale = repose / gully_repose_drop(surface, gully_erosion_defaults().repose);
     const float discount = level->rank->most_departure > 0
                                ? 0
-                               : noise_discount * level->youth * gully_lesser(level->effort, 1);
-    const GullySlump slump = {gully_lesser(scale * gully_level_drop(level, talus_slope), repose),
-                              find_pliancy(ground), level->input,
+                               : noise_discount * level->youth * gully_minf(level->effort, 1);
+    const GullySlump slump = {gully_minf(scale * gully_level_drop(level, talus_slope), repose),
+                              find_erodibility(ground), level->input,
                               scale * (talus_allowance - discount)};
-    gully_slump(ground->graph, &slump, ground->heights, ground->spare);
+    gully_slump(ground->graph,
+                &(GullySlumpJob){.heights = ground->heights, .out = ground->spare, .slump = slump});
     gully_ground_transport(ground, ground->spare);
 }
 
 static void heap_fans(GullyLevel *level) {
-    const float sediment = (float)level->scales->erosion->settings.sediment;
+    const float sediment = (float)level->scales->workspace->job->settings.sediment;
     const float cell = ldexpf(1, level->index - level->base); /* of the first rank */
-    const float size = gully_lesser(level->effort, 1) * gully_lesser(sediment, 1);
+    const float size = gully_minf(level->effort, 1) * gully_minf(sediment, 1);
     const GullyFans fans = {.slope = gully_level_drop(level, fan_slope),
                             .least_flow = 2 * cell * cell,
                             .most_radius = level->rank->fan_radius * size * cell};
@@ -233,7 +237,7 @@ static void heap_fans(GullyLevel *level) {
 bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error) {
     GullyGround *ground = &level->ground;
     const bool lays_out = level->rank->most_departure > 0;
-    const float effort = gully_lesser(level->effort, 1);
+    const float effort = gully_minf(level->effort, 1);
     *finished = level->relief == 0 || (step > 0 && lays_out && has_departed(level));
     if (*finished) return true;
 
@@ -249,14 +253,14 @@ bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyErro
     return true;
 }
 
-bool gully_level_foresee(GullyLevel *level, const GullyRank *next, GullyError *error) {
+bool gully_level_preview(GullyLevel *level, const GullyLevelSettings *next, GullyError *error) {
     GullyGround *ground = &level->ground;
     const GullyGraph *graph = ground->graph;
     if (level->relief == 0 || level->steps == 0) return true;
     float *swirl = ground->flow, *after = ground->spare;
     float *covered = memcpy(ground->water, ground->heights, graph->vertex_count * sizeof(float));
     gully_cover_voids(graph, covered, ground->router->order);
-    find_swirl(level, level->index, gully_lesser(level->effort, 1) * next->swirl, false, swirl);
+    find_swirl(level, level->index, gully_minf(level->effort, 1) * next->swirl, false, swirl);
     gully_bend(graph, covered, swirl, after);
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
         const float bent = gully_level_restrain(level, v, after[v]);
@@ -269,17 +273,17 @@ bool gully_level_foresee(GullyLevel *level, const GullyRank *next, GullyError *e
 
 /* ---- Closing ---- */
 
-GullyLegacy gully_level_bequeath(GullyLevel *level) {
+GullyLevelOutput gully_level_output(GullyLevel *level) {
     GullyGround *ground = &level->ground;
     const GullyGraph *graph = ground->graph;
     float *input = memcpy(ground->spare, level->input, graph->vertex_count * sizeof(float));
     const GullyChange change =
         gully_adopt(graph, ground->router->kinds, ground->heights, input, NULL);
     gully_cover_voids(graph, ground->heights, ground->router->order);
-    const GullyLegacy legacy = {ground->heights, ground->loose, volume_of(graph, change),
-                                level->effort};
+    const GullyLevelOutput coarser = {ground->heights, ground->loose, volume_of(graph, change),
+                                      level->effort};
     ground->heights = ground->loose = NULL;
-    return legacy;
+    return coarser;
 }
 
 void gully_level_close(GullyLevel *level) {

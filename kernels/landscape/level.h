@@ -7,7 +7,7 @@
 enum { GULLY_UPLIFT_LEVELS = 2 }; /* uplift is worked out this much coarser */
 
 /* What a level does. It depends on how many levels lie under it, and not on how many above. */
-typedef struct GullyRank {
+typedef struct GullyLevelSettings {
     float steps;
     float power, exponent; /* a high exponent cuts deep valleys, and a low one sharp ridges */
     float floor_width;
@@ -16,19 +16,19 @@ typedef struct GullyRank {
     /* Over 0 on the levels that lay out the rivers. They breach depressions first, and stop early
      * when 1 - correlation with the input reaches this, times the strength. */
     double most_departure;
-} GullyRank;
+} GullyLevelSettings;
 
 /* What a level leaves for the next. */
-typedef struct GullyLegacy {
+typedef struct GullyLevelOutput {
     float *heights, *loose; /* without voids */
     double change;          /* m³ more than its input */
     float effort;
-} GullyLegacy;
+} GullyLevelOutput;
 
 typedef struct GullyLevel {
     const GullyScales *scales;
     int32_t index, base; /* its place in the pyramid, and that of the first rank */
-    const GullyRank *rank;
+    const GullyLevelSettings *rank;
     float effort; /* its share of the rank's steps */
     int32_t steps;
     float youth;  /* 1 - maturity */
@@ -41,14 +41,14 @@ typedef struct GullyLevel {
     float *target, *land, *broad, *between;
 } GullyLevel;
 
-/* Takes over `legacy`, whose heights are NULL for the first level. Close it even if this fails. */
-bool gully_level_open(GullyLevel *level, GullyLegacy *legacy, GullyLedger *ledger,
+/* Takes over `coarser`, whose heights are NULL for the first level. Close it even if this fails. */
+bool gully_level_open(GullyLevel *level, GullyLevelOutput *coarser, GullyLedger *ledger,
                       GullyError *error);
 /* Sets `finished` if the level needs no more steps. */
 bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error);
 /* For a preview: bends the valleys as the next level would, and lets the rivers find them again. */
-bool gully_level_foresee(GullyLevel *level, const GullyRank *next, GullyError *error);
-GullyLegacy gully_level_bequeath(GullyLevel *level);
+bool gully_level_preview(GullyLevel *level, const GullyLevelSettings *next, GullyError *error);
+GullyLevelOutput gully_level_output(GullyLevel *level);
 void gully_level_close(GullyLevel *level);
 
 /* Metres a cell, for a slope in units of the relief over a cell of the first rank. In these units a
@@ -67,7 +67,7 @@ typedef struct GullyPuddles {
 } GullyPuddles;
 
 GullyPuddles gully_level_puddles(const GullyLevel *level);
-bool gully_fill_puddles(GullyErosion *erosion, GullySea sea, GullyPuddles puddles,
+bool gully_fill_puddles(GullyWorkspace *workspace, GullySea sea, GullyPuddles puddles,
                         GullyError *error);
 
 /* Remembers the ground's broad shape, which gully_uplift then restores. */

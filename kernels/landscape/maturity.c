@@ -7,6 +7,7 @@
  * Rivers also leave spurs and gullies that run down the slopes, even where there are few peaks.
  * The detail of noise runs every way, and that of a painting follows its contours. */
 #include "kernels/landscape/scales.h"
+#include <gully/landscape.h>
 #include <string.h>
 
 /* Larger terrains are judged on a coarser level. */
@@ -110,10 +111,12 @@ static double weigh_signs(const Signs *signs, bool surveyed) {
                 surveyed && !like_noise && !like_painting ? surveyed_maturity : 0);
 }
 
-bool gully_judge_maturity(const GullyErosion *erosion, double *maturity, GullyError *error) {
-    GullyTerrain dry = *erosion->terrain;
-    dry.layer_count = 1, dry.sea_level = -(double)INFINITY;
-    const GullyErosion plain = {.terrain = &dry, .run = erosion->run, .graph = erosion->graph};
+static bool judge_maturity(const GullyWorkspace *workspace, double *maturity, GullyError *error) {
+    GullyTerrain dry = *workspace->terrain;
+    dry.layer_count = 1;
+    dry.sea_level = -(double)INFINITY;
+    const GullyWorkspace plain = {
+        .job = workspace->job, .terrain = &dry, .graph = workspace->graph};
     const int32_t top = gully_pyramid_level(dry.surface);
     int32_t level = top;
     while (dry.surface->vertex_count >> 2 * (top - level) > MOST_VERTICES) level--;
@@ -121,10 +124,10 @@ bool gully_judge_maturity(const GullyErosion *erosion, double *maturity, GullyEr
     GullyGround ground = {0};
     Signs signs = {0};
     const int32_t bottom = gully_mini(gully_maxi(level - 2, COARSEST_GRAIN), level);
-    const bool ok = gully_scales_init(&scales, &plain, bottom, top, error) &&
-                    find_grain(&scales, level, erosion->terrain->sea_level, &signs.grain, error) &&
-                    gully_scales_ground(&scales, level, &ground, error) &&
-                    count_pits(&ground, &signs, error);
+    const bool ok =
+        gully_scales_init(&scales, &plain, bottom, top, error) &&
+        find_grain(&scales, level, workspace->terrain->sea_level, &signs.grain, error) &&
+        gully_scales_ground(&scales, level, &ground, error) && count_pits(&ground, &signs, error);
     *maturity = weigh_signs(&signs, dry.surveyed);
     gully_ground_release(&ground);
     gully_scales_release(&scales);
@@ -135,9 +138,10 @@ bool gully_maturity(const GullyTerrain *terrain, const GullyRun *run, double *ma
                     GullyError *error) {
     if (!gully_run_check(run, error)) return false;
     GullyTerrain view = *terrain;
-    const GullyErosion erosion = {
-        .terrain = &view, .run = run, .graph = gully_graph_create(terrain->surface, run, error)};
-    const bool ok = erosion.graph && gully_judge_maturity(&erosion, maturity, error);
-    gully_graph_destroy(erosion.graph);
+    const GullyJob job = {.run = run ? *run : (GullyRun){0}};
+    const GullyWorkspace workspace = {
+        .job = &job, .terrain = &view, .graph = gully_graph_create(terrain->surface, run, error)};
+    const bool ok = workspace.graph && judge_maturity(&workspace, maturity, error);
+    gully_graph_destroy(workspace.graph);
     return ok;
 }

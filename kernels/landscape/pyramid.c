@@ -208,15 +208,15 @@ static void transfer(const GullyGraph *from, const float *values, const float *s
             gully_surface_sample(from->surface, values, gully_surface_position(to->surface, v));
 }
 
-void gully_coarsen(const GullyPyramid *pyramid, int32_t level, const float *fine, float *scratch,
-                   float *coarse) {
+void gully_restrict(const GullyPyramid *pyramid, int32_t level, const float *fine, float *scratch,
+                    float *coarse) {
     if (scratch) gully_graph_blur(pyramid->graphs[level], fine, scratch);
     transfer(pyramid->graphs[level], scratch ? scratch : fine, NULL, pyramid->graphs[level - 1],
              coarse);
 }
 
-void gully_refine(const GullyPyramid *pyramid, int32_t level, const float *coarse,
-                  const float *swirl, float *fine) {
+void gully_prolong(const GullyPyramid *pyramid, int32_t level, const float *coarse,
+                   const float *swirl, float *fine) {
     transfer(pyramid->graphs[level], coarse, swirl, pyramid->graphs[level + 1], fine);
 }
 

@@ -25,12 +25,12 @@ void gully_pyramid_release(GullyPyramid *pyramid);
 
 /* From `level` to the one below. `scratch` is as large as `fine`; without it, the layer is sampled
  * and not averaged. */
-void gully_coarsen(const GullyPyramid *pyramid, int32_t level, const float *fine, float *scratch,
-                   float *coarse);
+void gully_restrict(const GullyPyramid *pyramid, int32_t level, const float *fine, float *scratch,
+                    float *coarse);
 /* From `level` to the one above, by cubic interpolation. `swirl` may be NULL; otherwise it is a
  * layer of `level` whose contours the result is pushed along: by its slope, up to a cell. */
-void gully_refine(const GullyPyramid *pyramid, int32_t level, const float *coarse,
-                  const float *swirl, float *fine);
+void gully_prolong(const GullyPyramid *pyramid, int32_t level, const float *coarse,
+                   const float *swirl, float *fine);
 
 /* The same push, on one level. */
 void gully_bend(const GullyGraph *graph, const float *values, const float *swirl, float *out);

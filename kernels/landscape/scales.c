@@ -11,7 +11,7 @@ static bool spread_down(GullyScales *scales, const float *values, float *scratch
         if (!coarse) return false;
         *(float **)((char *)&scales->levels[level - 1] + member) = coarse;
         const bool samples = level > scales->sampled && member < offsetof(GullyScale, controls);
-        gully_coarsen(pyramid, level, values, samples ? NULL : scratch, coarse);
+        gully_restrict(pyramid, level, values, samples ? NULL : scratch, coarse);
         for (uint32_t v = 0; gain > 0 && v < count; v++)
             coarse[v] = gully_clampf(gain * coarse[v], 0, 1);
         values = coarse;
@@ -45,14 +45,14 @@ static bool spread_layers(GullyScales *scales, GullyGround *top, GullyError *err
     return ok;
 }
 
-bool gully_scales_init(GullyScales *scales, const GullyErosion *erosion, int32_t bottom,
+bool gully_scales_init(GullyScales *scales, const GullyWorkspace *workspace, int32_t bottom,
                        int32_t sampled, GullyError *error) {
-    *scales = (GullyScales){.erosion = erosion, .sampled = sampled};
+    *scales = (GullyScales){.workspace = workspace, .sampled = sampled};
     GullyGround top = {0};
-    const bool ok =
-        gully_pyramid_init(&scales->pyramid, erosion->graph, bottom, erosion->run, error) &&
-        gully_scales_ground(scales, scales->pyramid.top, &top, error) &&
-        spread_layers(scales, &top, error);
+    const bool ok = gully_pyramid_init(&scales->pyramid, workspace->graph, bottom,
+                                       &workspace->job->run, error) &&
+                    gully_scales_ground(scales, scales->pyramid.top, &top, error) &&
+                    spread_layers(scales, &top, error);
     gully_ground_release(&top);
     return ok;
 }
@@ -75,23 +75,23 @@ void gully_scales_release(GullyScales *scales) {
 
 bool gully_scales_ground(const GullyScales *scales, int32_t level, GullyGround *ground,
                          GullyError *error) {
-    const GullyErosion *erosion = scales->erosion;
+    const GullyWorkspace *workspace = scales->workspace;
     const GullyGraph *graph = scales->pyramid.graphs[level];
     const GullyScale *scale = &scales->levels[level];
     if (!gully_ground_init(ground, graph, error)) return false;
-    GullySea sea = gully_terrain_sea(erosion->terrain);
-    ground->controls = erosion->controls;
+    GullySea sea = gully_terrain_sea(workspace->terrain);
+    ground->controls = workspace->controls;
     if (level < scales->pyramid.top) {
         for (uint32_t v = 0; v < graph->vertex_count; v++)
             ground->spare[v] = scale->voids && scale->voids[v] > 0.5F ? NAN : scale->heights[v];
         sea = (GullySea){ground->spare, scale->sea, scale->sea ? sea.level : -INFINITY};
         ground->controls = scale->controls;
     }
-    gully_ground_survey(ground, &sea, erosion->settings.hydrology.voids);
+    gully_ground_survey(ground, &sea, workspace->job->settings.hydrology.voids);
     return true;
 }
 
 const float *gully_scales_heights(const GullyScales *scales, int32_t level) {
     return level < scales->pyramid.top ? scales->levels[level].heights
-                                       : scales->erosion->terrain->heights;
+                                       : scales->workspace->terrain->heights;
 }

@@ -2,8 +2,8 @@
 #ifndef KERNELS_LANDSCAPE_SCALES_H
 #define KERNELS_LANDSCAPE_SCALES_H
 
-#include "kernels/landscape/ground.h"
 #include "kernels/landscape/pyramid.h"
+#include "kernels/rivers/ground.h"
 
 /* Below the top, which is the terrain itself. */
 typedef struct GullyScale {
@@ -13,7 +13,7 @@ typedef struct GullyScale {
 } GullyScale;
 
 typedef struct GullyScales {
-    const GullyErosion *erosion;
+    const GullyWorkspace *workspace;
     GullyPyramid pyramid;
     GullyScale levels[GULLY_PYRAMID_LEVELS];
     int32_t sampled;
@@ -22,7 +22,7 @@ typedef struct GullyScales {
 
 /* Levels from `sampled` up are sampled from the terrain, and the rest averaged. A preview at that
  * level thus has the very same coarse levels. Release it even if this fails. */
-bool gully_scales_init(GullyScales *scales, const GullyErosion *erosion, int32_t bottom,
+bool gully_scales_init(GullyScales *scales, const GullyWorkspace *workspace, int32_t bottom,
                        int32_t sampled, GullyError *error);
 void gully_scales_release(GullyScales *scales);
 /* Frees the layers of the levels below this one. */

@@ -32,8 +32,8 @@ static void find_broad_shape(GullyLevel *level, float *out) {
         heights = memcpy(ground->water, heights, ground->graph->vertex_count * sizeof(float));
         gully_cover_voids(ground->graph, ground->water, ground->router->order);
     }
-    gully_coarsen(pyramid, level->index, heights, ground->spare, level->between);
-    gully_coarsen(pyramid, level->index - 1, level->between, ground->spare, out);
+    gully_restrict(pyramid, level->index, heights, ground->spare, level->between);
+    gully_restrict(pyramid, level->index - 1, level->between, ground->spare, out);
 }
 
 bool gully_uplift_start(GullyLevel *level, GullyError *error) {
@@ -56,8 +56,8 @@ bool gully_uplift_start(GullyLevel *level, GullyError *error) {
 /* From `broad` to the level's own vertices. */
 static void spread(GullyLevel *level, float *out) {
     const GullyPyramid *pyramid = &level->scales->pyramid;
-    gully_refine(pyramid, level->index - GULLY_UPLIFT_LEVELS, level->broad, NULL, level->between);
-    gully_refine(pyramid, level->index - 1, level->between, NULL, out);
+    gully_prolong(pyramid, level->index - GULLY_UPLIFT_LEVELS, level->broad, NULL, level->between);
+    gully_prolong(pyramid, level->index - 1, level->between, NULL, out);
 }
 
 /* A range narrower than the blur would lose its uplift to the plains beside it. */
@@ -72,7 +72,7 @@ static void favour_ranges(GullyLevel *level, float *lost) {
     for (uint32_t v = 0; v < level->ground.graph->vertex_count; v++) {
         const float above = level->input[v] - surroundings[v];
         lost[v] =
-            gully_greater(lost[v] * gully_clampf(1 + gain * above, 0.3F, 4), least + hills * above);
+            gully_maxf(lost[v] * gully_clampf(1 + gain * above, 0.3F, 4), least + hills * above);
     }
 }
 
@@ -86,7 +86,7 @@ void gully_uplift(GullyLevel *level) {
     blur(level, level->broad, LOSS_BLURS);
     /* The sea loses nothing, and must not thin out the uplift of a coast. */
     for (uint32_t v = 0; v < broad_graph(level)->vertex_count; v++)
-        level->broad[v] /= gully_greater(level->land[v], least_land);
+        level->broad[v] /= gully_maxf(level->land[v], least_land);
     spread(level, ground->spare);
     if (level->rank->most_departure > 0) favour_ranges(level, ground->spare);
 
@@ -97,11 +97,10 @@ void gully_uplift(GullyLevel *level) {
 
 #pragma omp parallel for num_threads(ground->graph->threads)
     for (uint32_t v = 0; v < ground->graph->vertex_count; v++) {
-        const float room = gully_lesser(gully_greater(input[v] + head, heights[v] + least_room),
-                                        high) -
+        const float room = gully_minf(gully_maxf(input[v] + head, heights[v] + least_room), high) -
                            heights[v],
                     lost = after[v];
-        float rise = gully_lesser(room, lost) > 0 ? lost * room / (lost + room) : 0;
+        float rise = gully_minf(room, lost) > 0 ? lost * room / (lost + room) : 0;
         if (router->kinds[v] == GULLY_KIND_RIM && router->receivers[v] == v)
             rise /= 1 + ground->flow[v] / dammed_flow;
         after[v] = heights[v] + rise * gully_control(activity, v);

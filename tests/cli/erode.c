@@ -30,12 +30,10 @@ Test(erode, reports_its_books) {
 
 Test(erode, spares_a_surveyed_map_but_not_one_that_it_wrote_itself) {
     cr_assert_eq(shell("gully convert in.gully -o in.tif")->status, 0);
-    const char *options = "--shape cube --level 6 --strength 0 --json -o out.gully";
-    cr_expect_eq(json_number(shell_json("gully erode in.tif %s", options), "maturity"), 0);
-    cr_expect_gt(
-        json_number(shell_json("gully erode '" SOURCE_DIR "/data/earth_etopo20.tif' %s", options),
-                    "maturity"),
-        0.5);
+    const char *options = "--shape cube --level 6 -o out.gully", *kept = "valleys of its own";
+    cr_expect(!strstr(shell("gully erode in.tif %s", options)->err, kept));
+    cr_expect(strstr(shell("gully erode '" SOURCE_DIR "/data/earth_etopo20.tif' %s", options)->err,
+                     kept));
 }
 
 Test(erode, says_when_talus_leaves_steep_slopes) {
@@ -68,9 +66,16 @@ Test(erode, reads_control_maps_and_writes_layers_and_rivers) {
 
 Test(erode, refuses_bad_requests_and_keeps_old_output) {
     static const char *const requests[][2] = {
-        {"--process river", "rivers"},     {"--strength -1", "strength"},
-        {"--rule bayer", "beyer"},         {"--uplift 100", "--process rivers"},
-        {"--rivers in.gully", ".geojson"}, {"--guide-map none.png", "none.png"}};
+        {"--process river", "rivers"},
+        {"--strength -1", "strength"},
+        {"--rule bayer", "beyer"},
+        {"--uplift 100", "--process rivers"},
+        {"--process talus --rain 2", "--rain needs"},
+        {"--process rivers --repose 30", "--repose needs"},
+        {"--process talus --guide-map g.png", "ignore --guide-map"},
+        {"--process rivers --kernel mesh", "simd-openmp"},
+        {"--rivers in.gully", ".geojson"},
+        {"--guide-map none.png", "none.png"}};
     write_text("out.gully", "old");
     for (size_t k = 0; k < GULLY_COUNT(requests); k++) {
         const Outcome *outcome = shell("gully erode in.gully %s -o out.gully", requests[k][0]);

@@ -1,5 +1,5 @@
-#include "bench/checks.h"
 #include "tests/kernels/trial.h"
+#include <gully/check.h>
 #include <gully/tin.h>
 #include <stdio.h>
 #include <string.h>
@@ -126,12 +126,12 @@ Test(batch, beyer_agrees_with_the_textbook_loop) {
         gully_terrain_destroy(terrain);
 }
 
-static void expect_passes(BenchCheck *check, GullyShape shape, int level,
+static void expect_passes(GullyCheck *check, GullyShape shape, int level,
                           GullyDropletSettings settings) {
     GullyError error;
-    BenchFinding finding;
-    const BenchSubject subject = {
-        .settings = settings, .run = one_thread, .shape = shape, .level = level};
+    GullyFinding finding;
+    GullySubject subject = {gully_erosion_defaults(), settings, NULL, one_thread, shape, level};
+    subject.erosion.process = GULLY_PROCESS_DROPLETS;
     cr_assert(check(&subject, &finding, &error), "%s", error.message);
     cr_log_info("%s %s on %s: %s", settings.rule, settings.kernel, gully_shape_names[shape],
                 finding.detail);
@@ -141,23 +141,23 @@ static void expect_passes(BenchCheck *check, GullyShape shape, int level,
 
 Test(batch, mesh_and_naive_agree_with_the_chart_kernels) {
     for (GullyShape shape = GULLY_PLANE; shape <= GULLY_CUBE; shape++) {
-        expect_passes(bench_check_agreement, shape, shape == GULLY_PLANE ? 6 : 5,
+        expect_passes(gully_check_agreement, shape, shape == GULLY_PLANE ? 6 : 5,
                       droplets_of("beyer", "mesh", 1));
-        expect_passes(bench_check_agreement, shape, shape % 3 ? 5 : 6,
+        expect_passes(gully_check_agreement, shape, shape % 3 ? 5 : 6,
                       droplets_of(rules[shape % 3], "mesh", 1));
     }
-    expect_passes(bench_check_agreement, GULLY_OCTA, 4, droplets_of("beyer", "naive", 0.7));
+    expect_passes(gully_check_agreement, GULLY_OCTA, 4, droplets_of("beyer", "naive", 0.7));
 }
 
 Test(batch, a_turned_planet_erodes_the_same_way) {
     for (GullyShape shape = GULLY_OCTA; shape <= GULLY_CUBE; shape++)
-        expect_passes(bench_check_seams, shape, 8, gully_droplet_defaults());
+        expect_passes(gully_check_seams, shape, 8, gully_droplet_defaults());
 }
 
 Test(batch, every_rule_is_stable_in_a_storm) {
     for (GullyShape shape = GULLY_PLANE; shape <= GULLY_CUBE; shape++)
         for (size_t r = 0; r < GULLY_COUNT(rules); r++)
-            expect_passes(bench_check_stability, shape,
+            expect_passes(gully_check_stability, shape,
                           shape == GULLY_PLANE   ? 6
                           : shape == GULLY_ICOSA ? 4
                                                  : 5,

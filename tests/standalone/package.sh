@@ -27,6 +27,11 @@ play installed -DCMAKE_PREFIX_PATH="$prefix"
 installed/game >expected.txt
 grep -q 'frame 60: [1-9]' expected.txt
 
+# A shared library exports nothing that the headers do not declare.
+nm -D --defined-only -j "$prefix"/lib/libgully{,-io}.so | grep . | grep -v : | sort -u >exported.txt
+grep -rhow 'gully_[a-z0-9_]*' "$prefix/include/gully" | sort -u | comm -23 exported.txt - | diff /dev/null -
+grep -qx gully_erode exported.txt
+
 # As C++, with every header, against the shared libraries.
 mv "un packed" plain
 prefix=$scratch/plain/usr

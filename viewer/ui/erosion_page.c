@@ -1,5 +1,6 @@
 #include "viewer/ui/panel.h"
 #include "viewer/ui/widgets.h"
+#include <gully/kernel.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,16 +17,39 @@ static bool choose_name(const char *label, char name[GULLY_NAME_SIZE], const cha
     return true;
 }
 
-static bool show_rule_and_kernel(GullyDropletSettings *droplets, const GullyRegistry *registry) {
+/* Live rain runs the same kernel, so a process that runs a rule offers those of droplets. */
+static bool show_rule_and_kernel(GullyRecipe *recipe, const GullyProcessType *process) {
     const char *rules[MAX_CHOICES + 1] = {0}, *kernels[MAX_CHOICES + 2] = {"(the fastest)"};
+    if (process->runs_rule) process = gully_process_at(recipe->registry, GULLY_PROCESS_DROPLETS);
     for (size_t k = 0; k < MAX_CHOICES; k++) {
-        const GullyRule *rule = gully_rule_at(registry, k);
-        const GullyKernel *kernel = gully_kernel_at(registry, k);
+        const GullyRule *rule = gully_rule_at(recipe->registry, k);
+        const GullyKernel *kernel = gully_process_kernel_at(recipe->registry, process, k);
         rules[k] = rule ? rule->name : NULL;
         kernels[k + 1] = kernel ? kernel->name : NULL;
     }
-    const bool changed = choose_name("rule", droplets->rule, rules, false);
-    return choose_name("kernel", droplets->kernel, kernels, true) || changed;
+    const bool changed = choose_name("rule", recipe->droplets.rule, rules, false);
+    return choose_name("kernel", recipe->droplets.kernel, kernels, true) || changed;
+}
+
+/* The settings in the recipe's tables that the process takes or, without one, the rule. */
+static bool show_settings(App *app, const GullyProcessType *process, const GullyRule *rule) {
+    GullyRecipe *recipe = app->viewer.recipe, *defaults = &app->panel->defaults;
+    gully_erosion_extend(recipe->registry, &defaults->erosion, &defaults->droplets);
+    bool changed = false;
+    GullyErosionTable table;
+    for (size_t k = 0; (table = gully_erosion_table(recipe->registry, k)).schema; k++)
+        for (size_t f = 0; table.in_droplets == !process && f < table.schema->count; f++) {
+            const char *name = table.schema->fields[f].name;
+            const bool shown_above = !strcmp(name, "process") || !strcmp(name, "strength") ||
+                                     !strcmp(name, "rule") || !strcmp(name, "kernel");
+            if (!shown_above && table.schema != &gully_hydrology_schema &&
+                (process ? gully_process_takes(recipe->registry, process, name)
+                         : gully_rule_takes(rule, name)))
+                changed |= ui_fields(
+                    table.schema, gully_erosion_values(table, &recipe->erosion, &recipe->droplets),
+                    gully_erosion_values(table, &defaults->erosion, &defaults->droplets), name);
+        }
+    return changed;
 }
 
 static bool show_run(GullyRun *run) {
@@ -50,10 +74,11 @@ static bool show_run(GullyRun *run) {
 
 static void show_plan(const App *app) {
     if (!app->viewer.terrain) return;
-    GullyDropletPlan plan;
+    const GullyRecipe *recipe = app->viewer.recipe;
+    GullyErosionPlan plan;
     GullyError error;
-    if (gully_droplet_plan(app->viewer.terrain->surface, &app->viewer.recipe->droplets,
-                           app->planet.engine.config.registry, &app->viewer.run, &plan, &error))
+    if (gully_erosion_plan(app->viewer.terrain->surface, &recipe->erosion, &recipe->droplets,
+                           recipe->registry, &app->viewer.run, &plan, &error))
         ui_dim_text("%s, %s, %d thread%s", plan.kernel, gully_isa_names[plan.isa], plan.threads,
                     plan.threads == 1 ? "" : "s");
     else
@@ -71,20 +96,20 @@ void page_erosion(App *app) {
     Planet *planet = &app->planet;
     GullyRecipe *recipe = app->viewer.recipe;
     const GullyRecipe *defaults = &app->panel->defaults;
-    ui_fields(&gully_erosion_schema, &recipe->erosion, &defaults->erosion, "process strength");
-    bool changed = show_rule_and_kernel(&recipe->droplets, planet->engine.config.registry);
+    ui_fields(gully_erosion_table(recipe->registry, 0).schema, &recipe->erosion, &defaults->erosion,
+              "process strength");
+    const GullyProcessType *process = gully_process_at(recipe->registry, recipe->erosion.process);
+    bool changed = show_rule_and_kernel(recipe, process);
     changed |= show_run(&app->viewer.run);
     show_plan(app);
-    if (ui_section("Droplets", true))
-        changed |= ui_fields(&gully_droplet_schema, &recipe->droplets, &defaults->droplets,
-                             "-rule kernel");
+    if (ui_section("Process", true)) show_settings(app, process, NULL);
+    const GullyRule *rule = gully_rule_find(recipe->registry, recipe->droplets.rule, NULL);
+    if (rule && ui_section("Droplets", true)) changed |= show_settings(app, NULL, rule);
     if (changed) planet_renew_rain(planet);
 
-    if (ui_section("Rivers and talus", false)) {
-        ui_fields(&gully_erosion_schema, &recipe->erosion, &defaults->erosion, "-process strength");
-        if (ui_fields(&gully_hydrology_schema, &recipe->erosion.hydrology,
-                      &defaults->erosion.hydrology, NULL))
-            planet_request(planet, JOB_REFRESH);
-    }
+    if (ui_section("Rivers and lakes", false) &&
+        ui_fields(&gully_hydrology_schema, &recipe->erosion.hydrology, &defaults->erosion.hydrology,
+                  NULL))
+        planet_request(planet, JOB_REFRESH);
     if (ui_section("Ledger", false)) show_ledger(&planet->engine.ledger);
 }

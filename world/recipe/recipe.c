@@ -35,24 +35,26 @@ static const GullyField terrain_fields[] = {
 };
 const GullySchema gully_terrain_schema = {"terrain", terrain_fields, GULLY_COUNT(terrain_fields)};
 
-GullyRecipeSection gully_recipe_section(int32_t index) {
-    static const GullyRecipeSection own[] = {
-        {&gully_terrain_schema, offsetof(GullyRecipe, terrain)},
-        {&gully_droplet_schema, offsetof(GullyRecipe, droplets)},
-        {&gully_erosion_schema, offsetof(GullyRecipe, erosion)},
-        {&gully_hydrology_schema, offsetof(GullyRecipe, erosion.hydrology)},
-        {&gully_palette_schema, offsetof(GullyRecipe, colours)},
-    };
-    const int32_t world = index - (int32_t)GULLY_COUNT(own);
-    if (index < 0 || world >= GULLY_WORLD_SECTIONS) return (GullyRecipeSection){NULL, 0};
-    if (world < 0) return own[index];
-    return (GullyRecipeSection){&gully_world_sections[world].schema,
-                                offsetof(GullyRecipe, world) + gully_world_sections[world].offset};
+GullyRecipeSection gully_recipe_section_in(const GullyRegistry *registry, int32_t index) {
+    if (index < 0) return (GullyRecipeSection){NULL, 0};
+    if (index-- == 0)
+        return (GullyRecipeSection){&gully_terrain_schema, offsetof(GullyRecipe, terrain)};
+    GullyErosionTable table;
+    for (size_t k = 0; (table = gully_erosion_table(registry, k)).schema; k++)
+        if (index-- == 0)
+            return (GullyRecipeSection){
+                table.schema, table.offset + (table.in_droplets ? offsetof(GullyRecipe, droplets)
+                                                                : offsetof(GullyRecipe, erosion))};
+    if (index-- == 0)
+        return (GullyRecipeSection){&gully_palette_schema, offsetof(GullyRecipe, colours)};
+    if (index >= GULLY_WORLD_SECTIONS) return (GullyRecipeSection){NULL, 0};
+    return (GullyRecipeSection){&gully_world_sections[index].schema,
+                                offsetof(GullyRecipe, world) + gully_world_sections[index].offset};
 }
 
-GullyRecipeSection gully_recipe_find_section(const char *name) {
+GullyRecipeSection gully_recipe_find_section(const GullyRecipe *recipe, const char *name) {
     GullyRecipeSection section;
-    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++)
+    for (int32_t k = 0; (section = gully_recipe_section_in(recipe->registry, k)).schema; k++)
         if (!strcmp(section.schema->name, name)) break;
     return section;
 }
@@ -75,7 +77,7 @@ bool gully_recipe_set(GullyRecipe *recipe, const char *assignment, GullyError *e
         return GULLY_FAIL(error, GULLY_INVALID,
                           "a setting is given as SECTION.KEY=VALUE or NOISE.KEY=VALUE, not '%.80s'",
                           assignment);
-    const GullyRecipeSection section = gully_recipe_find_section(name);
+    const GullyRecipeSection section = gully_recipe_find_section(recipe, name);
     if (section.schema &&
         (gully_schema_find(section.schema, key) || gully_noise_find(&recipe->noises, name) < 0))
         return gully_schema_set(section.schema, (char *)recipe + section.offset, key,
@@ -121,7 +123,7 @@ bool gully_recipe_check_terrain(const GullyRecipe *recipe, const char **key, Gul
 
 bool gully_recipe_check(const GullyRecipe *recipe, GullyError *error) {
     GullyRecipeSection section;
-    for (int32_t k = 0; (section = gully_recipe_section(k)).schema; k++)
+    for (int32_t k = 0; (section = gully_recipe_section_in(recipe->registry, k)).schema; k++)
         if (!gully_schema_check(section.schema, (const char *)recipe + section.offset, error))
             return false;
     const char *key = NULL;

@@ -32,7 +32,7 @@ bool cli_find_place(Cli *cli, BenchPlace *place, GullyError *error) {
     *place = (BenchPlace){.data_folder = cli_data_folder(cli),
                           .yardstick = cli_value(cli, "yardstick"),
                           .registry = cli_registry(cli),
-                          .plugins = cli->plugins.paths};
+                          .plugins = cli->plugins};
     if (readlink("/proc/self/exe", place->program, sizeof place->program - 1) < 0)
         return GULLY_FAIL(error, GULLY_SYSTEM, "cannot find this program: /proc is not mounted");
     memcpy(place->program_folder, place->program, sizeof place->program_folder);

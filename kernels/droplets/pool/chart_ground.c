@@ -121,9 +121,9 @@ static void brush_one(const void *opened, const GullySpot *spot, float volume,
     pending->count = list.count;
 }
 
-const GullyWalk gully_chart_ground = {.open = open_ground,
-                                      .close = close_ground,
-                                      .place = place,
-                                      .move = move,
-                                      .position = position,
-                                      .brush_one = brush_one};
+const GullyWalk gully_chart_walk = {.open = open_ground,
+                                    .close = close_ground,
+                                    .place = place,
+                                    .move = move,
+                                    .position = position,
+                                    .brush_one = brush_one};

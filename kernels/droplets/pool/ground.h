@@ -61,6 +61,6 @@ typedef struct GullyWalk {
     void (*edited)(void *ground);
 } GullyWalk;
 
-extern const GullyWalk gully_chart_ground, gully_mesh_ground;
+extern const GullyWalk gully_chart_walk, gully_mesh_walk;
 
 #endif

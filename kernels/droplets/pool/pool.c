@@ -4,22 +4,22 @@
 
 enum { WORTH_THREADS = 2048 };
 
-bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *way, int32_t drops,
+bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *walk, int32_t drops,
                      GullyError *error) {
     const uint32_t vertices = job->terrain->surface->vertex_count;
     *pool = (GullyPool){
-        .job = *job, .way = way, .slot_count = drops, .patches_across = 1, .patches_down = 1};
-    pool->group = way->edited ? 1 : gully_lock_step_limit(vertices);
+        .job = *job, .walk = walk, .slot_count = drops, .patches_across = 1, .patches_down = 1};
+    pool->group = walk->edited ? 1 : gully_lock_step_limit(vertices);
     return gully_guard_init(&pool->guard, &pool->job, error) &&
            (pool->slots = gully_allocate((size_t)drops, sizeof *pool->slots, error)) &&
            (pool->packet = gully_allocate(1, sizeof *pool->packet, error)) &&
            gully_pending_init(&pool->due, vertices, error) &&
-           (!way->brush_all || gully_pending_init(&pool->cuts, vertices, error)) &&
-           (pool->ground = way->open(&pool->job, error));
+           (!walk->brush_all || gully_pending_init(&pool->cuts, vertices, error)) &&
+           (pool->ground = walk->open(&pool->job, error));
 }
 
 void gully_pool_release(GullyPool *pool) {
-    if (pool->ground) pool->way->close(pool->ground);
+    if (pool->ground) pool->walk->close(pool->ground);
     gully_pending_release(&pool->due);
     gully_pending_release(&pool->cuts);
     gully_free(pool->slots);
@@ -60,8 +60,8 @@ static uint32_t nearest_corner(const GullyContact *contact) {
 static void let_one_fall(GullyPool *pool, GullySlot *slot) {
     const GullyGuard *guard = &pool->guard;
     const uint64_t seed = gully_random(pool->job.physics.settings.seed, pool->draws);
-    pool->way->place(pool->ground, next_point(pool, gully_random(seed, 0)), &slot->spot,
-                     &slot->contact);
+    pool->walk->place(pool->ground, next_point(pool, gully_random(seed, 0)), &slot->spot,
+                      &slot->contact);
     pool->draws++;
     const uint32_t vertex = nearest_corner(&slot->contact);
     const bool falls =
@@ -91,7 +91,7 @@ static float height_under(const GullyPool *pool, const GullyContact *contact) {
 
 static GullyVec2 slope_under(const GullyPool *pool, const GullySlot *slot) {
     const GullyContact *contact = &slot->contact;
-    if (pool->way->slope) return pool->way->slope(pool->ground, &slot->spot, contact);
+    if (pool->walk->slope) return pool->walk->slope(pool->ground, &slot->spot, contact);
     const float *heights = pool->guard.heights, first = heights[contact->vertices[0]];
     GullyVec2 slope = {0, 0};
     for (int32_t k = 1; k < 4; k++) {
@@ -158,8 +158,8 @@ static void exchange(GullyPool *pool, GullySlot *slot) {
     if (amount > 0 || !brushed) {
         amount = touch_cell(pool, contact, amount, !brushed);
         slot->droplet.load += slot->amount - amount;
-    } else if (pool->way->brush_one) {
-        pool->way->brush_one(pool->ground, &slot->last_spot, amount, &pool->due);
+    } else if (pool->walk->brush_one) {
+        pool->walk->brush_one(pool->ground, &slot->last_spot, amount, &pool->due);
     } else {
         for (int32_t k = 0; k < 4; k++)
             gully_pending_add(&pool->cuts, contact->vertices[k], amount * contact->weights[k]);
@@ -174,12 +174,15 @@ static void exchange(GullyPool *pool, GullySlot *slot) {
  */
 static void advance(const GullyPool *pool, GullySlot *slot) {
     if (!slot->live || (slot->move.x == 0 && slot->move.y == 0)) return;
-    slot->last_spot = slot->spot, slot->last_contact = slot->contact;
-    if (pool->way->move(pool->ground, &slot->spot, slot->move, &slot->droplet.heading,
-                        &slot->contact))
+    slot->last_spot = slot->spot;
+    slot->last_contact = slot->contact;
+    if (pool->walk->move(pool->ground, &slot->spot, slot->move, &slot->droplet.heading,
+                         &slot->contact)) {
         slot->droplet.age++;
-    else
-        slot->move = (GullyVec2){0, 0}, slot->on_void = true;
+        return;
+    }
+    slot->move = (GullyVec2){0, 0};
+    slot->on_void = true;
 }
 
 static void retire(GullyPool *pool, GullySlot *slot) {
@@ -199,7 +202,7 @@ static void apply(GullyPool *pool, GullyPending *pending) {
 
 void gully_pool_flush(GullyPool *pool) {
     if (pool->cuts.count == 0) return;
-    pool->way->brush_all(pool->ground, &pool->cuts);
+    pool->walk->brush_all(pool->ground, &pool->cuts);
     apply(pool, &pool->cuts);
 }
 
@@ -217,8 +220,11 @@ static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPa
     }
 
     bool edited = false;
-    for (GullySlot *slot = slots; slot < slots + count; slot++)
-        if (slot->live && slot->amount != 0) exchange(pool, slot), edited = true;
+    for (GullySlot *slot = slots; slot < slots + count; slot++) {
+        if (!slot->live || slot->amount == 0) continue;
+        exchange(pool, slot);
+        edited = true;
+    }
 
     if (threaded) {
 #pragma omp parallel for num_threads(threads)
@@ -230,7 +236,7 @@ static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPa
         if (slot->live && slot->move.x == 0 && slot->move.y == 0) retire(pool, slot);
     apply(pool, &pool->due);
     if (!hold_cuts) gully_pool_flush(pool);
-    if (edited && pool->way->edited) pool->way->edited(pool->ground);
+    if (edited && pool->walk->edited) pool->walk->edited(pool->ground);
 }
 
 void gully_pool_tick(GullyPool *pool, bool hold_cuts) {
@@ -262,45 +268,64 @@ static double plan_sweep(GullyPool *pool) {
     const double down =
         floor((surface->radius > 0 ? 2.5 * surface->radius : surface->height) / patch);
     if (across * down > 1 && total >= FEWEST_IN_A_PATCH * across * down) {
-        pool->patches_across = (uint64_t)across, pool->patches_down = (uint64_t)down;
+        pool->patches_across = (uint64_t)across;
+        pool->patches_down = (uint64_t)down;
         pool->patches_per_drop = rounds * across * down / total;
     }
     return total / rounds;
 }
 
-static bool run_dry(GullyPool *pool, GullyError *error) {
-    const GullyJob *job = &pool->job;
-    const uint64_t total = pool->to_fall = pool->guard.droplets;
-    const double round = plan_sweep(pool);
-    uint64_t flushed_at = total;
-    bool going = gully_run_report(&job->run, "droplets", 0, error);
-    pool->counts_sea = true;
-    while (going && (pool->to_fall > 0 || pool->live > 0)) {
-        gully_pool_tick(pool, !pool->way->edited);
-        if ((double)(flushed_at - pool->to_fall) >= round) {
-            gully_pool_flush(pool);
-            flushed_at = pool->to_fall;
-        }
-        const double left = (double)pool->to_fall + pool->live;
-        going = gully_run_report(&job->run, "droplets", 1 - left / (double)total, error);
-    }
-    gully_pool_flush(pool);
-    return going;
+typedef struct Batch {
+    GullyPool pool;
+    double round;        /* droplets between two flushes */
+    uint64_t flushed_at; /* what was left to fall at the last */
+} Batch;
+
+void gully_pool_close(void *state) {
+    gully_pool_release(&((Batch *)state)->pool);
+    gully_free(state);
 }
 
-bool gully_pool_erode(const GullyJob *job, const GullyWalk *way, GullyLedger *ledger,
-                      GullyError *error) {
+void *gully_pool_open(const GullyJob *job, const GullyWalk *walk, GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
-    if (surface->triangle_count == 0) return true;
+    Batch *batch = gully_allocate(1, sizeof *batch, error);
+    if (!batch || surface->triangle_count == 0) return batch;
     /* Few enough that what they walk on stays in the cache from tick to tick. */
     const int32_t drops =
-        way->edited ? 1 : gully_mini(32, gully_lock_step_limit(surface->vertex_count));
-    GullyPool pool;
-    bool done = gully_pool_init(&pool, job, way, drops, error);
-    if (done) {
-        done = run_dry(&pool, error);
-        gully_pool_book(&pool, ledger);
+        walk->edited ? 1 : gully_mini(32, gully_lock_step_limit(surface->vertex_count));
+    GullyPool *pool = &batch->pool;
+    if (!gully_pool_init(pool, job, walk, drops, error) ||
+        !gully_run_report(&job->run, "droplets", 0, error)) {
+        gully_pool_close(batch);
+        return NULL;
     }
-    gully_pool_release(&pool);
-    return done;
+    batch->flushed_at = pool->to_fall = pool->guard.droplets;
+    batch->round = plan_sweep(pool);
+    pool->counts_sea = true;
+    return batch;
+}
+
+static double share_done(const GullyPool *pool) {
+    const double left = (double)pool->to_fall + pool->live;
+    return left > 0 ? 1 - left / (double)pool->guard.droplets : 1;
+}
+
+bool gully_pool_step(void *state, double until, GullyLedger *ledger, GullyError *error) {
+    Batch *batch = state;
+    GullyPool *pool = &batch->pool;
+    if (!pool->slots) return true;
+    bool going = true, flushed = true;
+    /* It stops only at a flush, when the heights hold every cut. */
+    while (going && share_done(pool) < (flushed ? until : 1)) {
+        gully_pool_tick(pool, !pool->walk->edited);
+        flushed = (double)(batch->flushed_at - pool->to_fall) >= batch->round;
+        if (flushed) {
+            gully_pool_flush(pool);
+            batch->flushed_at = pool->to_fall;
+        }
+        going = gully_run_report(&pool->job.run, "droplets", share_done(pool), error);
+    }
+    gully_pool_flush(pool);
+    gully_pool_book(pool, ledger);
+    return going;
 }

@@ -19,7 +19,7 @@ typedef struct GullySlot {
 typedef struct GullyPool {
     GullyJob job;
     GullyGuard guard;
-    const GullyWalk *way;
+    const GullyWalk *walk;
     void *ground;
     GullySlot *slots;
     GullyPacket *packet;
@@ -36,7 +36,7 @@ typedef struct GullyPool {
 } GullyPool;
 
 /* Release it whether or not this succeeds. */
-bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *way, int32_t drops,
+bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *walk, int32_t drops,
                      GullyError *error);
 void gully_pool_release(GullyPool *pool);
 
@@ -47,9 +47,10 @@ void gully_pool_flush(GullyPool *pool);
 /* Adds the books so far, in m³; live drops' loads count as carried. */
 void gully_pool_book(const GullyPool *pool, GullyLedger *ledger);
 
-/* The batch schedule for a kernel that has no tiles. */
-bool gully_pool_erode(const GullyJob *job, const GullyWalk *way, GullyLedger *ledger,
-                      GullyError *error);
+/* The batch schedule for a kernel that has no tiles, as GullyKernel describes it. */
+void *gully_pool_open(const GullyJob *job, const GullyWalk *walk, GullyError *error);
+bool gully_pool_step(void *state, double until, GullyLedger *ledger, GullyError *error);
+void gully_pool_close(void *state);
 
 bool gully_pending_init(GullyPending *pending, uint32_t vertex_count, GullyError *error);
 /* Adds the volumes to the ground and clears them. Lists what changes in `changed`, if not NULL. */

@@ -16,15 +16,15 @@ GullyRain *gully_rain_create(GullyTerrain *terrain, const GullyDropletSettings *
         return NULL;
     }
     if (terrain->surface->triangle_count == 0) {
-        gully_set_error(error, GULLY_BAD_DATA, "rain needs a plane at least 2 vertices each way");
+        gully_set_error(error, GULLY_BAD_DATA, "rain needs a plane at least 2 vertices each walk");
         return NULL;
     }
-    GullyJob job;
+    GullyJob job = {0};
     const GullyKernel *kernel = gully_job_prepare(&job, terrain, settings, registry, run, error);
     GullyRain *rain = kernel ? gully_allocate(1, sizeof *rain, error) : NULL;
     if (!rain) return NULL;
-    const GullyWalk *usual = terrain->surface->mesh ? &gully_mesh_ground : &gully_chart_ground;
-    if (!gully_pool_init(&rain->pool, &job, kernel->ground ? kernel->ground : usual, live_drops,
+    const GullyWalk *usual = terrain->surface->mesh ? &gully_mesh_walk : &gully_chart_walk;
+    if (!gully_pool_init(&rain->pool, &job, kernel->walk ? kernel->walk : usual, live_drops,
                          error) ||
         !gully_pending_init(&rain->changed, terrain->surface->vertex_count, error)) {
         gully_rain_destroy(rain);
@@ -63,7 +63,7 @@ GullyDrop gully_rain_drop(const GullyRain *rain, int32_t slot) {
     if (slot < 0 || slot >= pool->slot_count || !pool->slots[slot].live)
         return (GullyDrop){.age = -1};
     const GullySlot *drop = &pool->slots[slot];
-    GullyDrop seen = {.position = pool->way->position(pool->ground, &drop->spot),
+    GullyDrop seen = {.position = pool->walk->position(pool->ground, &drop->spot),
                       .load = drop->droplet.load * pool->guard.mean_area,
                       .age = drop->droplet.age};
     for (int32_t k = 0; k < 4; k++)

@@ -64,6 +64,10 @@ void GULLY_LANES_NAME(gully_beyer)(GullyPacket *packet, int32_t count,
 }
 
 #ifdef GULLY_LANES_SCALAR
-const GullyRule gully_rule_beyer = {"beyer", "inertia, carry capacity, evaporation and a brush",
-                                    true, GULLY_LANES_TABLE(gully_beyer)};
+const GullyRule gully_rule_beyer = {
+    .name = "beyer",
+    .summary = "inertia, carry capacity, evaporation and a brush",
+    .brushed = true,
+    .step = GULLY_LANES_TABLE(gully_beyer),
+    .shared_settings = "gravity inertia capacity min-capacity erosion deposition evaporation"};
 #endif

@@ -97,10 +97,16 @@ void GULLY_LANES_NAME(gully_dropoff_cap)(GullyPacket *packet, int32_t count,
 }
 
 #ifdef GULLY_LANES_SCALAR
-const GullyRule gully_rule_none = {"none", "a bite at every contact", false,
-                                   GULLY_LANES_TABLE(gully_none)};
-const GullyRule gully_rule_dropoff = {"dropoff", "bites half the time, and drops its load", false,
-                                      GULLY_LANES_TABLE(gully_dropoff)};
-const GullyRule gully_rule_dropoff_cap = {"dropoff-cap", "dropoff, with no bites when full", false,
-                                          GULLY_LANES_TABLE(gully_dropoff_cap)};
+const GullyRule gully_rule_none = {.name = "none",
+                                   .summary = "a bite at every contact",
+                                   .step = GULLY_LANES_TABLE(gully_none),
+                                   .shared_settings = "gravity friction bite"};
+const GullyRule gully_rule_dropoff = {.name = "dropoff",
+                                      .summary = "bites half the time, and drops its load",
+                                      .step = GULLY_LANES_TABLE(gully_dropoff),
+                                      .shared_settings = "gravity friction bite"};
+const GullyRule gully_rule_dropoff_cap = {.name = "dropoff-cap",
+                                          .summary = "dropoff, with no bites when full",
+                                          .step = GULLY_LANES_TABLE(gully_dropoff_cap),
+                                          .shared_settings = "gravity friction bite load-cap"};
 #endif

@@ -12,7 +12,8 @@ static bool half(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     GullyJob less = *job;
     less.droplets /= 2;
     const bool done = honest(&less, ledger, error);
-    ledger->droplets *= 2, ledger->steps *= 2;
+    ledger->droplets *= 2;
+    ledger->steps *= 2;
     return done;
 }
 
@@ -61,6 +62,15 @@ static bool patchy(const GullyJob *job, GullyLedger *ledger, GullyError *error) 
     return honest(&other, ledger, error);
 }
 
+/* Takes no notice of any layer but the heights. */
+static bool careless(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    GullyTerrain bare = *job->terrain;
+    GullyJob other = *job;
+    bare.layer_count = 1;
+    other.terrain = &bare;
+    return honest(&other, ledger, error);
+}
+
 static bool crashing(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     (void)job, (void)ledger, (void)error;
     _Exit(EXIT_FAILURE);
@@ -73,8 +83,8 @@ static bool crashing(const GullyJob *job, GullyLedger *ledger, GullyError *error
     }
 
 static const GullyKernel kernels[] = {
-    KERNEL(honest, true), KERNEL(half, false),  KERNEL(boastful, true),
-    KERNEL(leaky, true),  KERNEL(spiky, false), KERNEL(restless, false),
-    KERNEL(seamy, false), KERNEL(patchy, true), KERNEL(crashing, false)};
+    KERNEL(honest, true),    KERNEL(half, false),     KERNEL(boastful, true), KERNEL(leaky, true),
+    KERNEL(spiky, false),    KERNEL(restless, false), KERNEL(seamy, false),   KERNEL(patchy, true),
+    KERNEL(crashing, false), KERNEL(careless, false)};
 
 GULLY_PLUGIN(NULL, 0, kernels, GULLY_COUNT(kernels));

@@ -1,5 +1,8 @@
 /* The landscape process: rivers and slopes on ever finer grids, and then droplets. */
 #include "kernels/landscape/level.h"
+#include <gully/landscape.h>
+#include <stdio.h>
+#include <string.h>
 
 enum {
     USUAL_BASE = 6,   /* the level of the first rank */
@@ -7,7 +10,7 @@ enum {
 };
 
 /* Finer levels repeat the last. */
-static const GullyRank ranks[] = {
+static const GullyLevelSettings ranks[] = {
     /* steps, power, exponent, floor width, swirl, fan radius, most departure */
     {20, 0.100F, 0.65F, 0.065F, 0.00F, 0.0F, 0.060}, /* 64 cells across, at the usual base */
     {24, 0.100F, 0.65F, 0.050F, 0.35F, 0.0F, 0.093}, /* 128 */
@@ -23,7 +26,7 @@ static const double touch_up = 1;
 static const double droplet_load = 0.005;
 
 typedef struct Landscape {
-    GullyErosion *erosion;
+    GullyWorkspace *workspace;
     GullyScales scales;
     int32_t base, first, top;
     double maturity;
@@ -31,10 +34,10 @@ typedef struct Landscape {
     double work_done, work; /* vertices times steps */
 } Landscape;
 
-static int32_t base_level(const GullyErosion *erosion) {
-    if (erosion->settings.valleys == 0) return USUAL_BASE;
-    const double cells =
-        VALLEY_CELLS * gully_face_width(erosion->graph->surface) / erosion->settings.valleys;
+static int32_t base_level(const GullyWorkspace *workspace) {
+    if (workspace->job->settings.valleys == 0) return USUAL_BASE;
+    const double cells = VALLEY_CELLS * gully_face_width(workspace->graph->surface) /
+                         workspace->job->settings.valleys;
     int32_t level;
     frexp(fmin(cells, GULLY_MAX_SIDE) / sqrt(2), &level);
     return gully_clampi(level, 1 + GULLY_UPLIFT_LEVELS, GULLY_PYRAMID_LEVELS);
@@ -47,11 +50,11 @@ static double smallness(const Landscape *landscape) {
 
 static GullyLevel plan_level(const Landscape *landscape, int32_t index) {
     const int32_t last = (int32_t)GULLY_COUNT(ranks) - 1;
-    const GullyRank *rank = &ranks[gully_clampi(index - landscape->base, 0, last)];
+    const GullyLevelSettings *rank = &ranks[gully_clampi(index - landscape->base, 0, last)];
     const double youth = 1 - landscape->maturity;
     const double least = index == landscape->top ? touch_up / (double)rank->steps : 0;
-    const float effort = (float)(landscape->erosion->settings.strength * smallness(landscape) *
-                                 fmax(youth * youth, least));
+    const float effort = (float)(landscape->workspace->job->settings.strength *
+                                 smallness(landscape) * fmax(youth * youth, least));
     return (GullyLevel){.scales = &landscape->scales,
                         .index = index,
                         .base = landscape->base,
@@ -62,7 +65,7 @@ static GullyLevel plan_level(const Landscape *landscape, int32_t index) {
 }
 
 static bool report(const Landscape *landscape, double work, GullyError *error) {
-    return gully_run_report(landscape->erosion->run, "landscape",
+    return gully_run_report(&landscape->workspace->job->run, "landscape",
                             (landscape->work_done + work) / landscape->work, error);
 }
 
@@ -75,24 +78,24 @@ static bool run_steps(Landscape *landscape, GullyLevel *level, GullyError *error
             return false;
     landscape->work_done += level->steps * vertices;
     const bool previews = level->index == landscape->top && level->index == landscape->base + 1;
-    return !previews || gully_level_foresee(level, level->rank + 1, error);
+    return !previews || gully_level_preview(level, level->rank + 1, error);
 }
 
 /* The terrain and its books change only once every level is done. */
 static bool run_levels(Landscape *landscape, GullyError *error) {
-    GullyLedger ledger = landscape->erosion->ledger;
-    GullyLegacy legacy = {0};
+    GullyLedger ledger = landscape->workspace->ledger;
+    GullyLevelOutput coarser = {0};
     float relief = 0;
     bool ok = true;
     for (int32_t index = landscape->first; ok && index <= landscape->top; index++) {
         GullyLevel level = plan_level(landscape, index);
         level.relief = relief;
-        ok = gully_level_open(&level, &legacy, &ledger, error);
+        ok = gully_level_open(&level, &coarser, &ledger, error);
         /* Memory peaks here. Only the ranks that lay out the rivers look back at coarser input. */
         if (index == landscape->top && level.rank->most_departure == 0)
             gully_scales_trim(&landscape->scales, index);
         ok = ok && run_steps(landscape, &level, error);
-        if (ok && index < landscape->top) legacy = gully_level_bequeath(&level);
+        if (ok && index < landscape->top) coarser = gully_level_output(&level);
         if (ok && index == landscape->top) {
             gully_level_deliver(&level);
             landscape->puddles = gully_level_puddles(&level);
@@ -100,7 +103,7 @@ static bool run_levels(Landscape *landscape, GullyError *error) {
         relief = level.relief;
         gully_level_close(&level);
     }
-    if (ok) landscape->erosion->ledger = ledger;
+    if (ok) landscape->workspace->ledger = ledger;
     return ok;
 }
 
@@ -111,20 +114,39 @@ static bool report_droplets(void *user, const char *stage, double done) {
 }
 
 static bool run_droplets(Landscape *landscape, GullyError *error) {
-    GullyErosion *erosion = landscape->erosion;
-    GullyDropletSettings droplets = erosion->droplets;
-    const double load = droplet_load * erosion->settings.strength * smallness(landscape);
-    droplets.keep_coast = true;
-    droplets.capacity *= load, droplets.min_capacity *= load, droplets.bite *= load;
-    GullyRun run = erosion->run ? *erosion->run : (GullyRun){0};
-    run.progress = report_droplets, run.user = landscape;
-    return gully_run_droplets(erosion, &droplets, &run, error);
+    GullyWorkspace *workspace = landscape->workspace;
+    GullyJob job = *workspace->job;
+    GullyDropletSettings *droplets = &job.physics.settings;
+    const double load = droplet_load * job.settings.strength * smallness(landscape);
+    job.settings.strength = 1;
+    droplets->keep_coast = true;
+    droplets->capacity *= load;
+    droplets->min_capacity *= load;
+    droplets->bite *= load;
+    job.run.progress = report_droplets;
+    job.run.user = landscape;
+
+    const GullySurface *surface = job.terrain->surface;
+    const size_t bytes = surface->vertex_count * sizeof(float);
+    float *before = job.loose ? gully_allocate(1, bytes, error) : NULL;
+    if (job.loose && !before) return false;
+    if (before) memcpy(before, job.terrain->heights, bytes);
+    const GullyProcessType *process = gully_process_at(job.registry, GULLY_PROCESS_DROPLETS);
+    void *state = process->open(&job, error);
+    const bool ok =
+        state && gully_kernel_run(gully_process_kernel(job.registry, process, droplets->kernel,
+                                                       surface->shape, NULL),
+                                  &job, &workspace->ledger, error);
+    if (state) process->close(state, &workspace->ledger);
+    if (before) gully_adopt(workspace->graph, NULL, workspace->terrain->heights, before, job.loose);
+    gully_free(before);
+    return ok;
 }
 
 static bool build_scales(Landscape *landscape, GullyError *error) {
     /* Sampling would block the narrow valleys of mature terrain. */
     const int32_t sampled = landscape->maturity > 0.5 ? landscape->top : landscape->base + 1;
-    return gully_scales_init(&landscape->scales, landscape->erosion,
+    return gully_scales_init(&landscape->scales, landscape->workspace,
                              gully_maxi(landscape->first - GULLY_UPLIFT_LEVELS, 0), sampled, error);
 }
 
@@ -143,16 +165,14 @@ static GullyTerrain with_sea(const GullyTerrain *terrain, float *sea) {
     return view;
 }
 
-bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
-    Landscape landscape = {.erosion = erosion,
-                           .base = base_level(erosion),
-                           .top = gully_pyramid_level(erosion->graph->surface),
-                           .maturity = erosion->settings.maturity};
-    if (isnan(landscape.maturity) && !gully_judge_maturity(erosion, &landscape.maturity, error))
-        return false;
+static bool run_landscape(GullyWorkspace *workspace, GullyError *error) {
+    Landscape landscape = {.workspace = workspace,
+                           .base = base_level(workspace),
+                           .top = gully_pyramid_level(workspace->graph->surface),
+                           .maturity = workspace->job->settings.maturity};
     const int32_t top = landscape.top;
     landscape.first = landscape.maturity < 1 ? gully_mini(landscape.base, top) : top;
-    GullyTerrain *terrain = erosion->terrain, flooded;
+    GullyTerrain *terrain = workspace->terrain, flooded;
     float *water = NULL;
     bool ok =
         build_scales(&landscape, error) &&
@@ -160,23 +180,65 @@ bool gully_run_landscape(GullyErosion *erosion, GullyError *error) {
                          &water, error);
     if (ok && water) {
         flooded = with_sea(terrain, water);
-        erosion->terrain = &flooded;
+        workspace->terrain = &flooded;
         gully_scales_release(&landscape.scales);
         ok = build_scales(&landscape, error);
     }
     for (int32_t index = landscape.first; ok && index <= top; index++) {
-        const double droplet_steps = index == top ? 2 * erosion->droplets.rain : 0;
+        const double droplet_steps = index == top ? 2 * workspace->job->physics.settings.rain : 0;
         landscape.work += (plan_level(&landscape, index).steps + droplet_steps + 1e-3) *
                           landscape.scales.pyramid.graphs[index]->vertex_count;
     }
     ok = ok && run_levels(&landscape, error);
     gully_scales_release(&landscape.scales);
     /* Droplets keep a coast at sea level only if they see the terrain's own sea. */
-    erosion->terrain = terrain;
+    workspace->terrain = terrain;
     ok = ok && run_droplets(&landscape, error) &&
          (landscape.puddles.depth == 0 ||
-          gully_fill_puddles(erosion, gully_terrain_sea(water ? &flooded : terrain),
+          gully_fill_puddles(workspace, gully_terrain_sea(water ? &flooded : terrain),
                              landscape.puddles, error));
     gully_free(water);
     return ok;
 }
+
+static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    GullyWorkspace workspace;
+    const bool ok =
+        gully_workspace_init(&workspace, job, error) && run_landscape(&workspace, error);
+    gully_ledger_add(ledger, &workspace.ledger);
+    gully_workspace_release(&workspace);
+    return ok;
+}
+
+static void *measure_maturity(GullyJob *job, GullyError *error) {
+    double *maturity = &job->settings.maturity;
+    return !isnan(*maturity) || gully_maturity(job->terrain, &job->run, maturity, error) ? job
+                                                                                         : NULL;
+}
+
+static bool remark(const GullyJob *job, const GullyLedger *ledger, char *text, size_t size) {
+    (void)ledger;
+    return job->settings.maturity > 0.5 &&
+           snprintf(
+               text, size,
+               "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones") >
+               0;
+}
+
+static const GullyKernel kernels[] = {GULLY_LANE_KERNELS(.erode = erode)};
+
+const GullyProcessType gully_process_landscape = {
+    .name = "landscape",
+    .summary = "rivers and talus on ever finer grids, and then light droplets",
+    .shared_settings = "repose sediment valleys maturity",
+    .layers = "rain hardness protect guide",
+    .runs_rule = true,
+    .tracks_deposits = true,
+    .bytes_per_vertex = 46,
+    .kernels = kernels,
+    .kernel_count = GULLY_COUNT(kernels),
+    .invariants = {.keeps_range = true, .keeps_coast = true},
+    .stress_settings = "strength=4",
+    .open = measure_maturity,
+    .remark = remark,
+};

@@ -1,16 +1,10 @@
-#include "bench/plugins.h"
+/* Loads shared objects made with gully/plugin.h. */
+#include "kernels/registry.h"
+#include <assert.h>
 #include <dlfcn.h>
 #include <gully/plugin.h>
 #include <stdio.h>
 #include <string.h>
-
-bool bench_is_standard(const char *name) {
-    static const char *const names[] = {"naive",       "mesh", "scalar",  "simd",        "openmp",
-                                        "simd-openmp", "none", "dropoff", "dropoff-cap", "beyer"};
-    for (size_t k = 0; k < GULLY_COUNT(names); k++)
-        if (strcmp(names[k], name) == 0) return true;
-    return false;
-}
 
 static void *open_file(const char *path, int binding, GullyError *error) {
     /* Without a slash, dlopen would search the system's libraries. */
@@ -43,6 +37,8 @@ static bool check_version(const char *path, GullyError *error) {
 }
 
 static bool add_entries(GullyRegistry *registry, const GullyPlugin *plugin, GullyError *error) {
+    for (size_t k = 0; k < plugin->process_count; k++)
+        if (!gully_registry_add_process(registry, &plugin->processes[k], error)) return false;
     for (size_t k = 0; k < plugin->rule_count; k++)
         if (!gully_registry_add_rule(registry, &plugin->rules[k], error)) return false;
     for (size_t k = 0; k < plugin->kernel_count; k++)
@@ -50,22 +46,15 @@ static bool add_entries(GullyRegistry *registry, const GullyPlugin *plugin, Gull
     return true;
 }
 
-bool bench_plugins_add(BenchPlugins *plugins, const char *path, GullyError *error) {
-    if (plugins->count == BENCH_MAX_PLUGINS)
+bool gully_registry_load(GullyRegistry *registry, const char *path, GullyError *error) {
+    assert(registry && path);
+    if (registry->plugin_count == GULLY_MAX_PLUGINS)
         return GULLY_FAIL(error, GULLY_INVALID, "at most %d plugins can be loaded",
-                          BENCH_MAX_PLUGINS);
-    if (!plugins->registry && !(plugins->registry = gully_registry_create(error))) return false;
+                          GULLY_MAX_PLUGINS);
     void *handle = check_version(path, error) ? open_file(path, RTLD_NOW, error) : NULL;
     if (!handle) return false;
-    plugins->paths[plugins->count] = path;
-    plugins->handles[plugins->count++] = handle;
+    registry->plugins[registry->plugin_count++] = handle;
     GullyError cause;
-    return add_entries(plugins->registry, dlsym(handle, "gully_plugin"), &cause) ||
+    return add_entries(registry, dlsym(handle, "gully_plugin"), &cause) ||
            GULLY_FAIL(error, GULLY_BAD_DATA, "%s: %s", path, cause.message);
-}
-
-void bench_plugins_release(BenchPlugins *plugins) {
-    if (plugins->registry) gully_registry_destroy(plugins->registry);
-    while (plugins->count > 0) dlclose(plugins->handles[--plugins->count]);
-    *plugins = (BenchPlugins){0};
 }

@@ -1,5 +1,4 @@
-/* Works along flow paths that are no part of a river's own step: guides, breaches and fans. */
-#include "kernels/landscape/ground.h"
+#include "kernels/rivers/channels.h"
 #include <string.h>
 
 static bool is_guided(const GullyGround *ground, uint32_t v) {
@@ -8,19 +7,19 @@ static bool is_guided(const GullyGround *ground, uint32_t v) {
 
 /* Lowers a vertex of `after` to `height`, as far as protection and the shore allow. */
 static void cut_down(const GullyGround *ground, float *after, uint32_t v, float height) {
-    const float depth = gully_greater(after[v] - gully_greater(height, ground->shore), 0);
-    const float least = gully_lesser(after[v], ground->shore);
+    const float depth = gully_maxf(after[v] - gully_maxf(height, ground->shore), 0);
+    const float least = gully_minf(after[v], ground->shore);
     const float freedom = gully_control(ground->controls[GULLY_CONTROL_FREEDOM], v);
-    after[v] = gully_greater(after[v] - depth * freedom, least);
+    after[v] = gully_maxf(after[v] - depth * freedom, least);
 }
 
 /* Guides keep their own ups and downs, but far below all other ground. */
 static void burn_guides(const GullyGround *ground, float *burnt) {
     const uint32_t count = ground->graph->vertex_count;
     float lowest = INFINITY;
-    for (uint32_t v = 0; v < count; v++) lowest = gully_lesser(ground->heights[v], lowest);
+    for (uint32_t v = 0; v < count; v++) lowest = gully_minf(ground->heights[v], lowest);
     for (uint32_t v = 0; v < count; v++) {
-        const float height = ground->heights[v], bottom = gully_greater(lowest, ground->shore);
+        const float height = ground->heights[v], bottom = gully_maxf(lowest, ground->shore);
         burnt[v] =
             is_guided(ground, v) && height > bottom ? bottom + (height - bottom) / 64 : height;
     }
@@ -102,8 +101,8 @@ static void heap_fan(Fans *fans, uint32_t apex, float thickness) {
             const uint32_t other = v + span.offsets[k];
             const float fall = fans->slope / span.closeness[k][0];
             cover(fans, other,
-                  gully_lesser(fans->after[v] - fall - heights[other],
-                               fans->after[v] - heights[v] - 0.5F * fall));
+                  gully_minf(fans->after[v] - fall - heights[other],
+                             fans->after[v] - heights[v] - 0.5F * fall));
         }
     }
 }
@@ -124,7 +123,7 @@ void gully_heap_fans(GullyGround *ground, const GullyFans *shape) {
                                receivers[beyond] != beyond;
         if (comes_out)
             heap_fan(&fans, foot,
-                     slope * gully_lesser(spread * sqrtf(ground->flow[v]), shape->most_radius));
+                     slope * gully_minf(spread * sqrtf(ground->flow[v]), shape->most_radius));
     }
     gully_ground_transport(ground, fans.after);
 }

@@ -1,6 +1,7 @@
 /* One step of rivers: implicit stream-power incision (Braun and Willett 2013), and deposition in
  * proportion to the load over the discharge (Davy and Lague 2009). */
-#include "kernels/landscape/stencils.h"
+#include "kernels/rivers/stream.h"
+#include "kernels/rivers/channels.h"
 
 typedef struct Volumes {
     double cut, dropped; /* metres times cells */
@@ -29,7 +30,7 @@ static float fall_beyond_rim(const GullyGround *ground, uint32_t v) {
         const uint32_t other = v + span.offsets[k];
         const float slope = (ground->heights[other] - ground->heights[v]) * span.closeness[k][0];
         if (ground->router->kinds[other] == GULLY_KIND_LAND && slope > 0)
-            gentlest = gully_lesser(gentlest, slope);
+            gentlest = gully_minf(gentlest, slope);
     }
     return isinf(gentlest) ? 0 : gentlest;
 }
@@ -64,11 +65,11 @@ static void incise(const GullyRouter *router, int32_t part, void *job) {
                 power += planing * soft_step(bank);
             }
         }
-        if (step.floor_width > 0) reaches[v] = gully_greater(step.floor_width * size, bank);
+        if (step.floor_width > 0) reaches[v] = gully_maxf(step.floor_width * size, bank);
         power *= gully_control(softness, v) * gully_control(freedom, v);
-        const float lowest = gully_lesser(gully_greater(base, shore), height);
+        const float lowest = gully_minf(gully_maxf(base, shore), height);
         const float bed = height - (height - lowest) * (power / (1 + power));
-        water[v] = gully_greater(gully_greater(bed, lowest), base);
+        water[v] = gully_maxf(gully_maxf(bed, lowest), base);
     }
 }
 
@@ -90,23 +91,24 @@ static void deposit(const GullyRouter *shared, int32_t part, void *job) {
         const uint32_t v = router.order[n], receiver = router.receivers[v];
         if (!gully_is_land(&router, v)) continue;
         const float area = gully_graph_area(graph, v), water = levels[v];
-        const float before = heights[v], bed = gully_lesser(before, water);
+        const float before = heights[v], bed = gully_minf(before, water);
         /* A river stays below its donors, and a lake's floor below the lake. */
-        const float in_river = gully_lesser(step.settling * load[v] / gully_greater(flow[v], area),
-                                            0.5F * (ceiling[v] - bed));
+        const float in_river = gully_minf(step.settling * load[v] / gully_maxf(flow[v], area),
+                                          0.5F * (ceiling[v] - bed));
         const float in_lake = step.silting * (water - bed);
-        float drop = gully_lesser(gully_greater(in_river, in_lake), load[v] / area);
+        float drop = gully_minf(gully_maxf(in_river, in_lake), load[v] / area);
         drop *= (float)(receiver != v) * gully_control(freedom, v);
         /* A hollow below the sea level is meant to be there, and stays as a lake. */
         const float built =
             builds * (float)(bed >= ground->shore) * in_lake * gully_control(activity, v);
-        const float settled = bed + drop, after = heights[v] = bed + gully_greater(drop, built);
+        const float settled = bed + drop, after = heights[v] = bed + gully_maxf(drop, built);
         const float cut = (before - bed) * area, dropped = (settled - bed) * area;
-        volumes.cut += (double)cut, volumes.dropped += (double)dropped;
+        volumes.cut += (double)cut;
+        volumes.dropped += (double)dropped;
         volumes.built += (double)((after - settled) * area);
-        load[receiver] += load[v] + cut - gully_lesser(dropped, load[v]);
-        ceiling[receiver] = gully_lesser(ceiling[receiver], gully_greater(after, water));
-        if (loose) loose[v] = gully_greater(loose[v] - (before - bed), 0) + (after - bed);
+        load[receiver] += load[v] + cut - gully_minf(dropped, load[v]);
+        ceiling[receiver] = gully_minf(ceiling[receiver], gully_maxf(after, water));
+        if (loose) loose[v] = gully_maxf(loose[v] - (before - bed), 0) + (after - bed);
     }
     ((Step *)job)->volumes[part] = volumes;
 }
@@ -114,7 +116,10 @@ static void deposit(const GullyRouter *shared, int32_t part, void *job) {
 static void clear_loads(const GullySpan *span, const void *job) {
     const GullyGround *ground = job;
     float *load = ground->spare + span->first, *ceiling = ground->router->closeness + span->first;
-    for (int32_t i = 0; i < span->count; i++) load[i] = 0, ceiling[i] = INFINITY;
+    for (int32_t i = 0; i < span->count; i++) {
+        load[i] = 0;
+        ceiling[i] = INFINITY;
+    }
 }
 
 bool gully_stream_step(GullyGround *ground, const GullyStream *stream, GullyError *error) {

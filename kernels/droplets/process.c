@@ -1,0 +1,76 @@
+/* The droplets process: a rule on a kernel, under the strength and the feathered protection. */
+#include "kernels/droplets/charts.h"
+#include "kernels/droplets/job.h"
+#include <string.h>
+
+typedef struct Droplets {
+    GullyTerrain view; /* in which the feathered protection stands in for the terrain's own */
+    float *freedom;
+    bool keeps_range;
+    GullySummary range;
+} Droplets;
+
+/* Freedom and protection are each 1 less the other. */
+static void turn_over(Droplets *droplets) {
+    for (uint32_t v = 0; droplets->freedom && v < droplets->view.surface->vertex_count; v++)
+        droplets->freedom[v] = 1 - droplets->freedom[v];
+}
+
+static void *open_droplets(GullyJob *job, GullyError *error) {
+    Droplets *droplets = gully_allocate(1, sizeof *droplets, error);
+    if (!droplets) return NULL;
+    GullyTerrain *view = &droplets->view;
+    *view = *job->terrain;
+    for (int32_t k = 0; job->freedom && k < view->layer_count; k++)
+        if (strcmp(view->layers[k].name, GULLY_LAYER_PROTECT) == 0)
+            view->layers[k].values = job->freedom;
+
+    GullyDropletSettings settings = job->physics.settings;
+    settings.rain *= job->settings.strength;
+    settings.droplets = (int32_t)fmin(ceil(settings.droplets * job->settings.strength), INT32_MAX);
+    const GullyRun run = job->run;
+    if (!gully_job_prepare(job, view, &settings, job->registry, &run, error)) {
+        gully_free(droplets);
+        return NULL;
+    }
+    droplets->freedom = job->freedom;
+    turn_over(droplets);
+    droplets->keeps_range = settings.keep_coast;
+    if (settings.keep_coast) droplets->range = gully_summarise(view->surface, view->heights);
+    return droplets;
+}
+
+/* A picture that is written back at the input's scale has no room for anything beyond its range. */
+static void keep_range(const GullyTerrain *terrain, GullySummary range, GullyLedger *ledger) {
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
+        const float height = terrain->heights[v];
+        if (!((double)height < range.min || (double)height > range.max)) continue;
+        terrain->heights[v] = gully_clampf(height, (float)range.min, (float)range.max);
+        const double volume =
+            (double)(height - terrain->heights[v]) * gully_surface_area(terrain->surface, v);
+        ledger->carried += volume;
+        *(volume > 0 ? &ledger->eroded : &ledger->deposited) += fabs(volume);
+    }
+}
+
+static void close_droplets(void *state, GullyLedger *ledger) {
+    Droplets *droplets = state;
+    turn_over(droplets);
+    if (droplets->keeps_range) keep_range(&droplets->view, droplets->range, ledger);
+    gully_free(droplets);
+}
+
+const GullyProcessType gully_process_droplets = {
+    .name = "droplets",
+    .summary = "gullies and silt, by any rule",
+    .layers = "rain hardness protect",
+    .runs_rule = true,
+    .bytes_per_vertex = 4,
+    .kernels = gully_chart_kernels,
+    .kernel_count = GULLY_COUNT(gully_chart_kernels),
+    .mesh_kernel = "mesh",
+    .invariants = {.keeps_range = true},
+    .stress_settings = "rain=50 droplets=0",
+    .open = open_droplets,
+    .close = close_droplets,
+};

@@ -1,0 +1,23 @@
+#include "core/hydrology/span_lanes.h"
+#include "kernels/rivers/stream.h"
+
+/* How many times its own power a river gains on a guide. */
+static const float guided_power = 3;
+
+void GULLY_LANES_NAME(gully_power_span)(const GullySpan *span, const void *untyped) {
+    const GullyPowerJob *job = untyped;
+    const GullyGround *ground = job->ground;
+    const GullyStream *stream = job->stream;
+    const float *guide = ground->controls[GULLY_CONTROL_GUIDE];
+    const VFloat least = vf_set(stream->power * (1 - stream->patchiness));
+    const VFloat spread = vf_set(stream->power * stream->patchiness * 0x1p-23F);
+    for (int32_t at = 0; at < span->count; at += LANES) {
+        const VFloat chance = vf_from_int(vi_shr(span_chances(span, stream->rock, at), 8));
+        VFloat power = vf_pow(span_load(span, ground->flow, at), vf_set(stream->exponent));
+        power = vf_mul(power, vf_mul_add(chance, spread, least));
+        if (guide)
+            power = vf_mul(power,
+                           vf_mul_add(span_load(span, guide, at), vf_set(guided_power), vf_set(1)));
+        span_store(span, ground->spare, at, power);
+    }
+}

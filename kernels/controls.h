@@ -2,7 +2,7 @@
 #ifndef KERNELS_CONTROLS_H
 #define KERNELS_CONTROLS_H
 
-#include "core/hydrology/graph.h"
+#include "core/surface/graph.h"
 #include <gully/kernel.h>
 
 typedef enum GullyControl {

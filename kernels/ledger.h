@@ -2,7 +2,7 @@
 #ifndef KERNELS_LEDGER_H
 #define KERNELS_LEDGER_H
 
-#include "core/hydrology/graph.h"
+#include "core/surface/graph.h"
 #include <gully/terrain.h>
 
 /* Heights that a process has raised and lowered, in metres times cells. */

@@ -1,6 +1,7 @@
 /* Making a GullyLod within its budget, and filling its slots. */
 #include "planet/cache.h"
 #include "planet/grid.h"
+#include <assert.h>
 #include <string.h>
 
 GullyLodSettings gully_lod_defaults(void) {
@@ -18,7 +19,7 @@ static const GullyField fields[] = {
     GULLY_RANGE(GullyLodSettings, slots, "slots", INT, 0, 1 << 24,
                 "the most chunks held; 0 for no limit"),
     GULLY_RANGE(GullyLodSettings, loaders, "loaders", INT, 0, GULLY_MAX_THREADS,
-                "background threads; 0 for one fewer than the cores"),
+                "background threads; 0 for one fewer than the default threads"),
     GULLY_RANGE(GullyLodSettings, pixel_error, "pixel-error", REAL, 0.1, 1000,
                 "how far the ground may be drawn from its place, in pixels"),
     GULLY_RANGE(GullyLodSettings, cell_pixels, "cell-pixels", REAL, 0.5, 1000,
@@ -39,12 +40,12 @@ static void prepare_node(GullyLod *lod, int32_t slot, const GullyChunkData *pare
     const Sector sector = gully_lod_sector(lod, data, parent);
     const double error = (double)data->error + radius * (1 - gully_chunk_flatness(level));
     const double cell = gully_chunk_spacing(sector.outer, level);
-    lod->nodes[slot] = (Node){
-        .sector = sector,
-        .flaw = (float)fmax(error / lod->settings.pixel_error, cell / lod->settings.cell_pixels),
-        .family = NO_FAMILY,
-        .supports = {NO_NODE, NO_NODE, NO_NODE, NO_NODE},
-        .barren = level >= lod->source->max_level};
+    lod->nodes[slot] = (Node){.sector = sector,
+                              .split_error = (float)fmax(error / lod->settings.pixel_error,
+                                                         cell / lod->settings.cell_pixels),
+                              .family = NO_FAMILY,
+                              .supports = {NO_NODE, NO_NODE, NO_NODE, NO_NODE},
+                              .cannot_split = level >= lod->source->max_level};
 }
 
 /* Runs on a loader. Until it is done, the owner's thread leaves the family's slots alone. */
@@ -77,9 +78,9 @@ static bool load_roots(GullyLod *lod, GullyError *error) {
     return true;
 }
 
-static bool lend(const GullySource *lender, const GullyChunkData *parent, GullyChunkData *data,
-                 void *scratch, GullyError *error) {
-    const GullyLod *lod = (const GullyLod *)lender;
+static bool load_cached(const GullySource *as_source, const GullyChunkData *parent,
+                        GullyChunkData *data, void *scratch, GullyError *error) {
+    const GullyLod *lod = (const GullyLod *)as_source;
     int32_t node = data->chunk.face;
     for (int32_t level = 1; level <= data->chunk.level; level++) {
         const int32_t family = lod->nodes[node].family;
@@ -91,17 +92,17 @@ static bool lend(const GullySource *lender, const GullyChunkData *parent, GullyC
     float *heights = data->heights;
     *data = lod->chunks[node];
     data->heights =
-        memcpy(heights, data->heights, (GULLY_CHUNK_SAMPLES + lender->carry) * sizeof(float));
+        memcpy(heights, data->heights, (GULLY_CHUNK_SAMPLES + as_source->carry) * sizeof(float));
     return true;
 }
 
-const GullySource *gully_lod_source(const GullyLod *lod) { return &lod->lender; }
+const GullySource *gully_lod_source(const GullyLod *lod) { return &lod->as_source; }
 
 /* Sets how many families fit, with all that comes with each. */
 static bool divide_budget(GullyLod *lod, GullyError *error) {
     const GullyLodSettings *settings = &lod->settings;
     const size_t slot = gully_source_stride(lod->source) * sizeof(float) + sizeof(Node) +
-                        sizeof(GullyChunkData) + sizeof(GullyPatch) + sizeof(Wish) +
+                        sizeof(GullyChunkData) + sizeof(GullyPatch) + sizeof(Request) +
                         2 * sizeof(int32_t);
     const size_t family = 4 * slot + sizeof(Family) + sizeof(GullyError) + 4 * sizeof(int32_t);
     const size_t fixed = sizeof *lod + GULLY_FACES * slot +
@@ -129,14 +130,14 @@ static bool allocate(GullyLod *lod, GullyError *error) {
     lod->chunks = gully_allocate(slots, sizeof *lod->chunks, error);
     lod->nodes = gully_allocate(slots, sizeof *lod->nodes, error);
     lod->shown = gully_allocate(slots, sizeof *lod->shown, error);
-    lod->wishes = gully_allocate(slots, sizeof *lod->wishes, error);
+    lod->requests = gully_allocate(slots, sizeof *lod->requests, error);
     lod->patches = gully_allocate(slots, sizeof *lod->patches, error);
     lod->arrivals = gully_allocate(slots, sizeof *lod->arrivals, error);
     lod->families = gully_allocate(families, sizeof *lod->families, error);
-    lod->travelling = gully_allocate(families, sizeof *lod->travelling, error);
+    lod->in_flight = gully_allocate(families, sizeof *lod->in_flight, error);
     lod->queue = gully_allocate(families, sizeof *lod->queue, error);
-    if (!lod->samples || !lod->chunks || !lod->nodes || !lod->shown || !lod->wishes ||
-        !lod->patches || !lod->arrivals || !lod->families || !lod->travelling || !lod->queue)
+    if (!lod->samples || !lod->chunks || !lod->nodes || !lod->shown || !lod->requests ||
+        !lod->patches || !lod->arrivals || !lod->families || !lod->in_flight || !lod->queue)
         return false;
 
     for (size_t slot = 0; slot < slots; slot++)
@@ -163,15 +164,17 @@ static bool check(const GullyLodSettings *settings, GullyError *error) {
 
 GullyLod *gully_lod_create(const GullySource *source, const GullyLodSettings *settings,
                            GullyError *error) {
+    assert(source);
     if (settings && !check(settings, error)) return NULL;
     GullyLod *lod = gully_allocate(1, sizeof *lod, error);
     if (!lod) return NULL;
     lod->source = source;
-    lod->lender = *source;
-    lod->lender.load = lend;
-    lod->lender.destroy = NULL;
+    lod->as_source = *source;
+    lod->as_source.load = load_cached;
+    lod->as_source.destroy = NULL;
     lod->settings = settings ? *settings : gully_lod_defaults();
-    if (lod->settings.loaders == 0) lod->settings.loaders = gully_maxi(gully_usable_cores() - 1, 1);
+    if (lod->settings.loaders == 0)
+        lod->settings.loaders = gully_maxi(gully_run_threads(NULL) - 1, 1);
     if (divide_budget(lod, error) && allocate(lod, error) && load_roots(lod, error)) return lod;
     gully_lod_destroy(lod);
     return NULL;
@@ -180,9 +183,9 @@ GullyLod *gully_lod_create(const GullySource *source, const GullyLodSettings *se
 void gully_lod_destroy(GullyLod *lod) {
     if (!lod) return;
     gully_loaders_destroy(lod->loaders);
-    void *const blocks[] = {lod->samples,  lod->chunks,     lod->nodes, lod->shown,
-                            lod->wishes,   lod->patches,    lod->queue, lod->arrivals,
-                            lod->families, lod->travelling, lod};
+    void *const blocks[] = {lod->samples,  lod->chunks,    lod->nodes, lod->shown,
+                            lod->requests, lod->patches,   lod->queue, lod->arrivals,
+                            lod->families, lod->in_flight, lod};
     for (size_t k = 0; k < GULLY_COUNT(blocks); k++) gully_free(blocks[k]);
 }
 
@@ -191,5 +194,6 @@ int32_t gully_lod_slot_count(const GullyLod *lod) { return lod->slot_count; }
 size_t gully_lod_bytes(const GullyLod *lod) { return lod->bytes; }
 
 const GullyChunkData *gully_lod_slot(const GullyLod *lod, int32_t slot) {
+    assert(slot >= 0 && slot < lod->slot_count);
     return &lod->chunks[slot];
 }

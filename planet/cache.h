@@ -26,42 +26,42 @@ typedef struct Sector {
 
 typedef struct Node {
     Sector sector;
-    float flaw;     /* metres that would fill one pixel where it just has to split */
-    float need;     /* its own urgency, or that of the most urgent node that it supports */
-    float openness; /* 0 to 1: how far its children have morphed away from it */
+    float split_error; /* it must split once this many metres fill a pixel */
+    float priority;    /* its own urgency, or that of the most urgent node that it supports */
+    float morphed;     /* 0 to 1: how far its children have morphed away from it */
     uint32_t views;
     int32_t family;             /* its children, if they are resident or on their way */
     int32_t supports[SUPPORTS]; /* the first is its parent; NO_NODE where there is none */
     int32_t dependants;         /* the split nodes that it supports */
     bool split;
-    bool barren; /* at the finest level, or a child failed to load */
+    bool cannot_split; /* at the finest level, or a child failed to load */
 } Node;
 
 typedef struct Family {
     int32_t parent;
-    int32_t offspring;    /* the families that its members have */
-    int32_t older, newer; /* the order of last use; `newer` also links the free families */
-    uint64_t used;        /* the last update that wanted or drew it */
-    int32_t around[9];    /* while it is shown: the parent and its neighbours, row by row */
+    int32_t child_families; /* the families that its members have */
+    int32_t older, newer;   /* the order of last use; `newer` also links the free families */
+    uint64_t used;          /* the last update that wanted or drew it */
+    int32_t around[9];      /* while it is shown: the parent and its neighbours, row by row */
     bool ready;
     bool announced; /* as arrivals */
 } Family;
 
 /* A view, ready for testing many sectors. */
-typedef struct Lens {
+typedef struct Frustum {
     GullyVec3 position;
     GullyVec3 sides[4]; /* the frustum's inward normals; zero to look every way */
     double focal_length;
     double horizon_cosine, horizon_sine;
-} Lens;
+} Frustum;
 
-typedef struct Wish {
-    float need;
+typedef struct Request {
+    float priority;
     int32_t node;
-} Wish;
+} Request;
 
 struct GullyLod {
-    GullySource lender; /* see gully_lod_source */
+    GullySource as_source; /* see gully_lod_source */
     const GullySource *source;
     GullyLodSettings settings;
     size_t bytes;
@@ -73,16 +73,16 @@ struct GullyLod {
     float *samples;
     Family *families;
     int32_t oldest, newest, first_free;
-    int32_t *travelling, travelling_count; /* the families that are queued or loading */
+    int32_t *in_flight, in_flight_count; /* the families that are queued or loading */
     GullyLoaders *loaders;
 
     /* One update's working lists. */
     uint64_t clock;
-    Lens lenses[GULLY_LOD_MAX_VIEWS];
-    int32_t lens_count;
+    Frustum frusta[GULLY_LOD_MAX_VIEWS];
+    int32_t frustum_count;
     int32_t *shown, shown_count; /* split nodes and patches, coarsest first */
-    Wish *wishes;
-    int32_t wish_count;
+    Request *requests;
+    int32_t request_count;
     int32_t *queue;
 
     GullyLodFrame frame;
@@ -98,15 +98,15 @@ static inline int32_t family_of(int32_t node) { return (node - GULLY_FACES) / 4;
 /* view.c */
 Sector gully_lod_sector(const GullyLod *lod, const GullyChunkData *data,
                         const GullyChunkData *parent);
-Lens gully_lod_lens(const GullyLod *lod, const GullyLodView *view);
-/* Sets the node's `views`, and its `need` to its own urgency: above 1 it should split. */
+Frustum gully_lod_frustum(const GullyLod *lod, const GullyLodView *view);
+/* Sets the node's `views`, and its `priority` to its own urgency: above 1 it should split. */
 void gully_lod_assess(const GullyLod *lod, Node *node);
 
 /* slots.c */
 void gully_lod_touch(GullyLod *lod, int32_t family);
 /* Takes in the families that have loaded. */
 void gully_lod_receive(GullyLod *lod);
-/* Finds slots for the wishes, most needed first, and makes them the loaders' whole queue. */
+/* Finds slots for the requests, highest priority first, and makes them the loaders' whole queue. */
 void gully_lod_request(GullyLod *lod);
 
 #endif

@@ -1,6 +1,7 @@
 /* Addresses of chunks, and their places on the sphere. */
 #include "core/surface/cube_map.h"
 #include "planet/grid.h"
+#include <assert.h>
 
 enum { CELLS = GULLY_CHUNK_CELLS };
 
@@ -31,6 +32,7 @@ bool gully_chunk_neighbour(GullyChunk chunk, int32_t right, int32_t down, GullyC
 }
 
 GullyChunkPoint gully_chunk_locate(GullyVec3 direction, int32_t level) {
+    assert(level >= 0 && level <= GULLY_CHUNK_MAX_LEVEL);
     double u, v;
     const int32_t face = gully_cube_locate(direction, &u, &v);
     const int32_t count = 1 << level;

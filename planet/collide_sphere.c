@@ -289,21 +289,20 @@ typedef struct Contacts {
     double tolerance; /* points this close together are one */
 } Contacts;
 
-typedef struct Rivalry {
+typedef struct CloserTest {
     GullyVec3 sphere; /* the sphere's centre */
     double distance;  /* to beat */
     bool beaten;
-} Rivalry;
+} CloserTest;
 
-static bool look_for_rival(Search *search, const Triangle *triangle) {
-    Rivalry *rivalry = search->user;
+static bool look_for_closer(Search *search, const Triangle *triangle) {
+    CloserTest *test = search->user;
     if (closest_on(triangle).distance > search->best) return true;
-    const GullyVec3 shift =
-        gully_sub(search->centre, gully_into_face(search->face, rivalry->sphere));
+    const GullyVec3 shift = gully_sub(search->centre, gully_into_face(search->face, test->sphere));
     const Triangle moved = {gully_add(triangle->a, shift), gully_add(triangle->b, shift),
                             gully_add(triangle->c, shift)};
-    if (closest_on(&moved).distance < rivalry->distance) {
-        rivalry->beaten = true;
+    if (closest_on(&moved).distance < test->distance) {
+        test->beaten = true;
         search->best = -1;
     }
     return true;
@@ -345,12 +344,12 @@ static bool keep_contact(Search *search, const Triangle *triangle) {
     contact.distance = search->radius - closest.distance;
     if (!closest.inside) {
         const double rounding = 1e-14 * search->collider->radius;
-        Rivalry rivalry = {search->world_centre, closest.distance - rounding, false};
-        Search rivals = {distance_bound,  look_for_rival, search->collider,
-                         search->error,   contact.point,  .best = contacts->tolerance,
-                         .user = &rivalry};
+        CloserTest test = {search->world_centre, closest.distance - rounding, false};
+        Search rivals = {distance_bound, look_for_closer, search->collider,
+                         search->error,  contact.point,   .best = contacts->tolerance,
+                         .user = &test};
         if (!search_nearby(search, &rivals)) return false;
-        if (rivalry.beaten) return true;
+        if (test.beaten) return true;
     }
     add_contact(contacts, contact);
     /* Once the list is full, only deeper contacts matter. */

@@ -1,4 +1,5 @@
 /* Where a descent lands, and how it gets there. */
+#include <assert.h>
 #include <gully/collision.h>
 #include <gully/descent.h>
 
@@ -9,31 +10,31 @@ static const double BROW_SLOPE = 0.2;
 /* The scenery is a chunk at most this wide, in metres and in radii. */
 static const double SCENERY_WIDTH = 90e3, SCENERY_RADII = 0.5;
 
-typedef struct Scout {
+typedef struct SiteSearch {
     const GullySource *source;
     GullyChunkReader *reader;
     int32_t level; /* of the scenery */
-} Scout;
+} SiteSearch;
 
 /* ---- The scenery: rugged land, best by the sea, and away from the poles ---- */
 
 typedef struct Candidate {
     GullyChunk chunk;
-    double appeal;
+    double score;
 } Candidate;
 
-static double level_at(const Scout *scout, const GullyChunkData *data, int32_t a, int32_t b) {
-    return fmax((double)data->heights[gully_chunk_sample(a, b)], scout->source->sea_level);
+static double level_at(const SiteSearch *search, const GullyChunkData *data, int32_t a, int32_t b) {
+    return fmax((double)data->heights[gully_chunk_sample(a, b)], search->source->sea_level);
 }
 
-static double appeal(const Scout *scout, const GullyChunkData *data) {
+static double score(const SiteSearch *search, const GullyChunkData *data) {
     double rise = 0, wet = 0;
     for (int32_t b = 0; b < CELLS; b++)
         for (int32_t a = 0; a < CELLS; a++) {
-            const double here = level_at(scout, data, a, b);
-            rise += fabs(level_at(scout, data, a + 1, b) - here) +
-                    fabs(level_at(scout, data, a, b + 1) - here);
-            wet += here == scout->source->sea_level;
+            const double here = level_at(search, data, a, b);
+            rise += fabs(level_at(search, data, a + 1, b) - here) +
+                    fabs(level_at(search, data, a, b + 1) - here);
+            wet += here == search->source->sea_level;
         }
     const double coast = fmin(wet / (0.25 * CELLS * CELLS), 1);
     const double north = gully_chunk_direction(data->chunk, CELLS / 2.0, CELLS / 2.0).z;
@@ -41,26 +42,27 @@ static double appeal(const Scout *scout, const GullyChunkData *data) {
 }
 
 /* Keeps the best, best first. A chunk that will not load is no place to land. */
-static void consider(const Scout *scout, GullyChunk chunk, Candidate best[BEAM], int32_t *count) {
-    const GullyChunkData *data = gully_chunk_read(scout->reader, chunk, NULL);
+static void consider(const SiteSearch *search, GullyChunk chunk, Candidate best[BEAM],
+                     int32_t *count) {
+    const GullyChunkData *data = gully_chunk_read(search->reader, chunk, NULL);
     if (!data) return;
-    const Candidate candidate = {chunk, appeal(scout, data)};
+    const Candidate candidate = {chunk, score(search, data)};
     int32_t place = *count;
     *count = gully_mini(*count + 1, BEAM);
-    for (; place > 0 && best[place - 1].appeal < candidate.appeal; place--)
+    for (; place > 0 && best[place - 1].score < candidate.score; place--)
         if (place < BEAM) best[place] = best[place - 1];
     if (place < BEAM) best[place] = candidate;
 }
 
-static GullyChunk find_scenery(const Scout *scout) {
+static GullyChunk find_scenery(const SiteSearch *search) {
     Candidate best[2][BEAM] = {0};
     int32_t count = 0, level = 0;
     for (int32_t face = 0; face < GULLY_FACES; face++)
-        consider(scout, gully_chunk_root(face), best[0], &count);
-    for (; level < scout->level; level++) {
+        consider(search, gully_chunk_root(face), best[0], &count);
+    for (; level < search->level; level++) {
         int32_t found = 0;
         for (int32_t k = 0; k < 4 * count; k++)
-            consider(scout, gully_chunk_child(best[level % 2][k / 4].chunk, k % 4),
+            consider(search, gully_chunk_child(best[level % 2][k / 4].chunk, k % 4),
                      best[1 - level % 2], &found);
         if (found == 0) break;
         count = found;
@@ -75,18 +77,18 @@ typedef struct Spot {
 } Spot;
 
 /* Metres of height that a step along a or b is worth. */
-typedef struct Lean {
+typedef struct Bias {
     double a, b;
-} Lean;
+} Bias;
 
-static Spot highest_near(const GullyChunkData *data, Spot middle, int32_t reach, Lean lean) {
+static Spot highest_near(const GullyChunkData *data, Spot middle, int32_t reach, Bias bias) {
     Spot top = middle;
     double best = (double)data->heights[gully_chunk_sample(middle.a, middle.b)];
     for (int32_t b = gully_maxi(middle.b - reach, 0); b <= gully_mini(middle.b + reach, CELLS); b++)
         for (int32_t a = gully_maxi(middle.a - reach, 0); a <= gully_mini(middle.a + reach, CELLS);
              a++) {
             const double height = (double)data->heights[gully_chunk_sample(a, b)] +
-                                  lean.a * (a - middle.a) + lean.b * (b - middle.b);
+                                  bias.a * (a - middle.a) + bias.b * (b - middle.b);
             if (height <= best) continue;
             top = (Spot){a, b};
             best = height;
@@ -94,60 +96,62 @@ static Spot highest_near(const GullyChunkData *data, Spot middle, int32_t reach,
     return top;
 }
 
-static double outlook(const Scout *scout, const GullyChunkData *data, Spot from, Spot summit) {
+static double view_score(const SiteSearch *search, const GullyChunkData *data, Spot from,
+                         Spot summit) {
     const int32_t steps = 12;
-    const double own = level_at(scout, data, from.a, from.b);
+    const double own = level_at(search, data, from.a, from.b);
     const double distance = hypot(summit.a - from.a, summit.b - from.b);
     double drop = 0, wet = 0;
     for (int32_t k = 1; k <= steps / 2; k++) {
-        const double level = level_at(scout, data, from.a + (summit.a - from.a) * k / steps,
+        const double level = level_at(search, data, from.a + (summit.a - from.a) * k / steps,
                                       from.b + (summit.b - from.b) * k / steps);
         drop += own - level;
-        wet = fmax(wet, level == scout->source->sea_level);
+        wet = fmax(wet, level == search->source->sea_level);
     }
-    const double rise = (level_at(scout, data, summit.a, summit.b) - own) / (distance + 6);
+    const double rise = (level_at(search, data, summit.a, summit.b) - own) / (distance + 6);
     return sqrt(fmax(drop, 0)) * rise * rise * (1 + 9 * wet);
 }
 
-static Spot find_hilltop(const Scout *scout, const GullyChunkData *data, Spot summit) {
+static Spot find_hilltop(const SiteSearch *search, const GullyChunkData *data, Spot summit) {
     Spot best = summit;
-    double best_outlook = 0;
+    double best_score = 0;
     for (int32_t b = 1; b < CELLS; b++)
         for (int32_t a = 1; a < CELLS; a++) {
-            const Spot top = highest_near(data, (Spot){a, b}, 1, (Lean){0});
-            const double view = top.a == a && top.b == b ? outlook(scout, data, top, summit) : 0;
-            if (view <= best_outlook) continue;
+            const Spot top = highest_near(data, (Spot){a, b}, 1, (Bias){0});
+            const double view =
+                top.a == a && top.b == b ? view_score(search, data, top, summit) : 0;
+            if (view <= best_score) continue;
             best = top;
-            best_outlook = view;
+            best_score = view;
         }
     return best;
 }
 
 /* Follows a hilltop down the levels, as finer detail moves it, to the brow from which the ground
  * falls away towards `view`. */
-static GullyVec3 find_brow(const Scout *scout, GullyVec3 up, GullyVec3 view) {
-    const GullyVec3 ahead = gully_scale(view, BROW_SLOPE * scout->source->radius);
-    for (int32_t level = scout->level + 1; level <= scout->source->max_level; level++) {
+static GullyVec3 find_brow(const SiteSearch *search, GullyVec3 up, GullyVec3 view) {
+    const GullyVec3 ahead = gully_scale(view, BROW_SLOPE * search->source->radius);
+    for (int32_t level = search->level + 1; level <= search->source->max_level; level++) {
         const GullyChunkPoint at = gully_chunk_locate(up, level);
-        const GullyChunkData *data = gully_chunk_read(scout->reader, at.chunk, NULL);
+        const GullyChunkData *data = gully_chunk_read(search->reader, at.chunk, NULL);
         if (!data) break;
-        const Lean lean = {
+        const Bias bias = {
             gully_dot(gully_sub(gully_chunk_direction(at.chunk, at.a + 1, at.b), up), ahead),
             gully_dot(gully_sub(gully_chunk_direction(at.chunk, at.a, at.b + 1), up), ahead)};
         const Spot near = {(int32_t)lround(at.a), (int32_t)lround(at.b)};
-        const Spot top = highest_near(data, near, 2, lean);
-        if ((double)data->heights[gully_chunk_sample(top.a, top.b)] > scout->source->sea_level)
+        const Spot top = highest_near(data, near, 2, bias);
+        if ((double)data->heights[gully_chunk_sample(top.a, top.b)] > search->source->sea_level)
             up = gully_chunk_direction(at.chunk, top.a, top.b);
     }
     return up;
 }
 
 /* The finest chunk in a direction that loads, down to `level`. */
-static const GullyChunkData *read_finest(const Scout *scout, GullyVec3 up, int32_t level,
+static const GullyChunkData *read_finest(const SiteSearch *search, GullyVec3 up, int32_t level,
                                          GullyError *error) {
     const GullyChunkData *data = NULL;
     for (; !data && level >= 0; level--)
-        data = gully_chunk_read(scout->reader, gully_chunk_locate(up, level).chunk, error);
+        data = gully_chunk_read(search->reader, gully_chunk_locate(up, level).chunk, error);
     return data;
 }
 
@@ -159,7 +163,7 @@ static GullyVec3 find_heading(GullyVec3 up, double degrees, GullyVec3 summit) {
     return gully_add_scaled(gully_scale(gully_cross(up, east), cos(angle)), east, sin(angle));
 }
 
-static bool choose_site(const Scout *scout, const GullyDescentSettings *settings,
+static bool choose_site(const SiteSearch *search, const GullyDescentSettings *settings,
                         GullyDescent *descent, GullyError *error) {
     const bool given = !isnan(settings->site[0]) && !isnan(settings->site[1]);
     if (given && fabs(settings->site[0]) > 90)
@@ -168,24 +172,24 @@ static bool choose_site(const Scout *scout, const GullyDescentSettings *settings
                           settings->site[0]);
     const Spot middle = {CELLS / 2, CELLS / 2};
     GullyVec3 up = given ? gully_direction(settings->site[0], settings->site[1])
-                         : gully_chunk_direction(find_scenery(scout), middle.a, middle.b);
-    const GullyChunkData *data = read_finest(scout, up, scout->level, error);
+                         : gully_chunk_direction(find_scenery(search), middle.a, middle.b);
+    const GullyChunkData *data = read_finest(search, up, search->level, error);
     if (!data) return false;
-    const Spot summit = highest_near(data, middle, CELLS / 2, (Lean){0});
+    const Spot summit = highest_near(data, middle, CELLS / 2, (Bias){0});
     const GullyVec3 towards = gully_chunk_direction(data->chunk, summit.a, summit.b);
-    descent->summit = level_at(scout, data, summit.a, summit.b);
+    descent->summit = level_at(search, data, summit.a, summit.b);
     if (!given) {
-        const Spot top = find_hilltop(scout, data, summit);
+        const Spot top = find_hilltop(search, data, summit);
         up = gully_chunk_direction(data->chunk, top.a, top.b);
-        up = find_brow(scout, up, find_heading(up, settings->heading, towards));
+        up = find_brow(search, up, find_heading(up, settings->heading, towards));
     }
     descent->heading = find_heading(up, settings->heading, towards);
 
-    data = read_finest(scout, up, scout->source->max_level, error);
+    data = read_finest(search, up, search->source->max_level, error);
     if (!data) return false;
     const GullyChunkPoint place = gully_chunk_locate(up, data->chunk.level);
     const double height = (double)gully_chunk_height(data, place.a, place.b);
-    descent->site = gully_scale(up, descent->radius + fmax(height, scout->source->sea_level));
+    descent->site = gully_scale(up, descent->radius + fmax(height, search->source->sea_level));
     return true;
 }
 
@@ -233,17 +237,18 @@ static bool is_clear(const GullyDescent *descent, GullyCollider *collider) {
 
 bool gully_descent_plan(const GullySource *source, const GullyDescentSettings *settings,
                         GullyDescent *descent, GullyError *error) {
+    assert(source && settings && descent);
     if (!gully_schema_check(&gully_descent_schema, settings, error)) return false;
     const double radius = source->radius, width = fmin(SCENERY_WIDTH, SCENERY_RADII * radius);
     *descent = (GullyDescent){.radius = radius,
                               .start = fmax(START_IN_RADII * radius, 2 * END_ALTITUDE),
                               .end = END_ALTITUDE,
                               .glide = FLATTEST_GLIDE};
-    const Scout scout = {
+    const SiteSearch search = {
         source, gully_chunk_reader_create(source, 0, error),
         gully_mini(gully_chunk_level_for(radius, width / CELLS), source->max_level)};
-    const bool found = scout.reader && choose_site(&scout, settings, descent, error);
-    gully_chunk_reader_destroy(scout.reader);
+    const bool found = search.reader && choose_site(&search, settings, descent, error);
+    gully_chunk_reader_destroy(search.reader);
     GullyCollider *collider = found ? gully_collider_create(source, 1, error) : NULL;
     if (!collider) return false;
     /* Straight down is always clear. */

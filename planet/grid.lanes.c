@@ -91,7 +91,8 @@ static inline VFloat bend_along(const float *at, int32_t step, VFloat twice) {
 }
 
 static GullyGridFacts survey(const float *heights) {
-    VFloat low = vf_set(INFINITY), high = vf_set(-INFINITY), bend = vf_set(0), poison = vf_set(0);
+    VFloat low = vf_set(INFINITY), high = vf_set(-INFINITY), bend = vf_set(0),
+           nan_check = vf_set(0);
     for (int32_t b = 0; b <= CELLS; b++)
         for (int32_t a = 0; a <= CELLS; a = next_step(a, CELLS + 1)) {
             const float *at = heights + gully_chunk_sample(a, b);
@@ -104,18 +105,18 @@ static GullyGridFacts survey(const float *heights) {
         }
     /* Zero times anything but a finite number is NaN. */
     for (int32_t k = 0; k < GULLY_CHUNK_SAMPLES; k = next_step(k, GULLY_CHUNK_SAMPLES))
-        poison = vf_mul_add(vf_load(heights + k), vf_set(0), poison);
+        nan_check = vf_mul_add(vf_load(heights + k), vf_set(0), nan_check);
 
-    float lows[LANES], highs[LANES], bends[LANES], poisons[LANES];
+    float lows[LANES], highs[LANES], bends[LANES], nan_checks[LANES];
     vf_store(lows, low);
     vf_store(highs, high);
     vf_store(bends, bend);
-    vf_store(poisons, poison);
+    vf_store(nan_checks, nan_check);
     GullyGridFacts facts = {{INFINITY, -INFINITY}, 0, true};
     for (int32_t k = 0; k < LANES; k++) {
         facts.range = gully_range_union(facts.range, (GullyRange){lows[k], highs[k]});
         if (bends[k] > facts.bend) facts.bend = bends[k];
-        facts.finite = facts.finite && poisons[k] == 0;
+        facts.finite = facts.finite && nan_checks[k] == 0;
     }
     return facts;
 }

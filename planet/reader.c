@@ -1,8 +1,10 @@
 #include "planet/reader.h"
 #include "planet/grid.h"
+#include <assert.h>
 
 GullyChunkReader *gully_chunk_reader_create(const GullySource *source, int32_t slots,
                                             GullyError *error) {
+    assert(source);
     GullyChunkReader *reader = gully_allocate(1, sizeof *reader, error);
     if (!reader) return NULL;
     const size_t stride = gully_source_stride(source);
@@ -33,7 +35,7 @@ static bool is_leaf(const GullyKeptChunk *kept) {
 }
 
 /* A scan costs little beside the load that follows it. */
-static GullyKeptChunk *vacate(GullyChunkReader *reader, const GullyKeptChunk *spared) {
+static GullyKeptChunk *take_slot(GullyChunkReader *reader, const GullyKeptChunk *spared) {
     if (reader->slots_filled < reader->slot_count) return &reader->slots[reader->slots_filled++];
     GullyKeptChunk *oldest = reader->slots;
     uint64_t age = UINT64_MAX;
@@ -52,7 +54,7 @@ GullyKeptChunk *gully_reader_step(GullyChunkReader *reader, GullyKeptChunk *pare
                                   GullyError *error) {
     GullyKeptChunk **holder = parent ? &parent->children[index] : &reader->roots[index];
     if (!*holder) {
-        GullyKeptChunk *kept = vacate(reader, parent);
+        GullyKeptChunk *kept = take_slot(reader, parent);
         kept->data.chunk =
             parent ? gully_chunk_child(parent->data.chunk, index) : gully_chunk_root(index);
         if (!reader->source->load(reader->source, parent ? &parent->data : NULL, &kept->data,

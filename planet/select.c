@@ -1,12 +1,12 @@
 /* One frame's choice of chunks. As in ROAM (Duchaineau and others 1997), the tree is kept from
- * frame to frame and changed by splits and merges in order of need. */
+ * frame to frame and changed by splits and merges in order of priority. */
 #include "planet/cache.h"
 #include <string.h>
 
-/* A support needs slightly more than what it supports, so a short budget never parts the two. */
-static const float SUPPORT_PREMIUM = 1.001F;
+/* A support ranks slightly above what it supports, so a small budget never drops it first. */
+static const float SUPPORT_PRIORITY = 1.001F;
 /* How many times faster than usual an overdue split may morph. */
-static const float MOST_HASTE = 8;
+static const float MAX_MORPH_SPEEDUP = 8;
 
 static void assess_tree(GullyLod *lod) {
     int32_t count = 0;
@@ -15,45 +15,45 @@ static void assess_tree(GullyLod *lod) {
         Node *node = &lod->nodes[lod->shown[k]];
         gully_lod_assess(lod, node);
         if (!node->split) continue;
-        node->need *= (float)lod->settings.hysteresis;
+        node->priority *= (float)lod->settings.hysteresis;
         for (int32_t q = 0; q < 4; q++) lod->shown[count++] = first_member(node->family) + q;
     }
     lod->shown_count = count;
 }
 
-/* Passes need up to the supports, and lists the nodes that would like to be split. */
-static void spread_need(GullyLod *lod) {
-    lod->wish_count = 0;
+/* Passes priorities up to the supports, and lists the nodes that should split. */
+static void spread_priority(GullyLod *lod) {
+    lod->request_count = 0;
     for (int32_t k = lod->shown_count - 1; k >= 0; k--) {
         const Node *node = &lod->nodes[lod->shown[k]];
-        if (node->need <= 1 || node->barren) continue;
-        lod->wishes[lod->wish_count++] = (Wish){node->need, lod->shown[k]};
-        const float need = node->need * SUPPORT_PREMIUM;
+        if (node->priority <= 1 || node->cannot_split) continue;
+        lod->requests[lod->request_count++] = (Request){node->priority, lod->shown[k]};
+        const float priority = node->priority * SUPPORT_PRIORITY;
         for (int s = 0; s < SUPPORTS; s++) {
             if (node->supports[s] == NO_NODE) continue;
             Node *support = &lod->nodes[node->supports[s]];
-            if (support->need < need) support->need = need;
+            if (support->priority < priority) support->priority = priority;
         }
     }
 }
 
-/* The need of the wish that `rank` others come before (Hoare's Find). */
-static float need_of_rank(Wish *wishes, int32_t count, int32_t rank) {
+/* The priority of the request that has `rank` others above it (Hoare's Find). */
+static float priority_of_rank(Request *requests, int32_t count, int32_t rank) {
     for (int32_t first = 0, last = count - 1; first < last;) {
-        const float pivot = wishes[rank].need;
+        const float pivot = requests[rank].priority;
         int32_t left = first, right = last;
         while (left <= right) {
-            while (wishes[left].need > pivot) left++;
-            while (wishes[right].need < pivot) right--;
+            while (requests[left].priority > pivot) left++;
+            while (requests[right].priority < pivot) right--;
             if (left > right) break;
-            const Wish moved = wishes[left];
-            wishes[left++] = wishes[right];
-            wishes[right--] = moved;
+            const Request moved = requests[left];
+            requests[left++] = requests[right];
+            requests[right--] = moved;
         }
         if (right < rank) first = left;
         if (rank < left) last = right;
     }
-    return wishes[rank].need;
+    return requests[rank].priority;
 }
 
 /* The shown node of a chunk, whose ancestors must all be split. */
@@ -67,8 +67,7 @@ static int32_t find_node(const GullyLod *lod, GullyChunk chunk) {
 
 static bool is_supported(const GullyLod *lod, const Node *node) {
     for (int s = 0; s < SUPPORTS; s++)
-        if (node->supports[s] != NO_NODE && lod->nodes[node->supports[s]].openness < 1)
-            return false;
+        if (node->supports[s] != NO_NODE && lod->nodes[node->supports[s]].morphed < 1) return false;
     return true;
 }
 
@@ -104,19 +103,19 @@ static void split(GullyLod *lod, int32_t index) {
 static bool open_node(GullyLod *lod, int32_t index, float step) {
     Node *node = &lod->nodes[index];
     if (node->family == NO_FAMILY || !lod->families[node->family].ready) {
-        lod->wishes[lod->wish_count++] = (Wish){node->need, index};
+        lod->requests[lod->request_count++] = (Request){node->priority, index};
         return false;
     }
-    if (node->openness == 1 || !(node->split || is_supported(lod, node))) return false;
+    if (node->morphed == 1 || !(node->split || is_supported(lod, node))) return false;
     if (!node->split) split(lod, index);
-    node->openness = gully_clampf(node->openness + step, 0, 1);
+    node->morphed = gully_clampf(node->morphed + step, 0, 1);
     return true;
 }
 
 static bool close_node(GullyLod *lod, Node *node, float step) {
     if (!node->split || node->dependants > 0) return false;
-    node->openness = gully_clampf(node->openness - step, 0, 1);
-    if (node->openness == 0) set_split(lod, node, false);
+    node->morphed = gully_clampf(node->morphed - step, 0, 1);
+    if (node->morphed == 0) set_split(lod, node, false);
     return true;
 }
 
@@ -124,15 +123,15 @@ static bool close_node(GullyLod *lod, Node *node, float step) {
 static bool adjust_tree(GullyLod *lod, float threshold, float step) {
     const float hysteresis = (float)lod->settings.hysteresis;
     bool changed = false;
-    lod->wish_count = 0;
+    lod->request_count = 0;
     for (int32_t k = lod->shown_count - 1; k >= 0; k--) {
         const int32_t index = lod->shown[k];
         Node *node = &lod->nodes[index];
-        const bool wanted = node->need > threshold && !node->barren;
+        const bool wanted = node->priority > threshold && !node->cannot_split;
         const bool in_use = wanted || node->split;
         if (wanted) {
-            const float overdue = node->need / (threshold * hysteresis);
-            changed |= open_node(lod, index, step * gully_clampf(overdue, 1, MOST_HASTE));
+            const float overdue = node->priority / (threshold * hysteresis);
+            changed |= open_node(lod, index, step * gully_clampf(overdue, 1, MAX_MORPH_SPEEDUP));
         } else {
             changed |= close_node(lod, node, step);
         }
@@ -145,7 +144,7 @@ static bool adjust_tree(GullyLod *lod, float threshold, float step) {
 static void set_morph(const GullyLod *lod, const Node *node, int32_t quadrant, float morph[9]) {
     float open[SUPPORTS];
     for (int s = 0; s < SUPPORTS; s++)
-        open[s] = node->supports[s] == NO_NODE ? 1 : lod->nodes[node->supports[s]].openness;
+        open[s] = node->supports[s] == NO_NODE ? 1 : lod->nodes[node->supports[s]].morphed;
     const int32_t outer_column = 2 * (quadrant & 1), outer_row = 2 * (quadrant >> 1);
     for (int32_t k = 0; k < 9; k++) {
         const bool beside = k % 3 == outer_column, above = k / 3 == outer_row;
@@ -192,21 +191,23 @@ static void advance(GullyLod *lod, double seconds) {
     lod->clock++;
     gully_lod_receive(lod);
     assess_tree(lod);
-    spread_need(lod);
-    const float threshold = lod->wish_count > lod->family_count
-                                ? need_of_rank(lod->wishes, lod->wish_count, lod->family_count)
-                                : 1;
+    spread_priority(lod);
+    const float threshold =
+        lod->request_count > lod->family_count
+            ? priority_of_rank(lod->requests, lod->request_count, lod->family_count)
+            : 1;
     const double duration = lod->settings.morph_seconds;
     const float step = seconds >= duration ? 1 : seconds > 0 ? (float)(seconds / duration) : 0;
     const bool changed = adjust_tree(lod, threshold, step);
     gully_lod_request(lod);
     lod->frame.coarsening = (double)threshold;
-    lod->frame.settled = !changed && lod->wish_count == 0 && lod->travelling_count == 0;
+    lod->frame.settled = !changed && lod->request_count == 0 && lod->in_flight_count == 0;
 }
 
 static void begin_frame(GullyLod *lod, const GullyLodView *views, int32_t view_count) {
-    lod->lens_count = gully_clampi(view_count, 0, GULLY_LOD_MAX_VIEWS);
-    for (int32_t k = 0; k < lod->lens_count; k++) lod->lenses[k] = gully_lod_lens(lod, &views[k]);
+    lod->frustum_count = gully_clampi(view_count, 0, GULLY_LOD_MAX_VIEWS);
+    for (int32_t k = 0; k < lod->frustum_count; k++)
+        lod->frusta[k] = gully_lod_frustum(lod, &views[k]);
     lod->frame.error_count = 0;
 }
 

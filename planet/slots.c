@@ -27,7 +27,7 @@ static void release(GullyLod *lod, int32_t index) {
     Family *family = &lod->families[index];
     unlink_family(lod, index);
     lod->nodes[family->parent].family = NO_FAMILY;
-    if (family->parent >= GULLY_FACES) lod->families[family_of(family->parent)].offspring--;
+    if (family->parent >= GULLY_FACES) lod->families[family_of(family->parent)].child_families--;
     family->newer = lod->first_free;
     lod->first_free = index;
     lod->frame.resident -= 4;
@@ -39,9 +39,9 @@ static void occupy(GullyLod *lod, int32_t parent) {
     lod->families[index] = (Family){.parent = parent};
     link_as_newest(lod, index);
     lod->nodes[parent].family = index;
-    if (parent >= GULLY_FACES) lod->families[family_of(parent)].offspring++;
+    if (parent >= GULLY_FACES) lod->families[family_of(parent)].child_families++;
     lod->frame.resident += 4;
-    lod->travelling[lod->travelling_count++] = index;
+    lod->in_flight[lod->in_flight_count++] = index;
     gully_loaders_submit(lod->loaders, index);
 }
 
@@ -51,7 +51,7 @@ static bool evict(GullyLod *lod, int32_t *cursor) {
         const int32_t index = *cursor;
         const Family *family = &lod->families[index];
         *cursor = family->newer;
-        if (!family->ready || family->offspring > 0) continue;
+        if (!family->ready || family->child_families > 0) continue;
         release(lod, index);
         lod->frame.evictions += 4;
         return true;
@@ -59,62 +59,63 @@ static bool evict(GullyLod *lod, int32_t *cursor) {
     return false;
 }
 
-static void give_up(GullyLod *lod, int32_t index) {
+static void record_failure(GullyLod *lod, int32_t index) {
     if (lod->frame.error_count < MAX_FRAME_ERRORS)
         lod->errors[lod->frame.error_count++] = *gully_loaders_error(lod->loaders, index);
     lod->frame.failures++;
-    lod->nodes[lod->families[index].parent].barren = true;
+    lod->nodes[lod->families[index].parent].cannot_split = true;
     release(lod, index);
 }
 
 void gully_lod_receive(GullyLod *lod) {
     int32_t kept = 0;
-    for (int32_t k = 0; k < lod->travelling_count; k++) {
-        const int32_t index = lod->travelling[k];
+    for (int32_t k = 0; k < lod->in_flight_count; k++) {
+        const int32_t index = lod->in_flight[k];
         const GullyJobState state = gully_loaders_state(lod->loaders, index);
         if (state == GULLY_JOB_DONE) {
             lod->families[index].ready = true;
             lod->frame.loads += 4;
         } else if (state == GULLY_JOB_FAILED) {
-            give_up(lod, index);
+            record_failure(lod, index);
         } else {
-            lod->travelling[kept++] = index;
+            lod->in_flight[kept++] = index;
         }
     }
-    lod->travelling_count = kept;
+    lod->in_flight_count = kept;
 }
 
 static void cancel_unwanted(GullyLod *lod) {
     int32_t kept = 0;
-    for (int32_t k = 0; k < lod->travelling_count; k++) {
-        const int32_t index = lod->travelling[k];
+    for (int32_t k = 0; k < lod->in_flight_count; k++) {
+        const int32_t index = lod->in_flight[k];
         if (lod->families[index].used != lod->clock && gully_loaders_cancel(lod->loaders, index))
             release(lod, index);
         else
-            lod->travelling[kept++] = index;
+            lod->in_flight[kept++] = index;
     }
-    lod->travelling_count = kept;
+    lod->in_flight_count = kept;
 }
 
-/* A Shell sort, most needed first: qsort may allocate. */
-static void sort_wishes(Wish *wishes, int32_t count) {
+/* A Shell sort, highest priority first: qsort may allocate. */
+static void sort_requests(Request *requests, int32_t count) {
     static const int32_t gaps[] = {1750, 701, 301, 132, 57, 23, 10, 4, 1};
     for (size_t g = 0; g < GULLY_COUNT(gaps); g++)
         for (int32_t k = gaps[g]; k < count; k++) {
-            const Wish wish = wishes[k];
+            const Request request = requests[k];
             int32_t place = k;
-            for (; place >= gaps[g] && wishes[place - gaps[g]].need < wish.need; place -= gaps[g])
-                wishes[place] = wishes[place - gaps[g]];
-            wishes[place] = wish;
+            for (; place >= gaps[g] && requests[place - gaps[g]].priority < request.priority;
+                 place -= gaps[g])
+                requests[place] = requests[place - gaps[g]];
+            requests[place] = request;
         }
 }
 
 void gully_lod_request(GullyLod *lod) {
     cancel_unwanted(lod);
-    sort_wishes(lod->wishes, lod->wish_count);
+    sort_requests(lod->requests, lod->request_count);
     int32_t queued = 0, cursor = lod->oldest;
-    for (int32_t k = 0; k < lod->wish_count; k++) {
-        const int32_t parent = lod->wishes[k].node;
+    for (int32_t k = 0; k < lod->request_count; k++) {
+        const int32_t parent = lod->requests[k].node;
         if (lod->nodes[parent].family == NO_FAMILY) {
             if (lod->first_free == NO_FAMILY && !evict(lod, &cursor)) continue;
             occupy(lod, parent);
@@ -122,5 +123,5 @@ void gully_lod_request(GullyLod *lod) {
         lod->queue[queued++] = lod->nodes[parent].family;
     }
     gully_loaders_order(lod->loaders, lod->queue, queued);
-    lod->frame.pending = 4 * lod->wish_count;
+    lod->frame.pending = 4 * lod->request_count;
 }

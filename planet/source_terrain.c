@@ -1,5 +1,6 @@
 /* Heights from a sphere in memory. A cube's vertices are the finest chunks' samples, exactly. */
 #include "planet/grid.h"
+#include <assert.h>
 #include <gully/resample.h>
 #include <string.h>
 
@@ -62,6 +63,7 @@ static bool fill_voids(TerrainSource *self, GullyError *error) {
 
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error) {
+    assert(terrain && values);
     const GullySurface *surface = terrain->surface;
     if (surface->radius == 0) {
         gully_set_error(error, GULLY_INVALID,

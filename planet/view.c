@@ -30,24 +30,25 @@ Sector gully_lod_sector(const GullyLod *lod, const GullyChunkData *data,
     return sector;
 }
 
-Lens gully_lod_lens(const GullyLod *lod, const GullyLodView *view) {
-    Lens lens = {.position = view->position, .focal_length = view->focal_length};
-    horizon_angle(lod, gully_length(view->position), &lens.horizon_cosine, &lens.horizon_sine);
-    if (gully_dot(view->forward, view->forward) == 0) return lens;
+Frustum gully_lod_frustum(const GullyLod *lod, const GullyLodView *view) {
+    Frustum frustum = {.position = view->position, .focal_length = view->focal_length};
+    horizon_angle(lod, gully_length(view->position), &frustum.horizon_cosine,
+                  &frustum.horizon_sine);
+    if (gully_dot(view->forward, view->forward) == 0) return frustum;
     const GullyVec3 right = gully_cross(view->forward, view->up);
     for (int k = 0; k < 4; k++) {
         const double reach = (k < 2 ? view->width : view->height) / (2 * view->focal_length);
-        lens.sides[k] = gully_unit(gully_add_scaled(gully_scale(view->forward, reach),
-                                                    k < 2 ? right : view->up, k & 1 ? 1 : -1));
+        frustum.sides[k] = gully_unit(gully_add_scaled(gully_scale(view->forward, reach),
+                                                       k < 2 ? right : view->up, k & 1 ? 1 : -1));
     }
-    return lens;
+    return frustum;
 }
 
-static bool in_frustum(const Lens *lens, const Sector *sector) {
+static bool in_frustum(const Frustum *frustum, const Sector *sector) {
     const GullyVec3 centre =
-        gully_sub(gully_scale(sector->axis, sector->ball_centre), lens->position);
+        gully_sub(gully_scale(sector->axis, sector->ball_centre), frustum->position);
     for (int k = 0; k < 4; k++)
-        if (gully_dot(lens->sides[k], centre) < -sector->ball_radius) return false;
+        if (gully_dot(frustum->sides[k], centre) < -sector->ball_radius) return false;
     return true;
 }
 
@@ -55,32 +56,32 @@ void gully_lod_assess(const GullyLod *lod, Node *node) {
     const Sector *sector = &node->sector;
     double urgency = 0;
     node->views = 0;
-    for (int32_t k = 0; k < lod->lens_count; k++) {
-        const Lens *lens = &lod->lenses[k];
+    for (int32_t k = 0; k < lod->frustum_count; k++) {
+        const Frustum *frustum = &lod->frusta[k];
         /* The eye in the plane through the axis, measured from the cone's nearest line. */
-        const double height = gully_dot(lens->position, sector->axis);
-        const double offset = gully_length(gully_cross(lens->position, sector->axis));
+        const double height = gully_dot(frustum->position, sector->axis);
+        const double offset = gully_length(gully_cross(frustum->position, sector->axis));
         double across = offset * sector->cosine - height * sector->sine;
         double along = height * sector->cosine + offset * sector->sine;
         if (across <= 0) {
             across = 0;
-            if (height > 0) along = gully_length(lens->position);
+            if (height > 0) along = gully_length(frustum->position);
         }
         /* Out of sight when the angle between them is more than their two horizon angles. */
-        const double limit_cosine = lens->horizon_cosine * sector->horizon_cosine -
-                                    lens->horizon_sine * sector->horizon_sine;
-        const double limit_sine = lens->horizon_sine * sector->horizon_cosine +
-                                  lens->horizon_cosine * sector->horizon_sine;
+        const double limit_cosine = frustum->horizon_cosine * sector->horizon_cosine -
+                                    frustum->horizon_sine * sector->horizon_sine;
+        const double limit_sine = frustum->horizon_sine * sector->horizon_cosine +
+                                  frustum->horizon_cosine * sector->horizon_sine;
         if (across * limit_cosine > along * limit_sine) continue;
 
-        const bool seen = in_frustum(lens, sector);
+        const bool seen = in_frustum(frustum, sector);
         node->views |= (uint32_t)seen << k;
         const double above = along - gully_clamp(along, sector->inner, sector->outer);
-        const double flaw = (double)node->flaw;
-        const double distance = sqrt(above * above + across * across + flaw * flaw);
-        const double pixels = flaw * lens->focal_length / distance;
+        const double split_error = (double)node->split_error;
+        const double distance = sqrt(above * above + across * across + split_error * split_error);
+        const double pixels = split_error * frustum->focal_length / distance;
         const double weighted = seen ? pixels : pixels * lod->settings.hidden_detail;
         if (weighted > urgency) urgency = weighted;
     }
-    node->need = node->barren ? 0 : (float)urgency;
+    node->priority = node->cannot_split ? 0 : (float)urgency;
 }

@@ -2,6 +2,7 @@
  * nearly as close as the closest, so weights change smoothly, and a gap in the table has some. */
 #include "world/build.h"
 #include "world/climate.h"
+#include <assert.h>
 
 /* Each is one unit of distance from a box. Rain counts by its square root. */
 static const float DEGREES = 1.6F, ROOT_RAIN = 2, METRES = 220;
@@ -107,6 +108,7 @@ bool gully_pass_biomes(GullyBuild *build, GullyError *error) {
 }
 
 void gully_world_biome_colour(const GullyWorld *world, uint32_t vertex, float colour[3]) {
+    assert(vertex < world->terrain->surface->vertex_count);
     colour[0] = colour[1] = colour[2] = 0;
     for (int32_t b = 0; b < world->tables.biome_count; b++)
         for (int32_t c = 0; world->biomes[b][vertex] != 0 && c < 3; c++)

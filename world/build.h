@@ -18,6 +18,7 @@ typedef struct GullyBuild {
     GullyTableLinks links;
     const GullyRun *run;
     int32_t threads;
+    size_t route_capacity, station_capacity;
 
     /* From gully_build_survey. */
     GullySea sea;
@@ -55,11 +56,6 @@ typedef enum GullyRandomStream {
 static inline uint64_t gully_world_seed(const GullyWorld *world, GullyRandomStream stream) {
     return gully_random(world->settings.seed, stream);
 }
-
-/* Room for `more` items after `count`, in an array that only this function has allocated.
- * On failure the array is as it was. */
-bool gully_world_grow(void *array_pointer, size_t size, size_t count, size_t more,
-                      GullyError *error);
 
 /* Measures the sea and the relief again, after they have changed. */
 void gully_build_survey(GullyBuild *build);

@@ -5,6 +5,7 @@
  * the tropical and storm belts, on windward slopes, and where summer monsoons blow polewards. */
 #include "world/climate.h"
 #include "world/build.h"
+#include <assert.h>
 #include <gully/lanes.h>
 #include <gully/resample.h>
 
@@ -34,10 +35,10 @@ float gully_world_latitude(const GullySurface *surface, const GullyClimateSettin
 enum { MOST_CELLS = 100000, MOST_FLAT_CELLS = 25000, FEWEST_CELLS = 1600, SOURCES = 3 };
 
 /* Distances are km on Earth, for which any planet stands. */
-static const float FILLING = 450;    /* over the sea, air nears saturation within this */
-static const float RAINING = 11000;  /* and over land it rains out, less what plants return */
-static const float SINKING = 3500;   /* or mixes with dry air from above */
-static const float GATHERING = 400;  /* near the equator, land fills it as well */
+static const float SATURATION_LENGTH = 450; /* over the sea, air nears saturation within this */
+static const float RAINOUT_LENGTH = 11000; /* and over land it rains out, less what plants return */
+static const float SUBSIDENCE_LENGTH = 3500; /* or mixes with dry air from above */
+static const float CONVERGENCE_LENGTH = 400; /* near the equator, land fills it as well */
 static const float FLAT_MAP = 250;   /* a smaller map is stretched to this, to have weather */
 static const float DOUBLING = 13;    /* °C that double what air can hold (Clausius-Clapeyron) */
 static const float FULL_RAIN = 2400; /* mm a year from saturated tropical air, rising at 1 */
@@ -65,11 +66,11 @@ typedef struct Cell {
 } Cell;
 
 /* A cell in one season: its moisture becomes gain + keep * (the mean at its sources). */
-typedef struct Current {
+typedef struct Advection {
     uint32_t from[3 * SOURCES];
     float share[3 * SOURCES];
     float gain, keep, capacity, rising;
-} Current;
+} Advection;
 
 typedef struct Air {
     const GullyClimateSettings *settings;
@@ -78,7 +79,7 @@ typedef struct Air {
     GullySurface *surface;
     float *height, *land, *temperature, *rain, *moisture, *next;
     Cell *cells;
-    Current *currents;
+    Advection *advections;
     float oceans; /* 1 if there are seas enough to feed the rain, down to 0 for none */
     float km;     /* for each metre of the surface */
     float step;   /* metres that the air moves at a time */
@@ -139,8 +140,8 @@ static void describe_cells(Air *air) {
         cell->rise[0] = (float)gully_dot(uphill, compass.east);
         cell->rise[1] = (float)gully_dot(uphill, compass.north);
         air->temperature[c] = sea_level_temperature(settings, cell);
-        const float chill = (float)(settings->lapse * settings->shadow) * air->height[c] / 1000;
-        cell->capacity = vf_exp2((air->temperature[c] - chill - TROPICAL) / DOUBLING);
+        const float cooling = (float)(settings->lapse * settings->shadow) * air->height[c] / 1000;
+        cell->capacity = vf_exp2((air->temperature[c] - cooling - TROPICAL) / DOUBLING);
     }
 
     /* Slopes count against the map's own, but those of low hills count for little. */
@@ -154,8 +155,10 @@ static void describe_cells(Air *air) {
     air->oceans = surface->radius > 0 ? gully_ease(0, 0.35F, seas) : 1;
     const double gentlest = 0.004 * 1000 * (double)air->km;
     const float unit = (float)(settings->shadow / (2 * sqrt(squares / land) + gentlest));
-    for (uint32_t c = 0; c < surface->vertex_count; c++)
-        air->cells[c].rise[0] *= unit, air->cells[c].rise[1] *= unit;
+    for (uint32_t c = 0; c < surface->vertex_count; c++) {
+        air->cells[c].rise[0] *= unit;
+        air->cells[c].rise[1] *= unit;
+    }
 }
 
 /* The belts follow the sun, and further over land. `season` is 1 in the northern summer and -1 in
@@ -166,8 +169,8 @@ static float belt_latitude(const GullyClimateSettings *settings, const Cell *cel
 }
 
 /* Returns how fast the air rises. */
-static float blow(const GullyClimateSettings *settings, const Cell *cell, float season,
-                  float wind[2]) {
+static float find_wind(const GullyClimateSettings *settings, const Cell *cell, float season,
+                       float wind[2]) {
     const float sun = season * (float)settings->tilt;
     const float latitude = belt_latitude(settings, cell, season);
     const Belt belt = belt_at(latitude);
@@ -191,7 +194,8 @@ static float blow(const GullyClimateSettings *settings, const Cell *cell, float 
                : belt.rising / (1 - lifting);
 }
 
-static void find_sources(const Air *air, const Cell *cell, const float wind[2], Current *current) {
+static void find_sources(const Air *air, const Cell *cell, const float wind[2],
+                         Advection *advection) {
     /* Weather comes from all sides, and from upwind the most. */
     static const double eddies[SOURCES][2] = {{1, 0}, {-0.5, 0.866}, {-0.5, -0.866}};
     const GullySurface *surface = air->surface;
@@ -204,38 +208,40 @@ static void find_sources(const Air *air, const Cell *cell, const float wind[2], 
             surface, gully_add_scaled(gully_add_scaled(cell->point, compass.east, east),
                                       compass.north, north));
         for (int32_t k = 0; k < 3; k++) {
-            current->from[3 * s + k] = weights.vertex[k];
-            current->share[3 * s + k] = (float)(weights.weight[k] / SOURCES);
+            advection->from[3 * s + k] = weights.vertex[k];
+            advection->share[3 * s + k] = (float)(weights.weight[k] / SOURCES);
         }
     }
 }
 
-static void set_current(const Air *air, uint32_t c, float season) {
+static void set_advection(const Air *air, uint32_t c, float season) {
     const Cell *cell = &air->cells[c];
-    Current *current = &air->currents[c];
+    Advection *advection = &air->advections[c];
     float wind[2];
-    const float rising = blow(air->settings, cell, season, wind);
+    const float rising = find_wind(air->settings, cell, season, wind);
     const float speed = sqrtf(wind[0] * wind[0] + wind[1] * wind[1]) + 0.3F;
-    wind[0] /= speed, wind[1] /= speed;
-    find_sources(air, cell, wind, current);
+    wind[0] /= speed;
+    wind[1] /= speed;
+    find_sources(air, cell, wind, advection);
 
     const float climb = wind[0] * cell->rise[0] + wind[1] * cell->rise[1];
-    current->rising = climb > 0 ? rising + (rising + 0.25F) * 2 * climb / (1 + climb)
-                                : rising / (1 - 1.5F * climb);
+    advection->rising = climb > 0 ? rising + (rising + 0.25F) * 2 * climb / (1 + climb)
+                                  : rising / (1 - 1.5F * climb);
 
     /* Land gives up a little moisture, and a flat map takes in more from beyond its edges. */
     const float distance = air->step * air->km, land = air->land[c];
     const bool flat = air->surface->radius <= 0;
-    const float from_sea = (1 - land) * distance / FILLING;
-    const float from_land = land * distance / (flat ? 2 * FLAT_MAP : 7 * FILLING);
+    const float from_sea = (1 - land) * distance / SATURATION_LENGTH;
+    const float from_land = land * distance / (flat ? 2 * FLAT_MAP : 7 * SATURATION_LENGTH);
     /* Where the trade winds meet they heap moisture up, and forests hand the rain back. */
-    const float gathered = air->oceans * land * distance / GATHERING *
+    const float gathered = air->oceans * land * distance / CONVERGENCE_LENGTH *
                            gully_ease(16, 3, fabsf(belt_latitude(air->settings, cell, season)));
-    const float lost = land * distance * (rising / RAINING + gully_ease(0.6F, 0, rising) / SINKING);
-    current->capacity = cell->capacity;
-    current->keep = 1 / (1 + from_sea + gathered + from_land + lost);
-    current->gain = current->keep * cell->capacity *
-                    (from_sea + gathered + from_land * (flat ? 0.9F : 0.2F + 0.4F * air->oceans));
+    const float lost = land * distance *
+                       (rising / RAINOUT_LENGTH + gully_ease(0.6F, 0, rising) / SUBSIDENCE_LENGTH);
+    advection->capacity = cell->capacity;
+    advection->keep = 1 / (1 + from_sea + gathered + from_land + lost);
+    advection->gain = advection->keep * cell->capacity *
+                      (from_sea + gathered + from_land * (flat ? 0.9F : 0.2F + 0.4F * air->oceans));
 }
 
 static void rain_for_season(Air *air, float season, float share_of_year) {
@@ -248,26 +254,27 @@ static void rain_for_season(Air *air, float season, float share_of_year) {
         float *moisture = air->moisture, *next = air->next;
 #pragma omp for
         for (uint32_t c = 0; c < count; c++) {
-            set_current(air, c, season);
+            set_advection(air, c, season);
             moisture[c] = 0.9F * air->cells[c].capacity;
         }
         for (int32_t step = 0; step < steps; step++) {
 #pragma omp for
             for (uint32_t c = 0; c < count; c++) {
-                const Current *current = &air->currents[c];
+                const Advection *advection = &air->advections[c];
                 float arriving = 0;
                 for (int32_t k = 0; k < 3 * SOURCES; k++)
-                    arriving += current->share[k] * moisture[current->from[k]];
-                next[c] =
-                    gully_smaller(current->gain + current->keep * arriving, current->capacity);
+                    arriving += advection->share[k] * moisture[advection->from[k]];
+                next[c] = gully_smaller(advection->gain + advection->keep * arriving,
+                                        advection->capacity);
             }
             float *const last = moisture;
-            moisture = next, next = last;
+            moisture = next;
+            next = last;
         }
 #pragma omp for
         for (uint32_t c = 0; c < count; c++) {
             const float humidity = moisture[c] / air->cells[c].capacity;
-            air->rain[c] += share_of_year * air->currents[c].rising * moisture[c] * humidity;
+            air->rain[c] += share_of_year * air->advections[c].rising * moisture[c] * humidity;
         }
     }
 }
@@ -284,11 +291,13 @@ static bool open_air(Air *air, const GullySurface *fine, GullyError *error) {
                    : (float)(GULLY_EARTH_METRES / 1000 / fine->radius);
     air->step = (float)(air->surface->spacing * (flat ? 2.5 : 2));
     air->cells = gully_allocate(count, sizeof *air->cells, error);
-    air->currents = gully_allocate(count, sizeof *air->currents, error);
+    air->advections = gully_allocate(count, sizeof *air->advections, error);
     air->height = gully_allocate(6 * count, sizeof *air->height, error);
-    if (!air->cells || !air->currents || !air->height) return false;
-    air->land = air->height + count, air->temperature = air->land + count;
-    air->rain = air->temperature + count, air->moisture = air->rain + count;
+    if (!air->cells || !air->advections || !air->height) return false;
+    air->land = air->height + count;
+    air->temperature = air->land + count;
+    air->rain = air->temperature + count;
+    air->moisture = air->rain + count;
     air->next = air->moisture + count;
     return true;
 }
@@ -296,11 +305,11 @@ static bool open_air(Air *air, const GullySurface *fine, GullyError *error) {
 static void close_air(Air *air) {
     gully_surface_destroy(air->surface);
     gully_free(air->cells);
-    gully_free(air->currents);
+    gully_free(air->advections);
     gully_free(air->height);
 }
 
-/* The terrain, as the air meets it. */
+/* The terrain, with heights scaled to metres of Earth's air. */
 typedef struct Ground {
     const GullySurface *surface;
     GullySea sea;
@@ -313,7 +322,7 @@ static float air_height(const Ground *ground, uint32_t v) {
     return (ground->sea.heights[v] - ground->datum) * ground->scale;
 }
 
-static bool coarsen(Air *air, const Ground *ground, GullyError *error) {
+static bool restrict_ground(Air *air, const Ground *ground, GullyError *error) {
     /* The output layers serve as scratch. */
     float *height = ground->temperature, *land = ground->rain;
 #pragma omp parallel for num_threads(air->threads)
@@ -330,7 +339,7 @@ static bool coarsen(Air *air, const Ground *ground, GullyError *error) {
 }
 
 /* Heights that the coarse surface misses cool the ground, and wet it. */
-static bool refine(Air *air, const Ground *ground, GullyError *error) {
+static bool prolong_climate(Air *air, const Ground *ground, GullyError *error) {
     const float hill = gully_smaller((float)air->settings->shadow, 2) / HILL_DOUBLING;
     if (!gully_smooth(air->surface, air->rain, air->surface->radius > 0 ? 1 : 4, error))
         return false;
@@ -342,7 +351,7 @@ static bool refine(Air *air, const Ground *ground, GullyError *error) {
                         air->run, error))
         return false;
     const float lapse = (float)air->settings->lapse / 1000;
-    /* The storms that a flat map is too small to brew arrive from beyond it. */
+    /* A flat map is too small to form storms, so they are added as a factor. */
     const float storms = air->surface->radius > 0 ? 1 : 1.4F;
     const float full_rain = FULL_RAIN * storms * (float)air->settings->humidity;
 #pragma omp parallel for num_threads(air->threads)
@@ -357,6 +366,7 @@ static bool refine(Air *air, const Ground *ground, GullyError *error) {
 
 bool gully_add_climate(GullyTerrain *terrain, const GullyClimateSettings *settings,
                        const GullyRun *run, GullyError *error) {
+    assert(terrain && settings);
     GullyWorldSettings whole = gully_world_defaults();
     whole.climate = *settings;
     if (!gully_world_check(&whole, error) || !gully_world_check_surface(terrain->surface, error))
@@ -369,13 +379,13 @@ bool gully_add_climate(GullyTerrain *terrain, const GullyClimateSettings *settin
                            gully_terrain_add_layer(terrain, GULLY_LAYER_RAIN, error)};
     Air air = {.settings = settings, .run = run, .threads = gully_run_threads(run)};
     bool ok = ground.temperature && ground.rain && open_air(&air, terrain->surface, error) &&
-              coarsen(&air, &ground, error) && measure_continents(&air, error);
+              restrict_ground(&air, &ground, error) && measure_continents(&air, error);
     if (ok) {
         describe_cells(&air);
         rain_for_season(&air, -1, 0.3F);
         rain_for_season(&air, 0, 0.4F);
         rain_for_season(&air, 1, 0.3F);
-        ok = refine(&air, &ground, error);
+        ok = prolong_climate(&air, &ground, error);
     }
     close_air(&air);
     return ok;

@@ -1,5 +1,6 @@
 /* Histogram matching by area: a vertex keeps its rank, and takes the exemplar's height at it. */
 #include "world/build.h"
+#include <assert.h>
 
 enum { BINS = 1 << 16 };
 
@@ -17,7 +18,10 @@ static double bin_place(const Distribution *heights, float height) {
 static void measure(const GullyTerrain *terrain, Distribution parts[2]) {
     const GullySea sea = gully_terrain_sea(terrain);
     const uint32_t count = terrain->surface->vertex_count;
-    for (int32_t k = 0; k < 2; k++) parts[k].low = INFINITY, parts[k].high = -INFINITY;
+    for (int32_t k = 0; k < 2; k++) {
+        parts[k].low = INFINITY;
+        parts[k].high = -INFINITY;
+    }
     for (uint32_t v = 0; v < count; v++) {
         Distribution *part = &parts[gully_is_sea(&sea, v)];
         const double height = (double)sea.heights[v];
@@ -71,6 +75,7 @@ static void match(GullyTerrain *terrain, const Distribution ours[2], const Distr
 
 bool gully_match_heights(GullyTerrain *terrain, const GullyTerrain *exemplar, double strength,
                          const GullyRun *run, GullyError *error) {
+    assert(terrain && exemplar);
     if (!(strength >= 0 && strength <= 1))
         return GULLY_FAIL(error, GULLY_INVALID, "an exemplar's strength runs from 0 to 1");
     Distribution *ours = gully_allocate(4, sizeof *ours, error);

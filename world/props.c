@@ -38,8 +38,7 @@ static bool place(Placing *placing, GullyVec3 point, float rotation, uint64_t se
     if (!gully_scatter_stand(scatter, &weights, &prop) || is_blocked(placing, prop.point))
         return true;
     GullyInstances *instances = placing->instances;
-    if (!gully_world_grow(&instances->items, sizeof prop, instances->count, 1, placing->error))
-        return false;
+    if (!gully_instances_reserve(instances, 1, placing->error)) return false;
     instances->items[instances->count++] = prop;
     return true;
 }
@@ -127,6 +126,6 @@ bool gully_scatter_props(const GullyScatter *scatter, GullyChunk chunk, GullyIns
                  ? (strip->length > 0 ? follow_line(&placing) : fill_disc(&placing))
                  : GULLY_FAIL(error, GULLY_INVALID, "a chunk this wide holds too many props");
     }
-    gully_free(placing.near.items);
+    free(placing.near.items);
     return ok;
 }

@@ -14,11 +14,11 @@ enum {
 static const double NARROWEST = 400; /* metres, at life size */
 
 /* Sums over a region's land. */
-typedef struct Census {
+typedef struct RegionTotals {
     double samples, height, slope, temperature, rain;
     bool sea;
     uint32_t votes[GULLY_MAX_LANDS]; /* from a painted map */
-} Census;
+} RegionTotals;
 
 static int32_t region_count(const GullyBuild *build) {
     const int32_t asked = build->settings->regions.count;
@@ -45,52 +45,53 @@ static void assign_vertices(GullyBuild *build) {
     }
 }
 
-static void take_census(GullyBuild *build, Census *censuses) {
+static void total_regions(GullyBuild *build, RegionTotals *censuses) {
     const GullySurface *surface = build->surface;
     const uint32_t most_samples = 100000, stride = (surface->vertex_count / most_samples) | 1;
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         if (isnan(build->region[v])) continue;
         const int32_t region = (int32_t)build->region[v];
-        Census *census = &censuses[region];
+        RegionTotals *totals = &censuses[region];
         if (gully_is_sea(&build->sea, v)) {
-            census->sea = true;
+            totals->sea = true;
             continue;
         }
         build->world->regions[region].land_area += gully_surface_area(surface, v);
         const float painted = build->maps.land ? build->maps.land[v] : NAN;
         if (painted >= 0 && painted < (float)build->tables->land_count)
-            census->votes[(int32_t)painted]++;
-        if (census->samples > 0 && v % stride != 0) continue;
-        census->samples++;
-        census->height += (double)((build->sea.heights[v] - build->shore) / build->relief);
-        census->slope += gully_length(gully_surface_gradient(surface, build->sea.heights, v));
-        census->temperature += (double)build->temperature[v];
-        census->rain += (double)build->rain[v];
+            totals->votes[(int32_t)painted]++;
+        if (totals->samples > 0 && v % stride != 0) continue;
+        totals->samples++;
+        totals->height += (double)((build->sea.heights[v] - build->shore) / build->relief);
+        totals->slope += gully_length(gully_surface_gradient(surface, build->sea.heights, v));
+        totals->temperature += (double)build->temperature[v];
+        totals->rain += (double)build->rain[v];
     }
 }
 
-static double suitability(const GullyLandKind *land, const Census *census, double mean_slope) {
-    if (land->coast && !census->sea) return 0;
-    const double n = census->samples;
-    return (double)(gully_fit(land->temperature, 3, (float)(census->temperature / n)) *
-                    gully_fit(land->rain, 100, (float)(census->rain / n)) *
-                    gully_fit(land->height, 0.08F, (float)(census->height / n)) *
-                    gully_fit(land->slope, 0.3F, (float)(census->slope / n / mean_slope)));
+static double suitability(const GullyLandKind *land, const RegionTotals *totals,
+                          double mean_slope) {
+    if (land->coast && !totals->sea) return 0;
+    const double n = totals->samples;
+    return (double)(gully_fit(land->temperature, 3, (float)(totals->temperature / n)) *
+                    gully_fit(land->rain, 100, (float)(totals->rain / n)) *
+                    gully_fit(land->height, 0.08F, (float)(totals->height / n)) *
+                    gully_fit(land->slope, 0.3F, (float)(totals->slope / n / mean_slope)));
 }
 
 /* By painted votes, or else by lot among those of the theme's lands that suit it. */
-static int32_t choose_land(const GullyBuild *build, const Census *census, double mean_slope,
+static int32_t choose_land(const GullyBuild *build, const RegionTotals *totals, double mean_slope,
                            double lot) {
     const int32_t count = build->tables->land_count;
     int32_t chosen = 0;
     for (int32_t k = 1; k < count; k++)
-        if (census->votes[k] > census->votes[chosen]) chosen = k;
-    if (census->votes[chosen] > 0) return chosen;
+        if (totals->votes[k] > totals->votes[chosen]) chosen = k;
+    if (totals->votes[chosen] > 0) return chosen;
 
     const double last_resort = 1e-9;
     double tickets[GULLY_MAX_LANDS] = {0}, total = 0;
     for (int32_t k = 0; k < count; k++) {
-        const double suits = suitability(&build->tables->lands[k], census, mean_slope);
+        const double suits = suitability(&build->tables->lands[k], totals, mean_slope);
         tickets[k] = total += (double)build->links.lands[k] * (suits + last_resort);
     }
     for (chosen = 0; chosen + 1 < count && tickets[chosen] <= lot * total;) chosen++;
@@ -99,12 +100,14 @@ static int32_t choose_land(const GullyBuild *build, const Census *census, double
 
 static bool label_regions(GullyBuild *build, GullyError *error) {
     GullyWorld *world = build->world;
-    Census *censuses = gully_allocate(world->region_count, sizeof *censuses, error);
+    RegionTotals *censuses = gully_allocate(world->region_count, sizeof *censuses, error);
     if (!censuses) return false;
-    take_census(build, censuses);
+    total_regions(build, censuses);
     double slope = 1e-12, samples = 1e-9;
-    for (uint32_t r = 0; r < world->region_count; r++)
-        slope += censuses[r].slope, samples += censuses[r].samples;
+    for (uint32_t r = 0; r < world->region_count; r++) {
+        slope += censuses[r].slope;
+        samples += censuses[r].samples;
+    }
     const uint64_t seed = gully_world_seed(world, GULLY_STREAM_LANDS);
     for (uint32_t r = 0; r < world->region_count; r++)
         if (censuses[r].samples > 0)

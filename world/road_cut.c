@@ -2,15 +2,15 @@
 #include "world/flood.h"
 #include "world/roads.h"
 
-/* What the nearest stretch so far asks of a vertex. */
-typedef struct Wish {
+/* The height that a vertex should have, for the nearest stretch of route so far. */
+typedef struct Target {
     float closeness; /* 0 if none has come near */
     float height;
-} Wish;
+} Target;
 
 typedef struct Cut {
     GullyBuild *build;
-    Wish *wishes;
+    Target *targets;
     float *cover;
     float cell, half_width, depth, bank;
     /* A cell much wider than the road cannot be made level. It only moves as the road does. */
@@ -20,7 +20,7 @@ typedef struct Cut {
     float ground[2]; /* under the stretch's ends */
 } Cut;
 
-static bool wish_for(void *user, uint32_t v) {
+static bool grade_vertex(void *user, uint32_t v) {
     const Cut *cut = user;
     const GullySurface *surface = cut->build->surface;
     const GullyVec3 offset =
@@ -38,8 +38,9 @@ static bool wish_for(void *user, uint32_t v) {
     const float crossfall = old - gully_mix(cut->ground[0], cut->ground[1], (float)t);
     const float goal = level + cut->coarseness * crossfall - (1 - cut->coarseness) * sunk;
     const float leeway = cut->bank * gully_larger(distance - bed, 0);
-    const Wish wish = {1 / (distance + cut->cell), gully_clampf(old, goal - leeway, goal + leeway)};
-    if (wish.closeness > cut->wishes[v].closeness) cut->wishes[v] = wish;
+    const Target target = {1 / (distance + cut->cell),
+                           gully_clampf(old, goal - leeway, goal + leeway)};
+    if (target.closeness > cut->targets[v].closeness) cut->targets[v] = target;
 
     /* It shows a cell wide, until the cells are so wide that this would mislead. */
     const float edge = gully_larger(cut->half_width, 0.5F * cut->cell);
@@ -49,10 +50,11 @@ static bool wish_for(void *user, uint32_t v) {
         gully_build_freedom(cut->build, v) > 0)
         cut->cover[v] = shown;
     const float farthest = 40 * cut->half_width + 3 * cut->cell;
-    return distance < bed + cut->cell || (wish.height != old && !isnan(old) && distance < farthest);
+    return distance < bed + cut->cell ||
+           (target.height != old && !isnan(old) && distance < farthest);
 }
 
-static void wish_along(Cut *cut, const GullyRoute *route, GullyFlood *flood) {
+static void grade_route(Cut *cut, const GullyRoute *route, GullyFlood *flood) {
     const GullyBuild *build = cut->build;
     cut->half_width = (float)route->width / 2;
     cut->coarseness = gully_route_coarseness(build->surface, route->width);
@@ -63,8 +65,8 @@ static void wish_along(Cut *cut, const GullyRoute *route, GullyFlood *flood) {
             cut->ground[end] = gully_larger(
                 gully_surface_sample(build->surface, build->sea.heights, cut->from[end].point),
                 build->shore);
-        gully_flood_from(flood, gully_surface_nearest(build->surface, cut->from->point), wish_for,
-                         cut);
+        gully_flood_from(flood, gully_surface_nearest(build->surface, cut->from->point),
+                         grade_vertex, cut);
     }
 }
 
@@ -74,21 +76,21 @@ bool gully_routes_cut(GullyBuild *build, GullyWay way, const GullyRouteSettings 
     const uint32_t count = build->surface->vertex_count;
     GullyFlood flood;
     Cut cut = {.build = build,
-               .wishes = gully_allocate(count, sizeof *cut.wishes, error),
+               .targets = gully_allocate(count, sizeof *cut.targets, error),
                .cover = cover,
                .cell = (float)build->surface->spacing,
                .depth = (float)(settings->depth * world->scale),
                .bank = (float)settings->bank};
-    const bool ok = gully_flood_open(&flood, build->surface, error) && cut.wishes;
+    const bool ok = gully_flood_open(&flood, build->surface, error) && cut.targets;
     for (uint32_t r = 0; ok && r < world->route_count; r++)
-        if (world->routes[r].way == way) wish_along(&cut, &world->routes[r], &flood);
+        if (world->routes[r].way == way) grade_route(&cut, &world->routes[r], &flood);
     for (uint32_t v = 0; ok && v < count; v++)
-        if (cut.wishes[v].closeness > 0 && gully_build_is_land(build, v))
-            gully_build_reshape(build, v, cut.wishes[v].height);
+        if (cut.targets[v].closeness > 0 && gully_build_is_land(build, v))
+            gully_build_reshape(build, v, cut.targets[v].height);
 #pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
     for (uint32_t v = 0; v < (ok ? count : 0); v++)
-        if (cut.wishes[v].closeness > 0) gully_build_measure_slope(build, v);
+        if (cut.targets[v].closeness > 0) gully_build_measure_slope(build, v);
     gully_flood_close(&flood);
-    gully_free(cut.wishes);
+    gully_free(cut.targets);
     return ok;
 }

@@ -7,13 +7,13 @@ enum { SMOOTHING_PASSES = 6 };
  * mountain stays steep, rather than becoming a gorge. */
 static const float DEEPEST = 2;
 
-typedef struct Works {
+typedef struct Earthworks {
     GullyBuild *build;
     uint32_t *roads, road_count;
     uint32_t *queue; /* a ring, with room for every vertex */
     bool *queued;
     float grade, bank, deepest;
-} Works;
+} Earthworks;
 
 static bool is_road(const GullyBuild *build, uint32_t v) {
     return build->road[v] > 0.5F && gully_build_is_land(build, v);
@@ -21,7 +21,7 @@ static bool is_road(const GullyBuild *build, uint32_t v) {
 
 /* Moves ground down (`sign` 1) or up (-1) until it is no steeper than is allowed, starting from the
  * roads: either along them, or on their banks. The first cell of a bank is a verge. */
-static void limit_slopes(const Works *works, float *levels, float sign, bool banks) {
+static void limit_slopes(const Earthworks *works, float *levels, float sign, bool banks) {
     const GullyBuild *build = works->build;
     const GullySurface *surface = build->surface;
     const size_t room = surface->vertex_count;
@@ -50,14 +50,17 @@ static void limit_slopes(const Works *works, float *levels, float sign, bool ban
     }
 }
 
-static void smooth_roads(const Works *works, float *levels, float *spare) {
+static void smooth_roads(const Earthworks *works, float *levels, float *spare) {
     const GullyBuild *build = works->build;
     for (uint32_t k = 0; k < works->road_count; k++) {
         uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
         const int32_t count = gully_surface_neighbours(build->surface, works->roads[k], neighbours);
         float sum = levels[works->roads[k]], weight = 1;
         for (int32_t n = 0; n < count; n++)
-            if (is_road(build, neighbours[n])) sum += levels[neighbours[n]], weight++;
+            if (is_road(build, neighbours[n])) {
+                sum += levels[neighbours[n]];
+                weight++;
+            }
         const float ground = build->sea.heights[works->roads[k]];
         spare[k] = gully_clampf(sum / weight, ground - works->deepest, ground + works->deepest);
     }
@@ -65,7 +68,7 @@ static void smooth_roads(const Works *works, float *levels, float *spare) {
 }
 
 /* Halfway between cutting alone and filling alone, each of which keeps to the grade. */
-static void level_roads(const Works *works, float *levels, float *spare) {
+static void level_roads(const Earthworks *works, float *levels, float *spare) {
     const size_t bytes = works->build->surface->vertex_count * sizeof *levels;
     memcpy(levels, works->build->sea.heights, bytes);
     for (int32_t pass = 0; pass < SMOOTHING_PASSES; pass++) smooth_roads(works, levels, spare);
@@ -84,12 +87,12 @@ bool gully_painted_roads_cut(GullyBuild *build, GullyError *error) {
     const double width = settings->width * build->world->scale;
     const float share = 1 - gully_route_coarseness(build->surface, width);
     if (share == 0) return true;
-    Works works = {.build = build,
-                   .roads = gully_allocate(2 * (size_t)count, sizeof *works.roads, error),
-                   .queued = gully_allocate(count, sizeof *works.queued, error),
-                   .grade = (float)settings->grade,
-                   .bank = (float)settings->bank,
-                   .deepest = DEEPEST * (float)width};
+    Earthworks works = {.build = build,
+                        .roads = gully_allocate(2 * (size_t)count, sizeof *works.roads, error),
+                        .queued = gully_allocate(count, sizeof *works.queued, error),
+                        .grade = (float)settings->grade,
+                        .bank = (float)settings->bank,
+                        .deepest = DEEPEST * (float)width};
     float *levels = gully_allocate(2 * (size_t)count, sizeof *levels, error);
     const bool ok = works.roads && works.queued && levels;
     if (ok) {

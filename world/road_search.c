@@ -25,7 +25,7 @@ static void put(Frontier *frontier, uint32_t place, Entry entry) {
     frontier->places[entry.vertex] = place;
 }
 
-static void offer(Frontier *frontier, Entry entry) {
+static void push_or_lower(Frontier *frontier, Entry entry) {
     uint32_t place = frontier->places[entry.vertex];
     if (!place) place = ++frontier->count;
     for (; place > 1 && frontier->entries[place / 2].cost > entry.cost; place /= 2)
@@ -33,7 +33,7 @@ static void offer(Frontier *frontier, Entry entry) {
     put(frontier, place, entry);
 }
 
-static uint32_t take_cheapest(Frontier *frontier) {
+static uint32_t pop_cheapest(Frontier *frontier) {
     const Entry *entries = frontier->entries;
     const uint32_t vertex = entries[1].vertex;
     const Entry last = entries[frontier->count--];
@@ -55,7 +55,7 @@ typedef struct Reached {
 
 typedef struct Search {
     GullyNetwork *network;
-    const GullyCountry *country;
+    const GullyCostMap *map;
     Frontier frontier;
     Reached *reached;
     uint32_t *first_links, *next_links; /* a list for each site, from 1 */
@@ -99,18 +99,19 @@ static int32_t list_moves(const GullySurface *surface, uint32_t from, Move *move
 
 /* In metres of level road. Ground steeper than the grade needs earthworks, which cost dearly. */
 static float move_cost(const Search *search, uint32_t from, const Move *move, float length) {
-    const float *heights = search->country->heights, *tolls = search->country->tolls;
+    const float *heights = search->map->heights, *penalties = search->map->penalties;
     const float middle = (heights[move->past[0]] + heights[move->past[1]]) / 2;
     const float climb = fabsf(middle - heights[from]) + fabsf(heights[move->to] - middle);
     const float steepness = climb / (length * (float)search->network->settings->grade);
     const float excess = gully_larger(steepness - 0.85F, 0);
-    const float passed = move->past[0] == from ? 0 : tolls[move->past[0]] + tolls[move->past[1]];
-    return length * (1 + 30 * excess * excess) + 1.5F * climb / search->hilly + tolls[move->to] +
-           passed;
+    const float passed =
+        move->past[0] == from ? 0 : penalties[move->past[0]] + penalties[move->past[1]];
+    return length * (1 + 30 * excess * excess) + 1.5F * climb / search->hilly +
+           penalties[move->to] + passed;
 }
 
-/* For each metre. Unless the user asks, nobody digs through hills to join two villages. */
-static float dearest(const GullyNetwork *network) {
+/* Links that cost more are left out, unless they lead to a waypoint. */
+static float max_cost_per_metre(const GullyNetwork *network) {
     return network->way == GULLY_WAY_CANAL ? 20 : 150;
 }
 
@@ -136,26 +137,26 @@ static void note_link(Search *search, uint32_t a, uint32_t b, float cost, float 
 }
 
 static void expand(Search *search, uint32_t from) {
-    const GullyCountry *country = search->country;
-    const GullySurface *surface = country->surface;
+    const GullyCostMap *map = search->map;
+    const GullySurface *surface = map->surface;
     uint32_t *parents = search->network->parents;
     const Reached here = search->reached[from];
-    const GullyVec3 point = country->points[from];
-    GullyVec3 heading = gully_world_offset(surface, country->points[parents[from]], point);
+    const GullyVec3 point = map->points[from];
+    GullyVec3 heading = gully_world_offset(surface, map->points[parents[from]], point);
     if (parents[from] != from) heading = gully_unit(heading);
 
     /* A way that is already far too dear will not be built, so it is not followed. */
     const float leeway = 12 * (float)surface->spacing;
     const float budget = search->network->waypoint_count
                              ? INFINITY
-                             : dearest(search->network) * (here.length + leeway);
+                             : max_cost_per_metre(search->network) * (here.length + leeway);
     Move moves[GULLY_MAX_NEIGHBOURS + LONG_MOVES];
     const int32_t count = list_moves(surface, from, moves);
     for (const Move *move = moves; move < moves + count; move++) {
         const uint32_t place = search->frontier.places[move->to];
         const bool settled = place == (uint32_t)SETTLED;
         if (settled && search->reached[move->to].site == here.site) continue;
-        const GullyVec3 offset = gully_world_offset(surface, point, country->points[move->to]);
+        const GullyVec3 offset = gully_world_offset(surface, point, map->points[move->to]);
         const float length = sqrtf((float)gully_dot(offset, offset));
         /* Bends cost a little, or a climb would be all tiny zigzags. */
         const float bend =
@@ -170,13 +171,13 @@ static void expand(Search *search, uint32_t from) {
             search->reached[move->to] =
                 (Reached){here.cost + cost, here.length + length, here.site};
             parents[move->to] = from;
-            offer(&search->frontier, (Entry){here.cost + cost, move->to});
+            push_or_lower(&search->frontier, (Entry){here.cost + cost, move->to});
         }
     }
 }
 
-/* Where only the few cheapest links are wanted: any that is still to be found costs more than the
- * frontier does. Some to spare allow for those that others serve. */
+/* Only the cheapest few links are built, and any not yet found costs more than the frontier, so the
+ * search can stop early. It finds three times as many, since some prove redundant. */
 static bool has_links_enough(const Search *search) {
     const GullyNetwork *network = search->network;
     const uint32_t enough = 3 * (uint32_t)network->settings->links;
@@ -185,17 +186,17 @@ static bool has_links_enough(const Search *search) {
     for (const GullyLink *link = network->links; link < network->links + network->link_count;
          link++)
         cheap += link->cost < fmin((double)search->frontier.entries[1].cost,
-                                   (double)dearest(network) * link->length);
+                                   (double)max_cost_per_metre(network) * link->length);
     return cheap >= enough;
 }
 
 bool gully_network_search(GullyNetwork *network, GullyError *error) {
-    const size_t count = network->country->surface->vertex_count;
+    const size_t count = network->map->surface->vertex_count;
     /* Territories are nearly a planar map, which has under three borders for each. */
     Search search = {.network = network,
-                     .country = network->country,
+                     .map = network->map,
                      .link_capacity = 16 * network->site_count,
-                     .hilly = gully_clampf(network->country->mean_slope / 2, 1e-4F,
+                     .hilly = gully_clampf(network->map->mean_slope / 2, 1e-4F,
                                            (float)network->settings->grade)};
     network->parents = gully_allocate(count, sizeof *network->parents, error);
     network->links = gully_allocate(search.link_capacity, sizeof *network->links, error);
@@ -211,10 +212,10 @@ bool gully_network_search(GullyNetwork *network, GullyError *error) {
         const uint32_t vertex = network->sites[site];
         network->parents[vertex] = vertex;
         search.reached[vertex].site = site;
-        offer(&search.frontier, (Entry){0, vertex});
+        push_or_lower(&search.frontier, (Entry){0, vertex});
     }
     for (uint32_t settled = 1; search.frontier.count > 0; settled++) {
-        expand(&search, take_cheapest(&search.frontier));
+        expand(&search, pop_cheapest(&search.frontier));
         if (settled % GULLY_WORLD_BLOCK == 0 && has_links_enough(&search)) break;
     }
     gully_free(search.frontier.entries);
@@ -259,7 +260,8 @@ bool gully_network_choose(GullyNetwork *network, GullyError *error) {
     for (GullyLink *link = network->links; link < network->links + network->link_count; link++) {
         const bool asked =
             link->sites[0] < network->waypoint_count || link->sites[1] < network->waypoint_count;
-        if (!asked && (allowed == 0 || link->cost > (double)dearest(network) * link->length))
+        if (!asked &&
+            (allowed == 0 || link->cost > (double)max_cost_per_metre(network) * link->length))
             continue;
         link->built = !is_served(network, link, link->cost * network->settings->detour, costs);
         allowed -= link->built && !asked;

@@ -21,16 +21,16 @@ static uint32_t site_of(const uint32_t *parents, uint32_t vertex) {
 
 /* A path that comes alongside an earlier one to the same site joins it, and does not run beside. */
 static void merge_path(const Survey *survey, uint32_t start) {
-    const GullyCountry *country = survey->network->country;
+    const GullyCostMap *map = survey->network->map;
     uint32_t *parents = survey->network->parents;
     const uint32_t site = site_of(parents, start);
-    const float step_up = (float)(survey->network->settings->grade * country->surface->spacing);
+    const float step_up = (float)(survey->network->settings->grade * map->surface->spacing);
     for (uint32_t v = start; v != site && survey->degrees[v] == 0; v = parents[v]) {
         uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
-        const int32_t count = gully_surface_neighbours(country->surface, v, neighbours);
+        const int32_t count = gully_surface_neighbours(map->surface, v, neighbours);
         for (const uint32_t *other = neighbours; other < neighbours + count; other++)
             if (survey->degrees[*other] > 0 &&
-                fabsf(country->heights[*other] - country->heights[v]) <= step_up &&
+                fabsf(map->heights[*other] - map->heights[v]) <= step_up &&
                 site_of(parents, *other) == site)
                 parents[v] = *other;
     }
@@ -91,11 +91,11 @@ static void round_corners(const GullyBuild *build, GullyStation *stations, uint3
 static double station_step(const Survey *survey) {
     const double width = survey->network->settings->width * survey->build->world->scale;
     return fmin(fmax(0.75 * survey->build->surface->spacing, width),
-                0.75 * survey->network->country->surface->spacing);
+                0.75 * survey->network->map->surface->spacing);
 }
 
 static uint32_t parts_of(const Survey *survey, uint32_t k, double step) {
-    const GullyVec3 *points = survey->network->country->points;
+    const GullyVec3 *points = survey->network->map->points;
     const double length = gully_world_distance(survey->build->surface, points[survey->path[k]],
                                                points[survey->path[k + 1]]);
     return (uint32_t)(length / step) + 1;
@@ -112,9 +112,10 @@ static bool add_route(Survey *survey, uint32_t count, GullyError *error) {
     if (!route) return false;
     route->width = network->settings->width * build->world->scale;
     uint32_t *ends = survey->ends[build->world->route_count - 1 - survey->first_route];
-    ends[0] = survey->path[0], ends[1] = survey->path[count - 1];
+    ends[0] = survey->path[0];
+    ends[1] = survey->path[count - 1];
 
-    const GullyVec3 *points = network->country->points;
+    const GullyVec3 *points = network->map->points;
     GullyStation *stations = build->world->stations + route->first, *next = stations;
     for (uint32_t k = 0; k + 1 < count; k++) {
         const GullyVec3 from = points[survey->path[k]];
@@ -134,10 +135,10 @@ static void settle_route(const Survey *survey, uint32_t index) {
     const GullyBuild *build = survey->build;
     const GullyRoute *route = &build->world->routes[survey->first_route + index];
     GullyStation *stations = build->world->stations + route->first;
-    const double steps = survey->network->country->surface->spacing / station_step(survey);
+    const double steps = survey->network->map->surface->spacing / station_step(survey);
     round_corners(build, stations, route->count, (int32_t)fmin(1.5 * steps * steps + 1, 40));
 
-    double height = (double)survey->network->country->heights[survey->ends[index][0]];
+    double height = (double)survey->network->map->heights[survey->ends[index][0]];
     for (uint32_t k = 0; k < route->count; k++) {
         const float ground =
             gully_surface_sample(build->surface, build->sea.heights, stations[k].point);
@@ -159,7 +160,7 @@ static bool trace_routes(Survey *survey, GullyError *error) {
         }
         if (!add_route(survey, climb(survey, link->vertices[1], half), error)) return false;
     }
-    for (uint32_t v = 0; v < network->country->surface->vertex_count; v++) {
+    for (uint32_t v = 0; v < network->map->surface->vertex_count; v++) {
         if (survey->degrees[v] <= 2 || network->parents[v] == v) continue;
         survey->path[0] = v;
         if (!add_route(survey, climb(survey, network->parents[v], 1), error)) return false;
@@ -191,7 +192,10 @@ static void drape(const Survey *survey, double *levels, double *junctions) {
                 last = at;
             }
             double *reached = &junctions[survey->ends[r][!back]];
-            if (level > *reached) *reached = level, changed = true;
+            if (level > *reached) {
+                *reached = level;
+                changed = true;
+            }
         }
     }
 }
@@ -201,12 +205,14 @@ static void drape(const Survey *survey, double *levels, double *junctions) {
 static bool level_routes(const Survey *survey, uint32_t first_station, GullyError *error) {
     GullyWorld *world = survey->build->world;
     const size_t count = world->station_count;
-    double *above = gully_allocate(2 * count + survey->network->country->surface->vertex_count,
+    double *above = gully_allocate(2 * count + survey->network->map->surface->vertex_count,
                                    sizeof *above, error);
     if (!above) return false;
     double *below = above + count, *junctions = below + count;
-    for (uint32_t k = first_station; k < count; k++)
-        above[k] = world->stations[k].height, below[k] = -above[k];
+    for (uint32_t k = first_station; k < count; k++) {
+        above[k] = world->stations[k].height;
+        below[k] = -above[k];
+    }
     drape(survey, above, junctions);
     drape(survey, below, junctions);
     for (uint32_t k = first_station; k < count; k++)
@@ -218,7 +224,7 @@ static bool level_routes(const Survey *survey, uint32_t first_station, GullyErro
 }
 
 bool gully_network_survey(const GullyNetwork *network, GullyBuild *build, GullyError *error) {
-    const size_t count = network->country->surface->vertex_count;
+    const size_t count = network->map->surface->vertex_count;
     const uint32_t first_station = build->world->station_count;
     /* Each link adds its own route, and a junction at most on either side. */
     Survey survey = {network,

@@ -14,24 +14,24 @@ static bool is_barred(const GullyBuild *build, uint32_t v) {
     return !gully_build_is_land(build, v) || lake || gully_build_freedom(build, v) <= 0;
 }
 
-static void close_country(GullyCountry *country) {
-    gully_surface_destroy(country->own_surface);
-    gully_free(country->heights);
-    gully_free(country->points);
+static void close_cost_map(GullyCostMap *map) {
+    gully_surface_destroy(map->own_surface);
+    gully_free(map->heights);
+    gully_free(map->points);
 }
 
 /* `fine` holds one value for each of the terrain's vertices. */
-static bool bring_over(const GullyBuild *build, const GullyCountry *country, const float *fine,
-                       float *out, GullyError *error) {
-    if (country->own_surface)
-        return gully_resample(build->surface, fine, GULLY_FILTER_SMOOTH, country->surface, out,
+static bool resample_to_map(const GullyBuild *build, const GullyCostMap *map, const float *fine,
+                            float *out, GullyError *error) {
+    if (map->own_surface)
+        return gully_resample(build->surface, fine, GULLY_FILTER_SMOOTH, map->surface, out,
                               build->run, error);
     memcpy(out, fine, build->surface->vertex_count * sizeof *out);
     return true;
 }
 
-static bool map_tolls(const GullyBuild *build, GullyCountry *country, float *fine,
-                      GullyError *error) {
+static bool fill_cost_map(const GullyBuild *build, GullyCostMap *map, float *fine,
+                          GullyError *error) {
     /* Resampling keeps a NaN where most of a cell is one. */
 #pragma omp parallel for num_threads(build->threads)
     for (uint32_t v = 0; v < build->surface->vertex_count; v++)
@@ -39,49 +39,51 @@ static bool map_tolls(const GullyBuild *build, GullyCountry *country, float *fin
                   : build->flow[v] >= build->river_flow
                       ? BRIDGE * (1 + WIDE_BRIDGE * build->water[v] * build->water[v])
                       : 0;
-    if (!bring_over(build, country, fine, country->tolls, error)) return false;
+    if (!resample_to_map(build, map, fine, map->penalties, error)) return false;
 #pragma omp parallel for num_threads(build->threads)
     for (uint32_t v = 0; v < build->surface->vertex_count; v++)
         fine[v] = gully_larger(build->sea.heights[v], build->shore);
-    if (!bring_over(build, country, fine, country->heights, error)) return false;
+    if (!resample_to_map(build, map, fine, map->heights, error)) return false;
 
-    const float cell = (float)country->surface->spacing;
+    const float cell = (float)map->surface->spacing;
 #pragma omp parallel for num_threads(build->threads)
-    for (uint32_t v = 0; v < country->surface->vertex_count; v++) {
-        country->points[v] = gully_surface_position(country->surface, v);
-        country->tolls[v] = isnan(country->tolls[v]) ? INFINITY : country->tolls[v] * cell;
+    for (uint32_t v = 0; v < map->surface->vertex_count; v++) {
+        map->points[v] = gully_surface_position(map->surface, v);
+        map->penalties[v] = isnan(map->penalties[v]) ? INFINITY : map->penalties[v] * cell;
     }
     return true;
 }
 
-static bool open_country(const GullyBuild *build, GullyCountry *country, GullyError *error) {
-    country->surface = build->surface;
-    country->mean_slope = build->mean_slope;
+static bool open_cost_map(const GullyBuild *build, GullyCostMap *map, GullyError *error) {
+    map->surface = build->surface;
+    map->mean_slope = build->mean_slope;
     if (build->surface->vertex_count > MOST_PLANNED_VERTICES) {
-        country->surface = country->own_surface =
+        map->surface = map->own_surface =
             gully_world_coarse(build->surface, MOST_PLANNED_VERTICES, error);
-        if (!country->surface) return false;
+        if (!map->surface) return false;
     }
-    const size_t count = country->surface->vertex_count;
-    country->heights = gully_allocate(2 * count, sizeof *country->heights, error);
-    country->points = gully_allocate(count, sizeof *country->points, error);
+    const size_t count = map->surface->vertex_count;
+    map->heights = gully_allocate(2 * count, sizeof *map->heights, error);
+    map->points = gully_allocate(count, sizeof *map->points, error);
     float *fine = gully_allocate(build->surface->vertex_count, sizeof *fine, error);
-    bool ok = country->heights && country->points && fine;
-    if (ok) country->tolls = country->heights + count;
-    ok = ok && map_tolls(build, country, fine, error);
+    bool ok = map->heights && map->points && fine;
+    if (ok) map->penalties = map->heights + count;
+    ok = ok && fill_cost_map(build, map, fine, error);
     gully_free(fine);
     return ok;
 }
 
-/* The nearest corner that a route can reach. A shore may be all water on a coarse country. */
+/* The nearest corner that a route can reach. A shore may be all water on a coarse map. */
 static void add_site(GullyNetwork *network, GullyVec3 point) {
-    const GullyCountry *country = network->country;
-    const GullyWeights weights = gully_surface_weights(country->surface, point);
+    const GullyCostMap *map = network->map;
+    const GullyWeights weights = gully_surface_weights(map->surface, point);
     uint32_t vertex = GULLY_NO_VERTEX;
     double heaviest = -1;
     for (int32_t k = 0; k < 3; k++)
-        if (weights.weight[k] > heaviest && isfinite(country->tolls[weights.vertex[k]]))
-            heaviest = weights.weight[k], vertex = weights.vertex[k];
+        if (weights.weight[k] > heaviest && isfinite(map->penalties[weights.vertex[k]])) {
+            heaviest = weights.weight[k];
+            vertex = weights.vertex[k];
+        }
     for (uint32_t site = 0; site < network->site_count; site++)
         if (network->sites[site] == vertex) return;
     if (vertex != GULLY_NO_VERTEX) network->sites[network->site_count++] = vertex;
@@ -146,9 +148,9 @@ static bool check_waypoints(const GullyNetwork *network, GullyError *error) {
     return true;
 }
 
-static bool lay_out(GullyBuild *build, const GullyCountry *country, GullyWay way,
+static bool lay_out(GullyBuild *build, const GullyCostMap *map, GullyWay way,
                     const GullyRouteSettings *settings, GullyError *error) {
-    GullyNetwork network = {.country = country, .settings = settings, .way = way};
+    GullyNetwork network = {.map = map, .settings = settings, .way = way};
     bool ok = list_sites(build, &network, error);
     if (ok && network.site_count > 1)
         ok = gully_network_search(&network, error) && gully_network_choose(&network, error) &&
@@ -161,14 +163,14 @@ static bool lay_out(GullyBuild *build, const GullyCountry *country, GullyWay way
 }
 
 /* Roads bridge canals, and do not run along them. */
-static void charge_for_canals(const GullyWorld *world, GullyCountry *country) {
-    const float toll = BRIDGE * (float)country->surface->spacing;
+static void penalise_canals(const GullyWorld *world, GullyCostMap *map) {
+    const float penalty = BRIDGE * (float)map->surface->spacing;
     for (const GullyRoute *route = world->routes; route < world->routes + world->route_count;
          route++)
         for (uint32_t k = 0; route->way == GULLY_WAY_CANAL && k < route->count; k++) {
             const uint32_t v =
-                gully_surface_nearest(country->surface, world->stations[route->first + k].point);
-            country->tolls[v] = gully_larger(country->tolls[v], toll);
+                gully_surface_nearest(map->surface, world->stations[route->first + k].point);
+            map->penalties[v] = gully_larger(map->penalties[v], penalty);
         }
 }
 
@@ -179,15 +181,15 @@ bool gully_pass_roads(GullyBuild *build, GullyError *error) {
     for (uint32_t v = 0; v < build->surface->vertex_count; v++)
         if (isnan(build->sea.heights[v])) build->road[v] = NAN;
 
-    GullyCountry country = {0};
-    bool ok = open_country(build, &country, error) &&
-              lay_out(build, &country, GULLY_WAY_CANAL, &settings->canals, error);
+    GullyCostMap map = {0};
+    bool ok = open_cost_map(build, &map, error) &&
+              lay_out(build, &map, GULLY_WAY_CANAL, &settings->canals, error);
     if (ok && !build->maps.road) {
-        charge_for_canals(build->world, &country);
-        ok = lay_out(build, &country, GULLY_WAY_ROAD, &settings->roads, error) &&
+        penalise_canals(build->world, &map);
+        ok = lay_out(build, &map, GULLY_WAY_ROAD, &settings->roads, error) &&
              gully_routes_cut(build, GULLY_WAY_ROAD, &settings->roads, build->road, error);
     }
-    close_country(&country);
+    close_cost_map(&map);
     gully_build_paint(build, build->maps.road, build->road);
     return ok && (!build->maps.road || gully_painted_roads_cut(build, error)) &&
            gully_routes_cut(build, GULLY_WAY_CANAL, &settings->canals, build->water, error);

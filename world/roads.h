@@ -5,14 +5,14 @@
 #include "world/build.h"
 
 /* The ground that routes are planned on: the terrain's own surface, or a coarser one. */
-typedef struct GullyCountry {
+typedef struct GullyCostMap {
     const GullySurface *surface;
     GullySurface *own_surface;
     float *heights;
-    float *tolls; /* metres of level road that entering a vertex costs; infinite where barred */
+    float *penalties; /* metres of level road that entering a vertex costs; infinite where barred */
     GullyVec3 *points;
     float mean_slope;
-} GullyCountry;
+} GullyCostMap;
 
 /* The cheapest way between two sites whose territories touch, where it passes between them. */
 typedef struct GullyLink {
@@ -22,10 +22,10 @@ typedef struct GullyLink {
 } GullyLink;
 
 typedef struct GullyNetwork {
-    const GullyCountry *country;
+    const GullyCostMap *map;
     const GullyRouteSettings *settings;
     GullyWay way;
-    uint32_t *sites; /* vertices of the country, each once; the user's waypoints first */
+    uint32_t *sites; /* vertices of the map, each once; the user's waypoints first */
     uint32_t site_count, waypoint_count;
     uint32_t *parents; /* by vertex: the next towards its site, which is its own parent */
     GullyLink *links;

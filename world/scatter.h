@@ -2,6 +2,7 @@
 #ifndef WORLD_SCATTER_H
 #define WORLD_SCATTER_H
 
+#include "core/base/array.h"
 #include "world/build.h"
 #include "world/pattern.h"
 #include <gully/scatter.h>
@@ -19,12 +20,12 @@ typedef struct GullyStrip {
 enum { GULLY_STRIPS_PER_BUNDLE = 32 };
 
 /* The species of one kind, which share a lattice. */
-typedef struct GullyGuild {
+typedef struct GullySpeciesGroup {
     int32_t count;
     int32_t species[GULLY_MAX_SPECIES];
     float spacings[GULLY_MAX_SPECIES]; /* in the pattern's units, rising */
     double unit;                       /* the least metres on the ground that one of those spans */
-} GullyGuild;
+} GullySpeciesGroup;
 
 struct GullyScatter {
     const GullyWorld *world;
@@ -35,11 +36,11 @@ struct GullyScatter {
      * ground. A flat world uses only `span` of that. */
     double side, span[2];
     GullyPattern pattern;
-    GullyGuild guilds[GULLY_KIND_PROP];
+    GullySpeciesGroup groups[GULLY_KIND_PROP];
     GullyNoise *clumps[GULLY_MAX_SPECIES];
     GullyStrip *strips;
     GullyBall *bundles;
-    size_t strip_count;
+    size_t strip_count, strip_capacity;
 };
 
 typedef struct GullyFaceBox {
@@ -49,13 +50,14 @@ typedef struct GullyFaceBox {
 
 GullyVec3 gully_face_point(const GullyScatter *scatter, int32_t face, double u, double v);
 GullyFaceBox gully_chunk_box(const GullyScatter *scatter, GullyChunk chunk);
+GullyBall gully_box_bounds(const GullyScatter *scatter, const GullyFaceBox *box);
 bool gully_box_holds(const GullyScatter *scatter, const GullyFaceBox *box, GullyVec3 point);
 
 bool gully_strips_make(GullyScatter *scatter, GullyError *error);
 
 typedef struct GullyNearStrips {
-    const GullyStrip **items; /* to release with gully_free */
-    size_t count;
+    const GullyStrip **items; /* to release with free() */
+    size_t count, capacity;
 } GullyNearStrips;
 
 bool gully_strips_near(const GullyScatter *scatter, GullyBall ball, GullyNearStrips *near,
@@ -66,12 +68,21 @@ GullyVec3 gully_strip_point(const GullyScatter *scatter, const GullyStrip *strip
 /* Metres from the strip's edge; negative on it. */
 double gully_strip_gap(const GullyScatter *scatter, const GullyStrip *strip, GullyVec3 point);
 
+static inline float gully_interpolate(const GullyWeights *weights, const float *values) {
+    return (float)weights->weight[0] * values[weights->vertex[0]] +
+           (float)weights->weight[1] * values[weights->vertex[1]] +
+           (float)weights->weight[2] * values[weights->vertex[2]];
+}
+
 /* Sets the instance's height, unless its ground is wet, owned, paved or too steep for it. */
 bool gully_scatter_stand(const GullyScatter *scatter, const GullyWeights *weights,
                          GullyInstance *instance);
 /* Metres that a plant keeps from roads, rivers and parcels. */
 double gully_instance_clearance(const GullyInstance *instance);
-float gully_instance_scale(const GullyWorld *world, int32_t species, double lot);
+float gully_instance_scale(const GullyWorld *world, int32_t species, double draw);
+
+/* Makes room for `more` after those that are there. */
+bool gully_instances_reserve(GullyInstances *instances, size_t more, GullyError *error);
 
 bool gully_scatter_props(const GullyScatter *scatter, GullyChunk chunk, GullyInstances *instances,
                          GullyError *error);

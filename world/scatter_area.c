@@ -5,19 +5,19 @@
 /* Places for each square of a species' spacing, at most. */
 static const double STOCKING = 0.62;
 
-typedef struct Parcel {
+typedef struct ChunkJob {
     GullyChunk chunk;
     GullySpeciesKind kind;
     bool cut; /* by the area's edge */
     GullyInstances instances;
-} Parcel;
+} ChunkJob;
 
-typedef struct Harvest {
+typedef struct AreaQuery {
     const GullyScatter *scatter;
     GullyArea area;
-    Parcel *parcels;
-    size_t count;
-} Harvest;
+    ChunkJob *jobs;
+    size_t count, capacity;
+} AreaQuery;
 
 static double degrees_wide(GullyArea area) {
     return area.east - area.west + (area.east < area.west ? 360 : 0);
@@ -59,10 +59,12 @@ static Overlap overlap(const GullySurface *surface, GullyArea area, GullyBall ba
     double x = ball.centre.x, y = ball.centre.y, half_x = ball.radius, half_y = ball.radius;
     double wide = area.east - area.west, off = x - area.west - wide / 2;
     if (surface->radius > 0) {
-        x = gully_longitude(ball.centre), y = gully_latitude(ball.centre);
+        x = gully_longitude(ball.centre);
+        y = gully_latitude(ball.centre);
         half_y = 2 * asin(fmin(ball.radius / (2 * surface->radius), 1)) / GULLY_DEGREE;
         half_x = fabs(y) + half_y >= 90 ? 360 : half_y / cos((fabs(y) + half_y) * GULLY_DEGREE);
-        wide = degrees_wide(area), off = remainder(x - area.west - wide / 2, 360);
+        wide = degrees_wide(area);
+        off = remainder(x - area.west - wide / 2, 360);
     }
     const Overlap across = overlap_along(off, half_x, wide / 2);
     const Overlap down =
@@ -70,63 +72,62 @@ static Overlap overlap(const GullySurface *surface, GullyArea area, GullyBall ba
     return across < down ? across : down;
 }
 
-static bool list_chunks(Harvest *harvest, GullySpeciesKind kind, GullyChunk chunk, int32_t level,
+static bool list_chunks(AreaQuery *query, GullySpeciesKind kind, GullyChunk chunk, int32_t level,
                         GullyError *error) {
-    const GullyScatter *scatter = harvest->scatter;
+    const GullyScatter *scatter = query->scatter;
     const GullyFaceBox box = gully_chunk_box(scatter, chunk);
     if (box.high[0] <= box.low[0] || box.high[1] <= box.low[1]) return true;
     const Overlap part =
-        overlap(scatter->surface, harvest->area, gully_scatter_bounds(scatter, chunk));
+        overlap(scatter->surface, query->area, gully_scatter_bounds(scatter, chunk));
     if (part == OUTSIDE) return true;
     if (chunk.level < level) {
         for (int32_t quadrant = 0; quadrant < 4; quadrant++)
-            if (!list_chunks(harvest, kind, gully_chunk_child(chunk, quadrant), level, error))
+            if (!list_chunks(query, kind, gully_chunk_child(chunk, quadrant), level, error))
                 return false;
         return true;
     }
-    if (!gully_world_grow(&harvest->parcels, sizeof(Parcel), harvest->count, 1, error))
-        return false;
-    harvest->parcels[harvest->count++] = (Parcel){chunk, kind, part == CUT, {NULL, 0}};
+    ChunkJob *jobs =
+        gully_array_reserve(query->jobs, &query->capacity, query->count + 1, sizeof *jobs, error);
+    if (!jobs) return false;
+    query->jobs = jobs;
+    query->jobs[query->count++] = (ChunkJob){chunk, kind, part == CUT, {NULL, 0}};
     return true;
 }
 
-static bool reap(const Harvest *harvest, Parcel *parcel, GullyError *error) {
-    GullyInstances *found = &parcel->instances;
-    if (!gully_scatter_chunk(harvest->scatter, parcel->kind, parcel->chunk, 0, found, error))
-        return false;
-    if (!parcel->cut) return true;
+static bool run_job(const AreaQuery *query, ChunkJob *job, GullyError *error) {
+    GullyInstances *found = &job->instances;
+    if (!gully_scatter_chunk(query->scatter, job->kind, job->chunk, 0, found, error)) return false;
+    if (!job->cut) return true;
     size_t kept = 0;
     for (size_t k = 0; k < found->count; k++)
-        if (overlap(harvest->scatter->surface, harvest->area,
-                    (GullyBall){found->items[k].point, 0}))
+        if (overlap(query->scatter->surface, query->area, (GullyBall){found->items[k].point, 0}))
             found->items[kept++] = found->items[k];
     found->count = kept;
     return true;
 }
 
-static bool reap_all(Harvest *harvest, const GullyRun *run, GullyInstances *instances,
+static bool run_jobs(AreaQuery *query, const GullyRun *run, GullyInstances *instances,
                      GullyError *error) {
     const size_t batch = 1024;
     bool ok = true;
-    for (size_t first = 0; ok && first < harvest->count; first += batch) {
-        ok = gully_run_report(run, "scatter", (double)first / (double)harvest->count, error);
-        const size_t end = !ok                              ? first
-                           : first + batch < harvest->count ? first + batch
-                                                            : harvest->count;
+    for (size_t first = 0; ok && first < query->count; first += batch) {
+        ok = gully_run_report(run, "scatter", (double)first / (double)query->count, error);
+        const size_t end = !ok                            ? first
+                           : first + batch < query->count ? first + batch
+                                                          : query->count;
 #pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(run))
         for (size_t k = first; k < end; k++) {
             GullyError own;
-            if (reap(harvest, &harvest->parcels[k], &own)) continue;
+            if (run_job(query, &query->jobs[k], &own)) continue;
 #pragma omp critical
             ok = GULLY_FAIL(error, own.status, "%s", own.message);
         }
     }
     size_t total = 0;
-    for (size_t k = 0; k < harvest->count; k++) total += harvest->parcels[k].instances.count;
-    ok = ok &&
-         gully_world_grow(&instances->items, sizeof(GullyInstance), instances->count, total, error);
-    for (size_t k = 0; k < harvest->count; k++) {
-        const GullyInstances found = harvest->parcels[k].instances;
+    for (size_t k = 0; k < query->count; k++) total += query->jobs[k].instances.count;
+    ok = ok && gully_instances_reserve(instances, total, error);
+    for (size_t k = 0; k < query->count; k++) {
+        const GullyInstances found = query->jobs[k].instances;
         if (ok && found.count) {
             memcpy(instances->items + instances->count, found.items,
                    found.count * sizeof *found.items);
@@ -146,8 +147,8 @@ static double places(const GullyScatter *scatter, double spacing) {
 }
 
 static double all_places(const GullyScatter *scatter, bool detail) {
-    return places(scatter, scatter->guilds[GULLY_KIND_TREE].unit) +
-           (detail ? places(scatter, scatter->guilds[GULLY_KIND_DETAIL].unit) : 0);
+    return places(scatter, scatter->groups[GULLY_KIND_TREE].unit) +
+           (detail ? places(scatter, scatter->groups[GULLY_KIND_DETAIL].unit) : 0);
 }
 
 bool gully_scatter_area(const GullyScatter *scatter, GullyArea area, bool detail,
@@ -158,18 +159,18 @@ bool gully_scatter_area(const GullyScatter *scatter, GullyArea area, bool detail
         return GULLY_FAIL(error, GULLY_INVALID,
                           "the region has room for %.3g plants, and the limit is %.3g", tries,
                           GULLY_MAX_SCATTER);
-    Harvest harvest = {.scatter = scatter, .area = area};
+    AreaQuery query = {.scatter = scatter, .area = area};
     bool ok = true;
     for (GullySpeciesKind kind = 0; kind < GULLY_KIND_COUNT; kind++) {
         if (kind == GULLY_KIND_DETAIL && !detail) continue;
-        const double unit = scatter->guilds[kind == GULLY_KIND_PROP ? GULLY_KIND_TREE : kind].unit;
+        const double unit = scatter->groups[kind == GULLY_KIND_PROP ? GULLY_KIND_TREE : kind].unit;
         const int32_t level = gully_scatter_level(scatter, 2 * unit * scatter->pattern.side);
         for (int32_t face = 0; ok && face < (scatter->surface->radius > 0 ? GULLY_FACES : 1);
              face++)
-            ok = list_chunks(&harvest, kind, gully_chunk_root(face), level, error);
+            ok = list_chunks(&query, kind, gully_chunk_root(face), level, error);
     }
-    ok = ok && reap_all(&harvest, run, instances, error);
-    gully_free(harvest.parcels);
+    ok = ok && run_jobs(&query, run, instances, error);
+    free(query.jobs);
     return ok;
 }
 
@@ -188,14 +189,17 @@ static bool whole_world_may_fit(const GullyScatter *scatter, size_t most, bool d
     return plants <= (double)most;
 }
 
-static GullyVec3 chief_place(const GullyWorld *world) {
+static GullyVec3 sample_centre(const GullyWorld *world) {
     if (world->settlement_count > 0) return world->settlements[0].point;
     const GullySurface *surface = world->terrain->surface;
     uint32_t thickest = 0;
     float most = 0;
     for (int32_t s = 0; s < world->tables.species_count; s++)
         for (uint32_t v = 0; world->densities[s] && v < surface->vertex_count; v++)
-            if (world->densities[s][v] > most) most = world->densities[s][v], thickest = v;
+            if (world->densities[s][v] > most) {
+                most = world->densities[s][v];
+                thickest = v;
+            }
     return gully_surface_position(surface, thickest);
 }
 
@@ -208,7 +212,8 @@ static GullyArea square_round(const GullySurface *surface, GullyVec3 centre, dou
         y = gully_clamp(gully_latitude(centre), half[1] - 89.5, 89.5 - half[1]);
         half[0] = fmin(half[1] / cos(y * GULLY_DEGREE), 170);
     } else {
-        half[0] = fmin(half[0], surface->width / 2), half[1] = fmin(half[1], surface->height / 2);
+        half[0] = fmin(half[0], surface->width / 2);
+        half[1] = fmin(half[1], surface->height / 2);
         x = gully_clamp(x, half[0], surface->width - half[0]);
         y = gully_clamp(y, half[1], surface->height - half[1]);
     }
@@ -224,7 +229,7 @@ bool gully_scatter_sample(const GullyScatter *scatter, size_t most, bool detail,
                           const GullyRun *run, GullyArea *area, GullyInstances *instances,
                           GullyError *error) {
     const GullySurface *surface = scatter->surface;
-    const GullyVec3 centre = chief_place(scatter->world);
+    const GullyVec3 centre = sample_centre(scatter->world);
     const size_t before = instances->count;
     if (most == 0) return GULLY_FAIL(error, GULLY_INVALID, "a sample needs room for an instance");
     double side = sqrt((double)most / all_places(scatter, detail));

@@ -9,7 +9,7 @@ typedef struct Painter {
     float cliff, strata, beach, silt;
 } Painter;
 
-static void coat(float weights[GULLY_GROUND_COUNT], GullySplat ground, float share) {
+static void overlay(float weights[GULLY_GROUND_COUNT], GullySplat ground, float share) {
     if (!(share > 0)) return;
     for (int32_t g = 0; g < GULLY_GROUND_COUNT; g++) weights[g] *= 1 - share;
     weights[ground] += share;
@@ -28,21 +28,21 @@ static void cover_land(const Painter *painter, uint32_t v, float weights[GULLY_G
     const float slope = build->slope[v] / painter->cliff, variation = build->variation[v];
     const float height = build->sea.heights[v] - build->shore, water = build->water[v];
 
-    coat(weights, GULLY_GROUND_SOIL,
-         0.3F * gully_ease(0.3F, 0.8F, slope) * weights[GULLY_GROUND_GRASS]);
+    overlay(weights, GULLY_GROUND_SOIL,
+            0.3F * gully_ease(0.3F, 0.8F, slope) * weights[GULLY_GROUND_GRASS]);
     if (painter->deposition) {
         const float sediment = gully_ease(0, painter->silt, painter->deposition[v]);
-        coat(weights, GULLY_GROUND_SOIL, 0.35F * sediment);
-        coat(weights, GULLY_GROUND_GRAVEL, 0.6F * sediment * gully_ease(0.3F, 0.7F, slope));
+        overlay(weights, GULLY_GROUND_SOIL, 0.35F * sediment);
+        overlay(weights, GULLY_GROUND_GRAVEL, 0.6F * sediment * gully_ease(0.3F, 0.7F, slope));
     }
-    coat(weights, GULLY_GROUND_GRAVEL, gully_ease(0.05F, 0.8F, water));
+    overlay(weights, GULLY_GROUND_GRAVEL, gully_ease(0.05F, 0.8F, water));
     if (build->land_share < 1)
-        coat(weights, GULLY_GROUND_SAND,
-             gully_ease(painter->beach * (1 + 0.4F * variation), 0.3F * painter->beach,
-                        fabsf(height)));
+        overlay(weights, GULLY_GROUND_SAND,
+                gully_ease(painter->beach * (1 + 0.4F * variation), 0.3F * painter->beach,
+                           fabsf(height)));
 
     const float bare = gully_ease(0.7F, 1.3F, slope + 0.1F * variation);
-    coat(weights, GULLY_GROUND_ROCK, bare);
+    overlay(weights, GULLY_GROUND_ROCK, bare);
     const float beds = height / painter->strata + 0.3F * variation;
     const float bed = gully_ease(0.2F, 0.3F, fabsf(beds - floorf(beds) - 0.5F));
     weights[GULLY_GROUND_STRATA] += bed * weights[GULLY_GROUND_ROCK];
@@ -50,9 +50,9 @@ static void cover_land(const Painter *painter, uint32_t v, float weights[GULLY_G
 
     const float snow = (float)build->settings->cover.snow;
     const float felt = build->temperature[v] + 5 * (build->sunlight[v] - 0.5F) + variation;
-    coat(weights, GULLY_GROUND_SNOW,
-         gully_ease(snow + 2.5F, snow - 2.5F, felt) * (1 - 0.8F * gully_ease(1, 1.8F, slope)));
-    coat(weights, GULLY_GROUND_ROAD, gully_smaller(build->road[v], 1));
+    overlay(weights, GULLY_GROUND_SNOW,
+            gully_ease(snow + 2.5F, snow - 2.5F, felt) * (1 - 0.8F * gully_ease(1, 1.8F, slope)));
+    overlay(weights, GULLY_GROUND_ROAD, gully_smaller(build->road[v], 1));
 }
 
 /* Starts from what the biomes ask for. `grass` takes the colour of theirs. */
@@ -68,7 +68,9 @@ static void cover_biomes(const GullyBuild *build, uint32_t v, float weights[GULL
     }
     /* Damp grass is greener and darker. */
     const float lush = build->wetness[v] - 0.35F;
-    grass[0] *= 1 - 0.4F * lush, grass[1] *= 1 - 0.15F * lush, grass[2] *= 1 - 0.25F * lush;
+    grass[0] *= 1 - 0.4F * lush;
+    grass[1] *= 1 - 0.15F * lush;
+    grass[2] *= 1 - 0.25F * lush;
 }
 
 static void paint_vertex(const Painter *painter, uint32_t v) {
@@ -76,8 +78,8 @@ static void paint_vertex(const Painter *painter, uint32_t v) {
     float weights[GULLY_GROUND_COUNT] = {0}, grass[3] = {0};
     if (gully_is_sea(&build->sea, v)) {
         weights[GULLY_GROUND_SAND] = 1;
-        coat(weights, GULLY_GROUND_SNOW,
-             gully_ease(0, -4, build->temperature[v] - (float)build->settings->cover.snow));
+        overlay(weights, GULLY_GROUND_SNOW,
+                gully_ease(0, -4, build->temperature[v] - (float)build->settings->cover.snow));
     } else {
         cover_biomes(build, v, weights, grass);
         cover_land(painter, v, weights);

@@ -4,8 +4,10 @@
 static const double PLOT_RADIUS = 70, VERGE = 1.5;
 
 static bool add_strip(GullyScatter *scatter, GullyStrip strip, GullyError *error) {
-    if (!gully_world_grow(&scatter->strips, sizeof strip, scatter->strip_count, 1, error))
-        return false;
+    GullyStrip *strips = gully_array_reserve(scatter->strips, &scatter->strip_capacity,
+                                             scatter->strip_count + 1, sizeof strip, error);
+    if (!strips) return false;
+    scatter->strips = strips;
     strip.length = gully_length(strip.along);
     scatter->strips[scatter->strip_count++] = strip;
     return true;
@@ -145,8 +147,10 @@ bool gully_strips_near(const GullyScatter *scatter, GullyBall ball, GullyNearStr
             if (gully_world_distance(scatter->surface, strip->from, ball.centre) >
                 strip->length + reach_of(strip) + ball.radius)
                 continue;
-            if (!gully_world_grow(&near->items, sizeof(const GullyStrip *), near->count, 1, error))
-                return false;
+            const GullyStrip **items = gully_array_reserve(
+                near->items, &near->capacity, near->count + 1, sizeof(const GullyStrip *), error);
+            if (!items) return false;
+            near->items = items;
             near->items[near->count++] = strip;
         }
     }

@@ -93,14 +93,16 @@ static void follow_ray(const Sky *sky, const Row *row, Sun bearing, float distan
 static void look_at(const Sky *sky, const Row *row, const float place[2], GullyHorizonStep step) {
     const int32_t down = (int32_t)floorf(place[1]), width = sky->width;
     int32_t shift = (int32_t)floorf(place[0]);
-    step.across = place[0] - (float)shift, step.down = place[1] - (float)down;
+    step.across = place[0] - (float)shift;
+    step.down = place[1] - (float)down;
     if (sky->wraps) shift = (shift % width + width) % width;
     const float *upper = row_at(sky, down), *lower = row_at(sky, down + 1);
     for (int32_t part = 0; part < (sky->wraps ? 2 : 1); part++, shift -= width) {
         const int32_t first = gully_maxi(0, -shift);
         const int32_t end = gully_mini(width, width - shift - (sky->wraps ? 0 : 1));
         if (end <= first) continue;
-        step.upper = upper + first + shift, step.lower = lower + first + shift;
+        step.upper = upper + first + shift;
+        step.lower = lower + first + shift;
         sky->raise(&step, row_at(sky, row->index) + first, end - first, row->horizon + first);
     }
 }
@@ -122,7 +124,7 @@ static void find_horizon(const Sky *sky, const Row *row, Sun bearing, float lowe
     }
 }
 
-static void shine(const Sky *sky, const Row *row, Sun sun, float *light) {
+static void add_direct_light(const Sky *sky, const Row *row, Sun sun, float *light) {
     const float level = gully_larger(sqrtf(sun.east * sun.east + sun.north * sun.north), 1e-6F);
     /* The sun moves between steps, which softens the shadows' edges. */
     const float rise = sun.up / level, dawn = 0.7F * rise, per_rise = 1 / (0.6F * rise);
@@ -161,7 +163,7 @@ static void light_row(const Sky *sky, int32_t index, float *scratch, float *ligh
         equator += gully_larger(noon, 0);
         const Sun sun = {-sun_out * west, row.cosine * sun_north - row.sine * sun_out * noon,
                          row.sine * sun_north + row.cosine * sun_out * noon};
-        if (sun.up > 1e-4F) shine(sky, &row, sun, light);
+        if (sun.up > 1e-4F) add_direct_light(sky, &row, sun, light);
     }
     for (int32_t i = 0; i < sky->width; i++) light[i] /= equator;
 }

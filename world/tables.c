@@ -48,60 +48,54 @@ GullyLandKind gully_land_defaults(void) {
                            .trees = 1};
 }
 
-#define FIELD(type, member, low, high, help)                                                       \
-    { #member, GULLY_FIELD_##type, offsetof(ROW, member), low, high, help, NULL }
-#define CHOICE(member, names, help)                                                                \
-    { #member, GULLY_FIELD_CHOICE, offsetof(ROW, member), 0, 0, help, names }
-
-#define ROW GullyBiome
 static const GullyField biome_fields[] = {
-    FIELD(TRIPLE, colour, 0, 1, "on the atlas, and in painted maps"),
-    FIELD(TRIPLE, pigment, 0, 1, "the colour of its grass"),
-    FIELD(PAIR, temperature, -ANY, ANY, "mean °C"),
-    FIELD(PAIR, rain, 0, ANY, "mm a year"),
-    FIELD(PAIR, height, -ANY, ANY, "metres above the sea"),
-    FIELD(PATH, ground, 0, 0, "textures, each with a share"),
-    FIELD(PATH, plants, 0, 0, "species, each with the share of its places that it takes"),
+    GULLY_RANGE(GullyBiome, colour, "colour", TRIPLE, 0, 1, "on the atlas, and in painted maps"),
+    GULLY_RANGE(GullyBiome, pigment, "pigment", TRIPLE, 0, 1, "the colour of its grass"),
+    GULLY_RANGE(GullyBiome, temperature, "temperature", PAIR, -ANY, ANY, "mean °C"),
+    GULLY_RANGE(GullyBiome, rain, "rain", PAIR, 0, ANY, "mm a year"),
+    GULLY_RANGE(GullyBiome, height, "height", PAIR, -ANY, ANY, "metres above the sea"),
+    GULLY_FIELD(GullyBiome, ground, "ground", PATH, "textures, each with a share"),
+    GULLY_FIELD(GullyBiome, plants, "plants", PATH,
+                "species, each with the share of its places that it takes"),
 };
-#undef ROW
 
-#define ROW GullySpecies
 static const GullyField species_fields[] = {
-    CHOICE(kind, gully_kind_names, "what it competes with for room"),
-    CHOICE(model, gully_model_names, "its shape in the viewer and in glTF"),
-    FIELD(TRIPLE, colour, 0, 1, "of its leaves, stone or roof"),
-    FIELD(REAL, spacing, 0.05, 1000, "metres: no two stand closer"),
-    FIELD(PAIR, size, 0.01, 1000, "metres tall"),
-    FIELD(PAIR, water, 0, 1, "wetness"),
-    FIELD(PAIR, sunlight, 0, ANY, "1 is open, level ground on the equator"),
-    FIELD(PAIR, slope, 0, ANY, "rise over run"),
-    FIELD(PAIR, noise, -1, 1, "the values of its own noise at which it grows"),
-    FIELD(REAL, clump, 0.1, ANY, "metres from one patch of that noise to the next"),
+    GULLY_CHOICE(GullySpecies, kind, "kind", gully_kind_names, "what it competes with for room"),
+    GULLY_CHOICE(GullySpecies, model, "model", gully_model_names,
+                 "its shape in the viewer and in glTF"),
+    GULLY_RANGE(GullySpecies, colour, "colour", TRIPLE, 0, 1, "of its leaves, stone or roof"),
+    GULLY_RANGE(GullySpecies, spacing, "spacing", REAL, 0.05, 1000, "metres: no two stand closer"),
+    GULLY_RANGE(GullySpecies, size, "size", PAIR, 0.01, 1000, "metres tall"),
+    GULLY_RANGE(GullySpecies, water, "water", PAIR, 0, 1, "wetness"),
+    GULLY_RANGE(GullySpecies, sunlight, "sunlight", PAIR, 0, ANY,
+                "1 is open, level ground on the equator"),
+    GULLY_RANGE(GullySpecies, slope, "slope", PAIR, 0, ANY, "rise over run"),
+    GULLY_RANGE(GullySpecies, noise, "noise", PAIR, -1, 1,
+                "the values of its own noise at which it grows"),
+    GULLY_RANGE(GullySpecies, clump, "clump", REAL, 0.1, ANY,
+                "metres from one patch of that noise to the next"),
 };
-#undef ROW
 
-#define ROW GullyLandKind
 static const GullyField land_fields[] = {
-    FIELD(TRIPLE, colour, 0, 1, "in painted maps"),
-    FIELD(PAIR, temperature, -ANY, ANY, "mean °C"),
-    FIELD(PAIR, rain, 0, ANY, "mm a year"),
-    FIELD(PAIR, height, 0, 1, "shares of the relief"),
-    FIELD(PAIR, slope, 0, ANY, "multiples of the land's mean slope"),
-    FIELD(BOOL, coast, 0, 0, "it must touch the sea"),
-    CHOICE(landform, landform_names, "what it does to the ground"),
-    FIELD(REAL, rise, 0.01, 1e4, "metres: the landform's size"),
-    FIELD(REAL, trees, 0, 10, "multiplies their density"),
-    FIELD(REAL, settlement, 0, 5000, "its radius in metres; 0 for none"),
-    FIELD(NAME, houses, 0, 0, "the prop that fills the settlement"),
-    FIELD(NAME, plot, 0, 0, "the prop that fills a plot, in rows"),
-    FIELD(NAME, roadside, 0, 0, "the prop that lines its roads"),
-    FIELD(NAME, border, 0, 0, "the prop that lines its edges"),
+    GULLY_RANGE(GullyLandKind, colour, "colour", TRIPLE, 0, 1, "in painted maps"),
+    GULLY_RANGE(GullyLandKind, temperature, "temperature", PAIR, -ANY, ANY, "mean °C"),
+    GULLY_RANGE(GullyLandKind, rain, "rain", PAIR, 0, ANY, "mm a year"),
+    GULLY_RANGE(GullyLandKind, height, "height", PAIR, 0, 1, "shares of the relief"),
+    GULLY_RANGE(GullyLandKind, slope, "slope", PAIR, 0, ANY, "multiples of the land's mean slope"),
+    GULLY_FIELD(GullyLandKind, coast, "coast", BOOL, "it must touch the sea"),
+    GULLY_CHOICE(GullyLandKind, landform, "landform", landform_names, "what it does to the ground"),
+    GULLY_RANGE(GullyLandKind, rise, "rise", REAL, 0.01, 1e4, "metres: the landform's size"),
+    GULLY_RANGE(GullyLandKind, trees, "trees", REAL, 0, 10, "multiplies their density"),
+    GULLY_RANGE(GullyLandKind, settlement, "settlement", REAL, 0, 5000,
+                "its radius in metres; 0 for none"),
+    GULLY_FIELD(GullyLandKind, houses, "houses", NAME, "the prop that fills the settlement"),
+    GULLY_FIELD(GullyLandKind, plot, "plot", NAME, "the prop that fills a plot, in rows"),
+    GULLY_FIELD(GullyLandKind, roadside, "roadside", NAME, "the prop that lines its roads"),
+    GULLY_FIELD(GullyLandKind, border, "border", NAME, "the prop that lines its edges"),
 };
-#undef ROW
 
-#define ROW GullyTheme
-static const GullyField theme_fields[] = {FIELD(PATH, lands, 0, 0, "lands, each with a share")};
-#undef ROW
+static const GullyField theme_fields[] = {
+    GULLY_FIELD(GullyTheme, lands, "lands", PATH, "lands, each with a share")};
 
 const GullySchema gully_biome_schema = {"biome", biome_fields, GULLY_COUNT(biome_fields)};
 const GullySchema gully_species_schema = {"species", species_fields, GULLY_COUNT(species_fields)};

@@ -1,6 +1,7 @@
 /* How densely each species grows: what its biomes allow, where its ranges suit the ground. */
 #include "world/vegetation.h"
 #include "world/build.h"
+#include <assert.h>
 
 static bool has_clumps(const GullySpecies *species) {
     return species->kind != GULLY_KIND_PROP && (species->noise[0] > -1 || species->noise[1] < 1);
@@ -23,10 +24,10 @@ GullyNoise *gully_clump_noise(const GullyWorld *world, int32_t species, const Gu
                              GULLY_FORM_SIMPLE, run, error);
 }
 
-typedef struct Grower {
+typedef struct Candidate {
     const GullyBuild *build;
     GullyNoise *clumps[GULLY_MAX_SPECIES]; /* those that are part of the layer */
-} Grower;
+} Candidate;
 
 /* The share of the ground that anything can grow on. */
 static float open_ground(const GullyBuild *build, uint32_t v) {
@@ -71,7 +72,10 @@ static void share_out(const GullyBuild *build, uint32_t v, GullySpeciesKind kind
     float total = 0;
     int32_t first = -1;
     for (int32_t s = build->tables->species_count - 1; s >= 0; s--)
-        if (build->tables->species[s].kind == kind) total += densities[s][v], first = s;
+        if (build->tables->species[s].kind == kind) {
+            total += densities[s][v];
+            first = s;
+        }
     const float goal = painted && !isnan(painted[v])
                            ? gully_clampf(painted[v], 0, 1) * open_ground(build, v)
                            : gully_smaller(total, 1);
@@ -82,8 +86,8 @@ static void share_out(const GullyBuild *build, uint32_t v, GullySpeciesKind kind
         if (build->tables->species[s].kind == kind) densities[s][v] *= goal / total;
 }
 
-static void grow_block(const Grower *grower, uint32_t block) {
-    const GullyBuild *build = grower->build;
+static void grow_block(const Candidate *candidate, uint32_t block) {
+    const GullyBuild *build = candidate->build;
     float *const *densities = build->world->densities;
     const uint32_t first = block * GULLY_WORLD_BLOCK, all = build->surface->vertex_count;
     const uint32_t end = all - first < GULLY_WORLD_BLOCK ? all : first + GULLY_WORLD_BLOCK;
@@ -93,10 +97,10 @@ static void grow_block(const Grower *grower, uint32_t block) {
     GullyPointBlock points;
     points.count = 0;
     for (int32_t s = 0; s < build->tables->species_count; s++) {
-        if (!grower->clumps[s]) continue;
+        if (!candidate->clumps[s]) continue;
         float noise[GULLY_WORLD_BLOCK];
         if (points.count == 0) gully_block_load(build->surface, block, &points);
-        gully_block_noise(build->surface, grower->clumps[s], &points, noise);
+        gully_block_noise(build->surface, candidate->clumps[s], &points, noise);
         for (uint32_t v = first; v < end; v++)
             densities[s][v] *= gully_clump_fit(&build->tables->species[s], noise[v - first]);
     }
@@ -113,7 +117,7 @@ static void grow_block(const Grower *grower, uint32_t block) {
 
 bool gully_pass_vegetation(GullyBuild *build, GullyError *error) {
     GullyWorld *world = build->world;
-    Grower grower = {.build = build};
+    Candidate candidate = {.build = build};
     bool ok = true;
     for (int32_t s = 0; ok && s < build->tables->species_count; s++) {
         const GullySpecies *species = &build->tables->species[s];
@@ -121,20 +125,21 @@ bool gully_pass_vegetation(GullyBuild *build, GullyError *error) {
         world->densities[s] = gully_build_layer(build, GULLY_LAYERS_DENSITY, species->name, error);
         ok = world->densities[s] != NULL;
         if (!ok || !gully_clumps_in_layer(world, s)) continue;
-        grower.clumps[s] = gully_clump_noise(world, s, build->run, error);
-        ok = grower.clumps[s] != NULL;
+        candidate.clumps[s] = gully_clump_noise(world, s, build->run, error);
+        ok = candidate.clumps[s] != NULL;
     }
     if (ok) {
 #pragma omp parallel for schedule(dynamic) num_threads(build->threads)
         for (uint32_t block = 0; block < gully_world_blocks(build->surface); block++)
-            grow_block(&grower, block);
+            grow_block(&candidate, block);
     }
     for (int32_t s = 0; s < build->tables->species_count; s++)
-        gully_noise_destroy(grower.clumps[s]);
+        gully_noise_destroy(candidate.clumps[s]);
     return ok;
 }
 
 float gully_world_canopy(const GullyWorld *world, uint32_t vertex, float colour[3]) {
+    assert(vertex < world->terrain->surface->vertex_count);
     /* Crowns are about this share of their height across, and overlap at random. */
     const double crown = 0.5;
     float cover = 0, sum[3] = {0};

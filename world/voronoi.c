@@ -1,7 +1,9 @@
 /* Each cell is clipped from a box by its bisectors, which are straight in the plane that touches
  * the site. Unlike the dual of a triangulation, this closes cells at a map's rim, and wraps. */
 #include "world/voronoi.h"
-#include "world/build.h"
+#include "core/base/array.h"
+#include "world/blend.h"
+#include "world/geometry.h"
 #include "world/pattern.h"
 #include <gully/lanes.h>
 
@@ -16,7 +18,7 @@ typedef struct Polygon {
 } Polygon;
 
 /* A Fibonacci spiral, shaken. */
-static void sow_sphere(GullyWorld *world, int32_t count, uint64_t seed) {
+static void place_sites_on_sphere(GullyWorld *world, int32_t count, uint64_t seed) {
     const GullySurface *surface = world->terrain->surface;
     const double golden = (sqrt(5) - 1) / 2, shake = 0.7 * sqrt(4 * GULLY_PI / count);
     for (int32_t k = 0; k < count; k++) {
@@ -34,7 +36,8 @@ static void sow_sphere(GullyWorld *world, int32_t count, uint64_t seed) {
 }
 
 /* The first points of a pattern, which repeats along a long map. */
-static bool sow_flat(GullyWorld *world, int32_t count, uint64_t seed, GullyError *error) {
+static bool place_sites_on_plane(GullyWorld *world, int32_t count, uint64_t seed,
+                                 GullyError *error) {
     const GullyVec3 span = gully_world_span(world->terrain->surface);
     const double tile = fmax(fmin(span.x, span.y), fmax(span.x, span.y) / count);
     const int32_t repeats = (int32_t)ceil(fmax(span.x, span.y) / tile);
@@ -117,17 +120,20 @@ bool gully_voronoi_make(GullyWorld *world, int32_t count, uint64_t seed, GullyEr
     count = gully_maxi(count, round ? FEWEST_ON_A_SPHERE : 1);
     world->regions = gully_allocate((size_t)count, sizeof *world->regions, error);
     if (!world->regions) return false;
-    if (round) sow_sphere(world, count, seed);
-    if (!round && !sow_flat(world, count, seed, error)) return false;
+    if (round) place_sites_on_sphere(world, count, seed);
+    if (!round && !place_sites_on_plane(world, count, seed, error)) return false;
 
+    size_t capacity = 0;
     for (uint32_t r = 0; r < world->region_count; r++) {
         GullyRegion *region = &world->regions[r];
         const GullyBearings compass = gully_world_bearings(surface, region->site);
         const Polygon cell =
             round ? round_cell(world, r, &compass) : flat_cell(world, region->site);
-        if (!gully_world_grow(&world->corners, sizeof *world->corners, world->corner_count,
-                              (size_t)cell.count, error))
-            return false;
+        GullyCorner *corners =
+            gully_array_reserve(world->corners, &capacity, world->corner_count + (size_t)cell.count,
+                                sizeof *corners, error);
+        if (!corners) return false;
+        world->corners = corners;
         *region = (GullyRegion){region->site, -1, world->corner_count, (uint32_t)cell.count, 0};
         for (int32_t k = 0; k < cell.count; k++) {
             const GullyVec3 point =
@@ -153,7 +159,10 @@ int32_t gully_voronoi_find(const GullyWorld *world, GullyVec3 point, int32_t sta
         for (uint32_t k = 0; k < region->count; k++) {
             const int32_t other = world->corners[region->first + k].neighbour;
             const double distance = other < 0 ? nearest : squared_distance(world, other, point);
-            if (distance < nearest) nearest = distance, start = other;
+            if (distance < nearest) {
+                nearest = distance;
+                start = other;
+            }
         }
     }
     return start;
@@ -163,7 +172,9 @@ int32_t gully_voronoi_find(const GullyWorld *world, GullyVec3 point, int32_t sta
 void gully_voronoi_blend(const GullyWorld *world, GullyVec3 point, int32_t region, double width,
                          GullyRegionBlend *blend) {
     const double reach = sqrt(squared_distance(world, region, point)) + width;
-    blend->count = 1, blend->regions[0] = region, blend->weights[0] = 1;
+    blend->count = 1;
+    blend->regions[0] = region;
+    blend->weights[0] = 1;
     float total = 1;
     for (int32_t next = 0; next < blend->count; next++) {
         const GullyRegion *from = &world->regions[blend->regions[next]];

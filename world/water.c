@@ -1,9 +1,10 @@
 /* Slope, rivers, lakes, and wetness: the topographic index of Beven and Kirkby (1979), with the
  * climate's rain in the drained area. */
-#include "core/hydrology/graph.h"
+#include "core/surface/graph.h"
 #include "world/build.h"
 #include <gully/hydrology.h>
 #include <gully/lanes.h>
+#include <string.h>
 
 static const double RUNOFF = 0.35, YEAR = 3.156e7;
 static const double SMALLEST_BASIN = 0.02; /* km² that feed a stream */
@@ -15,7 +16,8 @@ static double mean_on_land(const GullyBuild *build, const float *values) {
     for (uint32_t v = 0; v < build->surface->vertex_count; v++) {
         if (!gully_build_is_land(build, v)) continue;
         const double own = gully_surface_area(build->surface, v);
-        sum += own * (double)values[v], area += own;
+        sum += own * (double)values[v];
+        area += own;
     }
     return area > 0 ? sum / area : 0;
 }
@@ -125,13 +127,15 @@ static bool add_rivers(GullyBuild *build, const GullyDrainage *drainage, const G
 static bool spread_wetness(GullyBuild *build, GullyError *error) {
     const uint32_t count = build->surface->vertex_count;
     GullyGraph *graph = gully_graph_create(build->surface, build->run, error);
-    float *blurred = graph ? gully_allocate(count, sizeof *blurred, error) : NULL;
-    const bool ok = blurred != NULL;
-    if (ok) gully_graph_blur(graph, build->wetness, blurred);
+    float *sharp = graph ? gully_allocate(count, sizeof *sharp, error) : NULL;
+    const bool ok = sharp != NULL;
+    if (ok)
+        gully_graph_blur(graph, memcpy(sharp, build->wetness, count * sizeof *sharp),
+                         build->wetness);
     for (uint32_t v = 0; ok && v < count; v++)
-        build->wetness[v] = build->water[v] == 1 ? 1 : blurred[v];
+        if (build->water[v] == 1) build->wetness[v] = 1;
     gully_graph_destroy(graph);
-    gully_free(blurred);
+    gully_free(sharp);
     return ok;
 }
 
@@ -145,7 +149,8 @@ static bool follow_drainage(GullyBuild *build, const GullyDrainage *drainage, Gu
             wet_vertex(build, drainage, (float)mean_rain, v);
         } else {
             const bool sea = !isnan(build->sea.heights[v]);
-            build->water[v] = sea ? 1 : NAN, build->flow[v] = sea ? 0 : NAN;
+            build->water[v] = sea ? 1 : NAN;
+            build->flow[v] = sea ? 0 : NAN;
             build->wetness[v] = NAN;
         }
     }

@@ -1,90 +1,8 @@
 /* Runs the passes in order. */
 #include "world/build.h"
-#include <gully/recipe.h>
-#include <stdio.h>
+#include <assert.h>
+#include <stdlib.h>
 #include <string.h>
-
-void gully_build_survey(GullyBuild *build) {
-    const GullyTerrain *terrain = build->terrain;
-    build->sea = gully_terrain_sea(terrain);
-    build->land_share = 1 - gully_terrain_sea_share(terrain);
-    build->relief = gully_larger((float)gully_terrain_relief(terrain), 1e-3F);
-    build->shore = build->land_share < 1 && isfinite(terrain->sea_level)
-                       ? (float)terrain->sea_level
-                       : (float)gully_summarise(build->surface, terrain->heights).min;
-    build->owned = gully_terrain_layer(terrain, GULLY_LAYER_OWNED);
-    build->protect = gully_terrain_layer(terrain, GULLY_LAYER_PROTECT);
-}
-
-float *gully_build_layer(GullyBuild *build, const char *prefix, const char *name,
-                         GullyError *error) {
-    char whole[GULLY_NAME_SIZE];
-    snprintf(whole, sizeof whole, "%s%s", prefix, name);
-    return gully_terrain_add_layer(build->terrain, whole, error);
-}
-
-void gully_build_paint(const GullyBuild *build, const float *painted, float *values) {
-    if (!painted) return;
-    for (uint32_t v = 0; v < build->surface->vertex_count; v++)
-        if (!isnan(painted[v]) && !isnan(build->sea.heights[v])) values[v] = painted[v];
-}
-
-bool gully_painted_weights(const GullySurface *surface, const float *labels, uint32_t vertex,
-                           int32_t count, float *weights) {
-    if (!(labels[vertex] >= 0 && labels[vertex] < (float)count)) return false;
-    uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
-    const int32_t around = gully_surface_neighbours(surface, vertex, neighbours);
-    memset(weights, 0, (size_t)count * sizeof *weights);
-    weights[(int32_t)labels[vertex]] = 1;
-    for (int32_t k = 0; k < around; k++) {
-        const float label = labels[neighbours[k]];
-        weights[(int32_t)(label >= 0 && label < (float)count ? label : labels[vertex])] += 1;
-    }
-    for (int32_t k = 0; k < count; k++) weights[k] /= (float)(around + 1);
-    return true;
-}
-
-void gully_build_reshape(const GullyBuild *build, uint32_t vertex, float height) {
-    float *heights = build->terrain->heights;
-    const float moved = gully_mix(heights[vertex], height, gully_build_freedom(build, vertex));
-    const float freeboard = 0.05F * (float)build->world->scale;
-    const float lowest = gully_smaller(heights[vertex], build->sea.level + freeboard);
-    heights[vertex] = gully_larger(moved, lowest);
-}
-
-void gully_build_measure_slope(const GullyBuild *build, uint32_t vertex) {
-    const float *heights = build->terrain->heights;
-    build->slope[vertex] =
-        gully_build_is_land(build, vertex)
-            ? (float)gully_length(gully_surface_gradient(build->surface, heights, vertex))
-        : isnan(heights[vertex]) ? NAN
-                                 : 0;
-}
-
-GullyRoute *gully_build_route(GullyBuild *build, GullyWay way, uint32_t count, GullyError *error) {
-    GullyWorld *world = build->world;
-    if (!gully_world_grow(&world->routes, sizeof *world->routes, world->route_count, 1, error) ||
-        !gully_world_grow(&world->stations, sizeof *world->stations, world->station_count, count,
-                          error))
-        return NULL;
-    GullyRoute *route = &world->routes[world->route_count++];
-    *route = (GullyRoute){.way = way, .first = world->station_count, .count = count};
-    world->station_count += count;
-    return route;
-}
-
-void gully_route_measure(const GullyWorld *world, GullyRoute *route) {
-    const GullyStation *stations = world->stations + route->first;
-    route->length = route->grade = 0;
-    for (uint32_t k = 1; k < route->count; k++) {
-        const double run =
-            gully_world_distance(world->terrain->surface, stations[k - 1].point, stations[k].point);
-        route->length += run;
-        if (run > 0)
-            route->grade =
-                fmax(route->grade, fabs(stations[k].height - stations[k - 1].height) / run);
-    }
-}
 
 static bool written_by_passes(const char *layer) {
     static const char *const names[] = {
@@ -120,7 +38,11 @@ static void clear_last_world(GullyTerrain *terrain) {
 
     for (int32_t k = terrain->layer_count - 1; k > 0; k--) {
         const GullyLayer layer = terrain->layers[k];
-        if (written_by_passes(layer.name)) gully_terrain_remove_layer(terrain, layer.name);
+        if (!written_by_passes(layer.name)) continue;
+        if (terrain->borrowed[k])
+            memset(layer.values, 0, terrain->surface->vertex_count * sizeof(float));
+        else
+            gully_terrain_remove_layer(terrain, layer.name);
     }
 }
 
@@ -173,6 +95,7 @@ double gully_world_scale(const GullySurface *surface, const GullyWorldSettings *
 GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *settings,
                                const GullyWorldTables *tables, const GullyWorldMaps *maps,
                                const GullyRun *run, GullyError *error) {
+    assert(terrain && settings && tables);
     const GullySurface *surface = terrain->surface;
     if (!gully_run_check(run, error) || !gully_world_check(settings, error) ||
         !gully_world_check_surface(surface, error))
@@ -203,10 +126,10 @@ GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *
 void gully_world_destroy(GullyWorld *world) {
     if (!world) return;
     gully_free(world->regions);
-    gully_free(world->corners);
+    free(world->corners);
     gully_free(world->settlements);
-    gully_free(world->routes);
-    gully_free(world->stations);
+    free(world->routes);
+    free(world->stations);
     gully_free(world);
 }
 
@@ -226,23 +149,4 @@ uint64_t gully_world_hash(const GullyWorld *world) {
     for (uint32_t k = 0; k < world->station_count; k++)
         hash = hash_point(hash, world->stations[k].point, world->stations[k].height);
     return hash;
-}
-
-static size_t capacity_for(size_t count) {
-    size_t capacity = 64;
-    while (capacity < count) capacity *= 2;
-    return capacity;
-}
-
-bool gully_world_grow(void *array_pointer, size_t size, size_t count, size_t more,
-                      GullyError *error) {
-    void *array;
-    memcpy(&array, array_pointer, sizeof array);
-    if (array && count + more <= capacity_for(count)) return true;
-    void *larger = gully_allocate(capacity_for(count + more), size, error);
-    if (!larger) return false;
-    if (array) memcpy(larger, array, count * size);
-    gully_free(array);
-    memcpy(array_pointer, &larger, sizeof larger);
-    return true;
 }

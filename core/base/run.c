@@ -1,12 +1,14 @@
 #include <gully/dispatch.h>
+#include <gully/maths.h>
 #include <gully/settings.h>
 #include <omp.h>
+#include <stdlib.h>
 
 const char *const gully_isa_names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", NULL};
 
 static const GullyField run_fields[] = {
     GULLY_RANGE(GullyRun, threads, "threads", INT, 0, GULLY_MAX_THREADS,
-                "threads; 0 uses every core"),
+                "threads; 0 follows OMP_NUM_THREADS, or uses every core"),
     GULLY_CHOICE(GullyRun, isa, "isa", gully_isa_names, "instruction set"),
 };
 const GullySchema gully_run_schema = {"run", run_fields, GULLY_COUNT(run_fields)};
@@ -39,7 +41,11 @@ bool gully_run_check(const GullyRun *run, GullyError *error) {
 }
 
 int32_t gully_run_threads(const GullyRun *run) {
-    return run && run->threads > 0 ? run->threads : gully_usable_cores();
+    if (run && run->threads > 0) return run->threads;
+    /* OpenMP's own default knows nothing of a container's quota. */
+    const char *asked = getenv("OMP_NUM_THREADS");
+    return gully_mini(omp_get_max_threads(),
+                      asked && *asked ? GULLY_MAX_THREADS : gully_usable_cores());
 }
 
 GullyIsa gully_run_isa(const GullyRun *run) {

@@ -1,7 +1,25 @@
 /* A terrain's drainage, and the layers derived from it. */
 #include "core/hydrology/drainage.h"
+#include "core/hydrology/router.h"
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char *const gully_hydrology_layer_names[] = {GULLY_LAYER_FLOW, GULLY_LAYER_LAKE,
+                                                   GULLY_LAYER_BASIN, GULLY_LAYER_ORDER, NULL};
+
+static const char *const void_names[] = {"drain", "block", NULL};
+
+static const GullyField fields[] = {
+    GULLY_CHOICE(GullyHydrologySettings, voids, "voids", void_names, "what voids do to water"),
+    GULLY_RANGE(GullyHydrologySettings, river_area, "river-area", REAL, 0, 1e12,
+                "km² that a river drains at its source; 0 chooses from the surface"),
+};
+const GullySchema gully_hydrology_schema = {"hydrology", fields, GULLY_COUNT(fields)};
+
+GullyHydrologySettings gully_hydrology_defaults(void) {
+    return (GullyHydrologySettings){.voids = GULLY_VOIDS_DRAIN};
+}
 
 /* In cells. Rivers stay about as many on a finer grid, and are never hillside trickles. */
 static double default_river_cells(const GullySurface *surface) {
@@ -33,7 +51,8 @@ static bool drain(GullyDrainage *drainage, GullyRouter *router, const GullyTerra
     uint32_t *order = drainage->order = router->order;
     for (uint32_t n = 0; n < count / 2; n++) {
         const uint32_t v = order[n];
-        order[n] = order[count - 1 - n], order[count - 1 - n] = v;
+        order[n] = order[count - 1 - n];
+        order[count - 1 - n] = v;
     }
     drainage->receivers = router->receivers;
     router->order = router->receivers = NULL;
@@ -43,6 +62,7 @@ static bool drain(GullyDrainage *drainage, GullyRouter *router, const GullyTerra
 GullyDrainage *gully_drainage_create(const GullyTerrain *terrain,
                                      const GullyHydrologySettings *settings, const GullyRun *run,
                                      GullyError *error) {
+    assert(terrain);
     enum { BYTES_PER_VERTEX = 28 };
     const GullyHydrologySettings chosen = settings ? *settings : gully_hydrology_defaults();
     if (!gully_schema_check(&gully_hydrology_schema, &chosen, error) ||
@@ -163,6 +183,7 @@ static bool check_name(const char *name, GullyError *error) {
 
 bool gully_drainage_layer(const GullyDrainage *drainage, const GullyTerrain *terrain,
                           const char *name, float *values, GullyError *error) {
+    assert(drainage && terrain && name && values);
     if (!check_name(name, error) || !derive(drainage, terrain, name, values, error)) return false;
     const GullySea sea = gully_terrain_sea(terrain);
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {

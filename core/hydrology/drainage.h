@@ -1,7 +1,7 @@
 #ifndef CORE_HYDROLOGY_DRAINAGE_H
 #define CORE_HYDROLOGY_DRAINAGE_H
 
-#include "core/hydrology/router.h"
+#include <gully/hydrology.h>
 
 /* Strahler's (1957) order of each vertex, or 0 off the rivers. Release with gully_free. */
 uint8_t *gully_river_orders(const GullyDrainage *drainage, const GullyTerrain *terrain,

@@ -1,6 +1,6 @@
 /* Level ground drains along a tree that grows inward from its exits. Growth by chance (Eden 1961)
  * gives branching paths, where a plain breadth-first search gives straight, parallel ones. */
-#include "core/hydrology/router.h"
+#include "core/hydrology/flats.h"
 
 typedef struct Growth {
     GullyRouter *router;
@@ -9,8 +9,8 @@ typedef struct Growth {
     uint32_t head, size; /* a ring in router->order, which holds each vertex at most once */
 } Growth;
 
-static bool is_stuck(const GullyRouter *router, uint32_t vertex) {
-    return router->marks[vertex] & GULLY_MARK_STUCK;
+static bool is_sink(const GullyRouter *router, uint32_t vertex) {
+    return router->marks[vertex] & GULLY_MARK_SINK;
 }
 
 static void push(Growth *growth, uint32_t vertex) {
@@ -27,7 +27,7 @@ static uint32_t pop(Growth *growth) {
 
 static void attach(Growth *growth, uint32_t vertex, uint32_t receiver, float closeness) {
     GullyRouter *router = growth->router;
-    router->marks[vertex] &= (uint8_t)~GULLY_MARK_STUCK;
+    router->marks[vertex] &= (uint8_t)~GULLY_MARK_SINK;
     router->receivers[vertex] = receiver;
     if (router->closeness) router->closeness[vertex] = closeness;
     push(growth, vertex);
@@ -43,7 +43,7 @@ static void grow(Growth *growth) {
         bool unfinished = false;
         for (int32_t k = 0; k < span.degree; k++) {
             const uint32_t other = v + span.offsets[k];
-            if (!is_stuck(router, other) || growth->surface[other] != growth->surface[v]) continue;
+            if (!is_sink(router, other) || growth->surface[other] != growth->surface[v]) continue;
             /* About two chances in five, and fewer for a far neighbour. */
             const float closeness = span.closeness[k][0];
             if ((float)(chances >> k % 8 * 8 & 255) <= 100 * closeness * closeness)
@@ -60,7 +60,7 @@ static uint32_t level_exit(const GullyRouter *router, const float *surface, uint
     const uint32_t *offsets;
     for (int32_t k = gully_graph_offsets(router->graph, v, &offsets); k-- > 0;) {
         const uint32_t other = v + offsets[k];
-        if (surface[other] == surface[v] && !is_stuck(router, other)) return other;
+        if (surface[other] == surface[v] && !is_sink(router, other)) return other;
     }
     return v;
 }
@@ -68,12 +68,12 @@ static uint32_t level_exit(const GullyRouter *router, const float *surface, uint
 void gully_drain_flats(GullyRouter *router, const float *surface, uint64_t seed) {
     const uint32_t count = router->graph->vertex_count;
     Growth growth = {.router = router, .surface = surface, .seed = seed};
-#define FOR_STUCK(v)                                                                               \
-    for (uint32_t v = 0; ((v) = gully_next_marked(router, v, GULLY_MARK_STUCK)) < count; (v)++)
+#define FOR_EACH_SINK(v)                                                                           \
+    for (uint32_t v = 0; ((v) = gully_next_marked(router, v, GULLY_MARK_SINK)) < count; (v)++)
 
-    /* First to lower ground. A stuck vertex that is no pass has no level neighbour. */
+    /* First to lower ground. A sink that is no pass has no level neighbour. */
     bool reaches_rim = false;
-    FOR_STUCK(v) {
+    FOR_EACH_SINK(v) {
         if (!(router->marks[v] & GULLY_MARK_PASS)) continue;
         reaches_rim |= router->kinds[v] == GULLY_KIND_RIM;
         router->receivers[v] = level_exit(router, surface, v);
@@ -87,15 +87,15 @@ void gully_drain_flats(GullyRouter *router, const float *surface, uint64_t seed)
 
     /* Failing that, over the rim. */
     if (reaches_rim) {
-        FOR_STUCK(v) if (router->kinds[v] == GULLY_KIND_RIM) attach(&growth, v, v, 0);
+        FOR_EACH_SINK(v) if (router->kinds[v] == GULLY_KIND_RIM) attach(&growth, v, v, 0);
         grow(&growth);
     }
 
     /* What is left is the floor of a depression, and keeps one vertex as its pit. */
-    FOR_STUCK(v) {
+    FOR_EACH_SINK(v) {
         if (!(router->marks[v] & GULLY_MARK_PASS)) continue;
         attach(&growth, v, v, 0);
         grow(&growth);
-        router->marks[v] |= GULLY_MARK_STUCK;
+        router->marks[v] |= GULLY_MARK_SINK;
     }
 }

@@ -1,5 +1,6 @@
 /* Rivers as lines. */
 #include "core/hydrology/drainage.h"
+#include <assert.h>
 
 /* A reach starts wherever a river is not the continuation of one of its own order. */
 static uint8_t *find_continuations(const GullyDrainage *drainage, const uint8_t *orders,
@@ -40,6 +41,7 @@ static void trace_reaches(GullyRivers *rivers, const GullyDrainage *drainage,
 
 GullyRivers *gully_rivers_trace(const GullyDrainage *drainage, const GullyTerrain *terrain,
                                 GullyError *error) {
+    assert(drainage && terrain);
     const GullySurface *surface = terrain->surface;
     uint8_t *orders = gully_river_orders(drainage, terrain, error);
     uint8_t *continues =

@@ -3,13 +3,13 @@
  * The vertices are cut into bands by index. Whatever has all its water from within its band, and
  * passes it on within the band, is sorted there; that is nearly everything, and bands can be worked
  * on at the same time. The few rivers that cross between bands make up a last part. */
-#include "core/hydrology/router.h"
-#include <string.h>
+#include "core/hydrology/order.h"
 
 enum {
     LEAST_BAND = 1 << 16,
     BLOCK = 4096, /* sorting this many at a time keeps every later pass along the order in cache */
-    /* A vertex waits for each donor and for its own block. These are never counted down to 0. */
+    /* A vertex's count is its unsorted donors, plus 1 until its block comes up. A count with
+     * either of these values added never reaches 0 within its band. */
     IDLE = 0x7F,
     CROSSES = 0x80,
 };

@@ -1,9 +1,9 @@
 /* Drains pits over their lowest passes, by a minimum spanning tree of the basins (Cordonnier, Bovy
  * and Braun 2019). Two basins first meet at a saddle, where the lower neighbours form separate
  * groups, so only saddles are searched and only the paths below them are labelled. */
-#include "core/hydrology/router.h"
+#include "core/hydrology/pits.h"
+#include "core/base/array.h"
 #include <stdlib.h>
-#include <string.h>
 
 /* Basin labels. Every true outlet shares one, and pits count up from FIRST_PIT. */
 enum { UNKNOWN, OUTLETS, FIRST_PIT };
@@ -27,7 +27,7 @@ typedef struct Network {
     Basin *basins;
     uint32_t basin_count;
     Pass *passes;
-    size_t pass_count, pass_room;
+    size_t pass_count, pass_capacity;
 } Network;
 
 static uint32_t height_key(float height) {
@@ -41,14 +41,14 @@ static bool label_pits(Network *network, GullyError *error) {
     const GullyRouter *router = network->router;
     const uint32_t count = router->graph->vertex_count;
     uint32_t pits = 0;
-    for (uint32_t v = 0; v < count; v++) pits += router->marks[v] & GULLY_MARK_STUCK;
+    for (uint32_t v = 0; v < count; v++) pits += router->marks[v] & GULLY_MARK_SINK;
     if (pits == 0) return true;
     network->basins = gully_allocate((size_t)pits + FIRST_PIT, sizeof(Basin), error);
     if (!network->basins) return false;
     network->basins[OUTLETS] = (Basin){.parent = OUTLETS, .bottom = -INFINITY};
     memset(network->labels, UNKNOWN, count * sizeof *network->labels);
     uint32_t label = FIRST_PIT;
-    for (uint32_t v = 0; (v = gully_next_marked(router, v, GULLY_MARK_STUCK)) < count; v++) {
+    for (uint32_t v = 0; (v = gully_next_marked(router, v, GULLY_MARK_SINK)) < count; v++) {
         network->basins[label] = (Basin){.parent = label, .bottom = network->surface[v]};
         network->labels[v] = label++;
     }
@@ -63,16 +63,6 @@ static uint32_t basin_of(const Network *network, uint32_t vertex) {
     const uint32_t label = labels[end] == UNKNOWN ? OUTLETS : labels[end];
     for (; vertex != end; vertex = receivers[vertex]) labels[vertex] = label;
     return label;
-}
-
-static bool make_room(Network *network, GullyError *error) {
-    if (network->pass_count + GULLY_MAX_NEIGHBOURS < network->pass_room) return true;
-    network->pass_room = 2 * network->pass_room + (size_t)4 * network->basin_count +
-                         (size_t)2 * GULLY_MAX_NEIGHBOURS;
-    Pass *passes = realloc(network->passes, network->pass_room * sizeof *passes);
-    if (!passes) return GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory while routing water");
-    network->passes = passes;
-    return true;
 }
 
 static void add_passes(Network *network, uint32_t v) {
@@ -99,7 +89,11 @@ static bool find_passes(Network *network, GullyError *error) {
     const GullyRouter *router = network->router;
     const uint32_t count = router->graph->vertex_count;
     for (uint32_t v = 0; (v = gully_next_marked(router, v, GULLY_MARK_PASS)) < count; v++) {
-        if (!make_room(network, error)) return false;
+        Pass *passes = gully_array_reserve(network->passes, &network->pass_capacity,
+                                           network->pass_count + GULLY_MAX_NEIGHBOURS + 1,
+                                           sizeof *passes, error);
+        if (!passes) return false;
+        network->passes = passes;
         add_passes(network, v);
     }
     return true;
@@ -117,7 +111,8 @@ static bool sort_passes(Network *network, GullyError *error) {
         for (int32_t digit = 0; digit < DIGITS; digit++) starts[digit + 1] += starts[digit];
         for (size_t n = 0; n < count; n++) to[starts[(from[n].key >> shift) % DIGITS]++] = from[n];
         Pass *sorted = to;
-        to = from, from = sorted;
+        to = from;
+        from = sorted;
     }
     network->passes = from;
     free(to);
@@ -165,7 +160,8 @@ static void reverse_path(GullyRouter *router, uint32_t vertex, uint32_t exit) {
             closeness = onward;
         }
         if (next == vertex) return;
-        exit = vertex, vertex = next;
+        exit = vertex;
+        vertex = next;
     }
 }
 

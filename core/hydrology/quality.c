@@ -1,4 +1,5 @@
 #include "core/hydrology/router.h"
+#include <assert.h>
 #include <gully/quality.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +65,11 @@ static double median_exponent(Sample *samples, uint32_t count) {
         const double median = (double)samples[(first + end) / 2].value;
         if (end - first < LEAST_IN_BIN || median <= 0) continue;
         const double across = (double)samples[first].bin / BINS_A_DECADE, up = log10(median);
-        bins++, x += across, y += up, xx += across * across, xy += across * up;
+        bins++;
+        x += across;
+        y += up;
+        xx += across * across;
+        xy += across * up;
     }
     return bins < LEAST_BINS ? (double)NAN : (bins * xy - x * y) / (bins * xx - x * x);
 }
@@ -118,7 +123,10 @@ static double measure_spikes(const Survey *survey) {
     const uint32_t count = survey->surface->vertex_count;
     double land = 0, steps = 0, spikes = 0;
     for (uint32_t v = 0; v < count; v++)
-        if (gully_is_land(router, v)) land++, steps += (double)descent(survey, v);
+        if (gully_is_land(router, v)) {
+            land++;
+            steps += (double)descent(survey, v);
+        }
     const float least = (float)(ORDINARY_STEPS * ratio(steps, land));
     for (uint32_t v = 0; v < count; v++) {
         if (router->kinds[v] != GULLY_KIND_LAND) continue;
@@ -126,7 +134,8 @@ static double measure_spikes(const Survey *survey) {
         float low = INFINITY, high = -INFINITY;
         for (int32_t k = gully_graph_offsets(router->graph, v, &offsets); k-- > 0;) {
             const float height = survey->ground[v + offsets[k]];
-            low = height < low ? height : low, high = height > high ? height : high;
+            low = height < low ? height : low;
+            high = height > high ? height : high;
         }
         const float clear = fmaxf(survey->ground[v] - high, low - survey->ground[v]);
         spikes += low <= high && clear > least && clear > high - low;
@@ -141,7 +150,7 @@ typedef struct Band {
 } Band;
 
 /* How far a vertex lies from the plane through its neighbours, which bend with the seam. */
-static double bulge(const Survey *survey, uint32_t v) {
+static double convexity(const Survey *survey, uint32_t v) {
     const GullyVec3 gradient = gully_surface_gradient(survey->surface, survey->ground, v);
     const uint32_t *offsets;
     const int32_t degree = gully_graph_offsets(survey->router->graph, v, &offsets);
@@ -153,7 +162,9 @@ static double bulge(const Survey *survey, uint32_t v) {
         if (isnan(rise)) continue;
         const GullyVec3 offset = gully_surface_offset(survey->surface, v, other);
         sum += rise - gully_dot(gradient, offset);
-        drift = gully_add(drift, offset), spread += gully_dot(offset, offset), count++;
+        drift = gully_add(drift, offset);
+        spread += gully_dot(offset, offset);
+        count++;
     }
     /* Where the neighbours lie to one side, the fitted gradient has taken up part of the bulge. */
     return count > 0 ? fabs(sum) / fmax(count - 2 * gully_dot(drift, drift) / spread, 1) : 0;
@@ -172,7 +183,7 @@ static void add_lines(const Survey *survey, int32_t shift, Band *band) {
             band->count++;
             band->slope += (double)descent(survey, v);
             band->channels += survey->flow[v] >= SMALL_CHANNEL_CELLS;
-            band->curvature += bulge(survey, v);
+            band->curvature += convexity(survey, v);
         }
 }
 
@@ -203,8 +214,8 @@ static float *find_curvature(const Survey *survey) {
     float *a = survey->first, *b = survey->second, *near_edge = survey->flow;
     for (uint32_t v = 0; v < graph->vertex_count; v++)
         a[v] = survey->router->kinds[v] != GULLY_KIND_LAND;
-    for (uint32_t n = 0; n < graph->loose_count; n++)
-        if (gully_surface_on_rim(survey->surface, graph->loose[n])) a[graph->loose[n]] = 1;
+    for (uint32_t n = 0; n < graph->irregular_count; n++)
+        if (gully_surface_on_rim(survey->surface, graph->irregular[n])) a[graph->irregular[n]] = 1;
     gully_graph_blur(graph, a, b);
     gully_graph_blur(graph, b, near_edge);
 
@@ -221,7 +232,9 @@ static double skewness_of(const GullySurface *surface, const float *values) {
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         if (isnan(values[v])) continue;
         const double area = gully_surface_area(surface, v), away = (double)values[v] - mean;
-        total += area, squares += area * away * away, cubes += area * away * away * away;
+        total += area;
+        squares += area * away * away;
+        cubes += area * away * away * away;
     }
     return ratio(cubes * sqrt(total), squares * sqrt(squares));
 }
@@ -252,7 +265,8 @@ static double direction_bias(const Survey *survey, const float *values) {
         const double angle = atan2(gully_length(gully_cross(axis, slope)), gully_dot(axis, slope));
         const double weight = gully_length(slope);
         total += weight;
-        first += weight * cos(symmetry * angle), second += weight * cos(2 * symmetry * angle);
+        first += weight * cos(symmetry * angle);
+        second += weight * cos(2 * symmetry * angle);
     }
     return ratio(fmax(fabs(first), fabs(second)), total);
 }
@@ -274,6 +288,7 @@ static bool measure(Survey *survey, GullyRouter *router, const GullyTerrain *ter
 
 bool gully_quality(const GullyTerrain *terrain, const GullyHydrologySettings *settings,
                    const GullyRun *run, GullyQuality *quality, GullyError *error) {
+    assert(terrain && quality);
     const GullyHydrologySettings chosen = settings ? *settings : gully_hydrology_defaults();
     if (!gully_schema_check(&gully_hydrology_schema, &chosen, error) ||
         !gully_run_check(run, error) || !gully_run_report(run, "measuring", 0, error))

@@ -1,5 +1,7 @@
-#include "core/hydrology/stencils.h"
-#include <string.h>
+#include "core/hydrology/router.h"
+#include "core/hydrology/descent.h"
+#include "core/hydrology/flats.h"
+#include "core/hydrology/pits.h"
 
 GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, GullyError *error) {
     GullyRouter *router = gully_allocate(1, sizeof *router, error);
@@ -24,18 +26,6 @@ void gully_router_destroy(GullyRouter *router) {
     gully_free(router->order);
     gully_free(router->closeness);
     gully_free(router);
-}
-
-void gully_graph_blur(const GullyGraph *graph, const float *values, float *out) {
-    static GullySpanVisit *const blurs[] = GULLY_LANES_TABLE(gully_blur_span);
-    gully_graph_sweep(graph, blurs[graph->isa], &(GullyBlurJob){values, out});
-}
-
-void gully_graph_smooth(const GullyGraph *graph, float *values, int32_t passes, float *scratch) {
-    for (int32_t pass = 0; pass < passes; pass += 2) {
-        gully_graph_blur(graph, values, scratch);
-        gully_graph_blur(graph, scratch, values);
-    }
 }
 
 static void open_round_voids(GullyRouter *router) {
@@ -63,25 +53,11 @@ void gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids vo
     }
     if (voids == GULLY_VOIDS_DRAIN) open_round_voids(router);
     if (graph->surface->radius > 0 || graph->surface->border != GULLY_BORDER_OPEN) return;
-    for (uint32_t n = 0; n < graph->loose_count; n++) {
-        const uint32_t v = graph->loose[n];
+    for (uint32_t n = 0; n < graph->irregular_count; n++) {
+        const uint32_t v = graph->irregular[n];
         if (kinds[v] == GULLY_KIND_LAND && gully_surface_on_rim(graph->surface, v))
             kinds[v] = GULLY_KIND_RIM;
     }
-}
-
-uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint8_t mark) {
-    const uint32_t count = router->graph->vertex_count;
-    for (; from < count; from += sizeof(uint64_t)) {
-        uint64_t eight;
-        memcpy(&eight, router->marks + from, sizeof eight);
-        eight &= mark * 0x0101010101010101U;
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        eight = __builtin_bswap64(eight);
-#endif
-        if (eight) return from + (uint32_t)__builtin_ctzll(eight) / 8;
-    }
-    return count;
 }
 
 bool gully_route(GullyRouter *router, const float *surface, GullyWander wander, GullyError *error) {

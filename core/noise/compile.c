@@ -1,5 +1,6 @@
 /* Turns a named noise and all that it uses into a program. */
 #include "core/noise/program.h"
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_NODE_STEPS = MAX_COMPOSITE_STEPS + 24 };
@@ -27,10 +28,10 @@ typedef struct Compiler {
 } Compiler;
 
 /* A node in the making, while those that it uses are added before it. */
-typedef struct Draft {
+typedef struct PendingNode {
     Node node;
     Step steps[MAX_NODE_STEPS];
-} Draft;
+} PendingNode;
 
 static int32_t add_node(Compiler *compiler, int32_t index, Use use);
 
@@ -137,114 +138,116 @@ static bool add_octaves(Compiler *compiler, Node *node, const GullyNoiseSettings
     return true;
 }
 
-static void add_constant(Draft *draft, StepKind kind, double constant) {
-    draft->steps[draft->node.step_count++] = (Step){kind, NO_NODE, (float)constant};
+static void add_constant(PendingNode *pending, StepKind kind, double constant) {
+    pending->steps[pending->node.step_count++] = (Step){kind, NO_NODE, (float)constant};
 }
 
-static bool add_operand(Compiler *compiler, Draft *draft, StepKind kind, int32_t index, Use use) {
+static bool add_operand(Compiler *compiler, PendingNode *pending, StepKind kind, int32_t index,
+                        Use use) {
     const int32_t node = add_node(compiler, index, use);
     if (node == NO_NODE) return false;
-    draft->steps[draft->node.step_count++] = (Step){kind, node, 0};
-    draft->node.carried = fmin(draft->node.carried, compiler->noise->nodes[node].carried);
+    pending->steps[pending->node.step_count++] = (Step){kind, node, 0};
+    pending->node.carried = fmin(pending->node.carried, compiler->noise->nodes[node].carried);
     return true;
 }
 
 /* `from` becomes 0 and `to` becomes 1. */
-static void add_rescale(Draft *draft, double from, double to, bool clamp) {
-    add_constant(draft, STEP_SUBTRACT, from);
-    if ((float)(to - from) != 0) add_constant(draft, STEP_DIVIDE, to - from);
+static void add_rescale(PendingNode *pending, double from, double to, bool clamp) {
+    add_constant(pending, STEP_SUBTRACT, from);
+    if ((float)(to - from) != 0) add_constant(pending, STEP_DIVIDE, to - from);
     if (!clamp) return;
-    add_constant(draft, STEP_MAX, 0);
-    add_constant(draft, STEP_MIN, 1);
+    add_constant(pending, STEP_MAX, 0);
+    add_constant(pending, STEP_MIN, 1);
 }
 
-static bool add_composite(Compiler *compiler, Draft *draft, const char *text, Use use) {
+static bool add_composite(Compiler *compiler, PendingNode *pending, const char *text, Use use) {
     Step steps[MAX_COMPOSITE_STEPS];
     const int32_t count = gully_noise_parse_steps(compiler->set, text, steps, NULL);
     for (const Step *step = steps; step < steps + count; step++)
         if (step->operand == NO_NOISE)
-            add_constant(draft, step->kind, (double)step->constant);
-        else if (!add_operand(compiler, draft, step->kind, step->operand, use))
+            add_constant(pending, step->kind, (double)step->constant);
+        else if (!add_operand(compiler, pending, step->kind, step->operand, use))
             return false;
     return true;
 }
 
-static bool add_sampled(Compiler *compiler, Draft *draft, const GullyNoiseSettings *settings,
-                        Use use) {
+static bool add_sampled(Compiler *compiler, PendingNode *pending,
+                        const GullyNoiseSettings *settings, Use use) {
     GullyNoise *noise = compiler->noise;
-    Source *source = &noise->sources[draft->node.noise];
+    Source *source = &noise->sources[pending->node.noise];
     if (!gully_noise_source_load(source, settings, compiler->set, &noise->space, compiler->error))
         return false;
     if (settings->type == GULLY_NOISE_IMAGE && !isnan(settings->range[0]))
-        add_rescale(draft, settings->range[0], settings->range[1], false);
-    if (source->image || source->parcels) draft->node.carried = -1;
+        add_rescale(pending, settings->range[0], settings->range[1], false);
+    if (source->image || source->parcels) pending->node.carried = -1;
     noise->facts.parcels |= source->parcels != NULL;
-    draft->node.domain = add_frame(compiler, DOMAIN_SHIFT, use.warp, use.offset);
-    if (draft->node.domain < 0) return false;
-    draft->node.carried = fmin(draft->node.carried, noise->domains[use.warp].carried);
+    pending->node.domain = add_frame(compiler, DOMAIN_SHIFT, use.warp, use.offset);
+    if (pending->node.domain < 0) return false;
+    pending->node.carried = fmin(pending->node.carried, noise->domains[use.warp].carried);
     return true;
 }
 
-static bool add_source(Compiler *compiler, Draft *draft, const GullyNoiseSettings *settings,
+static bool add_source(Compiler *compiler, PendingNode *pending, const GullyNoiseSettings *settings,
                        Use use) {
     switch (settings->type) {
     case GULLY_NOISE_SIMPLEX:
     case GULLY_NOISE_PERLIN:
-    case GULLY_NOISE_CELLULAR: return add_octaves(compiler, &draft->node, settings, use);
-    case GULLY_NOISE_COMPOSITE: return add_composite(compiler, draft, settings->steps, use);
+    case GULLY_NOISE_CELLULAR: return add_octaves(compiler, &pending->node, settings, use);
+    case GULLY_NOISE_COMPOSITE: return add_composite(compiler, pending, settings->steps, use);
     case GULLY_NOISE_VARIANT: {
         const int32_t source = gully_noise_find(compiler->set, settings->source);
         const GullyNoiseSettings *reused = &compiler->set->items[source];
         const bool seeded = gully_schema_find(gully_noise_schema(reused->type), "seed");
         use.reseed += settings->seed - (seeded ? reused->seed : 0);
-        return add_operand(compiler, draft, STEP_SET, source, use);
+        return add_operand(compiler, pending, STEP_SET, source, use);
     }
-    default: return add_sampled(compiler, draft, settings, use);
+    default: return add_sampled(compiler, pending, settings, use);
     }
 }
 
-static void add_shaping(Compiler *compiler, Draft *draft, const GullyNoiseSettings *settings) {
+static void add_shaping(Compiler *compiler, PendingNode *pending,
+                        const GullyNoiseSettings *settings) {
     if (settings->normalise) {
         const Bounds known =
-            gully_noise_node_bounds(compiler->noise, &draft->node, compiler->bounds, 0);
-        if (isfinite(known.high)) add_rescale(draft, known.low, known.high, true);
+            gully_noise_node_bounds(compiler->noise, &pending->node, compiler->bounds, 0);
+        if (isfinite(known.high)) add_rescale(pending, known.low, known.high, true);
     }
-    if (settings->invert) add_constant(draft, STEP_MULTIPLY, -1);
-    if (settings->invert && settings->normalise) add_constant(draft, STEP_ADD, 1);
+    if (settings->invert) add_constant(pending, STEP_MULTIPLY, -1);
+    if (settings->invert && settings->normalise) add_constant(pending, STEP_ADD, 1);
     if (!isnan(settings->floor)) {
-        add_constant(draft, STEP_SUBTRACT, settings->floor);
-        add_constant(draft, STEP_MAX, 0);
+        add_constant(pending, STEP_SUBTRACT, settings->floor);
+        add_constant(pending, STEP_MAX, 0);
     }
     if (!isnan(settings->ramp[0])) {
-        add_rescale(draft, settings->ramp[0], settings->ramp[1], true);
-        add_constant(draft, STEP_SMOOTH, 0);
+        add_rescale(pending, settings->ramp[0], settings->ramp[1], true);
+        add_constant(pending, STEP_SMOOTH, 0);
     }
-    if (settings->power != 1) add_constant(draft, STEP_POWER, settings->power);
-    if (settings->terraces) add_constant(draft, STEP_TERRACE, settings->terraces);
-    if (settings->add != 0) add_constant(draft, STEP_ADD, settings->add);
-    if (settings->multiply != 1) add_constant(draft, STEP_MULTIPLY, settings->multiply);
-    if (settings->divide != 1) add_constant(draft, STEP_DIVIDE, settings->divide);
-    if (!isnan(settings->cut_off)) add_constant(draft, STEP_CUT, settings->cut_off);
+    if (settings->power != 1) add_constant(pending, STEP_POWER, settings->power);
+    if (settings->terraces) add_constant(pending, STEP_TERRACE, settings->terraces);
+    if (settings->add != 0) add_constant(pending, STEP_ADD, settings->add);
+    if (settings->multiply != 1) add_constant(pending, STEP_MULTIPLY, settings->multiply);
+    if (settings->divide != 1) add_constant(pending, STEP_DIVIDE, settings->divide);
+    if (!isnan(settings->cut_off)) add_constant(pending, STEP_CUT, settings->cut_off);
 }
 
-static int32_t finish_node(Compiler *compiler, Draft *draft, Use use) {
+static int32_t finish_node(Compiler *compiler, PendingNode *pending, Use use) {
     GullyNoise *noise = compiler->noise;
-    if (noise->step_count + draft->node.step_count > MAX_STEPS)
+    if (noise->step_count + pending->node.step_count > MAX_STEPS)
         return too_many(compiler, MAX_STEPS, "steps"), NO_NODE;
-    const Bounds bounds = gully_noise_node_bounds(noise, &draft->node, compiler->bounds, 0);
+    const Bounds bounds = gully_noise_node_bounds(noise, &pending->node, compiler->bounds, 0);
     if (isinf(bounds.high)) {
         gully_set_error(compiler->error, GULLY_INVALID,
                         "noise '%s' has no bound: it divides by a noise that can be 0, or grows "
                         "past 1e30",
-                        compiler->set->items[draft->node.noise].name);
+                        compiler->set->items[pending->node.noise].name);
         return NO_NODE;
     }
-    draft->node.steps = memcpy(noise->steps + noise->step_count, draft->steps,
-                               (size_t)draft->node.step_count * sizeof(Step));
-    noise->step_count += draft->node.step_count;
+    pending->node.steps = memcpy(noise->steps + noise->step_count, pending->steps,
+                                 (size_t)pending->node.step_count * sizeof(Step));
+    noise->step_count += pending->node.step_count;
     compiler->uses[noise->node_count] = use;
     compiler->bounds[noise->node_count] = bounds;
-    noise->nodes[noise->node_count] = draft->node;
+    noise->nodes[noise->node_count] = pending->node;
     return noise->node_count++;
 }
 
@@ -264,27 +267,28 @@ static int32_t add_node(Compiler *compiler, int32_t index, Use use) {
     if (++compiler->begun > MAX_NODES) return too_many(compiler, MAX_NODES, "parts"), NO_NODE;
     const GullyNoiseSettings *settings = &compiler->set->items[index];
     const int32_t dimensions = compiler->noise->space.radius > 0 ? 3 : settings->dimensions;
-    Draft draft = {
+    PendingNode pending = {
         .node = {.noise = index,
                  .pattern = {settings->type, settings->form, settings->feature, dimensions,
                              (float)settings->jitter, (float)settings->feedback},
                  .mask = NO_NODE,
                  .carried = HUGE_VAL}};
-    draft.node.steps = draft.steps;
+    pending.node.steps = pending.steps;
     Use inner = use;
     for (int axis = 0; axis < 3; axis++)
-        draft.node.offset[axis] = inner.offset[axis] += settings->offset[axis];
+        pending.node.offset[axis] = inner.offset[axis] += settings->offset[axis];
     if (*settings->warp && settings->warp_strength > 0)
         inner.warp = add_warp(compiler, settings, inner);
-    if (inner.warp < 0 || !add_source(compiler, &draft, settings, inner)) return NO_NODE;
-    add_shaping(compiler, &draft, settings);
+    if (inner.warp < 0 || !add_source(compiler, &pending, settings, inner)) return NO_NODE;
+    add_shaping(compiler, &pending, settings);
     if (*settings->mask) {
-        draft.node.mask = add_node(compiler, gully_noise_find(compiler->set, settings->mask), use);
-        if (draft.node.mask == NO_NODE) return NO_NODE;
-        draft.node.carried =
-            fmin(draft.node.carried, compiler->noise->nodes[draft.node.mask].carried);
+        pending.node.mask =
+            add_node(compiler, gully_noise_find(compiler->set, settings->mask), use);
+        if (pending.node.mask == NO_NODE) return NO_NODE;
+        pending.node.carried =
+            fmin(pending.node.carried, compiler->noise->nodes[pending.node.mask].carried);
     }
-    return finish_node(compiler, &draft, use);
+    return finish_node(compiler, &pending, use);
 }
 
 static bool check_space(const GullyNoiseSpace *space, GullyError *error) {
@@ -305,6 +309,7 @@ static void state_bounds(GullyNoise *noise, Bounds bounds) {
 GullyNoise *gully_noise_create(const GullyNoiseSet *set, const char *name,
                                const GullyNoiseSpace *space, const GullyRun *run,
                                GullyError *error) {
+    assert(set && name && space);
     if (!gully_run_check(run, error) || !check_space(space, error) ||
         !gully_noise_check(set, NULL, error))
         return NULL;

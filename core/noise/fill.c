@@ -1,5 +1,6 @@
 /* Evaluates a noise at points, over grids and over surfaces. */
 #include "core/noise/program.h"
+#include <assert.h>
 
 /* Points in a task, and tasks between reports of progress. */
 enum { SPAN = 1024, ROUND = 1024, LEAST_FOR_THREADS = 8, NARROW = 48 };
@@ -10,6 +11,7 @@ static void run_job(const GullyNoise *noise, const NoiseJob *job) {
 }
 
 void gully_noise_at(const GullyNoise *noise, const GullyNoisePoints *points, float *values) {
+    assert(noise && points && values);
     run_job(noise, &(NoiseJob){.points = *points, .values = values});
 }
 
@@ -55,7 +57,10 @@ static void grid_task(const Fill *fill, int64_t index) {
     const double column = (double)(grid->column + first), step = grid->cell_x;
     const double north = (double)(grid->north - row) * grid->cell_y;
     double x[SPAN], y[SPAN];
-    for (int32_t k = 0; k < count; k++) x[k] = (column + k) * step, y[k] = north;
+    for (int32_t k = 0; k < count; k++) {
+        x[k] = (column + k) * step;
+        y[k] = north;
+    }
     run_job(fill->noise, &(NoiseJob){.points = {(size_t)count, x, y, NULL},
                                      .row_step = step,
                                      .values = fill->values + row * grid->columns + first});
@@ -71,7 +76,10 @@ static void narrow_grid_task(const Fill *fill, int64_t index) {
     for (int32_t k = 0; k < count; k++) {
         x[k] = (double)(grid->column + column) * grid->cell_x;
         y[k] = (double)(grid->north - row) * grid->cell_y;
-        if (++column == grid->columns) column = 0, row++;
+        if (++column == grid->columns) {
+            column = 0;
+            row++;
+        }
     }
     gully_noise_at(fill->noise, &(GullyNoisePoints){(size_t)count, x, y, NULL},
                    fill->values + first);
@@ -79,6 +87,7 @@ static void narrow_grid_task(const Fill *fill, int64_t index) {
 
 bool gully_noise_fill_grid(const GullyNoise *noise, const GullyNoiseGrid *grid, float *values,
                            const GullyRun *run, GullyError *error) {
+    assert(noise && grid && values);
     if (!gully_noise_grid_check(grid, error)) return false;
     const Fill fill = {noise, grid, NULL, values, (grid->columns + SPAN - 1) / SPAN};
     if (grid->columns < NARROW)
@@ -109,6 +118,7 @@ static void surface_task(const Fill *fill, int64_t index) {
 
 bool gully_noise_fill_surface(const GullyNoise *noise, const GullySurface *surface, float *values,
                               const GullyRun *run, GullyError *error) {
+    assert(noise && surface && values);
     if (surface->shape == GULLY_PLANE) {
         const GullyNoiseGrid grid = {0,
                                      surface->rows - 1,

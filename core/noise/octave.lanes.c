@@ -101,7 +101,7 @@ GULLY_LANES_INLINE Spot spot_at(const Spots *spots, int32_t k, int dimensions) {
 }
 
 /* Whether points seem to stay in a cell for several vectors, as along a chart's row. */
-static bool linger(const Spots *spots, int32_t count) {
+static bool stays_in_cell(const Spots *spots, int32_t count) {
     enum { PROBES = 4 };
     const int32_t gap = 2 * LANES, stride = (count - gap) / PROBES;
     int32_t staying = 0;
@@ -111,7 +111,7 @@ static bool linger(const Spots *spots, int32_t count) {
 }
 
 /* Keeps a cell's gradients for as long as the points stay in it. */
-static void perlin_lingering(const Spots *spots, int32_t count, float *raw) {
+static void perlin_cached_cell(const Spots *spots, int32_t count, float *raw) {
     for (int32_t k = 0; k < count;) {
         const VInt keys = vi_load(spots->keys + k);
         Face west, east;
@@ -156,8 +156,9 @@ GULLY_LANES_INLINE void scattered(const Octave *octave, const OctaveJob *job, fl
             ? locate_together(octave, job, &spots, dimensions, false)
             : !isinf(*job->span) && locate_together(octave, job, &spots, dimensions, true);
     if (!together) locate_apart(octave, job, &spots, dimensions);
-    if (dimensions == 3 && job->pattern->type == GULLY_NOISE_PERLIN && linger(&spots, job->count))
-        perlin_lingering(&spots, job->count, raw);
+    if (dimensions == 3 && job->pattern->type == GULLY_NOISE_PERLIN &&
+        stays_in_cell(&spots, job->count))
+        perlin_cached_cell(&spots, job->count, raw);
     else
         find_raw(job, &spots, raw, dimensions);
 }

@@ -1,6 +1,7 @@
 /* A tile is in a hash table from its request to its eviction. It is also in one list while it waits
  * for a thread, and in another while it is made and nobody holds it. */
 #include "core/noise/program.h"
+#include <assert.h>
 #include <gully/tiles.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -141,6 +142,7 @@ static bool start_threads(GullyTiles *tiles, int32_t count, GullyError *error) {
 
 GullyTiles *gully_tiles_create(const GullyNoise *noise, size_t budget, const GullyRun *run,
                                GullyError *error) {
+    assert(noise);
     if (!gully_run_check(run, error)) return NULL;
     const int32_t threads = gully_run_threads(run);
     GullyTiles *tiles =

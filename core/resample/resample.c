@@ -1,4 +1,5 @@
 #include "core/resample/warp.h"
+#include <assert.h>
 #include <string.h>
 
 GullyFilter gully_layer_filter(const char *name) {
@@ -57,6 +58,7 @@ bool gully_project_camera(const GullySurface *surface, const float *values, Gull
 
 bool gully_project(const GullySurface *surface, const float *values, GullyFilter filter,
                    const GullyView *view, float *pixels, const GullyRun *run, GullyError *error) {
+    assert(surface && values && view && pixels);
     if (!gully_view_check(surface, view, error)) return false;
     const GullyCamera camera = gully_camera(surface, view, surface->border == GULLY_BORDER_WRAP);
     return gully_project_camera(surface, values, filter, &camera, 0, pixels, run, error);
@@ -64,6 +66,7 @@ bool gully_project(const GullySurface *surface, const float *values, GullyFilter
 
 bool gully_resample(const GullySurface *from, const float *values, GullyFilter filter,
                     const GullySurface *to, float *out, const GullyRun *run, GullyError *error) {
+    assert(from && values && to && out);
     if (to->shape == GULLY_PLANE) {
         const GullyView view = {.width = to->columns, .height = to->rows};
         const bool periodic = from->border == GULLY_BORDER_WRAP && to->border == GULLY_BORDER_WRAP;
@@ -94,36 +97,9 @@ bool gully_wrap(const float *pixels, int32_t width, int32_t height, GullyFilter 
     return ok;
 }
 
-/* A terrain on `surface` with all that `model` has, apart from the layers' values. */
-static GullyTerrain *terrain_like(const GullyTerrain *model, GullySurface *surface,
-                                  GullyError *error) {
-    if (!surface) return NULL;
-    if (!gully_require_memory(4.0 * surface->vertex_count * model->layer_count, "the new terrain",
-                              error)) {
-        gully_surface_destroy(surface);
-        return NULL;
-    }
-    GullyTerrain *terrain = gully_terrain_create(surface, error);
-    if (!terrain) return NULL;
-    terrain->sea_level = model->sea_level;
-    terrain->surveyed = model->surveyed;
-    bool ok = true;
-    for (int32_t k = 1; ok && k < model->layer_count; k++)
-        ok = gully_terrain_add_layer(terrain, model->layers[k].name, error);
-    if (ok && model->origin) {
-        terrain->origin = gully_allocate(model->origin_size, 1, error);
-        terrain->origin_size = model->origin_size;
-        ok = terrain->origin != NULL;
-        if (ok) memcpy(terrain->origin, model->origin, model->origin_size);
-    }
-    if (ok) return terrain;
-    gully_terrain_destroy(terrain);
-    return NULL;
-}
-
 GullyTerrain *gully_terrain_resample(const GullyTerrain *terrain, GullySurface *to,
                                      const GullyRun *run, GullyError *error) {
-    GullyTerrain *result = terrain_like(terrain, to, error);
+    GullyTerrain *result = gully_terrain_like(terrain, to, error);
     for (int32_t k = 0; result && k < terrain->layer_count; k++) {
         const GullyLayer *layer = &terrain->layers[k];
         if (gully_resample(terrain->surface, layer->values, gully_layer_filter(layer->name), to,
@@ -155,7 +131,7 @@ static GullyTerrain *cut(const GullyTerrain *terrain, int32_t column, int32_t ro
     const GullySurface *from = terrain->surface;
 
     GullySurface *plane = gully_surface_plane(columns, rows, from->cell_x, from->cell_y, error);
-    GullyTerrain *result = terrain_like(terrain, plane, error);
+    GullyTerrain *result = gully_terrain_like(terrain, plane, error);
     if (!result) return NULL;
     if (from->border == GULLY_BORDER_WALLED) plane->border = GULLY_BORDER_WALLED;
     for (int32_t k = 0; k < terrain->layer_count; k++)
@@ -166,6 +142,7 @@ static GullyTerrain *cut(const GullyTerrain *terrain, int32_t column, int32_t ro
 
 GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, int32_t row,
                                  int32_t columns, int32_t rows, GullyError *error) {
+    assert(terrain);
     return check_crop(terrain->surface, column, row, columns, rows, error)
                ? cut(terrain, column, row, columns, rows, error)
                : NULL;
@@ -173,6 +150,7 @@ GullyTerrain *gully_terrain_crop(const GullyTerrain *terrain, int32_t column, in
 
 GullyTerrain *gully_terrain_extend(const GullyTerrain *terrain, int32_t columns, int32_t rows,
                                    GullyError *error) {
+    assert(terrain);
     if (terrain->surface->shape == GULLY_PLANE) return cut(terrain, 0, 0, columns, rows, error);
     gully_set_error(error, GULLY_INVALID, "only a plane can be extended");
     return NULL;

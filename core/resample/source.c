@@ -98,7 +98,7 @@ static float blend_cell(const float *corner, size_t stride, float s, float t) {
 }
 
 /* One point at a chart's edge or beside a void, from a copy of the values round it. */
-static float blend_with_care(const GullySampler *source, const GullyChartPoints *span, int32_t k) {
+static float blend_from_patch(const GullySampler *source, const GullyChartPoints *span, int32_t k) {
     const GullySurface *surface = source->surface;
     const float whole_i = floorf(span->di[k]), whole_j = floorf(span->dj[k]);
     const float s = span->di[k] - whole_i, t = span->dj[k] - whole_j;
@@ -112,10 +112,13 @@ static float blend_with_care(const GullySampler *source, const GullyChartPoints 
         value = patch[place] = grid_value(source, span->chart, at_i, at_j);
         if (has_rim && (at_i < 0 || at_i >= surface->columns || at_j < 0 || at_j >= surface->rows))
             continue;
-        low = value < low ? value : low, high = value > high ? value : high;
+        low = value < low ? value : low;
+        high = value > high ? value : high;
     }
     GullyChartPoints middle;
-    middle.i = middle.j = middle.count = 1, middle.di[0] = s, middle.dj[0] = t;
+    middle.i = middle.j = middle.count = 1;
+    middle.di[0] = s;
+    middle.dj[0] = t;
     const GullyBlendGrid grid = {patch, 4, 4, source->blend, gully_is_triangular(surface)};
     if (gully_blend_span_scalar(&grid, &middle, &value) && source->blend != GULLY_BLEND_NEAREST)
         return blend_cell(patch + 5, 4, s, t);
@@ -149,7 +152,7 @@ static void blend_span(const GullySampler *source, GullyBlendSpan *blend,
         if (undone & 1)
             out[k] = by_true_shape(source)
                          ? gully_source_on_triangle(source, span_weights(surface, span, k), &patch)
-                         : blend_with_care(source, span, k);
+                         : blend_from_patch(source, span, k);
 }
 
 void gully_source_span(const GullySampler *source, const GullyChartPoints *span,
@@ -217,8 +220,12 @@ float gully_source_at(const GullySampler *source, GullyVec3 point) {
                           &(GullyCubicTriangle){.vertex = {0}});
     const GullyChartPoint at = gully_source_locate(source, point);
     GullyChartPoints span;
-    span.chart = at.chart, span.i = (int32_t)at.i, span.j = (int32_t)at.j, span.count = 1;
-    span.di[0] = (float)(at.i - span.i), span.dj[0] = (float)(at.j - span.j);
+    span.chart = at.chart;
+    span.i = (int32_t)at.i;
+    span.j = (int32_t)at.j;
+    span.count = 1;
+    span.di[0] = (float)(at.i - span.i);
+    span.dj[0] = (float)(at.j - span.j);
     float value;
     blend_span(source, gully_blend_span_scalar, &span, &value);
     return value;

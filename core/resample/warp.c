@@ -59,7 +59,10 @@ static float exact_mean(const GullySampler *source, GullyVec3 point, GullyVec3 a
                 s.count > 1 ? gully_add_scaled(point, across, s.first + a * s.step) : point;
             if (t.count > 1) at = gully_add_scaled(at, down, t.first + b * t.step);
             const float value = gully_source_at(source, at);
-            if (!isnan(value)) sum += (double)value, valid++;
+            if (!isnan(value)) {
+                sum += (double)value;
+                valid++;
+            }
         }
     return mean_of(sum, valid, s.count * t.count);
 }
@@ -82,9 +85,9 @@ static bool on_rim(const Target *target, int32_t index, int32_t count) {
     return camera && camera->radius == 0 && !camera->periodic && (index <= 0 || index >= count - 1);
 }
 
-/* A triangular grid's cell is a slanted rhombus. Leaning its taps back makes them a rectangle, so
+/* A triangular grid's cell is a slanted rhombus. Shearing its taps back makes them a rectangle, so
  * that no direction is blurred more than another. */
-static double lean(const Target *target) {
+static double unskew(const Target *target) {
     return target->sphere && gully_is_triangular(target->sphere) ? 0.5 : 0;
 }
 
@@ -98,7 +101,7 @@ static Pixel pixel_at(const Target *target, int32_t chart, double i, double j) {
     return (Pixel){
         point, gully_scale(gully_sub(target_point(target, chart, i + nudge, j), point), 1 / nudge),
         gully_scale(
-            gully_sub(target_point(target, chart, i + lean(target) * nudge, j + nudge), point),
+            gully_sub(target_point(target, chart, i + unskew(target) * nudge, j + nudge), point),
             1 / nudge)};
 }
 
@@ -151,7 +154,8 @@ static GullyChartPoint locate(const Target *target, Block block, double x, doubl
 }
 
 static bool fit_block(const Target *target, Block block, Taps s, Taps t, double slack, Fit *fit) {
-    const double reach_x = fmax(0.5 * (block.columns - 1) - s.first - lean(target) * t.first, 0.25);
+    const double reach_x =
+        fmax(0.5 * (block.columns - 1) - s.first - unskew(target) * t.first, 0.25);
     const double reach_y = fmax(0.5 * (block.rows - 1) - t.first, 0.25);
     const GullyChartPoint middle = locate(target, block, 0, 0);
     if (middle.chart < 0) return false;
@@ -192,7 +196,10 @@ static bool fit_block(const Target *target, Block block, Taps s, Taps t, double 
 static void sample_row(const Target *target, Block block, const Fit *fit, double x, double y,
                        float *out) {
     GullyChartPoints span;
-    span.chart = fit->chart, span.i = fit->i, span.j = fit->j, span.count = block.columns;
+    span.chart = fit->chart;
+    span.i = fit->i;
+    span.j = fit->j;
+    span.count = block.columns;
     for (int32_t axis = 0; axis < 2; axis++) {
         double row[3];
         fit_row(fit, axis, y - 0.5 * (block.rows - 1), row);
@@ -215,7 +222,7 @@ static void average_row(const Target *target, Block block, const Fit *fit, int32
     for (int32_t b = 0; b < t.count; b++)
         for (int32_t a = 0; a < s.count; a++) {
             const double down = t.first + b * t.step;
-            sample_row(target, block, fit, s.first + a * s.step + lean(target) * down, row + down,
+            sample_row(target, block, fit, s.first + a * s.step + unskew(target) * down, row + down,
                        values);
             for (int32_t k = 0; k < block.columns; k++) {
                 const bool known = !isnan(values[k]);
@@ -235,7 +242,8 @@ static void fit_reach(const Fit *fit, int32_t axis, Block block, double reach[2]
     for (int32_t k = 1; k < 9; k++)
         spread += fabs(fit->terms[axis][k / 3][k % 3]) * down[k / 3] * across[k % 3];
     const double middle = (axis ? fit->j : fit->i) + fit->terms[axis][0][0];
-    reach[0] = floor(middle - spread), reach[1] = ceil(middle + spread);
+    reach[0] = floor(middle - spread);
+    reach[1] = ceil(middle + spread);
 }
 
 /* The one value under the whole block, or NaN. Flat oceans and masks are mostly such blocks. */

@@ -1,5 +1,6 @@
 /* Grid coordinates on planes and regular spheres. */
 #include "core/surface/atlas.h"
+#include <assert.h>
 #include <string.h>
 
 static bool wraps(const GullySurface *surface) {
@@ -15,6 +16,7 @@ static uint32_t owned_vertex(const GullySurface *surface, int32_t chart, int32_t
 uint32_t gully_chart_vertex(const GullySurface *surface, int32_t chart, int32_t i, int32_t j) {
     if (i >= 0 && j >= 0 && i < surface->columns && j < surface->rows)
         return owned_vertex(surface, chart, i, j);
+    assert(chart >= 0 && chart < surface->chart_count);
     if (surface->atlas) return gully_atlas_vertex(surface->atlas, chart, i, j);
     if (!wraps(surface)) return GULLY_NO_VERTEX;
     return owned_vertex(surface, 0, wrapped(i, surface->columns), wrapped(j, surface->rows));
@@ -28,6 +30,7 @@ static uint32_t vertex_or_rim(const GullySurface *surface, int32_t chart, int32_
 }
 
 GullyChartPoint gully_chart_point(const GullySurface *surface, uint32_t vertex) {
+    assert(!surface->mesh && vertex < surface->vertex_count);
     if (!surface->atlas) {
         const uint32_t columns = (uint32_t)surface->columns, row = vertex / columns;
         return (GullyChartPoint){0, vertex - row * columns, row};
@@ -60,6 +63,7 @@ static double onto_plane(double place, int32_t count, bool wrap) {
 }
 
 GullyChartPoint gully_chart_locate(const GullySurface *surface, GullyVec3 point) {
+    assert(!surface->mesh);
     if (surface->atlas) return gully_atlas_locate(surface->atlas, point);
     const double i = point.x / surface->cell_x, j = surface->rows - 1 - point.y / surface->cell_y;
     return (GullyChartPoint){0, onto_plane(i, surface->columns, wraps(surface)),
@@ -83,6 +87,7 @@ GullyWeights gully_chart_weights(const GullySurface *surface, GullyChartPoint po
 
 void gully_chart_read(const GullySurface *surface, const float *values, int32_t chart, int32_t i,
                       int32_t j, int32_t columns, int32_t rows, float *out, size_t stride) {
+    assert(values && out && chart >= 0 && chart < surface->chart_count);
     for (int32_t row = j; row < j + rows; row++, out += stride) {
         const bool inside = row >= 0 && row < surface->rows;
         const int32_t first = inside ? gully_clampi(-i, 0, columns) : columns;

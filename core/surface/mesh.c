@@ -1,5 +1,6 @@
 /* A mesh's memory, and meshes made from other surfaces. */
 #include "core/surface/mesh_parts.h"
+#include <assert.h>
 #include <string.h>
 
 /* Edges are numbered in 32 bits. */
@@ -75,6 +76,7 @@ static void copy_positions(const GullySurface *surface, uint32_t first, GullyMes
 
 GullyMesh *gully_mesh_from_surface(const GullySurface *surface, const GullyRun *run,
                                    GullyError *error) {
+    assert(surface);
     const uint64_t vertices = surface->vertex_count, triangles = surface->triangle_count;
     if (!check_size(vertices, triangles, error)) return NULL;
     GullyMesh *mesh = gully_mesh_create((uint32_t)vertices, (uint32_t)triangles, error);

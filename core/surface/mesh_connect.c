@@ -1,5 +1,6 @@
 /* Finds which triangles meet at each edge and vertex. */
 #include "core/surface/mesh_parts.h"
+#include <assert.h>
 
 /* The edges that leave vertex v are entries starts[v] to starts[v + 1] - 1. */
 typedef struct Stars {
@@ -48,8 +49,10 @@ static bool is_one_fan(const uint32_t *links, uint32_t count, uint64_t reached) 
     uint32_t first = 0;
     while (first + 1 < count && reached >> first & 1) first++;
     uint32_t at = first, met = 0;
-    do at = links[at], met++;
-    while (met < count && at != NONE && at != first);
+    do {
+        at = links[at];
+        met++;
+    } while (met < count && at != NONE && at != first);
     return met == count && (at == NONE || at == first);
 }
 
@@ -149,6 +152,7 @@ bool gully_mesh_connect(GullyMesh *mesh, double radius, GullyError *error) {
 
 int32_t gully_mesh_neighbours(const GullyMesh *mesh, uint32_t vertex,
                               uint32_t neighbours[GULLY_MAX_NEIGHBOURS]) {
+    assert(mesh->spokes && vertex < mesh->vertex_count);
     const uint32_t first = mesh->spokes[vertex];
     int32_t count = 0;
     for (uint32_t edge = first; edge != GULLY_NO_EDGE;) {

@@ -1,6 +1,7 @@
 /* Finds the triangle under a point: a jump through a coarse grid, then a walk (Devillers, Pion and
  * Teillaud 2002, "Walking in a triangulation"). */
 #include "core/surface/mesh_parts.h"
+#include <assert.h>
 #include <string.h>
 
 enum { VERTICES_PER_CELL = 2, CUBE_FACES = 6 };
@@ -159,6 +160,7 @@ static uint32_t walk(const GullyMesh *mesh, uint32_t triangle, GullyVec3 p, doub
 }
 
 uint32_t gully_mesh_locate(const GullyMesh *mesh, GullyVec3 point) {
+    assert(mesh->index);
     double weight[3];
     return walk(mesh, GULLY_NO_TRIANGLE, point, weight);
 }
@@ -171,10 +173,11 @@ static GullyWeights weights_from(const GullyMesh *mesh, GullyVec3 point, uint32_
 }
 
 GullyWeights gully_mesh_weights(const GullyMesh *mesh, GullyVec3 point) {
+    assert(mesh->index);
     return weights_from(mesh, point, &(uint32_t){GULLY_NO_TRIANGLE});
 }
 
 GullyWeights gully_weights_near(const GullySurface *surface, GullyVec3 point, uint32_t *triangle) {
     return surface->mesh ? weights_from(surface->mesh, point, triangle)
-                         : gully_surface_weights(surface, point);
+                         : gully_chart_weights(surface, gully_chart_locate(surface, point));
 }

@@ -1,5 +1,6 @@
 /* Measures of layers. */
 #define XXH_INLINE_ALL
+#include <assert.h>
 #include <gully/mesh.h>
 #include <gully/terrain.h>
 #include <string.h>
@@ -34,8 +35,10 @@ static inline Totals total(const GullySurface *surface, const float *values, con
         }
     }
     const double unit = table ? 1 : surface->cell_x * surface->cell_y;
-    for (size_t k = 0; k < BLOCK; k++)
-        totals.area += areas[k] * unit, totals.integral += integrals[k] * unit;
+    for (size_t k = 0; k < BLOCK; k++) {
+        totals.area += areas[k] * unit;
+        totals.integral += integrals[k] * unit;
+    }
     return totals;
 }
 
@@ -59,7 +62,10 @@ static GullyLandRange range_of(const float *values, const float *mask, size_t co
                                 : voids)
     {
         float lows[BLOCK], highs[BLOCK];
-        for (size_t k = 0; k < BLOCK; k++) lows[k] = INFINITY, highs[k] = -INFINITY;
+        for (size_t k = 0; k < BLOCK; k++) {
+            lows[k] = INFINITY;
+            highs[k] = -INFINITY;
+        }
 #pragma omp for schedule(static)
         for (size_t first = 0; first < count; first += BLOCK) {
             const size_t length = count - first < BLOCK ? count - first : BLOCK;
@@ -71,7 +77,10 @@ static GullyLandRange range_of(const float *values, const float *mask, size_t co
                 highs[k] = value > highs[k] ? value : highs[k];
             }
         }
-        for (size_t k = 0; k < BLOCK; k++) low = fminf(low, lows[k]), high = fmaxf(high, highs[k]);
+        for (size_t k = 0; k < BLOCK; k++) {
+            low = fminf(low, lows[k]);
+            high = fmaxf(high, highs[k]);
+        }
     }
     return (GullyLandRange){low, high, voids != 0};
 }
@@ -97,6 +106,7 @@ double gully_terrain_relief(const GullyTerrain *terrain) {
 }
 
 GullySummary gully_summarise(const GullySurface *surface, const float *values) {
+    assert(surface && values);
     const Totals totals = total(surface, values, NULL);
     if (totals.area == 0)
         return (GullySummary){(double)NAN, (double)NAN, (double)NAN, 0, totals.voids};
@@ -110,6 +120,7 @@ uint64_t gully_hash(const float *values, size_t count) {
 }
 
 GullyAgreement gully_agreement(const GullySurface *surface, const float *a, const float *b) {
+    assert(surface && a && b);
     double total = 0, mean_a = 0, mean_b = 0, aa = 0, ab = 0, bb = 0;
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         if (isnan(a[v]) || isnan(b[v])) continue;
@@ -118,8 +129,10 @@ GullyAgreement gully_agreement(const GullySurface *surface, const float *a, cons
         const double step_a = (double)a[v] - mean_a, step_b = (double)b[v] - mean_b;
         total += area;
         const double share = area / total, weight = before * share;
-        mean_a += share * step_a, mean_b += share * step_b;
-        aa += weight * step_a * step_a, ab += weight * step_a * step_b;
+        mean_a += share * step_a;
+        mean_b += share * step_b;
+        aa += weight * step_a * step_a;
+        ab += weight * step_a * step_b;
         bb += weight * step_b * step_b;
     }
     return (GullyAgreement){ab / sqrt(aa * bb), sqrt(aa / total + mean_a * mean_a),
@@ -127,6 +140,7 @@ GullyAgreement gully_agreement(const GullySurface *surface, const float *a, cons
 }
 
 bool gully_smooth(const GullySurface *surface, float *values, int32_t passes, GullyError *error) {
+    assert(surface && values);
     float *old = gully_allocate(surface->vertex_count, sizeof *old, error);
     if (!old) return false;
     for (int32_t pass = 0; pass < passes; pass++) {
@@ -136,7 +150,10 @@ bool gully_smooth(const GullySurface *surface, float *values, int32_t passes, Gu
             const int32_t count = gully_surface_neighbours(surface, v, neighbours);
             float sum = old[v], total = 1;
             for (int32_t k = 0; k < count; k++)
-                if (!isnan(old[neighbours[k]])) sum += old[neighbours[k]], total++;
+                if (!isnan(old[neighbours[k]])) {
+                    sum += old[neighbours[k]];
+                    total++;
+                }
             values[v] = sum / total;
         }
     }

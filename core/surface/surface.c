@@ -1,5 +1,6 @@
 /* Making and releasing surfaces. */
 #include "core/surface/atlas.h"
+#include <assert.h>
 #include <gully/mesh.h>
 #include <stdio.h>
 #include <string.h>
@@ -144,6 +145,7 @@ GullySurface *gully_surface_from_mesh(GullyMesh *mesh, double radius, GullyError
 }
 
 GullySurface *gully_surface_clone(const GullySurface *surface, GullyError *error) {
+    assert(surface);
     GullySurface *clone = copy_of(*surface, error);
     if (!clone) return NULL;
     if (surface->mesh) {

@@ -1,8 +1,10 @@
 /* A terrain's layers. */
+#include <assert.h>
 #include <gully/terrain.h>
 #include <string.h>
 
-GullyTerrain *gully_terrain_create(GullySurface *surface, GullyError *error) {
+/* Makes the heights itself if `heights` is NULL. */
+static GullyTerrain *create(GullySurface *surface, float *heights, GullyError *error) {
     if (!surface) return NULL;
     GullyTerrain *terrain = gully_allocate(1, sizeof *terrain, error);
     if (!terrain) {
@@ -10,44 +12,73 @@ GullyTerrain *gully_terrain_create(GullySurface *surface, GullyError *error) {
         return NULL;
     }
     terrain->surface = surface;
-    terrain->heights = gully_terrain_add_layer(terrain, GULLY_LAYER_HEIGHT, error);
-    if (terrain->heights) return terrain;
+    if (heights ? gully_terrain_wrap_layer(terrain, GULLY_LAYER_HEIGHT, heights, error)
+                : gully_terrain_add_layer(terrain, GULLY_LAYER_HEIGHT, error) != NULL)
+        return terrain;
     gully_terrain_destroy(terrain);
     return NULL;
 }
 
-static bool copy_contents(GullyTerrain *clone, const GullyTerrain *terrain, GullyError *error) {
-    clone->sea_level = terrain->sea_level;
-    clone->surveyed = terrain->surveyed;
-    for (int32_t k = 0; k < terrain->layer_count; k++) {
-        float *values = gully_terrain_add_layer(clone, terrain->layers[k].name, error);
-        if (!values) return false;
-        memcpy(values, terrain->layers[k].values, terrain->surface->vertex_count * sizeof *values);
+GullyTerrain *gully_terrain_create(GullySurface *surface, GullyError *error) {
+    return create(surface, NULL, error);
+}
+
+GullyTerrain *gully_terrain_wrap(GullySurface *surface, float *heights, GullyError *error) {
+    assert(heights);
+    return create(surface, heights, error);
+}
+
+GullyTerrain *gully_terrain_like(const GullyTerrain *model, GullySurface *surface,
+                                 GullyError *error) {
+    assert(model);
+    if (!surface) return NULL;
+    if (!gully_require_memory(4.0 * surface->vertex_count * model->layer_count, "the new terrain",
+                              error)) {
+        gully_surface_destroy(surface);
+        return NULL;
     }
-    if (!terrain->origin) return true;
-    clone->origin = gully_allocate(1, terrain->origin_size, error);
-    if (!clone->origin) return false;
-    memcpy(clone->origin, terrain->origin, terrain->origin_size);
-    clone->origin_size = terrain->origin_size;
-    return true;
+    GullyTerrain *terrain = gully_terrain_create(surface, error);
+    if (!terrain) return NULL;
+    terrain->sea_level = model->sea_level;
+    terrain->surveyed = model->surveyed;
+    bool ok = true;
+    for (int32_t k = 1; ok && k < model->layer_count; k++)
+        ok = gully_terrain_add_layer(terrain, model->layers[k].name, error);
+    if (ok && model->origin) {
+        terrain->origin = gully_allocate(model->origin_size, 1, error);
+        terrain->origin_size = model->origin_size;
+        ok = terrain->origin != NULL;
+        if (ok) memcpy(terrain->origin, model->origin, model->origin_size);
+    }
+    if (ok) return terrain;
+    gully_terrain_destroy(terrain);
+    return NULL;
 }
 
 GullyTerrain *gully_terrain_clone(const GullyTerrain *terrain, GullyError *error) {
-    GullyTerrain *clone = gully_terrain_create(gully_surface_clone(terrain->surface, error), error);
-    if (clone && copy_contents(clone, terrain, error)) return clone;
-    gully_terrain_destroy(clone);
-    return NULL;
+    assert(terrain);
+    GullyTerrain *clone =
+        gully_terrain_like(terrain, gully_surface_clone(terrain->surface, error), error);
+    for (int32_t k = 0; clone && k < terrain->layer_count; k++)
+        memcpy(clone->layers[k].values, terrain->layers[k].values,
+               terrain->surface->vertex_count * sizeof(float));
+    return clone;
+}
+
+static void release_layer(const GullyTerrain *terrain, int32_t index) {
+    if (!terrain->borrowed[index]) gully_free(terrain->layers[index].values);
 }
 
 void gully_terrain_destroy(GullyTerrain *terrain) {
     if (!terrain) return;
-    for (int32_t k = 0; k < terrain->layer_count; k++) gully_free(terrain->layers[k].values);
+    for (int32_t k = 0; k < terrain->layer_count; k++) release_layer(terrain, k);
     gully_free(terrain->origin);
     gully_surface_destroy(terrain->surface);
     gully_free(terrain);
 }
 
 static int32_t layer_index(const GullyTerrain *terrain, const char *name) {
+    assert(terrain && name);
     for (int32_t k = 0; k < terrain->layer_count; k++)
         if (strcmp(terrain->layers[k].name, name) == 0) return k;
     return -1;
@@ -65,27 +96,52 @@ static bool has_room(const GullyTerrain *terrain, const char *name, GullyError *
     if (terrain->layer_count == GULLY_MAX_LAYERS)
         return GULLY_FAIL(error, GULLY_BAD_DATA, "no room for layer '%s': the limit is %d layers",
                           name, GULLY_MAX_LAYERS);
-    const double layer_bytes = (double)terrain->surface->vertex_count * sizeof(float);
-    return gully_require_memory(layer_bytes * (terrain->layer_count + 1), "this terrain", error);
+    return true;
+}
+
+/* An `index` of -1 adds a layer. */
+static void set_layer(GullyTerrain *terrain, int32_t index, const char *name, float *values,
+                      bool borrowed) {
+    GullyLayer layer = {.values = values};
+    memcpy(layer.name, name, strlen(name) + 1);
+    if (index < 0) index = terrain->layer_count++;
+    terrain->layers[index] = layer;
+    terrain->borrowed[index] = borrowed;
+    terrain->heights = terrain->layers[0].values;
 }
 
 float *gully_terrain_add_layer(GullyTerrain *terrain, const char *name, GullyError *error) {
     float *values = gully_terrain_layer(terrain, name);
-    if (values || !has_room(terrain, name, error)) return values;
-    values = gully_allocate(terrain->surface->vertex_count, sizeof *values, error);
-    if (!values) return NULL;
-    GullyLayer *layer = &terrain->layers[terrain->layer_count++];
-    *layer = (GullyLayer){.values = values};
-    memcpy(layer->name, name, strlen(name) + 1);
+    const uint32_t count = terrain->surface->vertex_count;
+    const double bytes = (double)count * sizeof *values * (terrain->layer_count + 1);
+    if (values || !has_room(terrain, name, error) ||
+        !gully_require_memory(bytes, "this terrain", error))
+        return values;
+    values = gully_allocate(count, sizeof *values, error);
+    if (values) set_layer(terrain, -1, name, values, false);
     return values;
+}
+
+bool gully_terrain_wrap_layer(GullyTerrain *terrain, const char *name, float *values,
+                              GullyError *error) {
+    assert(values && (uintptr_t)values % sizeof *values == 0);
+    const int32_t index = layer_index(terrain, name);
+    if (index < 0 && !has_room(terrain, name, error)) return false;
+    if (index >= 0 && terrain->layers[index].values == values) return true;
+    if (index >= 0) release_layer(terrain, index);
+    set_layer(terrain, index, name, values, true);
+    return true;
 }
 
 void gully_terrain_remove_layer(GullyTerrain *terrain, const char *name) {
     const int32_t index = layer_index(terrain, name);
     if (index < 1) return;
-    GullyLayer *layer = &terrain->layers[index];
-    gully_free(layer->values);
-    memmove(layer, layer + 1, (size_t)(--terrain->layer_count - index) * sizeof *layer);
+    release_layer(terrain, index);
+    terrain->layer_count--;
+    for (int32_t k = index; k < terrain->layer_count; k++) {
+        terrain->layers[k] = terrain->layers[k + 1];
+        terrain->borrowed[k] = terrain->borrowed[k + 1];
+    }
 }
 
 GullySea gully_terrain_sea(const GullyTerrain *terrain) {

@@ -1,12 +1,14 @@
 /* The vertices and triangles of any surface. */
 #include "core/surface/atlas.h"
+#include <assert.h>
 #include <gully/mesh.h>
 #include <string.h>
 
 GullyVec3 gully_surface_position(const GullySurface *surface, uint32_t vertex) {
     const GullyMesh *mesh = surface->mesh;
     if (!mesh) return gully_chart_position(surface, gully_chart_point(surface, vertex));
-    return gully_vec3((double)mesh->x[vertex], (double)mesh->y[vertex], (double)mesh->z[vertex]);
+    assert(vertex < surface->vertex_count);
+    return gully_mesh_position(mesh, vertex);
 }
 
 /* Fills positions up to the end of the vertex's row, and returns how many. */
@@ -20,17 +22,24 @@ static uint32_t row_positions(const GullySurface *surface, uint32_t first, uint3
         gully_atlas_row(surface->atlas, point, length, surface->radius, x, y, z);
     } else {
         const double north = gully_chart_position(surface, point).y, cell = surface->cell_x;
-        for (int32_t k = 0; k < length; k++) x[k] = (point.i + k) * cell, y[k] = north, z[k] = 0;
+        for (int32_t k = 0; k < length; k++) {
+            x[k] = (point.i + k) * cell;
+            y[k] = north;
+            z[k] = 0;
+        }
     }
     return (uint32_t)length;
 }
 
 void gully_surface_positions(const GullySurface *surface, uint32_t first, uint32_t count, double *x,
                              double *y, double *z) {
+    assert((uint64_t)first + count <= surface->vertex_count);
     if (surface->mesh) {
         for (uint32_t k = 0; k < count; k++) {
             const GullyVec3 position = gully_surface_position(surface, first + k);
-            x[k] = position.x, y[k] = position.y, z[k] = position.z;
+            x[k] = position.x;
+            y[k] = position.y;
+            z[k] = position.z;
         }
         return;
     }
@@ -43,6 +52,7 @@ GullyVec3 gully_surface_up(const GullySurface *surface, GullyVec3 point) {
 }
 
 double gully_surface_area(const GullySurface *surface, uint32_t vertex) {
+    assert(vertex < surface->vertex_count);
     if (surface->mesh) return (double)surface->mesh->areas[vertex];
     if (!surface->atlas) return surface->cell_x * surface->cell_y;
     /* The last two vertices are corners, like each chart's first. */
@@ -110,6 +120,7 @@ int32_t gully_surface_neighbours(const GullySurface *surface, uint32_t vertex,
 }
 
 bool gully_surface_on_rim(const GullySurface *surface, uint32_t vertex) {
+    assert(vertex < surface->vertex_count);
     const GullyMesh *mesh = surface->mesh;
     if (mesh) return mesh->twins[mesh->spokes[vertex]] == GULLY_NO_EDGE;
     if (surface->atlas || surface->border == GULLY_BORDER_WRAP) return false;
@@ -120,8 +131,12 @@ bool gully_surface_on_rim(const GullySurface *surface, uint32_t vertex) {
 
 static void put_cell(uint32_t *indices, uint32_t origin, uint32_t right, uint32_t down,
                      uint32_t far) {
-    indices[0] = origin, indices[1] = down, indices[2] = far;
-    indices[3] = origin, indices[4] = far, indices[5] = right;
+    indices[0] = origin;
+    indices[1] = down;
+    indices[2] = far;
+    indices[3] = origin;
+    indices[4] = far;
+    indices[5] = right;
 }
 
 /* Writes whole cells up to the end of their row, and returns how many. */
@@ -148,6 +163,7 @@ static int32_t row_cells(const GullySurface *surface, uint64_t cell, uint64_t mo
 
 void gully_surface_triangles(const GullySurface *surface, uint64_t first, uint64_t count,
                              uint32_t *indices) {
+    assert(first + count <= surface->triangle_count);
     if (surface->mesh) {
         memcpy(indices, surface->mesh->corners + 3 * first, 3 * count * sizeof *indices);
         return;

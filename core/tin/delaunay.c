@@ -4,6 +4,7 @@
 #include "core/resample/camera.h"
 #include "core/tin/hilbert.h"
 #include "core/tin/insert.h"
+#include <assert.h>
 #include <gully/tin.h>
 
 enum {
@@ -231,6 +232,7 @@ static bool collect(const Job *job, bool round, GullyMesh *mesh, GullyError *err
 }
 
 bool gully_delaunay(GullyMesh *mesh, double radius, const GullyRun *run, GullyError *error) {
+    assert(mesh);
     const bool round = radius > 0 && mesh->vertex_count > 0;
     const uint32_t count = mesh->vertex_count + (round ? 0 : 1);
     if (!check_points(mesh, round, error) ||

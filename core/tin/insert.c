@@ -91,7 +91,8 @@ static inline bool is_corner(GullyTriangulation mesh, const GullyTriangle *trian
 
 /* The triangles whose circles hold the point form a tree, and a depth-first search meets the edges
  * round them in anticlockwise order. Returns how many there are, or 0 to give up. */
-static inline uint32_t dig(GullyTriangulation mesh, const GullyInserter *inserter, GullyPoint p) {
+static inline uint32_t find_cavity(GullyTriangulation mesh, const GullyInserter *inserter,
+                                   GullyPoint p) {
     GullyCavityEdge *cavity = inserter->cavity;
     const GullyTriangle *start = &mesh.triangles[inserter->triangle];
     uint32_t edges = 0, slots = 1, pending = 2, edge = start->twins[0];
@@ -124,7 +125,7 @@ bool gully_insert(GullyTriangulation mesh, GullyInserter *inserter, uint32_t ver
     const GullyPoint p = mesh.points[vertex];
     if (!seek(mesh, inserter, p)) return false;
     if (is_corner(mesh, &mesh.triangles[inserter->triangle], p)) return true;
-    const uint32_t edges = dig(mesh, inserter, p);
+    const uint32_t edges = find_cavity(mesh, inserter, p);
     if (edges == 0) return false;
     GullyCavityEdge *cavity = inserter->cavity;
     cavity[edges - 2].slot = 2 * vertex;

@@ -29,7 +29,7 @@ static double first_guess(GullyDomain domain, double count) {
 }
 
 /* What is left of a distance once the points have been rounded to floats. */
-static double assured(GullyDomain domain, double distance) {
+static double after_rounding(GullyDomain domain, double distance) {
     const double extent = fmax(domain.radius, fmax(domain.width, domain.height));
     if (domain.radius == 0) distance = fmin(distance, fmin(domain.width, domain.height));
     return fmax(0, distance * (1 - 1e-4) - 2 * (double)FLT_EPSILON * extent);
@@ -47,7 +47,7 @@ static GullyMesh *scatter_count(GullyDomain domain, uint32_t count, uint64_t see
         if (attempt >= patience && mesh->vertex_count > count) mesh->vertex_count = count;
         const double ratio = (double)mesh->vertex_count / count;
         if (fabs(ratio - 1) <= 0.015) {
-            if (distance) *distance = assured(domain, guess);
+            if (distance) *distance = after_rounding(domain, guess);
             return mesh;
         }
         gully_mesh_destroy(mesh);
@@ -81,14 +81,19 @@ static GullyMesh *few_on_sphere(GullyDomain domain, uint32_t count, uint64_t see
             double nearest = -1;
             for (uint32_t other = 0; other < v && nearest < best; other++)
                 nearest = fmax(nearest, gully_dot(point, points[other]));
-            if (nearest < best) best = nearest, points[v] = point;
+            if (nearest < best) {
+                best = nearest;
+                points[v] = point;
+            }
         }
         closest = fmax(closest, best);
         points[v] = gully_unit(points[v]);
         const GullyVec3 point = gully_scale(points[v], domain.radius);
-        mesh->x[v] = (float)point.x, mesh->y[v] = (float)point.y, mesh->z[v] = (float)point.z;
+        mesh->x[v] = (float)point.x;
+        mesh->y[v] = (float)point.y;
+        mesh->z[v] = (float)point.z;
     }
-    if (distance) *distance = assured(domain, domain.radius * sqrt(2 - 2 * closest));
+    if (distance) *distance = after_rounding(domain, domain.radius * sqrt(2 - 2 * closest));
     return mesh;
 }
 

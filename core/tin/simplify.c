@@ -1,5 +1,6 @@
 /* Greedy insertion (Garland and Heckbert 1995), many points at a time: from an even start, each
  * round finds the worst-fitted vertex under every triangle, and adds the worst of those. */
+#include <assert.h>
 #include <gully/tin.h>
 #include <string.h>
 
@@ -16,10 +17,10 @@ typedef struct Job {
     GullyError *error;
 } Job;
 
-typedef struct Miss {
+typedef struct WorstFit {
     uint32_t vertex, triangle;
     uint32_t rank; /* 0 for an exact fit; it grows with the error */
-} Miss;
+} WorstFit;
 
 static void take(Job *job, uint32_t vertex) {
     if (job->taken[vertex] || job->count == job->most) return;
@@ -67,7 +68,9 @@ static GullySurface *join(const Job *job, const uint32_t *vertices) {
     GullyMesh *mesh = gully_mesh_create(job->count, 0, job->error);
     for (uint32_t v = 0; mesh && v < job->count; v++) {
         const GullyVec3 point = gully_surface_position(surface, vertices[v]);
-        mesh->x[v] = (float)point.x, mesh->y[v] = (float)point.y, mesh->z[v] = (float)point.z;
+        mesh->x[v] = (float)point.x;
+        mesh->y[v] = (float)point.y;
+        mesh->z[v] = (float)point.z;
     }
     return gully_surface_delaunay(mesh, surface->radius, job->run, job->error);
 }
@@ -95,9 +98,9 @@ static uint32_t rank_of(float error) {
 
 /* How far the vertex lies off the plane of the triangle under it. Ground under a triangle that
  * touches a void would be lost, which ranks as the worst. */
-static Miss measure(const Job *job, uint32_t vertex) {
+static WorstFit measure(const Job *job, uint32_t vertex) {
     const GullyTerrain *terrain = job->terrain;
-    if (!is_free(job, vertex) || isnan(terrain->heights[vertex])) return (Miss){vertex, 0, 0};
+    if (!is_free(job, vertex) || isnan(terrain->heights[vertex])) return (WorstFit){vertex, 0, 0};
     const GullyMesh *mesh = job->selection->surface->mesh;
     const GullyVec3 point = gully_surface_position(terrain->surface, vertex);
     const uint32_t triangle = gully_mesh_locate(mesh, point);
@@ -114,33 +117,36 @@ static Miss measure(const Job *job, uint32_t vertex) {
     const GullyVec3 normal =
         gully_cross(gully_sub(raised[1], raised[0]), gully_sub(raised[2], raised[0]));
     const double upright = radius > 0 ? gully_dot(normal, point) / radius : normal.z;
-    return (Miss){vertex, triangle,
-                  rank_of((float)(gully_dot(normal, gully_sub(raised[3], raised[0])) / upright))};
+    return (WorstFit){
+        vertex, triangle,
+        rank_of((float)(gully_dot(normal, gully_sub(raised[3], raised[0])) / upright))};
 }
 
-/* Fills one miss for each triangle. A large terrain is sampled, differently in each round. */
-static bool find_misses(const Job *job, Miss *worst) {
+/* Finds the worst fit under each triangle. A large terrain is sampled, differently in each round.
+ */
+static bool find_worst_fits(const Job *job, WorstFit *worst) {
     const uint32_t vertices = job->terrain->surface->vertex_count;
     const uint32_t stride = 1 + vertices / SAMPLES_PER_POINT / job->count,
                    count = vertices / stride;
-    Miss *misses = gully_allocate(count, sizeof *misses, job->error);
-    if (!misses) return false;
+    WorstFit *worst_fits = gully_allocate(count, sizeof *worst_fits, job->error);
+    if (!worst_fits) return false;
 #pragma omp parallel for schedule(dynamic, 4096)                                                   \
     num_threads(gully_run_threads(job->run)) if (count > 4096)
     for (uint32_t k = 0; k < count; k++)
-        misses[k] =
+        worst_fits[k] =
             measure(job, k * stride + (uint32_t)(gully_random(job->count, k) >> 32) % stride);
     for (uint32_t k = 0; k < count; k++)
-        if (misses[k].rank > worst[misses[k].triangle].rank) worst[misses[k].triangle] = misses[k];
-    gully_free(misses);
+        if (worst_fits[k].rank > worst[worst_fits[k].triangle].rank)
+            worst[worst_fits[k].triangle] = worst_fits[k];
+    gully_free(worst_fits);
     return true;
 }
 
 static bool take_worst(Job *job, uint32_t wanted) {
     const uint64_t triangles = job->selection->surface->triangle_count;
-    Miss *worst = gully_allocate(triangles, sizeof *worst, job->error);
+    WorstFit *worst = gully_allocate(triangles, sizeof *worst, job->error);
     uint32_t *tally = gully_allocate(RANKS, sizeof *tally, job->error);
-    const bool ok = worst && tally && find_misses(job, worst);
+    const bool ok = worst && tally && find_worst_fits(job, worst);
     if (ok) {
         for (uint64_t t = 0; t < triangles; t++) tally[worst[t].rank]++;
         uint32_t least = RANKS - 1;
@@ -177,6 +183,7 @@ static bool refine(Job *job) {
 
 bool gully_simplify(const GullyTerrain *terrain, uint32_t triangles, int32_t rim_step,
                     GullySelection *selection, const GullyRun *run, GullyError *error) {
+    assert(terrain && selection);
     const GullySurface *surface = terrain->surface;
     *selection = (GullySelection){NULL, NULL};
     if (triangles < GULLY_MIN_TRIANGLES)

@@ -88,7 +88,7 @@ enum { GULLY_MAX_THREADS = 1024 };
 
 /* How to run a job. It never changes the result. All zeros, or NULL, gives the defaults. */
 typedef struct GullyRun {
-    int32_t threads; /* 0: every core that this process may use */
+    int32_t threads; /* 0: OMP_NUM_THREADS, or else every core that this process may use */
     GullyIsa isa;
     GullyProgress *progress;
     void *user;

@@ -32,11 +32,21 @@ typedef struct GullyTerrain {
      * gully_allocate that holds no pointers, or NULL. Copied and freed with the terrain. */
     struct GullyOrigin *origin;
     size_t origin_size;
+    bool
+        borrowed[GULLY_MAX_LAYERS]; /* by layer: its values are the caller's, and are never freed */
 } GullyTerrain;
 
 /* Level ground at height 0. Takes over `surface`, even on failure; NULL gives NULL, with the error
  * left as it is, so that calls can nest. */
 GullyTerrain *gully_terrain_create(GullySurface *surface, GullyError *error);
+/* The same, but on the caller's array of one height a vertex, which is used in place and must
+ * outlive the terrain. It needs no padding, and no alignment but a float's. */
+GullyTerrain *gully_terrain_wrap(GullySurface *surface, float *heights, GullyError *error);
+/* The sea level, origin and layers of `model` on a new surface, with every value 0. Takes over
+ * `surface` as gully_terrain_create does. */
+GullyTerrain *gully_terrain_like(const GullyTerrain *model, GullySurface *surface,
+                                 GullyError *error);
+/* A clone owns all its layers. */
 GullyTerrain *gully_terrain_clone(const GullyTerrain *terrain, GullyError *error);
 void gully_terrain_destroy(GullyTerrain *terrain);
 
@@ -44,6 +54,10 @@ void gully_terrain_destroy(GullyTerrain *terrain);
 float *gully_terrain_layer(const GullyTerrain *terrain, const char *name);
 /* The layer of that name; a new one is all zeros. Other layers' values do not move. */
 float *gully_terrain_add_layer(GullyTerrain *terrain, const char *name, GullyError *error);
+/* Makes the caller's array the layer of that name, as gully_terrain_wrap does, in place of any that
+ * is there. A function that writes that layer then writes the array. Layers must not overlap. */
+bool gully_terrain_wrap_layer(GullyTerrain *terrain, const char *name, float *values,
+                              GullyError *error);
 void gully_terrain_remove_layer(GullyTerrain *terrain, const char *name);
 
 /* What decides between land and sea, looked up once for a loop. */

@@ -3,7 +3,7 @@
 #ifndef KERNELS_LANDSCAPE_PYRAMID_H
 #define KERNELS_LANDSCAPE_PYRAMID_H
 
-#include "core/hydrology/graph.h"
+#include "core/surface/graph.h"
 
 enum { GULLY_PYRAMID_LEVELS = 18 };
 

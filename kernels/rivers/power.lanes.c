@@ -1,4 +1,4 @@
-#include "core/hydrology/span_lanes.h"
+#include "core/surface/span_lanes.h"
 #include "kernels/rivers/stream.h"
 
 /* How many times its own power a river gains on a guide. */

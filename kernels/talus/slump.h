@@ -3,7 +3,7 @@
 #ifndef KERNELS_TALUS_SLUMP_H
 #define KERNELS_TALUS_SLUMP_H
 
-#include "core/hydrology/graph.h"
+#include "core/surface/graph.h"
 #include <gully/dispatch.h>
 
 typedef struct GullySlump {

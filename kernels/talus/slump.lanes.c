@@ -1,5 +1,5 @@
 #include "kernels/talus/slump.h"
-#include "core/hydrology/span_lanes.h"
+#include "core/surface/span_lanes.h"
 
 /* Slopes this little over the limit stand, so that slumping comes to an end. */
 static const float slack = 0.005F;
@@ -7,9 +7,9 @@ static const float slack = 0.005F;
 GULLY_LANES_INLINE VFloat steepest_lanes(const GullySpan *span, const GullySlump *slump,
                                          int32_t at) {
     VFloat own = vf_set(0);
+    const VFloat here = slump->input ? span_layer(span, slump->input, 0, at) : own;
     for (int32_t k = 0; slump->input && k < span->degree; k++) {
-        const VFloat rise =
-            vf_sub(span_neighbours(span, slump->input, k, at), span_load(span, slump->input, at));
+        const VFloat rise = vf_sub(span_layer(span, slump->input, span->offsets[k], at), here);
         own = vf_max(vf_mul(vf_abs(rise), vf_load(span->closeness[k] + at)), own);
     }
     return vf_max(vf_mul(own, vf_set(slump->allowance)), vf_set(slump->steepest));

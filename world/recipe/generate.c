@@ -1,5 +1,6 @@
 /* Makes a recipe's terrain. */
 #include "world/recipe/recipe.h"
+#include <assert.h>
 #include <gully/tin.h>
 #include <stdio.h>
 
@@ -40,8 +41,7 @@ GullySurface *gully_recipe_surface(const GullyRecipe *recipe, const GullyRun *ru
 }
 
 static float seam_weight(int32_t step, int32_t steps) {
-    const float t = (float)(step + 1) / (float)(steps + 1);
-    return t * t * (3 - 2 * t);
+    return gully_smoothstepf((float)(step + 1) / (float)(steps + 1));
 }
 
 /* Fills a grid whose last columns fade into those that lie west of its first. */
@@ -133,6 +133,7 @@ bool gully_recipe_fill(const GullyRecipe *recipe, GullyTerrain *terrain, const G
 }
 
 GullyTerrain *gully_generate(const GullyRecipe *recipe, const GullyRun *run, GullyError *error) {
+    assert(recipe);
     GullyNoise *noise = gully_recipe_heights(recipe, run, error);
     GullyTerrain *terrain =
         noise ? gully_terrain_create(gully_recipe_surface(recipe, run, error), error) : NULL;

@@ -6,7 +6,8 @@
 #include <gully/dispatch.h>
 
 /* Some vertices side by side, each to gain `after` - `before`, in metres over a mean cell. All but
- * the heights are read to the end of the last vector. The layers that a job lacks are NULL. */
+ * the heights and `protect` are read to the end of the last vector. The layers that a job lacks are
+ * NULL. */
 typedef struct GullyRow {
     float *heights;
     const float *after, *before; /* NULL `before` is the heights less the datum */

@@ -17,14 +17,14 @@ GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor
 
 /* A void stays as it is, and counts for nothing. */
 GULLY_LANES_INLINE VFloat changed_heights(GullyRow row, Limits limits, GullyShortfall sums,
-                                          int32_t i, VFloat old) {
+                                          int32_t i, VFloat old, const float *protect) {
     const VMask solid = vf_eq(old, old);
     const VFloat before = row.before ? vf_load(row.before + i) : vf_sub(old, vf_set(limits.datum));
     const VFloat volume = vf_sub(vf_load(row.after + i), before);
     const VFloat cells =
         row.areas ? vf_mul(vf_load(row.areas + i), vf_set(limits.per_area)) : vf_set(1);
     VFloat change = row.areas ? vf_div(volume, cells) : volume;
-    if (row.protect) change = vf_mul(change, unprotected(vf_load(row.protect + i)));
+    if (protect) change = vf_mul(change, unprotected(vf_load(protect)));
     const VFloat floor = row.floors ? vf_load(row.floors + i) : vf_set(limits.base);
     const VFloat height = limited_height(old, change, floor, limits.ceiling);
     const VFloat shortfall = vf_keep(solid, vf_sub(vf_mul(vf_sub(height, old), cells), volume));
@@ -42,11 +42,14 @@ void GULLY_LANES_NAME(gully_change_row)(const GullyGuard *guard, const GullyRow 
     int32_t i = 0;
     for (; i + LANES <= width; i += LANES)
         vf_store(row.heights + i,
-                 changed_heights(row, limits, shortfall, i, vf_load(row.heights + i)));
+                 changed_heights(row, limits, shortfall, i, vf_load(row.heights + i),
+                                 row.protect ? row.protect + i : NULL));
     if (i == width) return;
-    /* The heights after the row may belong to another thread. */
-    float tail[LANES];
+    /* The heights after the row may belong to another thread, and a layer may end there. */
+    float tail[LANES], protect[LANES] = {0};
     for (int32_t k = 0; k < LANES; k++) tail[k] = i + k < width ? row.heights[i + k] : NAN;
-    vf_store(tail, changed_heights(row, limits, shortfall, i, vf_load(tail)));
+    for (int32_t k = 0; row.protect && i + k < width; k++) protect[k] = row.protect[i + k];
+    vf_store(tail, changed_heights(row, limits, shortfall, i, vf_load(tail),
+                                   row.protect ? protect : NULL));
     for (int32_t k = 0; i + k < width; k++) row.heights[i + k] = tail[k];
 }

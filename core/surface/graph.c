@@ -1,9 +1,9 @@
-#include "core/hydrology/graph.h"
+#include "core/surface/graph.h"
 #include "core/surface/atlas.h"
 #include <gully/mesh.h>
 
 /* A sweep of fewer takes under a millisecond. Threads would save little of that, and on a busy
- * machine each meeting of theirs can cost a whole time slice. */
+ * machine each barrier can cost a whole time slice. */
 enum { THREADED_VERTICES = 400000 };
 
 static bool is_interior(const GullyGraph *graph, uint32_t vertex) {
@@ -38,7 +38,7 @@ static bool steps_touch(const int32_t (*steps)[2], int32_t degree, int32_t a, in
     return false;
 }
 
-static void find_parted_sets(GullyGraph *graph, const int32_t (*steps)[2]) {
+static void find_saddles(GullyGraph *graph, const int32_t (*steps)[2]) {
     uint32_t touching[GULLY_GRID_DEGREE] = {0};
     for (int32_t a = 0; a < graph->degree; a++)
         for (int32_t b = 0; b < graph->degree; b++)
@@ -50,7 +50,7 @@ static void find_parted_sets(GullyGraph *graph, const int32_t (*steps)[2]) {
             for (int32_t k = 0; k < graph->degree; k++)
                 if (reached >> k & 1) reached |= touching[k] & set;
         }
-        graph->parted[set] = reached != set;
+        graph->saddles[set] = reached != set;
     }
 }
 
@@ -89,7 +89,7 @@ static bool build_tables(GullyGraph *graph, GullyError *error) {
     graph->row_count = (uint32_t)(surface->chart_count * (surface->rows - 2));
     for (int32_t k = 0; k < graph->degree; k++)
         graph->offsets[k] = (uint32_t)(steps[k][1] * surface->columns + steps[k][0]);
-    find_parted_sets(graph, steps);
+    find_saddles(graph, steps);
 
     const uint32_t size = (uint32_t)(surface->columns * (surface->atlas ? surface->rows : 1));
     if (!(graph->portion_table = gully_allocate(size, sizeof(float), error))) return false;
@@ -107,7 +107,10 @@ static bool build_tables(GullyGraph *graph, GullyError *error) {
 static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count, GullySpan *span) {
     const uint32_t place_mask = graph->table_mask;
     const int32_t half = graph->degree / 2;
-    span->first = first, span->count = count, span->degree = graph->degree;
+    span->first = first;
+    span->count = count;
+    span->degree = graph->degree;
+    span->vertex_count = graph->vertex_count;
     span->regular = true;
     span->offsets = graph->offsets;
     span->portions = (float)graph->degree;
@@ -122,43 +125,43 @@ static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count
 
 /* ---- Seams, rims and meshes ---- */
 
-static bool list_loose(GullyGraph *graph, GullyError *error) {
+static bool list_irregular(GullyGraph *graph, GullyError *error) {
     const GullySurface *surface = graph->surface;
     const uint32_t inner = graph->row_count ? (uint32_t)surface->columns - 2 : 0;
-    const uint32_t count = graph->loose_count = graph->vertex_count - graph->row_count * inner;
-    if (!(graph->loose = gully_allocate(count, sizeof *graph->loose, error)) ||
+    const uint32_t count = graph->irregular_count = graph->vertex_count - graph->row_count * inner;
+    if (!(graph->irregular = gully_allocate(count, sizeof *graph->irregular, error)) ||
         !(graph->link_starts = gully_allocate((size_t)count + 1, sizeof(size_t), error)) ||
-        !(graph->loose_portions = gully_allocate(count, sizeof(float), error)))
+        !(graph->irregular_portions = gully_allocate(count, sizeof(float), error)))
         return false;
     for (uint32_t n = 0, v = 0; n < count; n++, v++) {
         if (is_interior(graph, v)) v += inner;
         uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
-        graph->loose[n] = v;
-        graph->loose_portions[n] = portion_of(graph, v);
+        graph->irregular[n] = v;
+        graph->irregular_portions[n] = portion_of(graph, v);
         graph->link_starts[n + 1] =
             graph->link_starts[n] + (size_t)gully_surface_neighbours(surface, v, neighbours);
     }
     return true;
 }
 
-static bool link_loose(GullyGraph *graph, GullyError *error) {
+static bool link_irregular(GullyGraph *graph, GullyError *error) {
     const GullySurface *surface = graph->surface;
-    const size_t links = graph->link_starts[graph->loose_count];
+    const size_t links = graph->link_starts[graph->irregular_count];
     if (!(graph->link_offsets = gully_allocate(links, sizeof(uint32_t), error)) ||
         !(graph->link_portions = gully_allocate(links, sizeof(float), error)) ||
         !(graph->link_closeness = gully_allocate(links, sizeof(float), error)))
         return false;
 #pragma omp parallel for num_threads(graph->threads)
-    for (uint32_t n = 0; n < graph->loose_count; n++) {
+    for (uint32_t n = 0; n < graph->irregular_count; n++) {
         uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
-        const uint32_t v = graph->loose[n];
+        const uint32_t v = graph->irregular[n];
         const int32_t degree = gully_surface_neighbours(surface, v, neighbours);
         for (int32_t k = 0; k < degree; k++) {
             const size_t link = graph->link_starts[n] + (size_t)k;
             const uint32_t other = neighbours[k];
             graph->link_offsets[link] = other - v;
             graph->link_portions[link] =
-                surface->mesh ? graph->loose_portions[other] : portion_of(graph, other);
+                surface->mesh ? graph->irregular_portions[other] : portion_of(graph, other);
             graph->link_closeness[link] =
                 closeness_of(surface, gully_surface_offset(surface, v, other));
         }
@@ -166,22 +169,24 @@ static bool link_loose(GullyGraph *graph, GullyError *error) {
     return true;
 }
 
-static uint32_t loose_index(const GullyGraph *graph, uint32_t vertex) {
+static uint32_t irregular_index(const GullyGraph *graph, uint32_t vertex) {
     if (graph->row_count == 0) return vertex;
     uint32_t low = 0;
-    for (uint32_t count = graph->loose_count; count > 1; count -= count / 2)
-        if (graph->loose[low + count / 2] <= vertex) low += count / 2;
+    for (uint32_t count = graph->irregular_count; count > 1; count -= count / 2)
+        if (graph->irregular[low + count / 2] <= vertex) low += count / 2;
     return low;
 }
 
-static void loose_span(const GullyGraph *graph, uint32_t index, GullySpan *span) {
+static void irregular_span(const GullyGraph *graph, uint32_t index, GullySpan *span) {
     const size_t start = graph->link_starts[index];
-    span->first = graph->loose[index], span->count = 1;
+    span->first = graph->irregular[index];
+    span->count = 1;
     span->degree = (int32_t)(graph->link_starts[index + 1] - start);
+    span->vertex_count = graph->vertex_count;
     span->regular = false;
     span->offsets = graph->link_offsets + start;
     span->portions = (float)(graph->surface->mesh ? span->degree : graph->degree);
-    span->portion = graph->loose_portions + index;
+    span->portion = graph->irregular_portions + index;
     for (int32_t k = 0; k < span->degree; k++) {
         span->neighbour_portions[k] = graph->link_portions + start + k;
         span->closeness[k] = graph->link_closeness + start + k;
@@ -193,7 +198,8 @@ static void loose_span(const GullyGraph *graph, uint32_t index, GullySpan *span)
 static void find_areas(GullyGraph *graph) {
     static const float whole_cell = 1;
     const GullySurface *surface = graph->surface;
-    graph->areas = &whole_cell, graph->area_scale = 1;
+    graph->areas = &whole_cell;
+    graph->area_scale = 1;
     if (surface->shape == GULLY_PLANE) return;
     graph->areas = surface->mesh ? surface->mesh->areas : surface->chart_areas;
     graph->area_scale = (float)(1 / (surface->spacing * surface->spacing));
@@ -210,8 +216,8 @@ GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run,
     graph->threads = surface->vertex_count < THREADED_VERTICES ? 1 : gully_run_threads(run);
     graph->isa = gully_run_isa(run);
     find_areas(graph);
-    if ((surface->mesh || build_tables(graph, error)) && list_loose(graph, error) &&
-        link_loose(graph, error))
+    if ((surface->mesh || build_tables(graph, error)) && list_irregular(graph, error) &&
+        link_irregular(graph, error))
         return graph;
     gully_graph_destroy(graph);
     return NULL;
@@ -222,14 +228,14 @@ void gully_graph_destroy(GullyGraph *graph) {
     for (size_t k = 0; k < GULLY_COUNT(graph->closeness_tables); k++)
         gully_free(graph->closeness_tables[k]);
     void *blocks[] = {
-        graph->portion_table,  graph->loose,         graph->link_starts,    graph->link_offsets,
-        graph->loose_portions, graph->link_portions, graph->link_closeness, graph};
+        graph->portion_table,      graph->irregular,     graph->link_starts,    graph->link_offsets,
+        graph->irregular_portions, graph->link_portions, graph->link_closeness, graph};
     for (size_t k = 0; k < GULLY_COUNT(blocks); k++) gully_free(blocks[k]);
 }
 
 void gully_graph_span(const GullyGraph *graph, uint32_t index, GullySpan *span) {
     if (index >= graph->row_count) {
-        loose_span(graph, index - graph->row_count, span);
+        irregular_span(graph, index - graph->row_count, span);
         return;
     }
     const GullySurface *surface = graph->surface;
@@ -241,7 +247,7 @@ void gully_graph_vertex(const GullyGraph *graph, uint32_t vertex, GullySpan *spa
     if (is_interior(graph, vertex))
         interior_span(graph, vertex, 1, span);
     else
-        loose_span(graph, loose_index(graph, vertex), span);
+        irregular_span(graph, irregular_index(graph, vertex), span);
 }
 
 int32_t gully_graph_offsets(const GullyGraph *graph, uint32_t vertex, const uint32_t **offsets) {
@@ -249,7 +255,7 @@ int32_t gully_graph_offsets(const GullyGraph *graph, uint32_t vertex, const uint
         *offsets = graph->offsets;
         return graph->degree;
     }
-    const size_t *starts = graph->link_starts + loose_index(graph, vertex);
+    const size_t *starts = graph->link_starts + irregular_index(graph, vertex);
     *offsets = graph->link_offsets + starts[0];
     return (int32_t)(starts[1] - starts[0]);
 }
@@ -263,7 +269,7 @@ float gully_graph_closeness(const GullyGraph *graph, uint32_t from, uint32_t to)
 }
 
 void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const void *job) {
-    enum { ROWS_AT_ONCE = 16, LOOSE_AT_ONCE = 1024 };
+    enum { ROWS_AT_ONCE = 16, IRREGULAR_AT_ONCE = 1024 };
     const uint32_t rows = graph->row_count, spans = gully_graph_span_count(graph);
 #pragma omp parallel num_threads(graph->threads)
     {
@@ -273,10 +279,22 @@ void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const voi
             gully_graph_span(graph, index, &span);
             visit(&span, job);
         }
-#pragma omp for schedule(dynamic, LOOSE_AT_ONCE) nowait
+#pragma omp for schedule(dynamic, IRREGULAR_AT_ONCE) nowait
         for (uint32_t index = rows; index < spans; index++) {
             gully_graph_span(graph, index, &span);
             visit(&span, job);
         }
+    }
+}
+
+void gully_graph_blur(const GullyGraph *graph, const float *values, float *out) {
+    static GullySpanVisit *const blurs[] = GULLY_LANES_TABLE(gully_blur_span);
+    gully_graph_sweep(graph, blurs[graph->isa], &(GullyBlurJob){values, out});
+}
+
+void gully_graph_smooth(const GullyGraph *graph, float *values, int32_t passes, float *scratch) {
+    for (int32_t pass = 0; pass < passes; pass += 2) {
+        gully_graph_blur(graph, values, scratch);
+        gully_graph_blur(graph, scratch, values);
     }
 }

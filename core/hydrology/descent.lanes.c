@@ -1,24 +1,5 @@
-#include "core/hydrology/stencils.h"
-#include "core/hydrology/span_lanes.h"
-
-void GULLY_LANES_NAME(gully_blur_span)(const GullySpan *span, const void *job) {
-    const GullyBlurJob *blur = job;
-    /* With weights of 1 / distance², this gives the stated variance on every regular grid. */
-    const VFloat target = vf_set((float)(2 * GULLY_BLUR_VARIANCE) / (float)span->degree);
-    for (int32_t at = 0; at < span->count; at += LANES) {
-        const VFloat here = span_load(span, blur->values, at);
-        VFloat pull = vf_set(0), total = vf_set(0);
-        for (int32_t k = 0; k < span->degree; k++) {
-            const VFloat closeness = vf_load(span->closeness[k] + at);
-            const VFloat weight = vf_mul(closeness, closeness);
-            const VFloat rise = vf_sub(span_neighbours(span, blur->values, k, at), here);
-            pull = vf_add(pull, vf_keep(vf_eq(rise, rise), vf_mul(weight, rise)));
-            total = vf_add(total, weight);
-        }
-        const VFloat rate = vf_min(target, vf_div(vf_set(0.875F), total));
-        span_store(span, blur->out, at, vf_mul_add(pull, rate, here));
-    }
-}
+#include "core/hydrology/descent.h"
+#include "core/surface/span_lanes.h"
 
 /* Vertices go through the lanes in batches, and are then marked one by one. */
 enum { BATCH = 256 };
@@ -33,9 +14,9 @@ enum { LEVEL_BIT = 1 << GULLY_GRID_DEGREE };
 GULLY_LANES_INLINE void descend_lanes(const GullySpan *span, const GullyDescentJob *job, int32_t at,
                                       bool wanders, int32_t *offsets, int32_t *lowers) {
     const VFloat here = span_load(span, job->heights, at), zero = vf_set(0);
-    const VFloat handicap = vf_set(job->wander.amount * 0x1p-24F);
+    const VFloat discount_unit = vf_set(job->wander.amount * 0x1p-24F);
     VInt chance = span_chances(span, job->wander.seed, at);
-    VFloat steepest = vf_set(-1), nearness = zero;
+    VFloat steepest = vf_set(-1), best_closeness = zero;
     VInt offset = vi_set(0), lower = vi_set(0);
     for (int32_t k = 0; k < span->degree; k++) {
         const VFloat there = span_neighbours(span, job->heights, k, at);
@@ -44,19 +25,19 @@ GULLY_LANES_INLINE void descend_lanes(const GullySpan *span, const GullyDescentJ
         if (wanders) {
             chance = vi_add(vi_mul(chance, vi_set(0x2c9277b5)), vi_set(1));
             /* Far neighbours would otherwise win too often, and streak the diagonals. */
-            const VFloat loss = vf_mul(vf_from_int(vi_shr(chance, 8)), handicap);
+            const VFloat loss = vf_mul(vf_from_int(vi_shr(chance, 8)), discount_unit);
             slope = vf_mul(slope, vf_mul(closeness, vf_sub(vf_set(1), loss)));
         }
         const VMask below = vf_lt(there, here), best = vm_and(below, vf_gt(slope, steepest));
         steepest = vf_select(best, slope, steepest);
-        nearness = vf_select(best, closeness, nearness);
+        best_closeness = vf_select(best, closeness, best_closeness);
         offset = vi_select(best, vi_set((int32_t)span->offsets[k]), offset);
         lower = vi_or(lower, vi_and(vi_from_mask(below), vi_set(1 << k % GULLY_GRID_DEGREE)));
         lower = vi_or(lower, vi_and(vi_from_mask(vf_eq(there, here)), vi_set(LEVEL_BIT)));
     }
     vi_store(offsets, offset);
     vi_store(lowers, lower);
-    if (job->router->closeness) span_store(span, job->router->closeness, at, nearness);
+    if (job->router->closeness) span_store(span, job->router->closeness, at, best_closeness);
 }
 
 /* Water leaves by the rim wherever it comes down to it. */
@@ -73,7 +54,7 @@ static bool is_outlet(const GullySpan *span, const GullyDescentJob *job, uint32_
 static void mark_batch(const GullySpan *span, const GullyDescentJob *job, uint32_t first,
                        int32_t count, const Descents *descents) {
     const GullyRouter *router = job->router;
-    const bool *parted = router->graph->parted, irregular = !span->regular;
+    const bool *saddles = router->graph->saddles, irregular = !span->regular;
     const uint8_t *restrict kinds = router->kinds + first;
     uint8_t *restrict marks = router->marks + first;
     uint32_t *restrict receivers = router->receivers + first;
@@ -82,8 +63,8 @@ static void mark_batch(const GullySpan *span, const GullyDescentJob *job, uint32
         const int32_t lower = descents->lower[i] % LEVEL_BIT;
         const bool level = descents->lower[i] >= LEVEL_BIT;
         receivers[i] = v + (uint32_t)descents->offsets[i];
-        marks[i] = (uint8_t)((lower == 0) * GULLY_MARK_STUCK |
-                             (parted[lower] | level | irregular) * GULLY_MARK_PASS);
+        marks[i] = (uint8_t)((lower == 0) * GULLY_MARK_SINK |
+                             (saddles[lower] | level | irregular) * GULLY_MARK_PASS);
         if (kinds[i] == GULLY_KIND_LAND) continue;
         if (is_outlet(span, job, v)) {
             receivers[i] = v;

@@ -4,20 +4,21 @@
  * interior, or one vertex of a seam, rim or mesh. A loop over spans therefore serves every surface,
  * and fills SIMD lanes wherever the grid is regular. Lengths are in units of the surface's spacing,
  * and areas in its square. */
-#ifndef CORE_HYDROLOGY_GRAPH_H
-#define CORE_HYDROLOGY_GRAPH_H
+#ifndef CORE_SURFACE_GRAPH_H
+#define CORE_SURFACE_GRAPH_H
 
+#include <gully/dispatch.h>
 #include <gully/surface.h>
 
 enum { GULLY_GRID_DEGREE = 8 };
 
 typedef struct GullySpan {
-    uint32_t first;
+    uint32_t first, vertex_count; /* the second is the whole surface's */
     int32_t count, degree;
     bool regular;            /* inside a chart, with the neighbours in order round each vertex */
     const uint32_t *offsets; /* neighbour k of v is v + offsets[k], modulo 2^32 */
-    /* A vertex's area is `portions` times its portion. Neighbours that trade in proportion to the
-     * smaller of their portions conserve volume, and never overshoot. */
+    /* A vertex's area is split into `portions` equal parts, one for each link. An exchange across a
+     * link is weighted by the smaller of its two portions, so it conserves volume and is stable. */
     float portions;
     /* These point to `count` values each. */
     const float *portion;
@@ -41,14 +42,15 @@ typedef struct GullyGraph {
     uint32_t offsets[GULLY_GRID_DEGREE];
     uint32_t row_count;
     float *portion_table, *closeness_tables[GULLY_GRID_DEGREE / 2];
-    bool parted[1 << GULLY_GRID_DEGREE]; /* by set of neighbours: they do not all touch */
+    bool
+        saddles[1 << GULLY_GRID_DEGREE]; /* by set of lower neighbours: they form separate groups */
 
     /* Every other vertex, in rising order, with its links from link_starts[n] on. */
-    uint32_t loose_count;
-    uint32_t *loose;
+    uint32_t irregular_count;
+    uint32_t *irregular;
     size_t *link_starts;
     uint32_t *link_offsets;
-    float *loose_portions, *link_portions, *link_closeness;
+    float *irregular_portions, *link_portions, *link_closeness;
 } GullyGraph;
 
 /* The surface must outlive the graph. */
@@ -56,7 +58,7 @@ GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run,
 void gully_graph_destroy(GullyGraph *graph);
 
 static inline uint32_t gully_graph_span_count(const GullyGraph *graph) {
-    return graph->row_count + graph->loose_count;
+    return graph->row_count + graph->irregular_count;
 }
 void gully_graph_span(const GullyGraph *graph, uint32_t index, GullySpan *span);
 /* The span of this vertex alone. */
@@ -76,10 +78,17 @@ typedef void GullySpanVisit(const GullySpan *span, const void *job);
 void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const void *job);
 
 /* Averages each vertex with its neighbours, as a blur of variance GULLY_BLUR_VARIANCE along each
- * axis. Voids stay, and do not spread. */
+ * axis. Voids stay, and do not spread. `values` must be from gully_allocate. */
 #define GULLY_BLUR_VARIANCE 0.5
 void gully_graph_blur(const GullyGraph *graph, const float *values, float *out);
 /* An even number of those blurs, in place. */
 void gully_graph_smooth(const GullyGraph *graph, float *values, int32_t passes, float *scratch);
+
+typedef struct GullyBlurJob {
+    const float *values;
+    float *out;
+} GullyBlurJob;
+
+GULLY_LANES_DECLARE(GullySpanVisit, gully_blur_span);
 
 #endif

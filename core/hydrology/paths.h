@@ -1,0 +1,68 @@
+/* The flow paths that the stages of routing build up, one after another. */
+#ifndef CORE_HYDROLOGY_PATHS_H
+#define CORE_HYDROLOGY_PATHS_H
+
+#include "core/surface/graph.h"
+#include <string.h>
+
+typedef enum GullyKind {
+    GULLY_KIND_LAND,
+    GULLY_KIND_RIM, /* land that water can leave: on an open border, or beside a draining void */
+    GULLY_KIND_SEA,
+    GULLY_KIND_VOID,
+} GullyKind;
+
+/* What the search for receivers leaves for the later stages. */
+enum {
+    GULLY_MARK_SINK = 1, /* has no way down, and is no outlet */
+    GULLY_MARK_PASS = 2, /* may join two basins */
+};
+
+/* Each link's slope is discounted at random by up to `amount`, from 0 to 1, so that on average
+ * water follows the true slope and not the nearest grid direction. */
+typedef struct GullyWander {
+    float amount;
+    uint64_t seed;
+} GullyWander;
+
+enum { GULLY_MAX_BANDS = 16 };
+
+typedef struct GullyRouter {
+    const GullyGraph *graph;
+    uint8_t *kinds; /* a GullyKind for each vertex */
+    uint8_t *marks; /* scratch */
+    uint32_t *receivers;
+    float *closeness; /* 1 / distance to the receiver, if asked for; arbitrary at outlets */
+
+    uint32_t *order; /* each vertex before its receiver */
+    uint32_t order_count;
+    bool land_only; /* leaves out of the order any sea or void that nothing drains to */
+    /* The order has a part for each band, which share no vertex or receiver, and then one more. */
+    int32_t band_count;
+    uint32_t part_starts[GULLY_MAX_BANDS + 2];
+
+    /* A route counts the pits that lie more than `deep` metres under their own lowest pass. */
+    float deep;
+    uint32_t deep_pits;
+} GullyRouter;
+
+static inline bool gully_is_land(const GullyRouter *router, uint32_t vertex) {
+    return router->kinds[vertex] <= GULLY_KIND_RIM;
+}
+
+/* The first vertex from `from` on that has the mark, or the vertex count. */
+static inline uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint8_t mark) {
+    const uint32_t count = router->graph->vertex_count;
+    for (; from < count; from += sizeof(uint64_t)) {
+        uint64_t eight;
+        memcpy(&eight, router->marks + from, sizeof eight);
+        eight &= mark * 0x0101010101010101U;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        eight = __builtin_bswap64(eight);
+#endif
+        if (eight) return from + (uint32_t)__builtin_ctzll(eight) / 8;
+    }
+    return count;
+}
+
+#endif

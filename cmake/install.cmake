@@ -11,7 +11,8 @@ function(gully_install_library static shared name)
   set_target_properties(${static}_shared PROPERTIES
     OUTPUT_NAME ${name} EXPORT_NAME ${shared} INSTALL_RPATH "$ORIGIN"
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  target_link_options(${static}_shared PRIVATE LINKER:--no-undefined)
+  target_link_options(${static}_shared PRIVATE LINKER:--no-undefined
+                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   install(TARGETS ${static} ${static}_shared EXPORT ${name}-targets)
   install(EXPORT ${name}-targets NAMESPACE Gully:: DESTINATION ${package_folder})
   configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
@@ -34,7 +35,7 @@ if(GULLY_FILES)
 endif()
 
 configure_file(cmake/GullyConfig.cmake.in GullyConfig.cmake @ONLY)
-write_basic_package_version_file(GullyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(GullyConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/GullyConfig.cmake ${PROJECT_BINARY_DIR}/GullyConfigVersion.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY include/gully TYPE INCLUDE)

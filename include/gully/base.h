@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GULLY_VERSION "0.1.0"
+#define GULLY_VERSION "0.2.0"
 
 /* The libraries export what is declared between GULLY_BEGIN_C and GULLY_END_C, and nothing else. */
 #ifdef __GNUC__

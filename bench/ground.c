@@ -1,5 +1,4 @@
 #include "bench/ground.h"
-#include "bench/trial.h"
 #include <gully/check.h>
 #include <gully/io.h>
 #include <gully/tin.h>

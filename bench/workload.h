@@ -109,6 +109,9 @@ double bench_quantile(double *values, size_t count, double share);
  * with or without `extension`. `folder` may be ".". */
 bool bench_find_file(const BenchTrial *trial, const char *folder, const char *name,
                      const char *extension, char path[GULLY_PATH_SIZE], GullyError *error);
+/* FOLDER/NAME + ENDING; fails if that is too long. */
+bool bench_path(char path[GULLY_PATH_SIZE], const char *folder, const char *name,
+                const char *ending, GullyError *error);
 const char *bench_data_folder(const BenchTrial *trial);
 /* The folder that holds gully and gully-view. */
 const char *bench_program_folder(const BenchTrial *trial);

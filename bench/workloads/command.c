@@ -1,11 +1,9 @@
 /* A whole command, as a user waits for it: starting up, reading, working and writing. */
 #include "bench/ground.h"
-#include "bench/programs.h"
-#include "bench/scratch.h"
+#include "bench/harness/programs.h"
+#include "bench/harness/scratch.h"
 #include <gully/io.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 /* Each job's name, command, further options, and the file or folder that it writes. */
@@ -91,7 +89,7 @@ static bool check(void *user, BenchTrial *trial, GullyError *error) {
         return GULLY_FAIL(error, GULLY_UNSUPPORTED,
                           "generate takes its ground from a recipe alone");
     if (!jobs[state->job].command) return bench_find_viewer(trial, state->program, error);
-    return record_path(state->program, bench_program_folder(trial), "gully", "", error);
+    return bench_path(state->program, bench_program_folder(trial), "gully", "", error);
 }
 
 /* The input of `generate` is a recipe; that of every other job is a terrain. */
@@ -117,20 +115,20 @@ static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     const char *output = jobs[state->job].output;
     return bench_scratch_create(state->folder, error) &&
-           record_path(state->input, state->folder, "in", generates(state) ? ".ini" : ".gully",
-                       error) &&
-           (!output || record_path(state->output, state->folder, output, "", error)) &&
+           bench_path(state->input, state->folder, "in", generates(state) ? ".ini" : ".gully",
+                      error) &&
+           (!output || bench_path(state->output, state->folder, output, "", error)) &&
            write_input(state, trial, error);
 }
 
 /* The hash that the command prints, and the bytes of its output where that is one file. A
  * screenshot is left out, as it shows the frame rate. */
-static bool hash_result(const State *state, const cJSON *result, BenchTrial *trial,
+static bool hash_result(const State *state, BenchCells result, BenchTrial *trial,
                         GullyError *error) {
-    uint64_t hash = strtoull(record_text(result, "hash"), NULL, 16);
+    uint64_t hash = strtoull(cells_get(result, "hash").text, NULL, 16);
     struct stat status;
     if (jobs[state->job].command && stat(state->output, &status) == 0 && S_ISREG(status.st_mode) &&
-        !record_hash_file(state->output, &hash, error))
+        !hash_file(state->output, &hash, error))
         return false;
     bench_hash(trial, hash);
     return true;
@@ -139,29 +137,30 @@ static bool hash_result(const State *state, const cJSON *result, BenchTrial *tri
 static bool run(void *user, BenchTrial *trial, GullyError *error) {
     const State *state = user;
     const Job *job = &jobs[state->job];
-    char threads[BENCH_NUMBER_SIZE];
-    snprintf(threads, sizeof threads, "%d", bench_run(trial)->threads);
-    const char *const common[] = {state->input, "--json", "--threads",
-                                  threads,      "--isa",  gully_isa_names[bench_run(trial)->isa]};
+    BenchArena arena = {0};
+    const char *options =
+        arena_format(&arena, "--json --threads %d --isa %s %s", bench_run(trial)->threads,
+                     gully_isa_names[bench_run(trial)->isa], job->options);
+    const BenchNames words = names_split(&arena, options, " ");
     const char *arguments[MAX_ARGUMENTS] = {state->program, job->command};
     size_t count = job->command ? 2 : 1;
-    for (size_t k = 0; k < GULLY_COUNT(common); k++) arguments[count++] = common[k];
-    cJSON *options = record_split(job->options, " ");
-    BENCH_EACH(option, options) arguments[count++] = option->valuestring;
+    arguments[count++] = state->input;
+    BENCH_EACH(word, words) arguments[count++] = *word;
     if (job->output) arguments[count] = state->output;
 
     /* A share done above 0 keeps the first wait from being taken for set-up. */
     const BenchCall call = {.arguments = arguments, .run = bench_run(trial), .done = 0.5};
     BenchOutcome outcome;
+    BenchCells result;
     bench_start(trial);
-    cJSON *result = bench_call_for_result(&call, &outcome, error);
+    bool ok = bench_call_for_result(&arena, &call, &outcome, &result, error);
     bench_stop(trial, state->vertices);
-    cJSON_Delete(options);
-    if (!result) return false;
-    bench_program_usage(trial, outcome.peak_memory, outcome.waited);
-    bench_number(trial, "cpu_s", outcome.cpu_seconds);
-    const bool ok = hash_result(state, result, trial, error);
-    cJSON_Delete(result);
+    if (ok) {
+        bench_program_usage(trial, outcome.peak_memory, outcome.waited);
+        bench_number(trial, "cpu_s", outcome.cpu_seconds);
+        ok = hash_result(state, result, trial, error);
+    }
+    arena_release(&arena);
     return ok;
 }
 

@@ -1,7 +1,6 @@
 /* The viewer's descent with no display: the cache's work on the frame's thread, while its loaders
  * race the camera in real time. */
-#include "bench/records.h"
-#include "bench/scratch.h"
+#include "bench/harness/scratch.h"
 #include "bench/workload.h"
 #include <gully/descent.h>
 #include <gully/pyramid.h>
@@ -67,7 +66,7 @@ static GullySource *bake_pyramid(State *state, const GullyRecipe *recipe, GullyE
     const double spacing = gully_chunk_spacing(recipe->terrain.radius, state->pyramid_level);
     GullySource *source = gully_source_recipe(recipe, spacing, NULL, error);
     const bool written = source &&
-                         record_path(path, folder, "planet", GULLY_PYRAMID_EXTENSION, error) &&
+                         bench_path(path, folder, "planet", GULLY_PYRAMID_EXTENSION, error) &&
                          gully_pyramid_write(source, path, NULL, error);
     gully_source_destroy(source);
     source = written ? open_pyramid(state, path, error) : NULL;

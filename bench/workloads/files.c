@@ -1,6 +1,6 @@
 /* Reading a file and writing it again, in one format. */
 #include "bench/ground.h"
-#include "bench/scratch.h"
+#include "bench/harness/scratch.h"
 #include <gully/io.h>
 #include <stdio.h>
 #include <sys/stat.h>

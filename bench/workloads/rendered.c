@@ -1,9 +1,7 @@
 /* Frames drawn by gully-view. Each waits for its rain, so that none of the cost is hidden. */
-#include "bench/programs.h"
+#include "bench/harness/programs.h"
 #include <gully/recipe.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct Rendered {
     char scene[GULLY_NAME_SIZE], drops[GULLY_NAME_SIZE];
@@ -11,6 +9,8 @@ typedef struct Rendered {
     int32_t level, frames;
     double window[2], triangle;
     bool shadows, against_dry;
+    char program[GULLY_PATH_SIZE];
+    BenchArena arena;
 } Rendered;
 
 static const GullyField fields[] = {
@@ -38,89 +38,78 @@ static void defaults(void *user) {
 }
 
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
-    (void)user;
-    char path[GULLY_PATH_SIZE];
-    return bench_find_viewer(trial, path, error);
+    return bench_find_viewer(trial, ((Rendered *)user)->program, error);
 }
 
-/* The viewer's result, to release with cJSON_Delete. */
-static cJSON *view(const Rendered *state, const char *drops, BenchTrial *trial, GullyError *error) {
-    char path[GULLY_PATH_SIZE], level[16], frames[16], window[32], triangle[32], threads[16];
-    if (!bench_find_viewer(trial, path, error)) return NULL;
+static bool view(Rendered *state, const char *drops, BenchTrial *trial, BenchCells *result,
+                 GullyError *error) {
+    BenchArena *arena = &state->arena;
     const GullyRun *run = bench_run(trial);
-    snprintf(level, sizeof level, "%d", state->level);
-    snprintf(frames, sizeof frames, "%d", state->frames);
-    snprintf(window, sizeof window, "%.0f,%.0f", state->window[0], state->window[1]);
-    snprintf(triangle, sizeof triangle, "%g", state->triangle);
-    snprintf(threads, sizeof threads, "%d", gully_run_threads(run));
     // clang-format off
     const char *const arguments[] = {
-        path, "--json", "--scene", state->scene, "--shape", gully_shape_names[state->shape],
-        "--level", level, "--frames", frames, "--window", window, "--triangle", triangle,
-        "--threads", threads, "--isa", gully_isa_names[run->isa],
-        state->shadows ? "--shadows" : "--no-shadows",
-        strcmp(drops, "none") == 0 ? NULL : "--drops", drops, NULL};
+        state->program, "--json", "--scene", state->scene, "--shape", gully_shape_names[state->shape],
+        "--level", arena_format(arena, "%d", state->level),
+        "--frames", arena_format(arena, "%d", state->frames),
+        "--window", arena_format(arena, "%.0f,%.0f", state->window[0], state->window[1]),
+        "--triangle", arena_format(arena, "%g", state->triangle),
+        "--threads", arena_format(arena, "%d", gully_run_threads(run)),
+        "--isa", gully_isa_names[run->isa], state->shadows ? "--shadows" : "--no-shadows",
+        text_is(drops, "none") ? NULL : "--drops", drops, NULL};
     // clang-format on
     BenchOutcome outcome;
-    return bench_call_for_result(&(BenchCall){.arguments = arguments}, &outcome, error);
-}
-
-static bool compare_with_dry(const Rendered *state, const cJSON *wet, BenchTrial *trial,
-                             GullyError *error) {
-    cJSON *dry = view(state, "none", trial, error);
-    if (!dry) return false;
-    bench_number(trial, "share_of_dry", record_number(wet, "fps") / record_number(dry, "fps"));
-    cJSON_Delete(dry);
-    return true;
+    return bench_call_for_result(arena, &(BenchCall){.arguments = arguments}, &outcome, result,
+                                 error);
 }
 
 /* The same droplets on the same planet, in one call to the batch kernel. */
-static bool compare_with_batch(const Rendered *state, const cJSON *viewed, BenchTrial *trial,
+static bool compare_with_batch(const Rendered *state, BenchCells viewed, BenchTrial *trial,
                                GullyError *error) {
     GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
     if (!recipe) return false;
     *recipe = gully_recipe_defaults();
     recipe->terrain.shape = state->shape;
     recipe->terrain.level = state->level;
-    recipe->droplets.rain = record_number(viewed, "droplets") / record_number(viewed, "vertices");
+    recipe->droplets.rain =
+        cells_get(viewed, "droplets").number / cells_get(viewed, "vertices").number;
     GullyTerrain *terrain = gully_generate(recipe, bench_run(trial), error);
     GullyLedger ledger = {0};
     const double start = gully_seconds();
     const bool eroded = terrain && gully_erode_droplets(terrain, &recipe->droplets, NULL,
                                                         bench_run(trial), &ledger, error);
     const double batch = (gully_seconds() - start) / (double)ledger.steps;
-    const double live = (record_number(viewed, "simulate_s") + record_number(viewed, "prepare_s")) /
-                        record_number(viewed, "steps");
+    const double live =
+        (cells_get(viewed, "simulate_s").number + cells_get(viewed, "prepare_s").number) /
+        cells_get(viewed, "steps").number;
     if (eroded) bench_number(trial, "cost_over_batch", live / batch);
     gully_terrain_destroy(terrain);
     gully_free(recipe);
     return eroded;
 }
 
-static bool judge(const Rendered *state, const cJSON *result, BenchTrial *trial,
-                  GullyError *error) {
-    const char *hash = record_text(result, "hash");
+static bool run(void *user, BenchTrial *trial, GullyError *error) {
+    Rendered *state = user;
+    BenchCells result, dry;
+    if (!view(state, state->drops, trial, &result, error)) return false;
+    const char *hash = cells_get(result, "hash").text;
     const bool raining = strcmp(state->drops, "none") != 0;
-    if (!*hash || raining != (record_number(result, "steps") > 0))
+    if (!*hash || raining != (cells_get(result, "steps").number > 0))
         return GULLY_FAIL(error, GULLY_BAD_DATA, "the viewer's rain was not as asked");
-    bench_record(trial, (state->frames - 1) / record_number(result, "fps"), state->frames - 1);
+    bench_record(trial, (state->frames - 1) / cells_get(result, "fps").number, state->frames - 1);
     bench_hash(trial, strtoull(hash, NULL, 16));
-    bench_text(trial, "renderer", record_text(result, "renderer"));
+    bench_text(trial, "renderer", cells_get(result, "renderer").text);
     static const char *const copied[] = {"vertices",  "steps",    "simulate_s",
                                          "prepare_s", "upload_s", "slowest_frame_ms"};
     for (size_t k = 0; k < GULLY_COUNT(copied); k++)
-        bench_number(trial, copied[k], record_number(result, copied[k]));
-    return (!state->against_dry || compare_with_dry(state, result, trial, error)) &&
-           (strcmp(state->drops, "full") != 0 || compare_with_batch(state, result, trial, error));
+        bench_number(trial, copied[k], cells_get(result, copied[k]).number);
+    if (state->against_dry) {
+        if (!view(state, "none", trial, &dry, error)) return false;
+        bench_number(trial, "share_of_dry",
+                     cells_get(result, "fps").number / cells_get(dry, "fps").number);
+    }
+    return !text_is(state->drops, "full") || compare_with_batch(state, result, trial, error);
 }
 
-static bool run(void *user, BenchTrial *trial, GullyError *error) {
-    const Rendered *state = user;
-    cJSON *result = view(state, state->drops, trial, error);
-    const bool valid = result && judge(state, result, trial, error);
-    cJSON_Delete(result);
-    return valid;
-}
+static void release(void *user) { arena_release(&((Rendered *)user)->arena); }
 
 const BenchWorkload bench_rendered_workload = {
     .name = "rendered",
@@ -133,4 +122,5 @@ const BenchWorkload bench_rendered_workload = {
     .settings = {{&schema, 0}},
     .defaults = defaults,
     .check = check,
-    .run = run};
+    .run = run,
+    .release = release};

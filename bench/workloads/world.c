@@ -1,5 +1,5 @@
 /* The whole of `gully world`: the passes, the default instances, and every file. */
-#include "bench/scratch.h"
+#include "bench/harness/scratch.h"
 #include "bench/workload.h"
 #include <gully/world_io.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Another program's speed, taken in turn with Gully's. It prints million droplet steps a second.
  * Only --yardstick can name it: a suite file never runs a program. */
-#include "bench/process.h"
-#include "bench/trial.h"
+#include "bench/harness/process.h"
+#include "bench/harness/trial.h"
 #include <stdlib.h>
 
 static bool check(void *state, BenchTrial *trial, GullyError *error) {

@@ -1,8 +1,8 @@
-#include "bench/gnuplot.h"
-#include "bench/pictures.h"
-#include "bench/report.h"
-#include "bench/row.h"
+#include "bench/report/gnuplot.h"
+#include "bench/report/pictures.h"
+#include "bench/report/report.h"
 #include "cli/commands/bench/suite.h"
+#include "cli/input.h"
 
 static void declare_options(Cli *cli) {
     cli_option(cli, "out", "DIR", "the folder for the results (default: results)");
@@ -15,81 +15,79 @@ static void declare_options(Cli *cli) {
     cli_option(cli, "list", NULL, "list the configurations, and measure nothing");
 }
 
-static bool list_plan(Cli *cli, const cJSON *plan) {
-    cJSON *names = cJSON_AddArrayToObject(cli_result(cli), "configurations");
-    BENCH_EACH(configuration, plan) {
-        char name[GULLY_PATH_SIZE];
-        bench_row_name(record_text(configuration, "workload"), record_get(configuration, "asked"),
-                       name, sizeof name);
-        cJSON_AddItemToArray(names, cJSON_CreateString(name));
-        cli_print(cli, "%s\n", name);
-    }
+static bool list_plan(Cli *cli, const BenchSweep *sweep) {
+    BenchNames names = {0};
+    BENCH_EACH(item, sweep->plan)
+        *BENCH_ADD(sweep->arena, names) =
+            bench_row_name(sweep->arena, item->workload->name, item->asked);
+    BENCH_EACH(name, names) cli_print(cli, "%s\n", *name);
+    cli_add_names(cli, "configurations", names);
     return true;
 }
 
-static bool refuse_invalid_rows(Cli *cli, const cJSON *results, GullyError *error) {
-    const int32_t invalid = bench_count_rows(results, "status", "invalid");
+static bool refuse_invalid_rows(Cli *cli, BenchArena *arena, BenchRows rows, GullyError *error) {
+    const int32_t invalid = bench_count_rows(rows).invalid;
     if (invalid) cli_show_result(cli);
-    BENCH_EACH(row, record_get(results, "rows")) {
-        const cJSON *cells = record_get(row, "cells");
-        char name[GULLY_PATH_SIZE];
-        if (!record_is(cells, "status", "invalid")) continue;
-        bench_row_name(record_text(cells, "workload"), record_get(row, "asked"), name, sizeof name);
-        return GULLY_FAIL(error, GULLY_BAD_DATA,
-                          "%d row%s failed validation, and got no time; %s: %s", invalid,
-                          invalid > 1 ? "s" : "", name, record_text(cells, "note"));
-    }
+    BENCH_EACH(row, rows)
+        if (row->status == BENCH_INVALID)
+            return GULLY_FAIL(error, GULLY_BAD_DATA,
+                              "%d row%s failed validation, and got no time; %s: %s", invalid,
+                              invalid > 1 ? "s" : "",
+                              bench_row_name(arena, row->workload, row->asked), row->note);
     return true;
 }
 
 /* Pictures are drawn by the first shard, and graphs by `gully report` once all have finished. */
 static bool conclude(Cli *cli, const BenchSweep *sweep, GullyError *error) {
+    BenchArena *arena = sweep->arena;
     const char *folder = sweep->folders[0];
     const bool draws = !cli_given(cli, "no-graphs");
-    cJSON *results = bench_results_read(&folder, 1, error), *result = cli_result(cli);
+    const BenchResults *results = bench_results_read(arena, &folder, 1, error);
     if (!results) return false;
+    const BenchCounts counts = bench_count_rows(results->rows);
+    cJSON *result = cli_result(cli);
     cJSON_AddStringToObject(result, "folder", folder);
-    cJSON_AddNumberToObject(result, "rows", cJSON_GetArraySize(record_get(results, "rows")));
-    cJSON_AddNumberToObject(result, "over_budget", bench_count_rows(results, "status", "budget"));
-    cJSON_AddNumberToObject(result, "oversubscribed",
-                            bench_count_rows(results, "oversubscribed", "true"));
-    cJSON_AddNumberToObject(result, "invalid", bench_count_rows(results, "status", "invalid"));
+    cJSON_AddNumberToObject(result, "rows", (double)results->rows.count);
+    cJSON_AddNumberToObject(result, "over_budget", counts.over_budget);
+    cJSON_AddNumberToObject(result, "oversubscribed", counts.oversubscribed);
+    cJSON_AddNumberToObject(result, "invalid", counts.invalid);
     bool ok = !draws || sweep->shard.index > 1 ||
-              bench_write_pictures(sweep->suite, sweep->place, folder, sweep->run, error);
+              bench_write_pictures(arena, &sweep->suite, sweep->place, folder, sweep->run, error);
     if (ok && draws && sweep->shard.count == 1) {
-        char path[GULLY_PATH_SIZE];
-        ok = bench_write_report(&(BenchReport){results, folder, false, sweep->run},
-                                cJSON_AddArrayToObject(result, "graphs"), error) &&
-             record_path(path, folder, "report", ".html", error);
-        if (ok) cJSON_AddStringToObject(result, "report", path);
+        BenchReport report = {results, folder, .run = sweep->run};
+        ok = bench_write_report(arena, &report, error);
+        cli_add_names(cli, "graphs", report.graphs);
+        if (ok)
+            cJSON_AddStringToObject(result, "report",
+                                    arena_format(arena, "%s/report.html", folder));
     }
-    const int32_t crowded = bench_count_rows(results, "crowded", "true");
-    if (crowded) cli_note(cli, "other work held the cores; rows marked as crowded: %d", crowded);
+    if (counts.crowded)
+        cli_note(cli, "other work held the cores; rows marked as crowded: %d", counts.crowded);
     if (sweep->shard.count > 1)
         cli_note(cli, "when every shard has finished, run gully report %s", folder);
-    ok = ok && refuse_invalid_rows(cli, results, error);
-    cJSON_Delete(results);
-    return ok;
+    return ok && refuse_invalid_rows(cli, arena, results->rows, error);
 }
 
 static bool measure(Cli *cli, BenchSweep *sweep, GullyError *error) {
     const char *usual = cli_sweep_given(cli) ? "sweep" : "default";
     if (!cli_plan_sweep(cli, cli_operand(cli, 0) ? cli_operand(cli, 0) : usual, sweep, error))
         return false;
-    if (cli_given(cli, "list")) return list_plan(cli, sweep->plan);
-    const bool draws = !cli_given(cli, "no-graphs") &&
-                       (sweep->shard.count == 1 ||
-                        (sweep->shard.index == 1 && record_get(sweep->suite, "pictures")));
+    if (cli_given(cli, "list")) return list_plan(cli, sweep);
+    const bool draws =
+        !cli_given(cli, "no-graphs") &&
+        (sweep->shard.count == 1 || (sweep->shard.index == 1 && sweep->suite.pictures.count));
     if (draws && !gnuplot_check(error))
         return GULLY_FAIL(error, error->status, "%s, or give --no-graphs", error->message);
     return bench_sweep(sweep, error) && conclude(cli, sweep, error);
 }
 
 static bool bench(Cli *cli, GullyError *error) {
+    BenchArena arena = {0};
     BenchPlace place;
     declare_options(cli);
     if (!cli_parse(cli, 0, 1, error) || !cli_find_place(cli, &place, error)) return false;
-    BenchSweep sweep = {.place = &place,
+    BenchSweep sweep = {.arena = &arena,
+                        .place = &place,
                         .build_count = 1,
                         .programs = {place.program},
                         .folders = {cli_given(cli, "out") ? cli_value(cli, "out") : "results"},
@@ -102,7 +100,8 @@ static bool bench(Cli *cli, GullyError *error) {
     const double start = gully_seconds();
     const bool ok = measure(cli, &sweep, error);
     cJSON_AddNumberToObject(cli_result(cli), "seconds", round(10 * (gully_seconds() - start)) / 10);
-    cli_release_sweep(cli, &sweep);
+    cli_show_notes(cli, &sweep.notes);
+    arena_release(&arena);
     return ok;
 }
 

@@ -1,6 +1,7 @@
-#include "bench/compare.h"
-#include "bench/gnuplot.h"
+#include "bench/report/compare.h"
+#include "bench/report/gnuplot.h"
 #include "cli/commands/bench/suite.h"
+#include "cli/input.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -14,12 +15,14 @@ static bool is_program(const char *path) {
 }
 
 static bool interleave(Cli *cli, const char *const folders[2], GullyError *error) {
+    BenchArena arena = {0};
     BenchPlace place;
     if (!cli_find_place(cli, &place, error)) return false;
     /* A bare name would be looked for on PATH. */
     char *first = realpath(cli_operand(cli, 0), NULL),
          *second = realpath(cli_operand(cli, 1), NULL);
-    BenchSweep sweep = {.place = &place,
+    BenchSweep sweep = {.arena = &arena,
+                        .place = &place,
                         .build_count = 2,
                         .programs = {first, second},
                         .folders = {folders[0], folders[1]},
@@ -27,44 +30,50 @@ static bool interleave(Cli *cli, const char *const folders[2], GullyError *error
     const char *suite = cli_given(cli, "suite") ? cli_value(cli, "suite") : "regression";
     const bool ok = ((first && second) || GULLY_FAIL(error, GULLY_SYSTEM, "a program has gone")) &&
                     cli_plan_sweep(cli, suite, &sweep, error) && bench_sweep(&sweep, error);
-    cli_release_sweep(cli, &sweep);
+    cli_show_notes(cli, &sweep.notes);
+    arena_release(&arena);
     free(first);
     free(second);
     return ok;
 }
 
-static bool conclude(Cli *cli, cJSON *comparison, GullyError *error) {
-    const bool regression = bench_is_regression(comparison);
-    cJSON *result = cli_result(cli);
-    const cJSON *counts = record_get(comparison, "counts");
-    BENCH_EACH(row, record_get(comparison, "rows"))
-        cJSON_DeleteItemFromObjectCaseSensitive(row, "id");
-    cJSON *warnings = cJSON_DetachItemFromObjectCaseSensitive(comparison, "warnings");
-    record_merge(result, comparison);
-    cJSON_AddBoolToObject(result, "regression", regression);
+static bool conclude(Cli *cli, BenchArena *arena, const BenchComparison *comparison,
+                     GullyError *error) {
+    cJSON *result = cli_result(cli), *rows = cJSON_AddArrayToObject(result, "rows");
+    BENCH_EACH(row, comparison->rows)
+        cJSON_AddItemToArray(rows,
+                             cells_to_json(bench_change_cells(arena, row), cJSON_CreateObject()));
+    cJSON *counts = cJSON_AddObjectToObject(result, "counts");
+    for (size_t k = 0; k < BENCH_VERDICTS; k++)
+        cJSON_AddNumberToObject(counts, bench_verdict_names[k], comparison->verdicts[k]);
+    cJSON_AddNumberToObject(counts, "changed_hashes", comparison->changed_hashes);
+    cJSON_AddNumberToObject(counts, "only_before", (double)comparison->only_before);
+    cJSON_AddNumberToObject(counts, "only_after", (double)comparison->only_after);
+    cells_to_json(bench_change_cells(arena, &comparison->overall),
+                  cJSON_AddObjectToObject(result, "overall"));
+    cJSON_AddBoolToObject(result, "regression", comparison->regression);
     cli_show_result(cli);
     fflush(stdout);
-    BENCH_EACH(warning, warnings) cli_note(cli, "%s", warning->valuestring);
-    cJSON_Delete(warnings);
-    return !regression ||
+    BENCH_EACH(warning, comparison->warnings) cli_note(cli, "%s", *warning);
+    return !comparison->regression ||
            GULLY_FAIL(
                error, GULLY_OK,
-               "a regression: %.0f rows are slower and %.0f broken, and the overall ratio is %.3g",
-               record_number(counts, "slower"), record_number(counts, "broken"),
-               record_number(record_get(comparison, "overall"), "ratio"));
+               "a regression: %d rows are slower and %d broken, and the overall ratio is %.3g",
+               comparison->verdicts[BENCH_SLOWER], comparison->verdicts[BENCH_BROKEN],
+               comparison->overall.ratio.middle);
 }
 
 static bool compare_folders(Cli *cli, const char *const folders[2], const char *out,
                             double threshold, GullyError *error) {
-    cJSON *before = bench_results_read(&folders[0], 1, error);
-    cJSON *after = before ? bench_results_read(&folders[1], 1, error) : NULL;
-    cJSON *comparison = after ? bench_compare(before, after, threshold, error) : NULL;
-    const bool draws = !cli_given(cli, "no-graphs");
-    const bool ok = comparison && (!draws || bench_write_comparison(comparison, out, error)) &&
-                    conclude(cli, comparison, error);
-    cJSON_Delete(before);
-    cJSON_Delete(after);
-    cJSON_Delete(comparison);
+    BenchArena arena = {0};
+    BenchComparison comparison;
+    const BenchResults *before = bench_results_read(&arena, &folders[0], 1, error);
+    const BenchResults *after = before ? bench_results_read(&arena, &folders[1], 1, error) : NULL;
+    const bool ok =
+        after && bench_compare(&arena, before->rows, after->rows, threshold, &comparison, error) &&
+        (cli_given(cli, "no-graphs") || bench_write_comparison(&arena, &comparison, out, error)) &&
+        conclude(cli, &arena, &comparison, error);
+    arena_release(&arena);
     return ok;
 }
 
@@ -95,9 +104,10 @@ static bool compare(Cli *cli, GullyError *error) {
     char before[GULLY_PATH_SIZE], after[GULLY_PATH_SIZE];
     if (!out)
         return GULLY_FAIL(error, GULLY_INVALID, "name a folder for the results with --out DIR");
-    folders[0] = before, folders[1] = after;
-    return record_path(before, out, "before", "", error) &&
-           record_path(after, out, "after", "", error) && interleave(cli, folders, error) &&
+    folders[0] = before;
+    folders[1] = after;
+    return bench_path(before, out, "before", "", error) &&
+           bench_path(after, out, "after", "", error) && interleave(cli, folders, error) &&
            compare_folders(cli, folders, out, percent / 100, error);
 }
 

@@ -1,27 +1,25 @@
-#include "bench/report.h"
-#include "bench/gnuplot.h"
-#include "bench/results.h"
-#include "bench/tables.h"
-#include "cli/cli.h"
+#include "bench/report/report.h"
+#include "bench/harness/tables.h"
+#include "bench/report/gnuplot.h"
+#include "bench/report/series.h"
+#include "cli/commands/bench/suite.h"
+#include "io/path.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_FOLDERS = 256 };
 
-static bool load_graph(const cJSON *suite, const char *name, BenchGraph *graph, GullyError *error) {
-    const cJSON *graphs = record_get(suite, "graphs"), *section = record_find(graphs, "name", name);
-    char known[GULLY_PATH_SIZE] = "";
-    BENCH_EACH(item, graphs) record_append(known, sizeof known, ", ", record_text(item, "name"));
-    record_load(section, &bench_graph_schema, graph);
-    return section ||
-           GULLY_FAIL(error, GULLY_INVALID, "there is no graph '%s'; the run has %s", name, known);
+static bool load_graph(BenchArena *arena, const BenchSuite *suite, const char *name,
+                       BenchGraph *graph, GullyError *error) {
+    const BenchGraph *saved = BENCH_FIND(suite->graphs, name);
+    if (saved) *graph = *saved;
+    return saved || GULLY_FAIL(error, GULLY_INVALID, "there is no graph '%s'; the run has %s", name,
+                               names_join(arena, BENCH_NAMES(arena, suite->graphs), ", "));
 }
 
 /* Without --graph, it starts from the rate of the first row's kind, by level. */
-static void start_graph(const cJSON *results, BenchGraph *graph) {
-    const cJSON *first = record_first(record_get(results, "rows"));
+static void start_graph(BenchRows rows, BenchGraph *graph) {
     snprintf(graph->x, sizeof graph->x, "level");
-    snprintf(graph->y, sizeof graph->y, "%s", record_text(first, "rate"));
+    snprintf(graph->y, sizeof graph->y, "%s", rows.count ? rows.items->rate_name : "");
     snprintf(graph->log, sizeof graph->log, "y");
 }
 
@@ -38,59 +36,51 @@ static void follow_axes(const Cli *cli, BenchGraph *graph) {
                  strcmp(graph->x, "vertices") == 0 ? "x" : "", strchr(graph->log, 'y') ? "y" : "");
 }
 
-static bool redraw(Cli *cli, const cJSON *results, BenchGraph *graph, GullyError *error) {
-    const cJSON *suite = record_get(results, "suite");
+static bool redraw(Cli *cli, BenchArena *arena, const BenchResults *results, BenchGraph *graph,
+                   GullyError *error) {
     const char *key = NULL, *path = cli_output(cli);
     if (!cli_given(cli, "graph"))
-        start_graph(results, graph);
-    else if (!load_graph(suite, cli_value(cli, "graph"), graph, error))
+        start_graph(results->rows, graph);
+    else if (!load_graph(arena, &results->suite, cli_value(cli, "graph"), graph, error))
         return false;
     if (!cli_apply(cli, error)) return false;
     follow_axes(cli, graph);
-    if (!cli_given(cli, "experiments") && cli_given(cli, "graph")) {
-        /* The run may have left some of the graph's experiments out. */
-        BenchGraph unlisted = *graph;
-        unlisted.experiments[0] = '\0';
-        if (!bench_graph_check(&unlisted, suite, &key, error)) return false;
-    } else if (!bench_graph_check(graph, suite, &key, error)) {
-        return false;
-    }
-    BenchChart *chart = bench_graph_chart(graph, results, error);
+    /* The run may have left some of a saved graph's experiments out. */
+    BenchGraph checked = *graph;
+    if (!cli_given(cli, "experiments")) checked.experiments[0] = '\0';
+    if (!bench_suite_check_graph(arena, &results->suite, &checked, &key, error)) return false;
+    const BenchChart chart = bench_graph_chart(arena, graph, results);
+    if (!chart.points.count) return GULLY_FAIL(error, GULLY_INVALID, "no row fits that graph");
     GullyFiles files = {0};
-    const bool ok = chart &&
-                    (chart->count || GULLY_FAIL(error, GULLY_INVALID, "no row fits that graph")) &&
-                    bench_chart_stage(&files, chart, path, error);
+    const bool ok = bench_chart_stage(arena, &files, &chart, path, error);
     if (ok) {
         cJSON_AddStringToObject(cli_result(cli), "graph", path);
-        cJSON_AddNumberToObject(cli_result(cli), "points", (double)chart->count);
-        cJSON_AddItemToObject(cli_result(cli), "series", cJSON_Duplicate(chart->series, true));
+        cJSON_AddNumberToObject(cli_result(cli), "points", (double)chart.points.count);
+        cli_add_names(cli, "series", chart.series);
     }
-    bench_chart_destroy(chart);
     return gully_files_finish(&files, ok, error);
 }
 
-static void note_missing_shards(Cli *cli, const cJSON *results) {
-    const cJSON *journals = record_get(results, "journals");
-    const char *name = strrchr(journals->child->valuestring, '/'), *of = strstr(name, "-of-");
-    const long wanted = of ? strtol(of + strlen("-of-"), NULL, 10) : 0;
-    if (cJSON_GetArraySize(journals) < wanted)
-        cli_note(cli, "only %d of %ld shards are here", cJSON_GetArraySize(journals), wanted);
-    if (record_is(results, "finished", "false"))
-        cli_note(cli, "the run has not finished, so some rows are missing");
+static void note_missing_shards(Cli *cli, const BenchResults *results) {
+    const char *of = strstr(gully_path_name(*results->journals.items), "-of-");
+    const size_t wanted = of ? strtoul(of + strlen("-of-"), NULL, 10) : 0;
+    if (results->journals.count < wanted)
+        cli_note(cli, "only %zu of %zu shards are here", results->journals.count, wanted);
+    if (results->unfinished) cli_note(cli, "the run has not finished, so some rows are missing");
 }
 
-static bool write_all(Cli *cli, const cJSON *results, const char *folder, GullyError *error) {
+static bool write_all(Cli *cli, BenchArena *arena, const BenchResults *results, GullyError *error) {
+    BenchReport report = {results, cli_operand(cli, 0), cli_given(cli, "pdf"), .run = cli_run(cli)};
     cJSON *result = cli_result(cli);
-    char path[GULLY_PATH_SIZE];
-    if (!record_path(path, folder, "report", ".html", error)) return false;
-    cJSON_AddStringToObject(result, "report", path);
-    cJSON_AddNumberToObject(result, "rows", cJSON_GetArraySize(record_get(results, "rows")));
-    cJSON_AddNumberToObject(result, "machines",
-                            cJSON_GetArraySize(record_get(results, "machines")));
+    cJSON_AddStringToObject(result, "report", arena_format(arena, "%s/report.html", report.folder));
+    cJSON_AddNumberToObject(result, "rows", (double)results->rows.count);
+    cJSON_AddNumberToObject(result, "machines", (double)results->machines.count);
     note_missing_shards(cli, results);
-    return gnuplot_check(error) && bench_write_tables(results, folder, error) &&
-           bench_write_report(&(BenchReport){results, folder, cli_given(cli, "pdf"), cli_run(cli)},
-                              cJSON_AddArrayToObject(result, "graphs"), error);
+    const bool ok = gnuplot_check(error) &&
+                    bench_write_tables(arena, results->rows, report.folder, error) &&
+                    bench_write_report(arena, &report, error);
+    cli_add_names(cli, "graphs", report.graphs);
+    return ok;
 }
 
 static bool report(Cli *cli, GullyError *error) {
@@ -111,11 +101,11 @@ static bool report(Cli *cli, GullyError *error) {
     size_t count = 0;
     for (; count < MAX_FOLDERS && cli_operand(cli, (int32_t)count); count++)
         folders[count] = cli_operand(cli, (int32_t)count);
-    cJSON *results = bench_results_read(folders, count, error);
-    const bool ok =
-        results && (cli_output(cli) ? redraw(cli, results, &graph, error)
-                                    : write_all(cli, results, cli_operand(cli, 0), error));
-    cJSON_Delete(results);
+    BenchArena arena = {0};
+    const BenchResults *results = bench_results_read(&arena, folders, count, error);
+    const bool ok = results && (cli_output(cli) ? redraw(cli, &arena, results, &graph, error)
+                                                : write_all(cli, &arena, results, error));
+    arena_release(&arena);
     return ok;
 }
 

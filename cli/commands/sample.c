@@ -1,51 +1,67 @@
-#include "bench/machine.h"
+#include "bench/harness/format.h"
 #include "cli/commands/bench/suite.h"
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/prctl.h>
 
-static bool describe(Cli *cli) {
-    cJSON_AddItemToObject(cli_result(cli), "machine", bench_machine());
+static void describe(Cli *cli, BenchArena *arena) {
+    BenchMachine machine;
+    BenchCells facts = {0};
+    bench_machine(&machine);
+    cells_save(arena, &facts, &bench_host_schema, &machine);
+    cells_to_json(facts, cJSON_AddObjectToObject(cli_result(cli), "machine"));
     cJSON *list = cJSON_AddArrayToObject(cli_result(cli), "workloads");
     for (const BenchWorkload *const *workload = bench_workloads; *workload; workload++) {
         cJSON *item = cJSON_CreateObject();
-        record_set_text(item, "name", (*workload)->name);
-        record_set_text(item, "rate", (*workload)->rate.name);
-        record_set_text(item, "summary", (*workload)->summary);
+        cJSON_AddStringToObject(item, "name", (*workload)->name);
+        cJSON_AddStringToObject(item, "rate", (*workload)->rate.name);
+        cJSON_AddStringToObject(item, "summary", (*workload)->summary);
         cJSON_AddItemToArray(list, item);
     }
-    return true;
 }
 
-static bool list_keys(Cli *cli, const BenchTrial *trial) {
-    cJSON *list = cJSON_AddArrayToObject(cli_result(cli), "keys"),
-          *values = bench_trial_settings(trial);
+static bool list_keys(Cli *cli, BenchTrial *trial) {
+    cJSON *list = cJSON_AddArrayToObject(cli_result(cli), "keys");
+    const BenchCells values = bench_trial_settings(&trial->arena, trial);
     const GullyField *field = NULL;
     for (size_t k = 0; (field = bench_field_at(trial->workload, k)); k++) {
-        char column[GULLY_NAME_SIZE], buffer[BENCH_NUMBER_SIZE];
+        char column[GULLY_NAME_SIZE];
         cJSON *item = cJSON_CreateObject();
-        record_set_text(item, "key", field->name);
-        record_set_text(
-            item, "default",
-            record_show(record_get(values, record_column(field->name, column)), buffer));
-        record_set_text(item, "help", field->help);
+        cJSON_AddStringToObject(item, "key", field->name);
+        cJSON_AddStringToObject(item, "default",
+                                cells_get(values, text_column(field->name, column)).text);
+        cJSON_AddStringToObject(item, "help", field->help);
         cJSON_AddItemToArray(list, item);
     }
-    cJSON_Delete(values);
     return true;
 }
 
-static bool read_settings(const Cli *cli, cJSON *asked, GullyError *error) {
+static bool take_sample(Cli *cli, BenchTrial *trial, const BenchProtocol *protocol,
+                        GullyError *error) {
+    BenchReply reply;
+    const bool ok = bench_sample(trial, protocol, !cli_given(cli, "again"), &reply, error);
+    bench_reply_write(&trial->arena, reply, cli_result(cli));
+    return ok;
+}
+
+static bool run_workload(Cli *cli, BenchArena *arena, const BenchProtocol *protocol,
+                         const BenchPlace *place, GullyError *error) {
+    const BenchWorkload *workload = bench_workload_find(cli_operand(cli, 0), error);
+    if (!workload) return false;
+    BenchCells asked = {0};
     const char *text = NULL;
     for (int32_t k = 1; (text = cli_operand(cli, k)); k++) {
-        char key[GULLY_NAME_SIZE];
         const char *sign = strchr(text, '=');
         if (!sign) return GULLY_FAIL(error, GULLY_INVALID, "write KEY=VALUE, not '%s'", text);
-        snprintf(key, sizeof key, "%.*s", (int)(sign - text), text);
-        record_set_text(asked, key, sign + 1);
+        cells_set_text(arena, &asked, arena_format(arena, "%.*s", (int)(sign - text), text),
+                       sign + 1);
     }
-    return true;
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* a killed benchmark leaves no sample running */
+    BenchTrial trial;
+    const bool ok = bench_trial_open(&trial, workload, asked, place, error) &&
+                    (cli_given(cli, "keys") ? list_keys(cli, &trial)
+                                            : take_sample(cli, &trial, protocol, error));
+    bench_trial_close(&trial);
+    return ok;
 }
 
 static bool sample(Cli *cli, GullyError *error) {
@@ -58,21 +74,11 @@ static bool sample(Cli *cli, GullyError *error) {
     cli_option(cli, "folder", "DIR", "another place to look for inputs and recipes");
     cli_place_options(cli);
     if (!cli_parse(cli, 0, INT16_MAX, error) || !cli_find_place(cli, &place, error)) return false;
-    if (!cli_operand(cli, 0)) return describe(cli);
-    const BenchWorkload *workload = bench_workload_find(cli_operand(cli, 0), error);
-    if (!workload) return false;
     place.suite_folder = cli_value(cli, "folder");
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* a killed benchmark leaves no sample running */
-    cJSON *asked = cJSON_CreateObject();
-    BenchTrial trial = {0};
-    const bool ok =
-        read_settings(cli, asked, error) &&
-        bench_trial_open(&trial, workload, asked, &place, error) &&
-        (cli_given(cli, "keys")
-             ? list_keys(cli, &trial)
-             : bench_sample(&trial, &protocol, !cli_given(cli, "again"), cli_result(cli), error));
-    bench_trial_close(&trial);
-    cJSON_Delete(asked);
+    BenchArena arena = {0};
+    if (!cli_operand(cli, 0)) describe(cli, &arena);
+    const bool ok = !cli_operand(cli, 0) || run_workload(cli, &arena, &protocol, &place, error);
+    arena_release(&arena);
     return ok;
 }
 

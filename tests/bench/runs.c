@@ -1,5 +1,4 @@
 /* The benchmark's commands, as a user runs them. */
-#include "bench/records.h"
 #include "tests/support/support.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +38,27 @@ static cJSON *read_csv(const char *path) {
     return rows;
 }
 
+static bool holds(const cJSON *row, const char *column, const char *text) {
+    return strcmp(json_text(row, column), text) == 0;
+}
+
+static double number_in(const cJSON *row, const char *column) {
+    return holds(row, column, "") ? NAN : strtod(json_text(row, column), NULL);
+}
+
+static const cJSON *row_of_kernel(const cJSON *rows, const char *kernel) {
+    const cJSON *row = rows->child;
+    while (row && !holds(row, "kernel", kernel)) row = row->next;
+    cr_assert(row, "%s", kernel);
+    return row;
+}
+
+static bool lists(const cJSON *array, const char *text) {
+    const cJSON *item = array->child;
+    while (item && strcmp(item->valuestring, text) != 0) item = item->next;
+    return item != NULL;
+}
+
 static void expect_in_file(const char *path, const char *wanted, bool present) {
     char *text = read_whole(path, NULL);
     cr_assert_eq(strstr(text, wanted) != NULL, present, "%s in %s", wanted, path);
@@ -58,22 +78,22 @@ Test(bench, rows_hold_what_the_erode_command_gives) {
     cJSON *rows = read_csv("r/throughput.csv"), *frames = read_csv("r/fps.csv"),
           *samples = read_csv("r/samples.csv");
     cr_assert_eq(cJSON_GetArraySize(rows), 4, "only openmp has a row for each thread count");
-    BENCH_EACH(row, rows) {
+    for (const cJSON *row = rows->child; row; row = row->next) {
         cr_assert_str_eq(json_text(row, "hash"), json_text(eroded, "hash"));
-        cr_assert_eq(record_number(row, "steps"), json_number(eroded, "steps"));
-        cr_assert_eq(record_number(row, "vertices"), 6 * 256 + 2);
-        cr_assert_eq(record_is(row, "oversubscribed", "TRUE"), record_is(row, "threads", "1000"));
-        cr_assert_eq(record_is(row, "isa", "scalar"), !record_is(row, "kernel", "simd"));
-        cr_assert(record_number(row, "steps_per_s_low") <= record_number(row, "steps_per_s") &&
-                  record_number(row, "steps_per_s") <= record_number(row, "steps_per_s_high"));
-        cr_assert(record_number(row, "land_share") > 0 && record_number(row, "land_share") < 1);
-        cr_assert(record_number(row, "brush_used") >= 1 && *json_text(row, "cpu") &&
+        cr_assert_eq(number_in(row, "steps"), json_number(eroded, "steps"));
+        cr_assert_eq(number_in(row, "vertices"), 6 * 256 + 2);
+        cr_assert_eq(holds(row, "oversubscribed", "TRUE"), holds(row, "threads", "1000"));
+        cr_assert_eq(holds(row, "isa", "scalar"), !holds(row, "kernel", "simd"));
+        cr_assert(number_in(row, "steps_per_s_low") <= number_in(row, "steps_per_s") &&
+                  number_in(row, "steps_per_s") <= number_in(row, "steps_per_s_high"));
+        cr_assert(number_in(row, "land_share") > 0 && number_in(row, "land_share") < 1);
+        cr_assert(number_in(row, "brush_used") >= 1 && *json_text(row, "cpu") &&
                   *json_text(row, "flags"));
     }
-    cr_assert(record_number(frames->child, "fps") > 0 &&
-              record_number(frames->child, "droplets_fallen") == 200);
-    cr_assert(record_number(frames->child, "frame_p99_ms") >=
-              record_number(frames->child, "frame_median_ms"));
+    cr_assert(number_in(frames->child, "fps") > 0 &&
+              number_in(frames->child, "droplets_fallen") == 200);
+    cr_assert(number_in(frames->child, "frame_p99_ms") >=
+              number_in(frames->child, "frame_median_ms"));
     cr_assert_eq(cJSON_GetArraySize(samples), 5 * 2);
     cJSON_Delete(rows), cJSON_Delete(frames), cJSON_Delete(samples);
 }
@@ -87,14 +107,14 @@ Test(bench, a_command_is_timed_whole_and_ratios_keep_to_one_ground) {
         "mkdir t && TMPDIR=t gully bench s.ini --samples 1 --no-graphs --out r >/dev/null && rmdir "
         "t && gully report r --x job --y seconds --where scale=4 --relative-to scale=1 -o g.gp "
         "--json");
-    cr_assert_eq(cJSON_GetArraySize(record_get(graph, "series")), 1, "b has no baseline");
+    cr_assert_eq(cJSON_GetArraySize(cJSON_GetObjectItem(graph, "series")), 1, "b has no baseline");
     cr_assert_eq(json_number(graph, "points"), 2);
     expect_in_file("g.gp", "Time (s), relative to scale=1, by job", true);
     cJSON *rows = read_csv("r/command.csv");
     cr_assert_eq(cJSON_GetArraySize(rows), 5);
-    BENCH_EACH(row, rows) {
-        cr_assert_eq(record_number(row, "vertices"), 9 * 7 * record_number(row, "scale"));
-        cr_assert(record_number(row, "peak_mb") > 1 && *json_text(row, "hash"));
+    for (const cJSON *row = rows->child; row; row = row->next) {
+        cr_assert_eq(number_in(row, "vertices"), 9 * 7 * number_in(row, "scale"));
+        cr_assert(number_in(row, "peak_mb") > 1 && *json_text(row, "hash"));
     }
     cJSON_Delete(rows);
 }
@@ -103,9 +123,8 @@ Test(bench, a_slow_row_stops_at_its_budget_and_is_marked) {
     shell_json("gully bench --kernels naive --levels 7 --budget 0.02 --samples 1 --no-graphs --out "
                "r --json");
     cJSON *rows = read_csv("r/throughput.csv");
-    cr_assert(record_is(rows->child, "status", "budget") && record_is(rows->child, "hash", ""));
-    cr_assert_lt(record_number(rows->child, "droplets_fallen"),
-                 record_number(rows->child, "vertices"));
+    cr_assert(holds(rows->child, "status", "budget") && holds(rows->child, "hash", ""));
+    cr_assert_lt(number_in(rows->child, "droplets_fallen"), number_in(rows->child, "vertices"));
     cJSON_Delete(rows);
 }
 
@@ -180,8 +199,8 @@ Test(bench, shards_share_the_rows_out_and_machines_stay_apart) {
                "--shard auto --machine two --out far --json");
     const cJSON *drawn = shell_json("gully report r far --graph g --x vertices -o g.pdf --json");
     cr_assert_eq(json_number(drawn, "points"), 6);
-    cr_assert(record_lists(record_get(drawn, "series"), "simd, one") &&
-              record_lists(record_get(drawn, "series"), "simd, two"));
+    cr_assert(lists(cJSON_GetObjectItem(drawn, "series"), "simd, one") &&
+              lists(cJSON_GetObjectItem(drawn, "series"), "simd, two"));
     expect_in_file("g.pdf", "%PDF", true);
     const Outcome *outcome = shell("gully compare r far --no-graphs");
     cr_assert(outcome->status == 2 && strstr(outcome->err, "no configuration in common"));
@@ -238,15 +257,16 @@ Test(bench, compare_reports_a_regression_a_changed_hash_and_another_machine) {
         "'3,4s/\"hash\":\"./\"hash\":\"x/; "
         "2s/\"cpu\":\"/&other /' >b/results.jsonl; gully compare a b --json; test $? = 1",
         before, after);
-    cr_assert_eq(json_number(record_get(result, "counts"), "slower"), 4);
-    cr_assert_eq(json_number(record_get(result, "counts"), "changed_hashes"), 2);
-    cr_assert_float_eq(json_number(record_get(result, "overall"), "ratio"), 0.8, 0.005);
-    cr_assert(strstr(record_get(result, "notes")->child->valuestring, "the machines differ"));
+    cr_assert_eq(json_number(cJSON_GetObjectItem(result, "counts"), "slower"), 4);
+    cr_assert_eq(json_number(cJSON_GetObjectItem(result, "counts"), "changed_hashes"), 2);
+    cr_assert_float_eq(json_number(cJSON_GetObjectItem(result, "overall"), "ratio"), 0.8, 0.005);
+    cr_assert(
+        strstr(cJSON_GetObjectItem(result, "notes")->child->valuestring, "the machines differ"));
     cr_assert(access("b/comparison.png", F_OK) == 0 && access("b/comparison.csv", F_OK) == 0);
-    cr_assert_eq(
-        json_number(record_get(shell_json("gully compare b a --no-graphs --json"), "counts"),
-                    "faster"),
-        4);
+    cr_assert_eq(json_number(cJSON_GetObjectItem(shell_json("gully compare b a --no-graphs --json"),
+                                                 "counts"),
+                             "faster"),
+                 4);
 }
 
 Test(bench, compare_can_run_two_builds_in_turn) {
@@ -254,8 +274,8 @@ Test(bench, compare_can_run_two_builds_in_turn) {
     const cJSON *result =
         shell_json("gully compare " BUILD_DIR "/gully " BUILD_DIR "/gully --suite s.ini --levels 2 "
                    "--samples 1 --no-graphs --threshold 50 --out r --json; test $? -lt 2");
-    cr_assert_eq(cJSON_GetArraySize(record_get(result, "rows")), 2);
-    cr_assert_str_eq(json_text(record_get(result, "rows")->child, "hash"), "same");
+    cr_assert_eq(cJSON_GetArraySize(cJSON_GetObjectItem(result, "rows")), 2);
+    cr_assert_str_eq(json_text(cJSON_GetObjectItem(result, "rows")->child, "hash"), "same");
     cr_assert(access("r/before/throughput.csv", F_OK) == 0 &&
               access("r/after/throughput.csv", F_OK) == 0);
 }
@@ -273,11 +293,11 @@ Test(bench, a_result_that_fails_validation_gets_no_time) {
     cr_assert(outcome->status == 1 && strstr(outcome->err, "4 rows failed validation"), "%s",
               outcome->err);
     cJSON *rows = read_csv("r/throughput.csv");
-    cr_assert_gt(record_number(record_find(rows, "kernel", "honest"), "steps_per_s"), 0);
+    cr_assert_gt(number_in(row_of_kernel(rows, "honest"), "steps_per_s"), 0);
     for (size_t k = 0; k < GULLY_COUNT(notes); k++) {
-        const cJSON *row = record_find(rows, "kernel", notes[k][0]);
-        cr_assert(record_is(row, "status", "invalid") && record_is(row, "steps_per_s", "") &&
-                  record_is(row, "seconds", ""));
+        const cJSON *row = row_of_kernel(rows, notes[k][0]);
+        cr_assert(holds(row, "status", "invalid") && holds(row, "steps_per_s", "") &&
+                  holds(row, "seconds", ""));
         cr_assert(strstr(json_text(row, "note"), notes[k][1]), "%s", json_text(row, "note"));
     }
     cJSON_Delete(rows);

@@ -1,5 +1,5 @@
-#include "bench/statistics.h"
-#include "bench/compare.h"
+#include "bench/harness/statistics.h"
+#include "bench/report/compare.h"
 #include "tests/support/support.h"
 #include <stdio.h>
 #include <string.h>
@@ -45,42 +45,41 @@ static double normal(Machine *machine) {
 
 /* Each run and each row drifts by 1%, and one sample in ten meets a stall that nothing records. The
  * first `affected` rows run at the machine's speed. */
-static cJSON *simulate(Machine machine, int rows, int affected) {
-    cJSON *results = cJSON_CreateObject();
+static BenchRows simulate(BenchArena *arena, Machine machine, int count, int affected) {
+    static const BenchMachine host;
+    BenchRows rows = {0};
     const double run_drift = 0.01 * normal(&machine);
-    for (int k = 0; k < rows; k++) {
-        cJSON *row = cJSON_CreateObject(), *cells = record_object(row, "cells");
-        cJSON_AddItemToArray(record_array(results, "rows"), row);
-        record_set_hash(row, "id", "r", (uint64_t)k);
-        record_set_text(cells, "cpu", "one");
-        record_set_text(cells, "system", "one");
+    for (int k = 0; k < count; k++) {
+        BenchRow *row = BENCH_ADD(arena, rows);
+        *row = (BenchRow){.id = hash_name(arena, "r", (uint64_t)k),
+                          .workload = "",
+                          .session = "",
+                          .hash = "",
+                          .machine = &host};
         const double level = run_drift + 0.01 * normal(&machine);
         for (int n = 0; n < 5; n++) {
-            cJSON *sample = cJSON_CreateObject();
+            BenchSample *sample = BENCH_ADD(arena, row->samples);
             const double stall = gully_random_unit(machine.seed, machine.draws++) < 0.1 ? 0.85 : 1;
-            record_set_number(sample, "calm_rate",
-                              1e6 * (k < affected ? machine.speed : 1) * machine.pace * stall *
-                                  exp(level + machine.noise * normal(&machine)));
-            record_set_number(sample, "pace", 1e6 * machine.pace);
-            cJSON_AddItemToArray(record_array(row, "samples"), sample);
+            sample->calm_rate = 1e6 * (k < affected ? machine.speed : 1) * machine.pace * stall *
+                                exp(level + machine.noise * normal(&machine));
+            sample->pace = 1e6 * machine.pace;
         }
     }
-    return results;
+    return rows;
 }
 
 static int alarms(Machine after, int rows, int affected, int tries, double *unclear) {
     int count = 0;
     for (int try = 0; try < tries; try++) {
         after.seed = gully_random(2, (uint64_t)try);
-        cJSON *first =
-            simulate((Machine){gully_random(1, (uint64_t)try), 0, 1, 1, after.noise}, rows, 0);
-        cJSON *second = simulate(after, rows, affected),
-              *comparison = bench_compare(first, second, 0.05, NULL);
-        cr_assert(comparison);
-        count += bench_is_regression(comparison);
-        if (unclear)
-            *unclear += record_number(record_get(comparison, "counts"), "unclear") / rows / tries;
-        cJSON_Delete(first), cJSON_Delete(second), cJSON_Delete(comparison);
+        BenchArena arena = {0};
+        const Machine before = {gully_random(1, (uint64_t)try), 0, 1, 1, after.noise};
+        BenchComparison comparison;
+        cr_assert(bench_compare(&arena, simulate(&arena, before, rows, 0),
+                                simulate(&arena, after, rows, affected), 0.05, &comparison, NULL));
+        count += comparison.regression;
+        if (unclear) *unclear += (double)comparison.verdicts[BENCH_UNCLEAR] / rows / tries;
+        arena_release(&arena);
     }
     return count;
 }

@@ -1,10 +1,8 @@
 #include "cli/commands/bench/suite.h"
-#include "bench/pictures.h"
-#include "cli/input.h"
+#include "bench/report/pictures.h"
 #include "cli/state.h"
-#include <libgen.h>
-#include <stdio.h>
-#include <string.h>
+#include "io/path.h"
+#include <gully/io.h>
 #include <unistd.h>
 
 static const struct {
@@ -35,8 +33,7 @@ bool cli_find_place(Cli *cli, BenchPlace *place, GullyError *error) {
                           .plugins = cli->plugins};
     if (readlink("/proc/self/exe", place->program, sizeof place->program - 1) < 0)
         return GULLY_FAIL(error, GULLY_SYSTEM, "cannot find this program: /proc is not mounted");
-    memcpy(place->program_folder, place->program, sizeof place->program_folder);
-    *strrchr(place->program_folder, '/') = '\0';
+    gully_path_folder(place->program, place->program_folder, sizeof place->program_folder);
     return !place->yardstick || access(place->yardstick, X_OK) == 0 ||
            GULLY_FAIL(error, GULLY_SYSTEM, "there is no program %s", place->yardstick);
 }
@@ -60,124 +57,118 @@ bool cli_sweep_given(const Cli *cli) {
     return given && !cli_given(cli, "experiments");
 }
 
-static bool keep_experiments(cJSON *suite, const char *text, GullyError *error) {
-    cJSON *names = record_split(text, ","), *all = record_get(suite, "experiments");
-    cJSON *kept = cJSON_CreateArray();
-    char known[GULLY_PATH_SIZE] = "";
-    BENCH_EACH(experiment, all) {
-        record_append(known, sizeof known, ", ", record_text(experiment, "name"));
-        if (record_lists(names, record_text(experiment, "name")))
-            cJSON_AddItemToArray(kept, cJSON_Duplicate(experiment, true));
-    }
-    bool ok = true;
-    BENCH_EACH(name, names) {
-        ok =
-            ok && (record_find(all, "name", name->valuestring) ||
-                   GULLY_FAIL(error, GULLY_INVALID, "there is no experiment '%s'; the suite has %s",
-                              name->valuestring, known));
-    }
-    record_set(suite, "experiments", kept);
-    cJSON_DeleteItemFromObjectCaseSensitive(suite, "pictures");
-    cJSON_Delete(names);
-    return ok;
+static bool keep_experiments(BenchArena *arena, BenchSuite *suite, const char *text,
+                             GullyError *error) {
+    const BenchNames names = names_split(arena, text, ",");
+    const BenchExperiments all = suite->experiments;
+    BENCH_EACH(name, names)
+        if (!BENCH_FIND(all, *name))
+            return GULLY_FAIL(error, GULLY_INVALID, "there is no experiment '%s'; the suite has %s",
+                              *name, names_join(arena, BENCH_NAMES(arena, all), ", "));
+    suite->experiments = (BenchExperiments){0};
+    BENCH_EACH(experiment, all)
+        if (BENCH_FIND(names, experiment->name))
+            *BENCH_ADD(arena, suite->experiments) = *experiment;
+    suite->pictures.count = 0;
+    return true;
 }
 
 /* Keeps the experiments that can take an input, less the keys that it replaces. */
-static void keep_readers(cJSON *suite) {
-    cJSON *kept = cJSON_CreateArray();
-    BENCH_EACH(experiment, record_get(suite, "experiments")) {
-        if (!bench_field_find(bench_workload_find(record_text(experiment, "workload"), NULL),
-                              "input", NULL))
+static void keep_readers(BenchArena *arena, BenchSuite *suite) {
+    BenchExperiments kept = {0};
+    BENCH_EACH(experiment, suite->experiments) {
+        if (!bench_field_find(bench_workload_find(experiment->workload, NULL), "input", NULL))
             continue;
-        cJSON_DeleteItemFromObjectCaseSensitive(record_get(experiment, "keys"), "hills");
-        cJSON_DeleteItemFromObjectCaseSensitive(record_get(experiment, "keys"), "recipe");
-        cJSON_AddItemToArray(kept, cJSON_Duplicate(experiment, true));
+        BenchKeys keys = {0};
+        BENCH_EACH(key, experiment->keys)
+            if (!text_is(key->name, "hills") && !text_is(key->name, "recipe"))
+                *BENCH_ADD(arena, keys) = *key;
+        experiment->keys = keys;
+        *BENCH_ADD(arena, kept) = *experiment;
     }
-    if (record_first(kept))
-        record_set(suite, "experiments", kept);
-    else
-        cJSON_Delete(kept);
+    if (kept.count) suite->experiments = kept;
 }
 
-static bool override(cJSON *suite, const char *option, const char *key, const char *values,
-                     const BenchPlace *place, GullyError *error) {
+static bool override(BenchSweep *sweep, const char *option, const char *key, const char *values,
+                     GullyError *error) {
     /* The pictures show the suite as it was written. */
-    if (!gully_schema_find(&bench_protocol_schema, key))
-        cJSON_DeleteItemFromObjectCaseSensitive(suite, "pictures");
-    return bench_suite_override(suite, key, values, place, error) ||
+    if (!gully_schema_find(&bench_protocol_schema, key)) sweep->suite.pictures.count = 0;
+    return bench_suite_override(sweep->arena, &sweep->suite, key, values, sweep->place, error) ||
            GULLY_FAIL(error, error->status, "--%s: %s", option, error->message);
 }
 
-static bool apply_options(Cli *cli, cJSON *suite, const BenchPlace *place, GullyError *error) {
+static bool apply_options(Cli *cli, BenchSweep *sweep, GullyError *error) {
+    BenchArena *arena = sweep->arena;
+    BenchSuite *suite = &sweep->suite;
     const char *text = cli_value(cli, "experiments");
-    if (text && !keep_experiments(suite, text, error)) return false;
+    if (text && !keep_experiments(arena, suite, text, error)) return false;
     /* A file is taken as it is, unless it is asked to be a planet or another size. */
     if (cli_given(cli, "input")) {
-        keep_readers(suite);
-        if (!cli_given(cli, "shapes")) bench_suite_override(suite, "shape", "plane", place, NULL);
-        if (!cli_given(cli, "levels")) bench_suite_override(suite, "level", "-1", place, NULL);
+        keep_readers(arena, suite);
+        if (!cli_given(cli, "shapes"))
+            bench_suite_override(arena, suite, "shape", "plane", sweep->place, NULL);
+        if (!cli_given(cli, "levels"))
+            bench_suite_override(arena, suite, "level", "-1", sweep->place, NULL);
     }
-    for (size_t k = 0; k < GULLY_COUNT(overrides); k++)
-        if ((text = cli_value(cli, overrides[k].option)) &&
-            !override(suite, overrides[k].option, overrides[k].key, text, place, error))
+    for (size_t k = 0; k < GULLY_COUNT(overrides); k++) {
+        text = cli_value(cli, overrides[k].option);
+        if (text && !override(sweep, overrides[k].option, overrides[k].key, text, error))
             return false;
+    }
     for (int32_t k = 0; (text = cli_value_at(cli, "set", k)); k++) {
-        char key[GULLY_NAME_SIZE];
         const char *sign = strchr(text, '=');
         if (!sign)
             return GULLY_FAIL(error, GULLY_INVALID, "--set needs KEY=VALUES, not '%s'", text);
-        snprintf(key, sizeof key, "%.*s", (int)(sign - text), text);
-        if (!override(suite, "set", key, sign + 1, place, error)) return false;
+        const char *key = arena_format(arena, "%.*s", (int)(sign - text), text);
+        if (!override(sweep, "set", key, sign + 1, error)) return false;
     }
-    BENCH_EACH(experiment, cli_given(cli, "label") ? record_get(suite, "experiments") : NULL) {
-        if (!record_get(experiment, "label"))
-            record_set_text(experiment, "label", cli_value(cli, "label"));
-    }
+    BENCH_EACH(experiment, suite->experiments)
+        if (cli_given(cli, "label") && !*experiment->label)
+            experiment->label = cli_value(cli, "label");
     return true;
 }
 
 /* A file that cannot be read should stop the run now, not spoil its rows one by one. */
-static bool check_inputs(const cJSON *plan, BenchPlace place, GullyError *error) {
-    cJSON *seen = cJSON_CreateArray();
-    bool ok = true;
-    BENCH_EACH(configuration, plan) {
-        const char *name = record_text(record_get(configuration, "settings"), "input");
+static bool check_inputs(const BenchSweep *sweep, GullyError *error) {
+    BenchPlace place = *sweep->place;
+    BenchNames paths = {0};
+    BENCH_EACH(configuration, sweep->plan) {
+        const char *name = cells_get(configuration->settings, "input").text;
         char path[GULLY_PATH_SIZE];
-        place.suite_folder = record_text(configuration, "folder");
-        if (!ok || !*name || !bench_locate(&place, ".", name, "", path) || record_lists(seen, path))
-            continue;
-        record_list(seen, path);
-        GullyTerrain *terrain = gully_terrain_read(path, NULL, NULL, NULL, error);
-        ok = terrain;
+        place.suite_folder = configuration->folder;
+        if (*name && bench_locate(&place, ".", name, "", path))
+            names_add(sweep->arena, &paths, path);
+    }
+    BENCH_EACH(path, paths) {
+        GullyTerrain *terrain = gully_terrain_read(*path, NULL, NULL, NULL, error);
+        if (!terrain) return false;
         gully_terrain_destroy(terrain);
     }
-    cJSON_Delete(seen);
-    return ok;
+    return true;
 }
 
 bool cli_plan_sweep(Cli *cli, const char *name, BenchSweep *sweep, GullyError *error) {
+    BenchArena *arena = sweep->arena;
+    BenchSuite *suite = &sweep->suite;
     char path[GULLY_PATH_SIZE];
     sweep->run = cli_run(cli);
     sweep->machine_name = cli_value(cli, "machine");
-    if (!(sweep->notes = gully_allocate(1, sizeof *sweep->notes, error)) ||
-        !cli_find_data(cli, "suites", name, ".ini", path, error) ||
-        !(sweep->suite = bench_suite_read(path, sweep->place, error)) ||
-        !apply_options(cli, sweep->suite, sweep->place, error) ||
-        !bench_write_pictures(sweep->suite, sweep->place, NULL, NULL, error) ||
-        !(sweep->plan = bench_plan(sweep->suite, sweep->place, sweep->shard, sweep->notes, error)))
+    if (!cli_find_data(cli, "suites", name, ".ini", path, error) ||
+        !bench_suite_read(arena, path, sweep->place, suite, error) ||
+        !apply_options(cli, sweep, error) ||
+        !bench_write_pictures(arena, suite, sweep->place, NULL, NULL, error) ||
+        !bench_plan(arena, suite, sweep->place, sweep->shard, &sweep->notes, &sweep->plan, error))
         return false;
-    if (record_first(sweep->plan) || record_get(sweep->suite, "pictures") || sweep->shard.count > 1)
-        return check_inputs(sweep->plan, *sweep->place, error);
-    const bool explained = sweep->notes->count;
-    sweep->notes->count = 0;
+    if (sweep->plan.count || suite->pictures.count || sweep->shard.count > 1)
+        return check_inputs(sweep, error);
+    const bool explained = sweep->notes.count;
+    sweep->notes.count = 0;
     return GULLY_FAIL(error, explained ? GULLY_UNSUPPORTED : GULLY_INVALID,
                       "nothing is left to measure%s%s", explained ? "; " : "",
-                      sweep->notes->lines[0]);
+                      sweep->notes.lines[0]);
 }
 
-void cli_release_sweep(Cli *cli, BenchSweep *sweep) {
-    if (sweep->notes) cli_show_notes(cli, sweep->notes);
-    gully_free(sweep->notes);
-    cJSON_Delete(sweep->suite);
-    cJSON_Delete(sweep->plan);
+void cli_add_names(Cli *cli, const char *key, BenchNames names) {
+    cJSON *array = cJSON_AddArrayToObject(cli_result(cli), key);
+    BENCH_EACH(name, names) cJSON_AddItemToArray(array, cJSON_CreateString(*name));
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_BENCH_SUITE_H
 #define CLI_COMMANDS_BENCH_SUITE_H
 
-#include "bench/sweep.h"
+#include "bench/harness/sweep.h"
 #include "cli/cli.h"
 
 /* --plugin and --yardstick. */
@@ -14,10 +14,10 @@ void cli_suite_options(Cli *cli);
 /* Whether any of them says what to sweep. */
 bool cli_sweep_given(const Cli *cli);
 /* Reads a suite by its path or shipped name, and applies the options. Fills the sweep's suite,
- * plan, notes and run; the caller sets its place and shard first. Always end with
- * cli_release_sweep. */
+ * plan, notes and run; the caller sets its arena, place and shard first. */
 bool cli_plan_sweep(Cli *cli, const char *name, BenchSweep *sweep, GullyError *error);
-/* Prints its notes too. */
-void cli_release_sweep(Cli *cli, BenchSweep *sweep);
+
+/* Adds an array of texts to the command's result. */
+void cli_add_names(Cli *cli, const char *key, BenchNames names);
 
 #endif

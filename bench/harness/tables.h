@@ -1,0 +1,14 @@
+/* Results as CSV that pandas, R and spreadsheets load as it is. */
+#ifndef BENCH_HARNESS_TABLES_H
+#define BENCH_HARNESS_TABLES_H
+
+#include "bench/harness/row.h"
+#include "io/csv.h"
+
+/* One line, with the cell of each name in `columns`. */
+void bench_csv_row(GullyCsv *csv, BenchNames columns, BenchCells cells);
+
+/* A CSV for each table that has rows, throughput.csv and fps.csv in any case, and samples.csv. */
+bool bench_write_tables(BenchArena *arena, BenchRows rows, const char *folder, GullyError *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* A [picture] section: shaded relief of eroded ground, with a column for each combination. */
+#ifndef BENCH_REPORT_PICTURES_H
+#define BENCH_REPORT_PICTURES_H
+
+#include "bench/harness/suite.h"
+
+/* Writes FOLDER/NAME.png for each picture of the suite. With a NULL folder it only checks them. */
+bool bench_write_pictures(BenchArena *arena, const BenchSuite *suite, const BenchPlace *place,
+                          const char *folder, const GullyRun *run, GullyError *error);
+
+#endif

@@ -41,20 +41,20 @@ int32_t live_rain_most_drops(const char *kernel, const GullySurface *surface);
 typedef struct LiveRain LiveRain;
 
 LiveRain *live_rain_create(GullyTerrain *terrain, const LiveRainConfig *config, GullyError *error);
-void live_rain_destroy(LiveRain *rain);
+void live_rain_destroy(LiveRain *live);
 /* The task's work, with the LiveRain as `user`. It lasts until live_rain_stop. */
 TaskWork live_rain_run;
 
 /* The rest are for the main thread. */
-void live_rain_stop(LiveRain *rain);
+void live_rain_stop(LiveRain *live);
 /* Asks for some ticks, and then for the changed tiles. Ticks that the thread is too busy for are
  * dropped. */
-void live_rain_ask(LiveRain *rain, int32_t ticks);
+void live_rain_ask(LiveRain *live, int32_t ticks);
 /* Waits until what was asked for can be collected. */
-void live_rain_wait(LiveRain *rain);
+void live_rain_wait(LiveRain *live);
 /* Brings `heights` up to date, as far as a frame has time for, and sets the flags of the tiles that
  * changed. Adds to `stats`. Returns whether there was nothing left over. */
-bool live_rain_collect(LiveRain *rain, float *heights, uint8_t *changed_tiles, Trails *trails,
+bool live_rain_collect(LiveRain *live, float *heights, uint8_t *changed_tiles, Trails *trails,
                        RainStats *stats);
 
 /* `sign` is 1 or -1. */

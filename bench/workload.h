@@ -25,6 +25,7 @@
 #define BENCH_WORKLOAD_H
 
 #include <gully/kernel.h>
+#include <gully/recipe.h>
 
 typedef struct BenchTrial BenchTrial;
 
@@ -36,7 +37,8 @@ typedef struct BenchColumn {
 } BenchColumn;
 
 /* Each field is a suite key and a CSV column, as are `threads` and `isa`. Fields of the same name
- * are set together. */
+ * are set together. Listing gully_erosion_schema or gully_droplet_schema also brings in the
+ * settings that the registry's processes or rules have of their own. */
 typedef struct BenchSettings {
     const GullySchema *schema;
     size_t offset; /* within the state */
@@ -52,6 +54,8 @@ typedef struct BenchWorkload {
     const char *table; /* the CSV's name; NULL takes the workload's */
     BenchColumn rate;  /* work per second: the figure that `gully compare` judges */
     BenchColumn columns[BENCH_MAX_COLUMNS]; /* titles for those of bench_number that are drawn */
+
+    bool one_thread; /* whatever is asked */
 
     size_t state_size; /* it starts as zeros */
     BenchSettings settings[BENCH_MAX_SCHEMAS];
@@ -112,6 +116,9 @@ bool bench_find_file(const BenchTrial *trial, const char *folder, const char *na
 /* FOLDER/NAME + ENDING; fails if that is too long. */
 bool bench_path(char path[GULLY_PATH_SIZE], const char *folder, const char *name,
                 const char *ending, GullyError *error);
+/* The same for a recipe, which it loads. */
+bool bench_load_recipe(const BenchTrial *trial, const char *name, GullyRecipe *recipe,
+                       GullyError *error);
 const char *bench_data_folder(const BenchTrial *trial);
 /* The folder that holds gully and gully-view. */
 const char *bench_program_folder(const BenchTrial *trial);

@@ -19,6 +19,8 @@ void *arena_new(BenchArena *arena, size_t count, size_t size) {
     return arena_keep(arena, calloc(count ? count : 1, size));
 }
 
+char *arena_copy(BenchArena *arena, const char *text) { return arena_keep(arena, strdup(text)); }
+
 char *arena_format(BenchArena *arena, const char *format, ...) {
     char *text = NULL;
     va_list arguments;

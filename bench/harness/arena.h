@@ -12,6 +12,7 @@ typedef struct BenchArena {
 
 /* Zeroed. With no memory left it ends the program; the journal already has every finished row. */
 void *arena_new(BenchArena *arena, size_t count, size_t size);
+char *arena_copy(BenchArena *arena, const char *text);
 char *arena_format(BenchArena *arena, const char *format, ...) GULLY_PRINTF(2, 3);
 /* Takes over a block from malloc, and returns it. */
 void *arena_keep(BenchArena *arena, void *block);

@@ -1,5 +1,6 @@
 #include "bench/harness/cells.h"
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 BenchCell cells_get(BenchCells cells, const char *name) {
@@ -13,9 +14,8 @@ bool cell_needs_name(BenchCell cell) {
 
 static void set(BenchArena *arena, BenchCells *cells, BenchCell cell) {
     BenchCell *known = BENCH_FIND(*cells, cell.name);
-    cell.name = known ? known->name : arena_format(arena, "%s", cell.name);
-    cell.text = cell.kind == BENCH_NUMBER ? arena_format(arena, "%.15g", cell.number)
-                                          : arena_format(arena, "%s", cell.text);
+    cell.name = known ? known->name : arena_copy(arena, cell.name);
+    cell.text = arena_copy(arena, cell.text);
     *(known ? known : BENCH_ADD(arena, *cells)) = cell;
 }
 
@@ -25,9 +25,12 @@ static double number_in(const char *text) {
     return end == text || *end ? (double)NAN : value;
 }
 
-static BenchCell number_cell(const char *name, double value) {
-    return isfinite(value) ? (BenchCell){name, BENCH_NUMBER, "", value}
-                           : (BenchCell){name, BENCH_EMPTY, "", (double)NAN};
+static void set_exact(BenchArena *arena, BenchCells *cells, const char *name, double value) {
+    char text[GULLY_NAME_SIZE];
+    snprintf(text, sizeof text, "%.15g", value);
+    set(arena, cells,
+        isfinite(value) ? (BenchCell){name, BENCH_NUMBER, text, value}
+                        : (BenchCell){name, BENCH_EMPTY, "", (double)NAN});
 }
 
 void cells_set_text(BenchArena *arena, BenchCells *cells, const char *name, const char *text) {
@@ -36,7 +39,7 @@ void cells_set_text(BenchArena *arena, BenchCells *cells, const char *name, cons
 
 void cells_set_number(BenchArena *arena, BenchCells *cells, const char *name, double value) {
     if (value != floor(value)) value = number_in(arena_format(arena, "%.7g", value));
-    set(arena, cells, number_cell(name, value));
+    set_exact(arena, cells, name, value);
 }
 
 void cells_set_flag(BenchArena *arena, BenchCells *cells, const char *name, bool value) {
@@ -65,7 +68,7 @@ void cells_save(BenchArena *arena, BenchCells *cells, const GullySchema *schema,
         if (field->type == GULLY_FIELD_BOOL)
             cells_set_flag(arena, cells, column, *text == 't');
         else if (numeric && isfinite(number_in(text)))
-            set(arena, cells, number_cell(column, number_in(text)));
+            set_exact(arena, cells, column, number_in(text));
         else
             cells_set_text(arena, cells, column, text);
     }
@@ -86,7 +89,7 @@ BenchCells cells_from_json(BenchArena *arena, const cJSON *object) {
         else if (cJSON_IsBool(item))
             cells_set_flag(arena, &cells, item->string, cJSON_IsTrue(item));
         else
-            set(arena, &cells, number_cell(item->string, cJSON_GetNumberValue(item)));
+            set_exact(arena, &cells, item->string, cJSON_GetNumberValue(item));
     return cells;
 }
 

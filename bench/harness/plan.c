@@ -127,13 +127,13 @@ static BenchProtocol stricter(BenchProtocol a, BenchProtocol b) {
 }
 
 static void add_configuration(Planner *planner, const BenchExperiment *experiment, BenchCells asked,
-                              const BenchTrial *trial) {
+                              BenchTrial *trial) {
     BenchArena *arena = planner->arena;
-    const BenchCells settings = bench_trial_settings(arena, trial);
+    const BenchCells settings = bench_trial_settings(arena, trial, false);
     const BenchCell *kernel = BENCH_FIND(settings, "kernel");
     if (kernel && cells_get(asked, "threads").number > trial->run.threads)
         gully_note(planner->notes, "%s runs on one thread, whatever is asked", kernel->text);
-    const uint64_t id = hash_text(experiment->workload, cells_hash(settings));
+    const uint64_t id = bench_trial_id(trial, settings);
     const size_t ground = ground_of(planner, experiment->workload, settings);
     BenchPlan *list = &planner->grounds.items[ground];
     size_t *number = index_at(arena, &planner->configuration_numbers, id);

@@ -185,9 +185,8 @@ void bench_check_families(BenchArena *arena, BenchFamilies *families, BenchRows 
         if (!*row->hash || row->status == BENCH_INVALID) continue;
         size_t *number = index_at(arena, &families->numbers, hash_text(row->family, 0));
         if (*number && row->seniority <= families->list.items[*number - 1].seniority) continue;
-        *BENCH_ADD(arena, families->list) =
-            (BenchFamily){arena_format(arena, "%s", row->hash),
-                          bench_row_name(arena, "", row->asked), row->seniority};
+        *BENCH_ADD(arena, families->list) = (BenchFamily){
+            arena_copy(arena, row->hash), bench_row_name(arena, "", row->asked), row->seniority};
         *number = families->list.count;
     }
     BENCH_EACH(row, rows) {

@@ -68,7 +68,7 @@ bool bench_first_run(const BenchTrial *trial) { return trial->first; }
 
 static BenchReadings *readings_of(BenchTrial *trial, const char *column) {
     if (!BENCH_FIND(trial->columns, column))
-        BENCH_ADD(&trial->arena, trial->columns)->name = arena_format(&trial->arena, "%s", column);
+        BENCH_ADD(&trial->arena, trial->columns)->name = arena_copy(&trial->arena, column);
     return BENCH_FIND(trial->columns, column);
 }
 
@@ -78,7 +78,7 @@ void bench_number(BenchTrial *trial, const char *column, double value) {
 }
 
 void bench_text(BenchTrial *trial, const char *column, const char *text) {
-    readings_of(trial, column)->text = arena_format(&trial->arena, "%s", text);
+    readings_of(trial, column)->text = arena_copy(&trial->arena, text);
 }
 
 void bench_hash(BenchTrial *trial, uint64_t hash) {
@@ -169,7 +169,7 @@ bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, 
     const BenchWorkload *workload = trial->workload;
     *reply = (BenchReply){.hash = "", .status = GULLY_BAD_DATA};
     if (!bench_trial_check(trial, error)) return false;
-    reply->settings = bench_trial_settings(&trial->arena, trial);
+    reply->settings = bench_trial_settings(&trial->arena, trial, false);
     BenchCells *measured = &reply->measured;
     const double memory_at_rest = bench_resident_memory();
     trial->run.progress = within_budget;

@@ -39,9 +39,9 @@ static bool read_heading(Reader *reader, const GullyIniSection *section, GullyEr
         else if (text_is(entry->key, "batch"))
             ok = gully_field_parse(&batch, suite, entry->value, error);
         else if (text_is(entry->key, "title"))
-            suite->title = arena_format(reader->arena, "%s", entry->value);
+            suite->title = arena_copy(reader->arena, entry->value);
         else if (text_is(entry->key, "about"))
-            suite->about = arena_format(reader->arena, "%s", entry->value);
+            suite->about = arena_copy(reader->arena, entry->value);
         else if (!text_is(entry->key, "include"))
             return gully_ini_unknown(reader->ini, entry->line, "key", entry->key, keys,
                                      GULLY_COUNT(keys), error);
@@ -88,30 +88,31 @@ static bool check_name(const Reader *reader, const GullyIniSection *section, Gul
 static bool read_key(const Reader *reader, BenchExperiment *experiment,
                      const BenchWorkload *workload, const GullyIniEntry *entry, GullyError *error) {
     BenchArena *arena = reader->arena;
+    const GullyRegistry *registry = reader->place.registry;
     const bool picture = workload == &bench_picture_workload;
     const char **text = !picture && text_is(entry->key, "label")  ? &experiment->label
                         : picture && text_is(entry->key, "title") ? &experiment->title
                         : picture && text_is(entry->key, "about") ? &experiment->about
                                                                   : NULL;
-    if (text) *text = arena_format(arena, "%s", entry->value);
+    if (text) *text = arena_copy(arena, entry->value);
     if (text || (!picture && text_is(entry->key, "workload"))) return true;
     if (text_is(entry->key, "fixed")) {
         const BenchNames names = names_split(arena, entry->value, ",");
         BENCH_EACH(name, names) {
-            const GullyField *fixed = bench_field_find(workload, *name, error);
+            const GullyField *fixed = bench_field_find(arena, workload, registry, *name, error);
             if (!fixed) return false;
             names_add(arena, &experiment->fixed, fixed->name);
         }
         return true;
     }
-    const GullyField *field = bench_field_find(workload, entry->key, error);
+    const GullyField *field = bench_field_find(arena, workload, registry, entry->key, error);
     if (!field) {
         field = gully_schema_find(&bench_protocol_schema, entry->key);
         return field && gully_field_parse(field, &experiment->protocol, entry->value, error);
     }
     BenchKey *key = bench_key(arena, &experiment->keys, field->name);
     key->line = entry->line;
-    return bench_values(arena, field, entry->value, reader->place.registry, &key->values, error);
+    return bench_values(arena, workload, field, entry->value, registry, &key->values, error);
 }
 
 static bool read_experiment(Reader *reader, const GullyIniSection *section, GullyError *error) {
@@ -125,21 +126,21 @@ static bool read_experiment(Reader *reader, const GullyIniSection *section, Gull
     if (!check_name(reader, section, error)) return false;
     BenchExperiments *list = picture ? &reader->suite->pictures : &reader->suite->experiments;
     BenchExperiment *experiment = BENCH_ADD(arena, *list);
-    *experiment = (BenchExperiment){arena_format(arena, "%s", section->name),
+    *experiment = (BenchExperiment){arena_copy(arena, section->name),
                                     workload->name,
                                     "",
                                     "",
                                     "",
                                     reader->protocol,
-                                    .file = arena_format(arena, "%s", reader->ini->path),
-                                    .folder = arena_format(arena, "%s", reader->place.suite_folder),
+                                    .file = arena_copy(arena, reader->ini->path),
+                                    .folder = arena_copy(arena, reader->place.suite_folder),
                                     .line = section->line};
     for (size_t k = 0; k < section->count; k++)
         if (!read_key(reader, experiment, workload, &section->entries[k], error))
             return blame(reader, section->entries[k].line, error);
     if (picture) return true;
     names_add(arena, &reader->experiments, section->name);
-    bench_add_titles(arena, workload, &reader->suite->titles);
+    bench_add_titles(arena, workload, reader->place.registry, &reader->suite->titles);
     return true;
 }
 
@@ -161,7 +162,7 @@ bool bench_suite_check_graph(BenchArena *arena, const BenchSuite *suite, const B
 static bool read_graph(Reader *reader, const GullyIniSection *section, GullyError *error) {
     if (!check_name(reader, section, error)) return false;
     BenchGraph *graph = BENCH_ADD(reader->arena, reader->suite->graphs);
-    graph->name = arena_format(reader->arena, "%s", section->name);
+    graph->name = arena_copy(reader->arena, section->name);
     if (!gully_ini_fill(reader->ini, section, &bench_graph_schema, graph, error)) return false;
     if (!*graph->experiments)
         snprintf(graph->experiments, sizeof graph->experiments, "%s",
@@ -237,7 +238,8 @@ bool bench_suite_read(BenchArena *arena, const char *path, const BenchPlace *pla
 static bool override_key(BenchArena *arena, BenchExperiment *experiment, const GullyField *field,
                          const char *text, const BenchPlace *place, GullyError *error) {
     BenchNames values, both = {0};
-    if (!bench_values(arena, field, text, place->registry, &values, error)) return false;
+    const BenchWorkload *workload = bench_workload_find(experiment->workload, NULL);
+    if (!bench_values(arena, workload, field, text, place->registry, &values, error)) return false;
     const bool fixed =
         BENCH_FIND(experiment->keys, field->name) && BENCH_FIND(experiment->fixed, field->name);
     BenchKey *key = bench_key(arena, &experiment->keys, field->name);
@@ -255,7 +257,8 @@ bool bench_suite_override(BenchArena *arena, BenchSuite *suite, const char *key,
     BENCH_EACH(experiment, suite->experiments) {
         const BenchWorkload *workload = bench_workload_find(experiment->workload, NULL);
         const bool first = experiment == suite->experiments.items;
-        const GullyField *field = bench_field_find(workload, key, first ? &unknown : NULL);
+        const GullyField *field =
+            bench_field_find(arena, workload, place->registry, key, first ? &unknown : NULL);
         if (protocol ? !gully_field_parse(protocol, &experiment->protocol, values, error)
                      : field && !override_key(arena, experiment, field, values, place, error))
             return false;

@@ -51,7 +51,7 @@ static bool call_sample(BenchArena *arena, const Runner *runner, const Build *bu
     /* The last line is the reply, whatever a plugin has printed before it. */
     char *whole = outcome->output;
     const char *line = outcome->size > 1 ? memrchr(whole, '\n', outcome->size - 1) : NULL;
-    outcome->output = arena_format(arena, "%s", line ? line : whole);
+    outcome->output = arena_copy(arena, line ? line : whole);
     gully_free(whole);
     return true;
 }

@@ -32,13 +32,13 @@ BenchNames names_of(BenchArena *arena, const void *items, size_t count, size_t s
 int32_t names_add(BenchArena *arena, BenchNames *names, const char *name) {
     const char **known = BENCH_FIND(*names, name);
     if (known) return (int32_t)(known - names->items);
-    *BENCH_ADD(arena, *names) = arena_format(arena, "%s", name);
+    *BENCH_ADD(arena, *names) = arena_copy(arena, name);
     return (int32_t)names->count - 1;
 }
 
 BenchNames names_split(BenchArena *arena, const char *text, const char *separators) {
     BenchNames parts = {0};
-    for (char *rest = arena_format(arena, "%s", text); rest;) {
+    for (char *rest = arena_copy(arena, text); rest;) {
         char *part = strsep(&rest, separators);
         part += strspn(part, " \t");
         for (size_t end = strlen(part); end && strchr(" \t", part[end - 1]);) part[--end] = '\0';

@@ -25,46 +25,63 @@ const BenchWorkload *bench_workload_find(const char *name, GullyError *error) {
     return NULL;
 }
 
-/* The workload's schemas, then the run's. */
-static const GullySchema *schema_at(const BenchWorkload *workload, size_t index) {
-    size_t count = 0;
-    while (count < BENCH_MAX_SCHEMAS && workload->settings[count].schema) count++;
-    return index < count    ? workload->settings[index].schema
-           : index == count ? &gully_run_schema
-                            : NULL;
+/* ---- Settings ---- */
+
+static const BenchSettings *part_with(const BenchWorkload *workload, const GullySchema *schema) {
+    for (size_t k = 0; k < BENCH_MAX_SCHEMAS; k++)
+        if (workload->settings[k].schema == schema) return &workload->settings[k];
+    return NULL;
 }
 
-static void *settings_at(const BenchTrial *trial, size_t index) {
-    return schema_at(trial->workload, index) == &gully_run_schema
-               ? (void *)&trial->run
-               : (char *)trial->state + trial->workload->settings[index].offset;
-}
-
-const GullyField *bench_field_at(const BenchWorkload *workload, size_t index) {
-    const GullySchema *schema = NULL;
-    for (size_t k = 0; (schema = schema_at(workload, k)); k++) {
-        if (index < schema->count) return &schema->fields[index];
-        index -= schema->count;
+static void add_fields(BenchArena *arena, BenchFields *fields, const GullySchema *schema,
+                       size_t offset, BenchOwner owner) {
+    for (size_t k = 0; schema && k < schema->count; k++) {
+        BenchField *added = BENCH_ADD(arena, *fields);
+        *added = (BenchField){schema->fields[k].name, schema->fields[k], owner};
+        added->field.offset += offset;
     }
-    return NULL;
 }
 
-const GullyField *bench_field_find(const BenchWorkload *workload, const char *key,
+BenchFields bench_fields(BenchArena *arena, const BenchWorkload *workload,
+                         const GullyRegistry *registry) {
+    enum { FIRST_OWN_TABLE = 3 }; /* see GullyErosionTable */
+    const BenchSettings *erosion = part_with(workload, &gully_erosion_schema);
+    const BenchSettings *droplets = part_with(workload, &gully_droplet_schema);
+    BenchFields fields = {0};
+    for (size_t k = 0; k < BENCH_MAX_SCHEMAS; k++) {
+        const BenchSettings *part = &workload->settings[k];
+        add_fields(arena, &fields,
+                   part == erosion ? gully_erosion_table(registry, 0).schema : part->schema,
+                   part->offset, BENCH_OF_WORKLOAD);
+    }
+    GullyErosionTable table;
+    for (size_t k = FIRST_OWN_TABLE; (table = gully_erosion_table(registry, k)).schema; k++) {
+        const BenchSettings *part = table.in_droplets ? droplets : erosion;
+        if (part)
+            add_fields(arena, &fields, table.schema, part->offset + table.offset,
+                       table.in_droplets ? BENCH_OF_RULE : BENCH_OF_PROCESS);
+    }
+    add_fields(arena, &fields, &gully_run_schema, 0, BENCH_OF_RUN);
+    return fields;
+}
+
+static bool is_named(const BenchField *field, const char *key) {
+    return gully_schema_find(&(GullySchema){"", &field->field, 1}, key) != NULL;
+}
+
+const GullyField *bench_field_find(BenchArena *arena, const BenchWorkload *workload,
+                                   const GullyRegistry *registry, const char *key,
                                    GullyError *error) {
-    const GullySchema *schema = NULL;
-    for (size_t k = 0; (schema = schema_at(workload, k)); k++)
-        if (gully_schema_find(schema, key)) return gully_schema_find(schema, key);
-    BenchArena arena = {0};
-    BenchNames names = {0};
-    for (size_t k = 0; bench_field_at(workload, k); k++)
-        *BENCH_ADD(&arena, names) = bench_field_at(workload, k)->name;
-    names_unknown(names, arena_format(&arena, "the workload %s has no key", workload->name), key,
-                  error);
-    arena_release(&arena);
+    const BenchFields fields = bench_fields(arena, workload, registry);
+    BENCH_EACH(field, fields)
+        if (is_named(field, key)) return &field->field;
+    names_unknown(BENCH_NAMES(arena, fields),
+                  arena_format(arena, "the workload %s has no key", workload->name), key, error);
     return NULL;
 }
 
-void bench_add_titles(BenchArena *arena, const BenchWorkload *workload, BenchCells *titles) {
+void bench_add_titles(BenchArena *arena, const BenchWorkload *workload,
+                      const GullyRegistry *registry, BenchCells *titles) {
     static const BenchColumn common[] = {
         {"level", "subdivision level"},
         {"isa", "instruction set"},
@@ -85,8 +102,8 @@ void bench_add_titles(BenchArena *arena, const BenchWorkload *workload, BenchCel
         {"commit", "commit"},
     };
     char column[GULLY_NAME_SIZE];
-    const GullyField *field = NULL;
-    for (size_t k = 0; (field = bench_field_at(workload, k)); k++)
+    const BenchFields fields = bench_fields(arena, workload, registry);
+    BENCH_EACH(field, fields)
         if (!BENCH_FIND(*titles, text_column(field->name, column)))
             cells_set_text(arena, titles, column, field->name);
     for (size_t k = 0; k < GULLY_COUNT(common); k++)
@@ -96,13 +113,36 @@ void bench_add_titles(BenchArena *arena, const BenchWorkload *workload, BenchCel
     cells_set_text(arena, titles, workload->rate.name, workload->rate.title);
 }
 
+/* ---- A trial ---- */
+
+static void *values_of(const BenchTrial *trial, const BenchField *field) {
+    return field->owner == BENCH_OF_RUN ? (void *)&trial->run : trial->state;
+}
+
+static void save(BenchArena *arena, BenchCells *cells, const BenchTrial *trial,
+                 const BenchField *field) {
+    cells_save(arena, cells, &(GullySchema){"", &field->field, 1}, values_of(trial, field));
+}
+
+static bool is_own(const BenchField *field) {
+    return field->owner == BENCH_OF_PROCESS || field->owner == BENCH_OF_RULE;
+}
+
+/* The struct within the state that this schema describes, or NULL. */
+static void *struct_of(const BenchTrial *trial, const GullySchema *schema) {
+    const BenchSettings *part = part_with(trial->workload, schema);
+    return part ? (char *)trial->state + part->offset : NULL;
+}
+
 static bool set_key(BenchTrial *trial, const char *key, const char *text, GullyError *error) {
-    const GullySchema *schema = NULL;
-    for (size_t k = 0; (schema = schema_at(trial->workload, k)); k++) {
-        const GullyField *field = gully_schema_find(schema, key);
-        if (field && !gully_field_parse(field, settings_at(trial, k), text, error)) return false;
+    bool found = false;
+    BENCH_EACH(field, trial->fields) {
+        if (!is_named(field, key)) continue;
+        if (!gully_field_parse(&field->field, values_of(trial, field), text, error)) return false;
+        found = true;
     }
-    return bench_field_find(trial->workload, key, error);
+    return found ||
+           bench_field_find(&trial->arena, trial->workload, trial->place->registry, key, error);
 }
 
 bool bench_trial_open(BenchTrial *trial, const BenchWorkload *workload, BenchCells asked,
@@ -114,6 +154,11 @@ bool bench_trial_open(BenchTrial *trial, const BenchWorkload *workload, BenchCel
                           .budget = HUGE_VAL};
     if (!trial->state) return false;
     if (workload->defaults) workload->defaults(trial->state);
+    gully_erosion_extend(place->registry, struct_of(trial, &gully_erosion_schema),
+                         struct_of(trial, &gully_droplet_schema));
+    trial->fields = bench_fields(&trial->arena, workload, place->registry);
+    BENCH_EACH(field, trial->fields)
+        if (is_own(field)) save(&trial->arena, &trial->defaults, trial, field);
     BENCH_EACH(item, asked)
         if (!set_key(trial, item->name, item->text, error)) return false;
     return true;
@@ -121,18 +166,40 @@ bool bench_trial_open(BenchTrial *trial, const BenchWorkload *workload, BenchCel
 
 bool bench_trial_check(BenchTrial *trial, GullyError *error) {
     if (trial->workload->check && !trial->workload->check(trial->state, trial, error)) return false;
+    if (trial->workload->one_thread) trial->run.threads = 1;
     if (!gully_run_check(&trial->run, error)) return false;
     trial->run.threads = gully_run_threads(&trial->run);
     trial->run.isa = gully_run_isa(&trial->run);
     return true;
 }
 
-BenchCells bench_trial_settings(BenchArena *arena, const BenchTrial *trial) {
+static bool is_used(const BenchTrial *trial, const BenchField *field) {
+    if (!is_own(field)) return true;
+    const GullyRegistry *registry = trial->place->registry;
+    const GullyErosionSettings *erosion = struct_of(trial, &gully_erosion_schema);
+    const GullyDropletSettings *droplets = struct_of(trial, &gully_droplet_schema);
+    const GullyProcessType *process =
+        gully_process_at(registry, erosion ? erosion->process : GULLY_PROCESS_DROPLETS);
+    if (field->owner == BENCH_OF_PROCESS)
+        return gully_process_takes(registry, process, field->name);
+    const GullyRule *rule = gully_rule_find(registry, droplets->rule, NULL);
+    return process->runs_rule && rule && gully_rule_takes(rule, field->name);
+}
+
+BenchCells bench_trial_settings(BenchArena *arena, const BenchTrial *trial, bool every) {
     BenchCells settings = {0};
-    const GullySchema *schema = NULL;
-    for (size_t k = 0; (schema = schema_at(trial->workload, k)); k++)
-        cells_save(arena, &settings, schema, settings_at(trial, k));
+    BENCH_EACH(field, trial->fields)
+        if (every || is_used(trial, field)) save(arena, &settings, trial, field);
     return settings;
+}
+
+uint64_t bench_trial_id(BenchTrial *trial, BenchCells settings) {
+    BenchCells telling = {0};
+    BENCH_EACH(cell, settings) {
+        const BenchCell *usual = BENCH_FIND(trial->defaults, cell->name);
+        if (!usual || !text_is(usual->text, cell->text)) *BENCH_ADD(&trial->arena, telling) = *cell;
+    }
+    return hash_text(trial->workload->name, cells_hash(telling));
 }
 
 void bench_trial_close(BenchTrial *trial) {

@@ -30,13 +30,32 @@ extern const GullySchema bench_protocol_schema;
 
 extern const BenchWorkload *const bench_workloads[]; /* ends with NULL */
 const BenchWorkload *bench_workload_find(const char *name, GullyError *error);
-/* Any of its settings, `threads` and `isa` included. NULL past the last. */
-const GullyField *bench_field_at(const BenchWorkload *workload, size_t index);
+
+typedef enum BenchOwner {
+    BENCH_OF_WORKLOAD,
+    BENCH_OF_PROCESS,
+    BENCH_OF_RULE,
+    BENCH_OF_RUN
+} BenchOwner;
+
+/* One of a workload's settings. The field's offset is within the trial's state, or its run. */
+typedef struct BenchField {
+    const char *name;
+    GullyField field;
+    BenchOwner owner;
+} BenchField;
+
+typedef BENCH_LIST(BenchField) BenchFields;
+
+BenchFields bench_fields(BenchArena *arena, const BenchWorkload *workload,
+                         const GullyRegistry *registry);
 /* An unknown key gives an error that suggests the nearest. */
-const GullyField *bench_field_find(const BenchWorkload *workload, const char *key,
+const GullyField *bench_field_find(BenchArena *arena, const BenchWorkload *workload,
+                                   const GullyRegistry *registry, const char *key,
                                    GullyError *error);
 /* Adds the title of each column that its rows can have. */
-void bench_add_titles(BenchArena *arena, const BenchWorkload *workload, BenchCells *titles);
+void bench_add_titles(BenchArena *arena, const BenchWorkload *workload,
+                      const GullyRegistry *registry, BenchCells *titles);
 
 /* What a workload has reported for one column: text, or a number from each run. */
 typedef struct BenchReadings {
@@ -47,6 +66,9 @@ typedef struct BenchReadings {
 struct BenchTrial {
     const BenchWorkload *workload;
     const BenchPlace *place;
+    BenchArena arena;
+    BenchFields fields;
+    BenchCells defaults; /* of the settings that processes and rules have of their own */
     void *state;
     GullyRun run;
 
@@ -60,7 +82,6 @@ struct BenchTrial {
     bool first, over_budget, timed;
 
     /* The sample so far. */
-    BenchArena arena;
     BENCH_LIST(BenchReadings) columns;
     BenchCells twin; /* see bench_same_hash_as */
     bool hashed, hash_changed;
@@ -74,7 +95,12 @@ bool bench_trial_open(BenchTrial *trial, const BenchWorkload *workload, BenchCel
                       const BenchPlace *place, GullyError *error);
 /* Checks the settings, and settles the threads and instruction set. */
 bool bench_trial_check(BenchTrial *trial, GullyError *error);
-BenchCells bench_trial_settings(BenchArena *arena, const BenchTrial *trial);
+/* Unless `every`, this leaves out the settings of processes and rules that the trial does not run.
+ */
+BenchCells bench_trial_settings(BenchArena *arena, const BenchTrial *trial, bool every);
+/* A hash of those. It passes over a process's or rule's own settings at their defaults, so that a
+ * row keeps its id when one gains a setting. */
+uint64_t bench_trial_id(BenchTrial *trial, BenchCells settings);
 void bench_trial_close(BenchTrial *trial);
 
 /* What `gully sample` tells the benchmark. After a failure it holds what was known by then. */

@@ -1,16 +1,18 @@
 #include "bench/harness/values.h"
+#include "bench/harness/trial.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { MAX_VALUES = 1000 };
 
 BenchKey *bench_key(BenchArena *arena, BenchKeys *keys, const char *name) {
-    if (!BENCH_FIND(*keys, name)) BENCH_ADD(arena, *keys)->name = arena_format(arena, "%s", name);
+    if (!BENCH_FIND(*keys, name)) BENCH_ADD(arena, *keys)->name = arena_copy(arena, name);
     return BENCH_FIND(*keys, name);
 }
 
 typedef struct List {
     BenchArena *arena;
+    const BenchWorkload *workload;
     GullyField field;
     const GullyRegistry *registry;
     BenchNames *values;
@@ -48,30 +50,39 @@ static bool add_range(const List *list, const char *text, GullyError *error) {
     return add_whole(list, last, error);
 }
 
-static const char *entry_name(const GullyRegistry *registry, bool kernels, size_t index) {
-    const GullyKernel *kernel = gully_kernel_at(registry, index);
-    const GullyRule *rule = gully_rule_at(registry, index);
-    return kernels ? kernel ? kernel->name : NULL : rule ? rule->name : NULL;
-}
-
-static bool add_entries(const List *list, bool kernels, const char *word, GullyError *error) {
-    const bool all = text_is(word, "all");
-    if (!all && !text_is(word, "added")) {
-        names_add(list->arena, list->values, word);
-        return kernels ? gully_kernel_find(list->registry, word, error) != NULL
-                       : gully_rule_find(list->registry, word, error) != NULL;
+/* What the registry offers for `process`, `kernel` or `rule`. */
+static BenchNames registered(const List *list) {
+    const char *key = list->field.name;
+    const bool any_process =
+        bench_field_find(list->arena, list->workload, list->registry, "process", NULL);
+    const GullyProcessType *process;
+    const GullyKernel *kernel;
+    const GullyRule *rule;
+    BenchNames names = {0};
+    for (size_t k = 0; text_is(key, "rule") && (rule = gully_rule_at(list->registry, k)); k++)
+        names_add(list->arena, &names, rule->name);
+    for (size_t k = 0; (process = gully_process_at(list->registry, k)); k++) {
+        if (text_is(key, "process")) names_add(list->arena, &names, process->name);
+        if (!text_is(key, "kernel") || !(any_process || k == GULLY_PROCESS_DROPLETS)) continue;
+        for (size_t n = 0; (kernel = gully_process_kernel_at(list->registry, process, n)); n++)
+            names_add(list->arena, &names, kernel->name);
     }
-    const char *name = NULL;
-    for (size_t k = 0; (name = entry_name(list->registry, kernels, k)); k++)
-        if (all || !gully_is_standard(name)) names_add(list->arena, list->values, name);
-    return true;
+    return names;
 }
 
 static bool add_word(const List *list, const char *word, GullyError *error) {
     const GullyField *field = &list->field;
-    const bool all = text_is(word, "all"), kernels = text_is(field->name, "kernel");
-    if (field->type == GULLY_FIELD_NAME && (kernels || text_is(field->name, "rule")))
-        return add_entries(list, kernels, word, error);
+    const bool all = text_is(word, "all");
+    const BenchNames entries = registered(list);
+    if (entries.count && (all || text_is(word, "added"))) {
+        BENCH_EACH(name, entries)
+            if (all || !gully_is_standard(*name)) names_add(list->arena, list->values, *name);
+        return true;
+    }
+    if (entries.count && field->type == GULLY_FIELD_NAME && !BENCH_FIND(entries, word) &&
+        !(text_is(field->name, "rule") ? gully_rule_find(list->registry, word, error) != NULL
+                                       : gully_kernel_find(list->registry, word, error) != NULL))
+        return false;
     if (all && field->type == GULLY_FIELD_CHOICE) {
         for (int32_t k = 0; field->choices[k]; k++)
             if (field->choices != gully_isa_names || (k && gully_isa_supported((GullyIsa)k)))
@@ -87,13 +98,14 @@ static bool add_word(const List *list, const char *word, GullyError *error) {
     return (whole ? add_range : add_value)(list, word, error);
 }
 
-bool bench_values(BenchArena *arena, const GullyField *field, const char *text,
-                  const GullyRegistry *registry, BenchNames *values, GullyError *error) {
+bool bench_values(BenchArena *arena, const BenchWorkload *workload, const GullyField *field,
+                  const char *text, const GullyRegistry *registry, BenchNames *values,
+                  GullyError *error) {
     const bool holds_commas = field->type == GULLY_FIELD_PAIR ||
                               field->type == GULLY_FIELD_TRIPLE ||
                               field->type == GULLY_FIELD_PATH || field->type == GULLY_FIELD_TEXT;
     const BenchNames words = names_split(arena, text, holds_commas ? "|" : ",|");
-    List list = {arena, *field, registry, values};
+    List list = {arena, workload, *field, registry, values};
     list.field.offset = 0;
     *values = (BenchNames){0};
     BENCH_EACH(word, words)

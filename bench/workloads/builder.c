@@ -1,5 +1,5 @@
 /* Building a surface, with its positions and triangles written out. */
-#include "bench/ground.h"
+#include "bench/harness/ground.h"
 #include <gully/mesh.h>
 
 typedef struct State {
@@ -24,7 +24,8 @@ static double area_spread(const GullySurface *surface) {
     double least = HUGE_VAL, most = 0;
     for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++) {
         const double area = gully_surface_area(surface, vertex);
-        least = fmin(least, area), most = fmax(most, area);
+        least = fmin(least, area);
+        most = fmax(most, area);
     }
     return most / least;
 }

@@ -31,7 +31,6 @@ static void defaults(void *user) {
 
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
-    bench_run(trial)->threads = 1;
     if (state->limit < ARITHMETIC) bench_run(trial)->isa = GULLY_ISA_SCALAR;
     state->rule = gully_rule_find(bench_registry(trial), state->physics.settings.rule, error);
     return state->rule != NULL;
@@ -49,10 +48,14 @@ static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
             state->cells[(droplet - lane) * LIFE + (uint64_t)age * GULLY_PACKET_LANES + lane] =
                 (int32_t)(y + age * sin(angle)) * SIDE + (int32_t)(x + age * cos(angle));
         GullyPacket *p = &state->fresh;
-        p->slope_x[lane] = (float)(0.01 * cos(angle)),
+        p->slope_x[lane] = (float)(0.01 * cos(angle));
         p->slope_y[lane] = (float)(0.01 * sin(angle));
-        p->rise[lane] = -0.01F, p->height[lane] = 0.5F, p->age[lane] = 1;
-        p->speed[lane] = p->water[lane] = p->softness[lane] = 1;
+        p->rise[lane] = -0.01F;
+        p->height[lane] = 0.5F;
+        p->age[lane] = 1;
+        p->speed[lane] = 1;
+        p->water[lane] = 1;
+        p->softness[lane] = 1;
         p->chance[lane] = (int32_t)(gully_random(4, droplet) >> 33);
     }
     return true;
@@ -66,7 +69,8 @@ static double load_corners(const State *state) {
         uint64_t upper, lower;
         memcpy(&upper, state->heights + state->cells[k], sizeof upper);
         memcpy(&lower, state->heights + state->cells[k] + SIDE, sizeof lower);
-        upper_sum += upper, lower_sum += lower;
+        upper_sum += upper;
+        lower_sum += lower;
     }
     return (double)(upper_sum + lower_sum);
 }
@@ -113,6 +117,7 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
 const BenchWorkload bench_ceiling_workload = {.name = "ceiling",
                                               .summary = "one part of a droplet's step, alone",
                                               .rate = {"steps_per_s", "droplet steps per second"},
+                                              .one_thread = true,
                                               .state_size = sizeof(State),
                                               .settings = {{&schema, 0}},
                                               .defaults = defaults,

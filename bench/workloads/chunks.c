@@ -1,6 +1,5 @@
 /* Chunks from a recipe on one core, with and without the octaves that a parent has computed. */
 #include "bench/workload.h"
-#include <gully/recipe.h>
 #include <gully/source.h>
 
 typedef struct State {
@@ -51,12 +50,6 @@ static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
         state->reader =
             gully_chunk_reader_create(state->source, state->source->max_level + 5, error);
     return state->reader != NULL;
-}
-
-static bool check(void *user, BenchTrial *trial, GullyError *error) {
-    (void)user, (void)error;
-    bench_run(trial)->threads = 1;
-    return true;
 }
 
 /* How far a finest chunk lies from the noise itself, as a share of the noise's range. */
@@ -115,6 +108,10 @@ const BenchWorkload bench_chunks_workload = {
     .summary = "chunks of 65 by 65 heights from a recipe, on one core",
     .rate = {"chunks_per_s", "chunks per second"},
     .columns = {{"deviation", "largest difference from the noise, as a share of its range"}},
+    .one_thread = true,
     .state_size = sizeof(State),
     .settings = {{&schema, 0}},
-    BENCH_EVERY_STEP};
+    .defaults = defaults,
+    .prepare = prepare,
+    .run = run,
+    .release = release};

@@ -2,7 +2,6 @@
 #include "bench/workload.h"
 #include <gully/collision.h>
 #include <gully/descent.h>
-#include <gully/recipe.h>
 #include <string.h>
 
 typedef enum Query { GROUND, RAY, CLOSEST, SPHERE, CONTACTS, LONG_RAY } Query;
@@ -36,12 +35,6 @@ static void defaults(void *user) {
     state->length = 1e5;
 }
 
-static bool check(void *user, BenchTrial *trial, GullyError *error) {
-    (void)user, (void)error;
-    bench_run(trial)->threads = 1;
-    return true;
-}
-
 /* Long rays run level, above the summit. The others start near the ground and slant down to it. */
 static bool place_queries(State *state, GullyError *error) {
     const GullyVec3 up = gully_unit(state->path.site), ahead = state->path.heading;
@@ -66,12 +59,9 @@ static bool place_queries(State *state, GullyError *error) {
 
 static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
-    char path[GULLY_PATH_SIZE];
     GullyRecipe recipe;
     const GullyDescentSettings landing = gully_descent_defaults();
-    if (!bench_find_file(trial, "recipes", state->recipe, ".ini", path, error) ||
-        !gully_recipe_load(path, &recipe, error))
-        return false;
+    if (!bench_load_recipe(trial, state->recipe, &recipe, error)) return false;
     state->source = gully_descent_source(NULL, &recipe, &landing, bench_run(trial), error);
     if (!state->source || !gully_descent_plan(state->source, &landing, &state->path, error))
         return false;
@@ -126,6 +116,10 @@ const BenchWorkload bench_collision_workload = {
     .summary = "collision queries against loaded chunks with 7 cm cells, on one core",
     .rate = {"queries_per_s", "queries per second"},
     .columns = {{"boxes", "blocks entered per query"}, {"triangles", "triangles tested per query"}},
+    .one_thread = true,
     .state_size = sizeof(State),
     .settings = {{&schema, 0}},
-    BENCH_EVERY_STEP};
+    .defaults = defaults,
+    .prepare = prepare,
+    .run = run,
+    .release = release};

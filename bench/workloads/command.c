@@ -1,5 +1,5 @@
 /* A whole command, as a user waits for it: starting up, reading, working and writing. */
-#include "bench/ground.h"
+#include "bench/harness/ground.h"
 #include "bench/harness/programs.h"
 #include "bench/harness/scratch.h"
 #include <gully/io.h>

@@ -4,7 +4,6 @@
 #include "bench/workload.h"
 #include <gully/descent.h>
 #include <gully/pyramid.h>
-#include <gully/recipe.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,9 +77,7 @@ static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     char path[GULLY_PATH_SIZE];
     GullyRecipe recipe = gully_recipe_defaults();
-    if (!bench_find_file(trial, "recipes", state->recipe, ".ini", path, error) ||
-        !gully_recipe_load(path, &recipe, error))
-        return false;
+    if (!bench_load_recipe(trial, state->recipe, &recipe, error)) return false;
     GullySource *base = NULL;
     if (state->input[0]) {
         if (!bench_find_file(trial, ".", state->input, GULLY_PYRAMID_EXTENSION, path, error))

@@ -1,5 +1,5 @@
 /* The batch schedule: all the rain at once. */
-#include "bench/eroding.h"
+#include "bench/workloads/shared/eroding.h"
 
 static bool run(void *state, BenchTrial *trial, GullyError *error) {
     BenchEroding *eroding = state;

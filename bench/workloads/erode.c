@@ -1,5 +1,6 @@
 /* Any erosion process, with the quality of its result. */
-#include "bench/eroding.h"
+#include "bench/harness/text.h"
+#include "bench/workloads/shared/eroding.h"
 #include <gully/quality.h>
 
 static void defaults(void *state) {
@@ -14,9 +15,8 @@ static bool add_quality(const BenchEroding *eroding, BenchTrial *trial, GullyErr
     if (!gully_quality(terrain, &eroding->erosion.hydrology, &run, &quality, error)) return false;
     for (size_t k = 0; k < gully_quality_schema.count; k++) {
         const GullyField *field = &gully_quality_schema.fields[k];
-        char column[GULLY_NAME_SIZE] = {0};
-        for (size_t at = 0; field->name[at]; at++)
-            column[at] = field->name[at] == '-' ? '_' : field->name[at];
+        char column[GULLY_NAME_SIZE];
+        text_column(field->name, column);
         const double value = *(const double *)((const char *)&quality + field->offset);
         if (!isnan(value)) bench_number(trial, column, value);
     }

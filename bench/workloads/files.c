@@ -1,5 +1,5 @@
 /* Reading a file and writing it again, in one format. */
-#include "bench/ground.h"
+#include "bench/harness/ground.h"
 #include "bench/harness/scratch.h"
 #include <gully/io.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The live schedule, as a game would run it: each frame is one tick of the rain, and then new
  * positions and normals wherever the ground has changed. Nothing is drawn. */
-#include "bench/eroding.h"
+#include "bench/workloads/shared/eroding.h"
 
 enum { MAX_FRAMES = 1 << 20 };
 
@@ -41,7 +41,9 @@ static bool check(void *user, BenchTrial *trial, GullyError *error) {
 }
 
 static void store(float out[3], GullyVec3 value) {
-    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
+    out[0] = (float)value.x;
+    out[1] = (float)value.y;
+    out[2] = (float)value.z;
 }
 
 static GullyVec3 load(const float in[3]) {

@@ -1,6 +1,6 @@
 /* Filling a surface with layered noise: a simple layer, which masks the rest, and then simple and
  * ridged ones in turn. */
-#include "bench/ground.h"
+#include "bench/harness/ground.h"
 #include <gully/recipe.h>
 #include <stdio.h>
 #include <string.h>

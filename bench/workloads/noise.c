@@ -1,6 +1,5 @@
 /* One noise, or a recipe's heights, at scattered points, over a grid or along a sphere's charts. */
 #include "bench/workload.h"
-#include <gully/recipe.h>
 
 enum { GRID_SIDE = 512, CHART_LEVEL = 10, LISTED_POINTS = 1 << 15, CHECKED_POINTS = 64 };
 
@@ -45,18 +44,11 @@ static void defaults(void *user) {
     state->wavelength = 256;
 }
 
-static bool read_recipe(const State *state, const BenchTrial *trial, GullyRecipe *recipe,
-                        GullyError *error) {
-    char path[GULLY_PATH_SIZE];
-    return bench_find_file(trial, "recipes", state->recipe, ".ini", path, error) &&
-           gully_recipe_load(path, recipe, error);
-}
-
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
     const State *state = user;
     GullyRecipe recipe;
     if (state->layout != LAYOUT_GRID) bench_run(trial)->threads = 1;
-    return !*state->recipe || read_recipe(state, trial, &recipe, error);
+    return !*state->recipe || bench_load_recipe(trial, state->recipe, &recipe, error);
 }
 
 /* Rows from all over the sphere, so that a recipe's masks hide their usual share. */
@@ -100,7 +92,7 @@ static bool prepare(void *user, BenchTrial *trial, GullyError *error) {
         noise->dimensions = state->dimensions;
         noise->octaves = state->octaves;
         noise->scale = state->wavelength;
-    } else if (!read_recipe(state, trial, &recipe, error))
+    } else if (!bench_load_recipe(trial, state->recipe, &recipe, error))
         return false;
     recipe.terrain.shape = state->layout == LAYOUT_CHART ? GULLY_CUBE : GULLY_PLANE;
     const double cell = recipe.terrain.extent / (GRID_SIDE - 1);

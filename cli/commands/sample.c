@@ -21,15 +21,14 @@ static void describe(Cli *cli, BenchArena *arena) {
 
 static bool list_keys(Cli *cli, BenchTrial *trial) {
     cJSON *list = cJSON_AddArrayToObject(cli_result(cli), "keys");
-    const BenchCells values = bench_trial_settings(&trial->arena, trial);
-    const GullyField *field = NULL;
-    for (size_t k = 0; (field = bench_field_at(trial->workload, k)); k++) {
+    const BenchCells values = bench_trial_settings(&trial->arena, trial, true);
+    BENCH_EACH(field, trial->fields) {
         char column[GULLY_NAME_SIZE];
         cJSON *item = cJSON_CreateObject();
         cJSON_AddStringToObject(item, "key", field->name);
         cJSON_AddStringToObject(item, "default",
                                 cells_get(values, text_column(field->name, column)).text);
-        cJSON_AddStringToObject(item, "help", field->help);
+        cJSON_AddStringToObject(item, "help", field->field.help);
         cJSON_AddItemToArray(list, item);
     }
     return true;

@@ -26,6 +26,9 @@ Test(released_journal, is_compared_row_by_row_with_a_new_run) {
         cr_assert_gt(json_number(row, "before"), 0);
         cr_assert_str_eq(json_text(row, "hash"), "same");
     }
+    const char *same_ids =
+        "cut -d, -f1 " SAVED "/finished/samples.csv >ids; cut -d, -f1 r/samples.csv | diff - ids";
+    cr_assert_eq(shell("%s", same_ids)->status, 0);
 }
 
 /* Only the program that began a run carries it on, so the journal is given this program's hash. */

@@ -280,6 +280,29 @@ Test(bench, compare_can_run_two_builds_in_turn) {
               access("r/after/throughput.csv", F_OK) == 0);
 }
 
+Test(bench, a_plugin_s_process_and_rule_bring_their_own_keys) {
+    write_text("s.ini", BRISK
+               "[experiment a]\nworkload = erode\nlevel = 3\nprocess = added, talus\n"
+               "creep = 1, 2\n[experiment b]\nlevel = 3\nhills = true\nrule = added\nclimb = 0, 1\n"
+               "[graph g]\nexperiments = a\nx = creep\n");
+    shell_json("gully bench s.ini --plugin " BUILD_DIR
+               "/plugins/example.so --samples 1 --no-graphs --out r --json");
+    cJSON *rows = read_csv("r/erode.csv"), *rained = read_csv("r/throughput.csv");
+    cr_assert_eq(cJSON_GetArraySize(rows), 3, "talus ignores creep, so it runs once");
+    const cJSON *slow = rows->child, *fast = slow->next, *talus = fast->next;
+    cr_assert(holds(slow, "process", "diffusion") && holds(fast, "creep", "2") &&
+              holds(talus, "creep", ""));
+    cr_assert_gt(number_in(fast, "eroded_m3"), number_in(slow, "eroded_m3"));
+    cr_assert(holds(rained->child, "climb", "0") && holds(rained->child->next, "climb", "1"));
+    cr_assert_str_neq(json_text(rained->child, "hash"), json_text(rained->child->next, "hash"));
+    const cJSON *alone =
+        shell_json("gully sample erode --plugin " BUILD_DIR
+                   "/plugins/example.so level=3 process=diffusion creep=2 --least 0 --json");
+    cr_assert_str_eq(json_text(alone, "hash"), json_text(fast, "hash"));
+    cJSON_Delete(rows);
+    cJSON_Delete(rained);
+}
+
 Test(bench, a_result_that_fails_validation_gets_no_time) {
     static const char *const notes[][2] = {{"half", "of their size"},
                                            {"patchy", "its hash is not that of"},

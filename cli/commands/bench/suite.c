@@ -77,7 +77,8 @@ static bool keep_experiments(BenchArena *arena, BenchSuite *suite, const char *t
 static void keep_readers(BenchArena *arena, BenchSuite *suite) {
     BenchExperiments kept = {0};
     BENCH_EACH(experiment, suite->experiments) {
-        if (!bench_field_find(bench_workload_find(experiment->workload, NULL), "input", NULL))
+        if (!bench_field_find(arena, bench_workload_find(experiment->workload, NULL), NULL, "input",
+                              NULL))
             continue;
         BenchKeys keys = {0};
         BENCH_EACH(key, experiment->keys)

@@ -1,5 +1,5 @@
-#include "bench/eroding.h"
-#include "bench/ground.h"
+#include "bench/workloads/shared/eroding.h"
+#include "bench/harness/ground.h"
 #include <gully/check.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* What the workloads that erode share: ground that can be put back, and the checks of a result. */
-#ifndef BENCH_ERODING_H
-#define BENCH_ERODING_H
+#ifndef BENCH_WORKLOADS_SHARED_ERODING_H
+#define BENCH_WORKLOADS_SHARED_ERODING_H
 
 #include "bench/workload.h"
 

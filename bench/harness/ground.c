@@ -1,4 +1,4 @@
-#include "bench/ground.h"
+#include "bench/harness/ground.h"
 #include <gully/check.h>
 #include <gully/io.h>
 #include <gully/tin.h>
@@ -45,15 +45,19 @@ void bench_shape_recipe(const BenchGround *ground, GullyTerrainSettings *terrain
     if (bench_is_mesh(ground->shape)) terrain->points = (int32_t)bench_ground_vertices(ground);
 }
 
+bool bench_load_recipe(const BenchTrial *trial, const char *name, GullyRecipe *recipe,
+                       GullyError *error) {
+    char path[GULLY_PATH_SIZE];
+    return bench_find_file(trial, "recipes", name, ".ini", path, error) &&
+           gully_recipe_load(path, recipe, error);
+}
+
 GullyRecipe *bench_ground_recipe(const BenchGround *ground, const BenchTrial *trial,
                                  GullyError *error) {
-    char path[GULLY_PATH_SIZE];
     GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
     if (!recipe) return NULL;
     *recipe = gully_recipe_defaults();
-    if (*ground->recipe &&
-        !(bench_find_file(trial, "recipes", ground->recipe, ".ini", path, error) &&
-          gully_recipe_load(path, recipe, error))) {
+    if (*ground->recipe && !bench_load_recipe(trial, ground->recipe, recipe, error)) {
         gully_free(recipe);
         return NULL;
     }
@@ -64,7 +68,10 @@ GullyRecipe *bench_ground_recipe(const BenchGround *ground, const BenchTrial *tr
 bool bench_ground_check(BenchGround *ground, double bytes_per_vertex, BenchTrial *trial,
                         GullyError *error) {
     const bool read = *ground->input;
-    if (ground->shape != GULLY_PLANE || read) ground->columns = ground->rows = 0;
+    if (ground->shape != GULLY_PLANE || read) {
+        ground->columns = 0;
+        ground->rows = 0;
+    }
     if (ground->columns || ground->rows) {
         ground->columns = ground->columns ? ground->columns : ground->rows;
         ground->rows = ground->rows ? ground->rows : ground->columns;

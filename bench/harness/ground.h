@@ -1,6 +1,6 @@
 /* Ground for benchmarks and checks, beyond what bench/workload.h offers. */
-#ifndef BENCH_GROUND_H
-#define BENCH_GROUND_H
+#ifndef BENCH_HARNESS_GROUND_H
+#define BENCH_HARNESS_GROUND_H
 
 #include "bench/workload.h"
 #include <gully/recipe.h>

@@ -1,4 +1,4 @@
-/* Ground for benchmarks and checks, beyond what bench/workload.h offers. */
+/* Ground for workloads, beyond what bench/workload.h offers. */
 #ifndef BENCH_HARNESS_GROUND_H
 #define BENCH_HARNESS_GROUND_H
 

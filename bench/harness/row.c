@@ -1,4 +1,5 @@
 #include "bench/harness/row.h"
+#include <assert.h>
 
 static const char *const status_names[] = {"ok", "budget", "invalid"};
 static const BenchInterval no_time = {(double)NAN, (double)NAN, (double)NAN};
@@ -102,7 +103,7 @@ static void add_measures(BenchArena *arena, BenchRow *row, BenchReplies replies)
     row->spread = round(1e4 * (row->rate.high - row->rate.low) / row->rate.middle) / 1e4;
     row->seconds = median_of(replies, "seconds");
     row->crowded = median_of(replies, "queued").middle > crowded_share && !row->oversubscribed;
-    BENCH_EACH(reply, replies) {
+    for (BenchReply *reply = replies.items; reply < replies.items + replies.count; reply++) {
         BenchSample *sample = BENCH_ADD(arena, row->samples);
         sample->seconds = cells_take(&reply->measured, "seconds").number;
         sample->rate = cells_take(&reply->measured, "rate").number;
@@ -157,6 +158,7 @@ static void set_family(BenchArena *arena, BenchRow *row, BenchCells settings, Be
 
 BenchRow bench_row(BenchArena *arena, const BenchConfiguration *configuration, BenchReplies replies,
                    const BenchMachine *machine) {
+    assert(replies.items && replies.count > 0);
     const BenchWorkload *workload = configuration->workload;
     BenchRow row = {.id = configuration->id,
                     .workload = workload->name,

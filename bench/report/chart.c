@@ -1,6 +1,7 @@
 /* Lays a chart out, and writes it as a gnuplot script. */
 #include "bench/report/chart.h"
 #include "bench/report/gnuplot.h"
+#include <assert.h>
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too. */
 static const char *const colours[BENCH_COLOURS] = {"#0072B2", "#E69F00", "#009E73", "#D55E00",
@@ -75,6 +76,7 @@ static Layout lay_out(BenchArena *arena, const BenchChart *chart) {
     layout.legend = letters ? 70 + LETTER * letters : GAP;
     layout.across = layout.panels == 4 ? 2 : gully_mini(layout.panels, PANELS_ACROSS);
     layout.down = (layout.panels + layout.across - 1) / layout.across;
+    assert(layout.down > 0); /* a chart with points has a panel */
     layout.heading = layout.down > 1 ? 3 * LINE / 2 : layout.panels > 1 ? LINE : 0;
     layout.panel_width = layout.across == 1 ? 640 : layout.across == 2 ? 400 : 290;
     layout.panel_height = gully_maxi(layout.panels == 1 ? 420 : 320, entries * 22 / layout.down);

@@ -97,18 +97,36 @@ bool gully_wrap(const float *pixels, int32_t width, int32_t height, GullyFilter 
     return ok;
 }
 
+/* Row j of `to` takes the shape of the cells at row `first + j * step` of `from`. */
+static bool carry_row_widths(const GullySurface *from, double first, double step, GullySurface *to,
+                             GullyError *error) {
+    if (!from->row_widths || to->shape != GULLY_PLANE || to->row_widths) return true;
+    double *widths = gully_allocate((size_t)to->rows, sizeof *widths, error);
+    for (int32_t j = 0; widths && j < to->rows; j++) {
+        const double row = fmin(first + j * step, from->rows - 1);
+        const double north = from->row_widths[(size_t)row],
+                     south = from->row_widths[(size_t)ceil(row)];
+        widths[j] = (north + (south - north) * (row - floor(row))) * (to->cell_x / from->cell_x);
+    }
+    const bool ok = widths && gully_surface_set_row_widths(to, widths, error);
+    gully_free(widths);
+    return ok;
+}
+
 GullyTerrain *gully_terrain_resample(const GullyTerrain *terrain, GullySurface *to,
                                      const GullyRun *run, GullyError *error) {
     GullyTerrain *result = gully_terrain_like(terrain, to, error);
-    for (int32_t k = 0; result && k < terrain->layer_count; k++) {
+    if (!result) return NULL;
+    const GullySurface *from = terrain->surface;
+    bool ok = carry_row_widths(from, 0, (from->rows - 1) / fmax(to->rows - 1, 1), to, error);
+    for (int32_t k = 0; ok && k < terrain->layer_count; k++) {
         const GullyLayer *layer = &terrain->layers[k];
-        if (gully_resample(terrain->surface, layer->values, gully_layer_filter(layer->name), to,
-                           result->layers[k].values, run, error))
-            continue;
-        gully_terrain_destroy(result);
-        return NULL;
+        ok = gully_resample(from, layer->values, gully_layer_filter(layer->name), to,
+                            result->layers[k].values, run, error);
     }
-    return result;
+    if (ok) return result;
+    gully_terrain_destroy(result);
+    return NULL;
 }
 
 static bool check_crop(const GullySurface *from, int32_t column, int32_t row, int32_t columns,
@@ -132,7 +150,10 @@ static GullyTerrain *cut(const GullyTerrain *terrain, int32_t column, int32_t ro
 
     GullySurface *plane = gully_surface_plane(columns, rows, from->cell_x, from->cell_y, error);
     GullyTerrain *result = gully_terrain_like(terrain, plane, error);
-    if (!result) return NULL;
+    if (!result || !carry_row_widths(from, row, 1, plane, error)) {
+        gully_terrain_destroy(result);
+        return NULL;
+    }
     if (from->border == GULLY_BORDER_WALLED) plane->border = GULLY_BORDER_WALLED;
     for (int32_t k = 0; k < terrain->layer_count; k++)
         gully_chart_read(from, terrain->layers[k].values, 0, column, row, columns, rows,

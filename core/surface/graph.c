@@ -8,7 +8,7 @@ enum { THREADED_VERTICES = 400000 };
 
 static bool is_interior(const GullyGraph *graph, uint32_t vertex) {
     const GullySurface *surface = graph->surface;
-    if (graph->row_count == 0) return false;
+    if (graph->regular_count == 0) return false;
     const uint32_t columns = (uint32_t)surface->columns, rows = (uint32_t)surface->rows;
     const uint32_t i = surface->atlas ? vertex & (columns - 1) : vertex % columns;
     const uint32_t j = surface->atlas ? vertex >> surface->level & (rows - 1) : vertex / columns;
@@ -58,6 +58,8 @@ static void find_saddles(GullyGraph *graph, const int32_t (*steps)[2]) {
 static bool fill_sphere_tables(GullyGraph *graph, const int32_t (*steps)[2], GullyError *error) {
     const GullySurface *surface = graph->surface;
     const int32_t side = surface->columns;
+    for (uint32_t v = 0; v < (uint32_t)(side * side); v++)
+        graph->portion_table[v] = portion_of(graph, v);
     double *x = gully_allocate((size_t)9 * (size_t)side, sizeof *x, error);
     if (!x) return false;
     double *y = x + 3 * side, *z = y + 3 * side;
@@ -81,31 +83,55 @@ static bool fill_sphere_tables(GullyGraph *graph, const int32_t (*steps)[2], Gul
     return true;
 }
 
-static bool build_tables(GullyGraph *graph, GullyError *error) {
+static void fill_plane_tables(GullyGraph *graph, const int32_t (*steps)[2], int32_t rows) {
     const GullySurface *surface = graph->surface;
-    const int32_t(*steps)[2];
+    for (int32_t j = 0; j < rows; j++) {
+        const size_t first = (size_t)j * graph->span_length, end = first + graph->span_length;
+        const float portion = portion_of(graph, (uint32_t)(j * surface->columns));
+        for (size_t i = first; i < end; i++) graph->portion_table[i] = portion;
+        for (int32_t k = 0; k < graph->degree / 2; k++) {
+            const uint32_t other = (uint32_t)gully_clampi(j + steps[k][1], 0, rows - 1);
+            const double width =
+                (gully_row_width(surface, (uint32_t)j) + gully_row_width(surface, other)) / 2;
+            const float closeness = closeness_of(
+                surface, gully_vec3(steps[k][0] * width, steps[k][1] * surface->cell_y, 0));
+            for (size_t i = first; i < end; i++) graph->closeness_tables[k][i] = closeness;
+        }
+    }
+}
+
+static bool build_tables(GullyGraph *graph, GullyError *error) {
+    enum { SHORT_SPAN = 128 };
+    const GullySurface *surface = graph->surface;
+    const int32_t(*steps)[2], columns = surface->columns, rows = surface->rows;
     graph->degree = gully_grid_steps(surface->shape, &steps);
-    if (surface->columns < 3 || surface->rows < 3) return true;
-    graph->row_count = (uint32_t)(surface->chart_count * (surface->rows - 2));
-    for (int32_t k = 0; k < graph->degree; k++)
-        graph->offsets[k] = (uint32_t)(steps[k][1] * surface->columns + steps[k][0]);
+    if (columns < 3 || rows < 3) return true;
+    const int32_t length = surface->row_widths ? gully_mini(columns - 2, SHORT_SPAN) : columns - 2;
+    graph->span_length = (uint32_t)length;
+    graph->spans_per_row = (uint32_t)((columns - 2 + length - 1) / length);
+    graph->regular_count = (uint32_t)(surface->chart_count * (rows - 2)) * graph->spans_per_row;
+    for (int32_t k = 0; k < graph->degree; k++) {
+        graph->offsets[k] = (uint32_t)(steps[k][1] * columns + steps[k][0]);
+        if (surface->atlas) graph->table_offsets[k] = graph->offsets[k];
+        if (surface->row_widths) graph->table_offsets[k] = (uint32_t)(steps[k][1] * length);
+    }
     find_saddles(graph, steps);
 
-    const uint32_t size = (uint32_t)(surface->columns * (surface->atlas ? surface->rows : 1));
+    const int32_t table_rows = surface->atlas || surface->row_widths ? rows : 1;
+    const uint32_t size = (uint32_t)(table_rows * (surface->atlas ? columns : length));
     if (!(graph->portion_table = gully_allocate(size, sizeof(float), error))) return false;
-    for (uint32_t v = 0; v < size; v++) graph->portion_table[v] = portion_of(graph, v);
-    for (int32_t k = 0; k < graph->degree / 2; k++) {
-        float *table = graph->closeness_tables[k] = gully_allocate(size, sizeof(float), error);
-        if (!table) return false;
-        const GullyVec3 step = {steps[k][0] * surface->cell_x, steps[k][1] * surface->cell_y, 0};
-        if (!surface->atlas)
-            for (uint32_t i = 0; i < size; i++) table[i] = closeness_of(surface, step);
-    }
-    return !surface->atlas || fill_sphere_tables(graph, steps, error);
+    for (int32_t k = 0; k < graph->degree / 2; k++)
+        if (!(graph->closeness_tables[k] = gully_allocate(size, sizeof(float), error)))
+            return false;
+    if (surface->atlas) return fill_sphere_tables(graph, steps, error);
+    fill_plane_tables(graph, steps, table_rows);
+    return true;
 }
 
 static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count, GullySpan *span) {
-    const uint32_t place_mask = graph->table_mask;
+    const uint32_t own = graph->row_widths
+                             ? first / (uint32_t)graph->surface->columns * graph->span_length
+                             : first & graph->table_mask;
     const int32_t half = graph->degree / 2;
     span->first = first;
     span->count = count;
@@ -114,12 +140,12 @@ static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count
     span->regular = true;
     span->offsets = graph->offsets;
     span->portions = (float)graph->degree;
-    span->portion = graph->portion_table + (first & place_mask);
+    span->portion = graph->portion_table + own;
     for (int32_t k = 0; k < graph->degree; k++) {
-        const uint32_t place = (first + graph->offsets[k]) & place_mask;
+        const uint32_t place = own + graph->table_offsets[k];
         span->neighbour_portions[k] = graph->portion_table + place;
-        span->closeness[k] = k < half ? graph->closeness_tables[k] + (first & place_mask)
-                                      : graph->closeness_tables[k - half] + place;
+        span->closeness[k] =
+            k < half ? graph->closeness_tables[k] + own : graph->closeness_tables[k - half] + place;
     }
 }
 
@@ -127,8 +153,9 @@ static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count
 
 static bool list_irregular(GullyGraph *graph, GullyError *error) {
     const GullySurface *surface = graph->surface;
-    const uint32_t inner = graph->row_count ? (uint32_t)surface->columns - 2 : 0;
-    const uint32_t count = graph->irregular_count = graph->vertex_count - graph->row_count * inner;
+    const uint32_t inner = graph->regular_count ? (uint32_t)surface->columns - 2 : 0;
+    const uint32_t rows = (uint32_t)(surface->chart_count * (surface->rows - 2));
+    const uint32_t count = graph->irregular_count = graph->vertex_count - rows * inner;
     if (!(graph->irregular = gully_allocate(count, sizeof *graph->irregular, error)) ||
         !(graph->link_starts = gully_allocate((size_t)count + 1, sizeof(size_t), error)) ||
         !(graph->irregular_portions = gully_allocate(count, sizeof(float), error)))
@@ -170,7 +197,7 @@ static bool link_irregular(GullyGraph *graph, GullyError *error) {
 }
 
 static uint32_t irregular_index(const GullyGraph *graph, uint32_t vertex) {
-    if (graph->row_count == 0) return vertex;
+    if (graph->regular_count == 0) return vertex;
     uint32_t low = 0;
     for (uint32_t count = graph->irregular_count; count > 1; count -= count / 2)
         if (graph->irregular[low + count / 2] <= vertex) low += count / 2;
@@ -200,6 +227,9 @@ static void find_areas(GullyGraph *graph) {
     const GullySurface *surface = graph->surface;
     graph->areas = &whole_cell;
     graph->area_scale = 1;
+    graph->row_widths = surface->row_widths;
+    if (surface->row_widths)
+        graph->area_scale = (float)(surface->cell_y / (surface->spacing * surface->spacing));
     if (surface->shape == GULLY_PLANE) return;
     graph->areas = surface->mesh ? surface->mesh->areas : surface->chart_areas;
     graph->area_scale = (float)(1 / (surface->spacing * surface->spacing));
@@ -215,6 +245,7 @@ GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run,
     graph->vertex_count = surface->vertex_count;
     graph->threads = surface->vertex_count < THREADED_VERTICES ? 1 : gully_run_threads(run);
     graph->isa = gully_run_isa(run);
+    graph->spans_per_row = 1;
     find_areas(graph);
     if ((surface->mesh || build_tables(graph, error)) && list_irregular(graph, error) &&
         link_irregular(graph, error))
@@ -234,13 +265,17 @@ void gully_graph_destroy(GullyGraph *graph) {
 }
 
 void gully_graph_span(const GullyGraph *graph, uint32_t index, GullySpan *span) {
-    if (index >= graph->row_count) {
-        irregular_span(graph, index - graph->row_count, span);
+    if (index >= graph->regular_count) {
+        irregular_span(graph, index - graph->regular_count, span);
         return;
     }
     const GullySurface *surface = graph->surface;
-    const uint32_t chart = index / (uint32_t)(surface->rows - 2), row = index + 2 * chart + 1;
-    interior_span(graph, row * (uint32_t)surface->columns + 1, surface->columns - 2, span);
+    const uint32_t inner_row = index / graph->spans_per_row;
+    const uint32_t row = inner_row + 2 * (inner_row / (uint32_t)(surface->rows - 2)) + 1;
+    const uint32_t column = index % graph->spans_per_row * graph->span_length + 1;
+    const int32_t count =
+        gully_mini((int32_t)graph->span_length, surface->columns - 1 - (int32_t)column);
+    interior_span(graph, row * (uint32_t)surface->columns + column, count, span);
 }
 
 void gully_graph_vertex(const GullyGraph *graph, uint32_t vertex, GullySpan *span) {
@@ -265,22 +300,24 @@ float gully_graph_closeness(const GullyGraph *graph, uint32_t from, uint32_t to)
     gully_graph_vertex(graph, from, &span);
     for (int32_t k = 0; k < span.degree; k++)
         if (from + span.offsets[k] == to) return span.closeness[k][0];
-    return 0;
+    return from == to
+               ? 0
+               : closeness_of(graph->surface, gully_surface_offset(graph->surface, from, to));
 }
 
 void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const void *job) {
     enum { ROWS_AT_ONCE = 16, IRREGULAR_AT_ONCE = 1024 };
-    const uint32_t rows = graph->row_count, spans = gully_graph_span_count(graph);
+    const uint32_t regular = graph->regular_count, spans = gully_graph_span_count(graph);
 #pragma omp parallel num_threads(graph->threads)
     {
         GullySpan span;
-#pragma omp for schedule(dynamic, ROWS_AT_ONCE) nowait
-        for (uint32_t index = 0; index < rows; index++) {
+#pragma omp for schedule(dynamic, ROWS_AT_ONCE * graph->spans_per_row) nowait
+        for (uint32_t index = 0; index < regular; index++) {
             gully_graph_span(graph, index, &span);
             visit(&span, job);
         }
 #pragma omp for schedule(dynamic, IRREGULAR_AT_ONCE) nowait
-        for (uint32_t index = rows; index < spans; index++) {
+        for (uint32_t index = regular; index < spans; index++) {
             gully_graph_span(graph, index, &span);
             visit(&span, job);
         }

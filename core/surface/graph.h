@@ -1,9 +1,9 @@
 /* A surface's neighbours in a form that is quick to sweep.
  *
- * A span is a run of vertices whose neighbours lie at the same index offsets: a row of a chart's
- * interior, or one vertex of a seam, rim or mesh. A loop over spans therefore serves every surface,
- * and fills SIMD lanes wherever the grid is regular. Lengths are in units of the surface's spacing,
- * and areas in its square. */
+ * A span is a run of vertices whose neighbours lie at the same index offsets: all or part of a row
+ * of a chart's interior, or one vertex of a seam, rim or mesh. A loop over spans therefore serves
+ * every surface, and fills SIMD lanes wherever the grid is regular. Lengths are in units of the
+ * surface's spacing, and areas in its square. */
 #ifndef CORE_SURFACE_GRAPH_H
 #define CORE_SURFACE_GRAPH_H
 
@@ -32,18 +32,21 @@ typedef struct GullyGraph {
     int32_t threads;
     GullyIsa isa;
 
-    /* The surface's own table of areas, and how to read it. */
+    /* The surface's own table of areas, or of row widths, and how to read it. */
     const float *areas;
+    const double *row_widths;
     float area_scale;
     uint32_t table_mask, table_end;
 
-    /* Charts' interiors. The tables cover one chart, or one row of a plane. */
+    /* Charts' interiors. The tables cover one chart of a sphere, or one span of a plane. If rows
+     * differ in width, they cover one span of each row, and spans are short to keep them small. */
     int32_t degree;
     uint32_t offsets[GULLY_GRID_DEGREE];
-    uint32_t row_count;
+    uint32_t table_offsets[GULLY_GRID_DEGREE]; /* from a vertex's entry to its neighbours' */
+    uint32_t regular_count, spans_per_row, span_length;
     float *portion_table, *closeness_tables[GULLY_GRID_DEGREE / 2];
-    bool
-        saddles[1 << GULLY_GRID_DEGREE]; /* by set of lower neighbours: they form separate groups */
+    /* By set of lower neighbours: whether they form separate groups. */
+    bool saddles[1 << GULLY_GRID_DEGREE];
 
     /* Every other vertex, in rising order, with its links from link_starts[n] on. */
     uint32_t irregular_count;
@@ -58,7 +61,7 @@ GullyGraph *gully_graph_create(const GullySurface *surface, const GullyRun *run,
 void gully_graph_destroy(GullyGraph *graph);
 
 static inline uint32_t gully_graph_span_count(const GullyGraph *graph) {
-    return graph->row_count + graph->irregular_count;
+    return graph->regular_count + graph->irregular_count;
 }
 void gully_graph_span(const GullyGraph *graph, uint32_t index, GullySpan *span);
 /* The span of this vertex alone. */
@@ -67,10 +70,13 @@ void gully_graph_vertex(const GullyGraph *graph, uint32_t vertex, GullySpan *spa
 int32_t gully_graph_offsets(const GullyGraph *graph, uint32_t vertex, const uint32_t **offsets);
 /* A vertex's area. */
 static inline float gully_graph_area(const GullyGraph *graph, uint32_t vertex) {
+    if (graph->row_widths)
+        return (float)graph->row_widths[vertex / (uint32_t)graph->surface->columns] *
+               graph->area_scale;
     const uint32_t place = vertex < graph->table_end ? vertex & graph->table_mask : 0;
     return graph->areas[place] * graph->area_scale;
 }
-/* 1 / distance between two neighbours. */
+/* 1 / distance between two vertices; 0 from a vertex to itself. */
 float gully_graph_closeness(const GullyGraph *graph, uint32_t from, uint32_t to);
 
 /* Visits every span once, on several threads, so a visit may write only to its own vertices. */

@@ -40,7 +40,8 @@ static bool grid_gradient(const GullySurface *surface, const float *values, uint
     const double rise_j = (double)values[vertex + row] - (double)values[vertex - row];
     if (isnan(rise_i + rise_j)) return false;
     if (surface->shape == GULLY_PLANE) {
-        *gradient = gully_vec3(rise_i / (2 * surface->cell_x), -rise_j / (2 * surface->cell_y), 0);
+        const double width = gully_row_width(surface, (uint32_t)at.j);
+        *gradient = gully_vec3(rise_i / (2 * width), -rise_j / (2 * surface->cell_y), 0);
         return true;
     }
     const GullyVec3 along_i = gully_surface_offset(surface, vertex - 1, vertex + 1);

@@ -18,15 +18,21 @@ static inline Totals total(const GullySurface *surface, const float *values, con
     const float *table = surface->mesh ? surface->mesh->areas : surface->chart_areas;
     const size_t count = surface->vertex_count;
     /* A sphere's last two vertices are corners, like each chart's first. */
-    const size_t period = surface->atlas ? (size_t)surface->columns * (size_t)surface->rows : count;
+    const size_t columns = (size_t)surface->columns;
+    const size_t period = surface->atlas        ? columns * (size_t)surface->rows
+                          : surface->row_widths ? columns
+                                                : count;
     const size_t end_of_charts = surface->atlas ? count - 2 : count;
     double areas[BLOCK] = {0}, integrals[BLOCK] = {0};
     Totals totals = {0};
     for (size_t first = 0, length; first < count; first += length) {
         const size_t place = first < end_of_charts ? first % period : 0;
         length = first >= end_of_charts ? 1 : period - place < BLOCK ? period - place : BLOCK;
+        const float cells = surface->row_widths
+                                ? (float)(surface->row_widths[first / columns] / surface->cell_x)
+                                : 1;
         for (size_t k = 0; k < length; k++) {
-            const float raw = values[first + k], weight = table ? table[place + k] : 1;
+            const float raw = values[first + k], weight = table ? table[place + k] : cells;
             const float value = sea ? (float)gully_is_sea(sea, (uint32_t)(first + k)) : raw;
             const double area = (double)(isnan(raw) ? 0 : weight);
             totals.voids += isnan(raw) ? 1U : 0U;

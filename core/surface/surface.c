@@ -66,6 +66,26 @@ GullySurface *gully_surface_plane(int32_t columns, int32_t rows, double cell_x, 
         error);
 }
 
+bool gully_surface_set_row_widths(GullySurface *plane, const double *widths, GullyError *error) {
+    assert(plane && plane->shape == GULLY_PLANE);
+    const size_t rows = (size_t)plane->rows;
+    double *copy = NULL, area = (double)plane->vertex_count * plane->cell_x * plane->cell_y;
+    if (widths) {
+        area = 0;
+        for (size_t j = 0; j < rows; j++) {
+            if (!check_length(widths[j], "a row's cell width", error)) return false;
+            area += widths[j] * plane->cell_y * plane->columns;
+        }
+        if (!(copy = gully_allocate(rows, sizeof *copy, error))) return false;
+        memcpy(copy, widths, rows * sizeof *copy);
+    }
+    gully_free(plane->row_widths);
+    plane->row_widths = copy;
+    plane->area = area;
+    plane->spacing = sqrt(area / plane->vertex_count);
+    return true;
+}
+
 static size_t chart_size(const GullySurface *surface) {
     return (size_t)surface->columns * (size_t)surface->rows;
 }
@@ -152,7 +172,8 @@ GullySurface *gully_surface_clone(const GullySurface *surface, GullyError *error
         clone->mesh = gully_mesh_clone(surface->mesh, error);
         if (clone->mesh) return clone;
     } else if (!surface->atlas) {
-        return clone;
+        clone->row_widths = NULL;
+        if (gully_surface_set_row_widths(clone, surface->row_widths, error)) return clone;
     } else if (allocate_sphere_tables(clone, error)) {
         *clone->atlas = *surface->atlas;
         memcpy(clone->chart_areas, surface->chart_areas, chart_size(surface) * sizeof(float));
@@ -165,6 +186,7 @@ GullySurface *gully_surface_clone(const GullySurface *surface, GullyError *error
 void gully_surface_destroy(GullySurface *surface) {
     if (!surface) return;
     if (surface->mesh) gully_mesh_destroy(surface->mesh);
+    gully_free(surface->row_widths);
     gully_free(surface->chart_areas);
     gully_free(surface->atlas);
     gully_free(surface);

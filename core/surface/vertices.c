@@ -54,6 +54,8 @@ GullyVec3 gully_surface_up(const GullySurface *surface, GullyVec3 point) {
 double gully_surface_area(const GullySurface *surface, uint32_t vertex) {
     assert(vertex < surface->vertex_count);
     if (surface->mesh) return (double)surface->mesh->areas[vertex];
+    if (surface->row_widths)
+        return surface->row_widths[vertex / (uint32_t)surface->columns] * surface->cell_y;
     if (!surface->atlas) return surface->cell_x * surface->cell_y;
     /* The last two vertices are corners, like each chart's first. */
     const uint32_t place = vertex & ((1U << 2 * surface->level) - 1);
@@ -66,6 +68,11 @@ GullyVec3 gully_surface_offset(const GullySurface *surface, uint32_t from, uint3
     if (surface->shape == GULLY_PLANE && surface->border == GULLY_BORDER_WRAP) {
         offset.x = remainder(offset.x, surface->columns * surface->cell_x);
         offset.y = remainder(offset.y, surface->rows * surface->cell_y);
+    }
+    if (surface->row_widths) {
+        const uint32_t columns = (uint32_t)surface->columns;
+        offset.x *= (surface->row_widths[from / columns] + surface->row_widths[to / columns]) /
+                    (2 * surface->cell_x);
     }
     return offset;
 }

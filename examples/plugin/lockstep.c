@@ -114,7 +114,8 @@ static bool can_run(const GullyJob *job) {
     const GullyTerrain *terrain = job->terrain;
     const GullySurface *surface = terrain->surface;
     const GullyDropletSettings *settings = &job->physics.settings;
-    const bool square_cells = surface->shape == GULLY_PLANE && surface->cell_x == surface->cell_y;
+    const bool square_cells =
+        surface->shape == GULLY_PLANE && surface->cell_x == surface->cell_y && !surface->row_widths;
     const bool layered = gully_terrain_layer(terrain, GULLY_LAYER_RAIN) ||
                          gully_terrain_layer(terrain, GULLY_LAYER_HARDNESS) ||
                          gully_terrain_layer(terrain, GULLY_LAYER_PROTECT) ||

@@ -23,8 +23,9 @@ GullyFilter gully_layer_filter(const char *name);
 bool gully_resample(const GullySurface *from, const float *values, GullyFilter filter,
                     const GullySurface *to, float *out, const GullyRun *run, GullyError *error);
 
-/* Every layer, the sea level and the origin block on a new surface. Takes over `to`, even on
- * failure; NULL gives NULL, with the error left as it is. */
+/* Every layer, the sea level and the origin block on a new surface. A plane without row widths
+ * gets the terrain's, to scale. Takes over `to`, even on failure; NULL gives NULL, with the error
+ * left as it is. */
 GullyTerrain *gully_terrain_resample(const GullyTerrain *terrain, GullySurface *to,
                                      const GullyRun *run, GullyError *error);
 

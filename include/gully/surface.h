@@ -55,10 +55,18 @@ typedef struct GullySurface {
     float *chart_areas;       /* regular spheres: m² of one chart's vertices, row by row */
     struct GullyAtlas *atlas; /* regular spheres: private */
     struct GullyMesh *mesh;   /* GULLY_TIN and GULLY_TIN_SPHERE: see gully/mesh.h */
+    double *row_widths;       /* NULL, or see gully_surface_set_row_widths */
 } GullySurface;
 
 GullySurface *gully_surface_plane(int32_t columns, int32_t rows, double cell_x, double cell_y,
                                   GullyError *error);
+/* Gives a plane's cells their true east-west width, row by row from the north, as a grid in degrees
+ * needs. `widths` is copied; NULL makes every row cell_x wide again. Areas, offsets and gradients
+ * then use these widths, and so does all that is measured with them. Positions still use cell_x. */
+bool gully_surface_set_row_widths(GullySurface *plane, const double *widths, GullyError *error);
+static inline double gully_row_width(const GullySurface *plane, uint32_t row) {
+    return plane->row_widths ? plane->row_widths[row] : plane->cell_x;
+}
 /* A regular sphere of radius `size`, or a plane of 2^level + 1 vertices and `size` metres a side.
  */
 GullySurface *gully_surface_create(GullyShape shape, int32_t level, double size, GullyError *error);
@@ -80,7 +88,8 @@ void gully_surface_positions(const GullySurface *surface, uint32_t first, uint32
 GullyVec3 gully_surface_up(const GullySurface *surface, GullyVec3 point);
 /* The ground that a vertex stands for, in m². On a plane each is a whole cell, like a pixel. */
 double gully_surface_area(const GullySurface *surface, uint32_t vertex);
-/* The straight line from one vertex to another; the short way round on a wrapping plane. */
+/* The straight line from one vertex to another; the short way round on a wrapping plane. With row
+ * widths, a column counts for the mean of the two rows' widths. */
 GullyVec3 gully_surface_offset(const GullySurface *surface, uint32_t from, uint32_t to);
 /* Lists the vertices round this one, each once, and returns how many: 8 inside a plane or cube, 6
  * inside an octahedron or icosahedron. The relation is symmetric, across seams too. */

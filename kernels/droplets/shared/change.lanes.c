@@ -5,6 +5,9 @@
 typedef struct Limits {
     float datum, base, per_area;
     GullyCeiling ceiling;
+    /* Droplets take a plane's cells to be all alike, so there the true areas only correct the
+     * books. Dividing by them would raise spikes in the thin cells near a pole. */
+    bool even_cells;
 } Limits;
 
 GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor,
@@ -23,7 +26,7 @@ GULLY_LANES_INLINE VFloat changed_heights(GullyRow row, Limits limits, GullyShor
     const VFloat volume = vf_sub(vf_load(row.after + i), before);
     const VFloat cells =
         row.areas ? vf_mul(vf_load(row.areas + i), vf_set(limits.per_area)) : vf_set(1);
-    VFloat change = row.areas ? vf_div(volume, cells) : volume;
+    VFloat change = row.areas && !limits.even_cells ? vf_div(volume, cells) : volume;
     if (protect) change = vf_mul(change, unprotected(vf_load(protect)));
     const VFloat floor = row.floors ? vf_load(row.floors + i) : vf_set(limits.base);
     const VFloat height = limited_height(old, change, floor, limits.ceiling);
@@ -37,7 +40,8 @@ GULLY_LANES_INLINE VFloat changed_heights(GullyRow row, Limits limits, GullyShor
 
 void GULLY_LANES_NAME(gully_change_row)(const GullyGuard *guard, const GullyRow *given,
                                         int32_t width, GullyShortfall shortfall) {
-    const Limits limits = {guard->datum, guard->base, 1 / guard->mean_area, guard->ceiling};
+    const Limits limits = {guard->datum, guard->base, 1 / guard->mean_area, guard->ceiling,
+                           guard->surface->row_widths != NULL};
     const GullyRow row = *given;
     int32_t i = 0;
     for (; i + LANES <= width; i += LANES)

@@ -113,6 +113,17 @@ void GULLY_LANES_NAME(gully_window_brush)(GullyVisit *visit) {
     }
 }
 
+/* The areas along a line of a plane, in `to`; NULL if its cells are all alike. */
+static const float *plane_areas(const GullySurface *surface, size_t first, ptrdiff_t step,
+                                int32_t count, float *to) {
+    if (!surface->row_widths) return NULL;
+    for (ptrdiff_t i = 0; i < count; i++)
+        to[i] = i > 0 && step == 1
+                    ? to[0]
+                    : (float)gully_surface_area(surface, (uint32_t)((ptrdiff_t)first + i * step));
+    return to;
+}
+
 static void change_own_part(const GullyVisit *visit, GullyShortfall shortfall) {
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyGuard *guard = &visit->tiling->guard;
@@ -126,7 +137,9 @@ static void change_own_part(const GullyVisit *visit, GullyShortfall shortfall) {
         const GullyRow row = {
             .heights = guard->heights + vertex,
             .after = visit->heights + window_row(tile, j),
-            .areas = surface->atlas ? surface->chart_areas + layer_row(surface, 0, tile, j) : NULL,
+            .areas = surface->atlas
+                         ? surface->chart_areas + layer_row(surface, 0, tile, j)
+                         : plane_areas(surface, vertex, 1, own.right - own.left, visit->line),
             .floors = floors ? guard->floors + vertex : NULL,
             .protect = guard->protect ? guard->protect + vertex : NULL};
         GULLY_LANES_NAME(gully_change_row)(guard, &row, own.right - own.left, shortfall);
@@ -154,7 +167,9 @@ static void change_ghosts(const GullyVisit *visit, GullyShortfall shortfall,
         .heights = gather(guard->heights, line->vertex, line, visit->line),
         .after = after,
         .before = before,
-        .areas = gather(surface->chart_areas, in_chart, line, visit->line + stride),
+        .areas = surface->atlas ? gather(surface->chart_areas, in_chart, line, visit->line + stride)
+                                : plane_areas(surface, line->vertex, line->step, line->length,
+                                              visit->line + stride),
         .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
         .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
     GULLY_LANES_NAME(gully_change_row)(guard, &row, line->length, shortfall);

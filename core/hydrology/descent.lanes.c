@@ -40,15 +40,18 @@ GULLY_LANES_INLINE void descend_lanes(const GullySpan *span, const GullyDescentJ
     if (job->router->closeness) span_store(span, job->router->closeness, at, best_closeness);
 }
 
-/* Water leaves by the rim wherever it comes down to it. */
+/* Water leaves by a map's rim wherever it comes down to it. The edge of a void may follow a divide,
+ * as round a clipped basin, so water leaves there only where it has no way down. */
 static bool is_outlet(const GullySpan *span, const GullyDescentJob *job, uint32_t v) {
     const uint8_t *kinds = job->router->kinds;
     if (kinds[v] != GULLY_KIND_RIM) return true;
+    bool fed = false;
     for (int32_t k = 0; k < span->degree; k++) {
         const uint32_t other = v + span->offsets[k];
-        if (kinds[other] == GULLY_KIND_LAND && job->heights[other] > job->heights[v]) return true;
+        if (kinds[other] == GULLY_KIND_VOID) return false;
+        fed |= kinds[other] == GULLY_KIND_LAND && job->heights[other] > job->heights[v];
     }
-    return false;
+    return fed;
 }
 
 static void mark_batch(const GullySpan *span, const GullyDescentJob *job, uint32_t first,

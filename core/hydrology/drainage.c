@@ -34,8 +34,9 @@ static bool drain(GullyDrainage *drainage, GullyRouter *router, const GullyTerra
         !(drainage->flow = gully_allocate(count, sizeof(float), error)))
         return false;
     const GullySea sea = gully_terrain_sea(terrain);
-    gully_router_survey(router, &sea, settings->voids, drainage->water);
-    if (!gully_route(router, drainage->water, (GullyWander){0}, error)) return false;
+    if (!gully_router_survey(router, &sea, settings->voids, drainage->water, error) ||
+        !gully_route(router, drainage->water, (GullyWander){0}, error))
+        return false;
     gully_fill(router, drainage->water);
 
     const float *rain = gully_terrain_layer(terrain, GULLY_LAYER_RAIN);

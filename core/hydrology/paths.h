@@ -7,7 +7,7 @@
 
 typedef enum GullyKind {
     GULLY_KIND_LAND,
-    GULLY_KIND_RIM, /* land that water can leave: on an open border, or beside a draining void */
+    GULLY_KIND_RIM, /* land that water can leave: on an open border, or beside the outside void */
     GULLY_KIND_SEA,
     GULLY_KIND_VOID,
 } GullyKind;
@@ -26,12 +26,17 @@ typedef struct GullyWander {
 } GullyWander;
 
 enum { GULLY_MAX_BANDS = 16 };
+/* The sort counts a vertex's donors in 7 bits, so few of them may come across holes. */
+enum { GULLY_MAX_HOLES_AT_VERTEX = 4, GULLY_MAX_CROSSINGS_TO_VERTEX = 14 };
 
 typedef struct GullyRouter {
     const GullyGraph *graph;
     uint8_t *kinds; /* a GullyKind for each vertex */
     uint8_t *marks; /* scratch */
     uint32_t *receivers;
+    /* The vertices round each hole that water can cross. GULLY_NO_VERTEX ends each hole's list. */
+    uint32_t *shores;
+    size_t shore_count, shore_capacity;
     float *closeness; /* 1 / distance to the receiver, if asked for; arbitrary at outlets */
 
     uint32_t *order; /* each vertex before its receiver */

@@ -65,6 +65,13 @@ static uint32_t basin_of(const Network *network, uint32_t vertex) {
     return label;
 }
 
+static bool reserve_passes(Network *network, size_t more, GullyError *error) {
+    Pass *passes = gully_array_reserve(network->passes, &network->pass_capacity,
+                                       network->pass_count + more, sizeof *passes, error);
+    if (passes) network->passes = passes;
+    return passes != NULL;
+}
+
 static void add_passes(Network *network, uint32_t v) {
     const float *surface = network->surface;
     const uint32_t key = height_key(surface[v]), own = basin_of(network, v), *offsets;
@@ -85,16 +92,50 @@ static void add_passes(Network *network, uint32_t v) {
     network->pass_count = (size_t)(pass - network->passes);
 }
 
+static int lower_first(const void *left, const void *right) {
+    const Pass *a = left, *b = right;
+    if (a->key != b->key) return a->key < b->key ? -1 : 1;
+    return a->vertices[0] < b->vertices[0] ? -1 : 1;
+}
+
+/* The ground in a hole is unknown, so it must dam nothing. Each vertex of its shore gets a pass, at
+ * its own height, to the lowest of them. Only water that has no way round takes one. */
+static void add_crossings(Network *network, const uint32_t *shore, size_t size) {
+    const float *surface = network->surface;
+    uint32_t lowest = shore[0];
+    for (size_t n = 1; n < size; n++)
+        if (surface[shore[n]] < surface[lowest]) lowest = shore[n];
+    const uint32_t far_basin = basin_of(network, lowest);
+    Pass *passes = network->passes + network->pass_count;
+    size_t count = 0;
+    for (size_t n = 0; n < size; n++) {
+        const uint32_t v = shore[n], own = basin_of(network, v);
+        if (own != far_basin)
+            passes[count++] = (Pass){height_key(surface[v]), {v, lowest}, {own, far_basin}};
+    }
+    network->pass_count += count;
+    if (count <= GULLY_MAX_CROSSINGS_TO_VERTEX) return;
+    /* The higher ones lead to the starts of lower ones instead, which changes no water level. */
+    qsort(passes, count, sizeof *passes, lower_first);
+    for (size_t n = GULLY_MAX_CROSSINGS_TO_VERTEX; n < count; n++) {
+        const Pass *lower = &passes[n / GULLY_MAX_CROSSINGS_TO_VERTEX - 1];
+        passes[n].vertices[1] = lower->vertices[0];
+        passes[n].basins[1] = lower->basins[0];
+    }
+}
+
 static bool find_passes(Network *network, GullyError *error) {
     const GullyRouter *router = network->router;
     const uint32_t count = router->graph->vertex_count;
     for (uint32_t v = 0; (v = gully_next_marked(router, v, GULLY_MARK_PASS)) < count; v++) {
-        Pass *passes = gully_array_reserve(network->passes, &network->pass_capacity,
-                                           network->pass_count + GULLY_MAX_NEIGHBOURS + 1,
-                                           sizeof *passes, error);
-        if (!passes) return false;
-        network->passes = passes;
+        if (!reserve_passes(network, GULLY_MAX_NEIGHBOURS + 1, error)) return false;
         add_passes(network, v);
+    }
+    for (size_t first = 0, end = 0; end < router->shore_count; end++) {
+        if (router->shores[end] != GULLY_NO_VERTEX) continue;
+        if (!reserve_passes(network, end - first, error)) return false;
+        add_crossings(network, router->shores + first, end - first);
+        first = end + 1;
     }
     return true;
 }

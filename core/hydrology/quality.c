@@ -274,8 +274,9 @@ static double direction_bias(const Survey *survey, const float *values) {
 static bool measure(Survey *survey, GullyRouter *router, const GullyTerrain *terrain,
                     GullyVoids voids, GullyQuality *quality, GullyError *error) {
     const GullySea sea = gully_terrain_sea(terrain);
-    gully_router_survey(router, &sea, voids, survey->ground);
-    if (!gully_route(router, survey->ground, (GullyWander){0}, error)) return false;
+    if (!gully_router_survey(router, &sea, voids, survey->ground, error) ||
+        !gully_route(router, survey->ground, (GullyWander){0}, error))
+        return false;
     gully_accumulate(router, NULL, survey->flow);
     if (!measure_rivers(survey, quality, error)) return false;
     quality->spikes = measure_spikes(survey);

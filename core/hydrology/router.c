@@ -2,6 +2,8 @@
 #include "core/hydrology/descent.h"
 #include "core/hydrology/flats.h"
 #include "core/hydrology/pits.h"
+#include "core/hydrology/voids.h"
+#include <stdlib.h>
 
 GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, GullyError *error) {
     GullyRouter *router = gully_allocate(1, sizeof *router, error);
@@ -20,6 +22,7 @@ GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, G
 
 void gully_router_destroy(GullyRouter *router) {
     if (!router) return;
+    free(router->shores);
     gully_free(router->kinds);
     gully_free(router->marks);
     gully_free(router->receivers);
@@ -28,18 +31,8 @@ void gully_router_destroy(GullyRouter *router) {
     gully_free(router);
 }
 
-static void open_round_voids(GullyRouter *router) {
-    const GullyGraph *graph = router->graph;
-    uint8_t *kinds = router->kinds, *end = kinds + graph->vertex_count;
-    for (const uint8_t *at = kinds; (at = memchr(at, GULLY_KIND_VOID, (size_t)(end - at))); at++) {
-        const uint32_t v = (uint32_t)(at - kinds), *offsets;
-        for (int32_t k = gully_graph_offsets(graph, v, &offsets); k-- > 0;)
-            if (kinds[v + offsets[k]] == GULLY_KIND_LAND) kinds[v + offsets[k]] = GULLY_KIND_RIM;
-    }
-}
-
-void gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids voids,
-                         float *surface) {
+bool gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids voids, float *surface,
+                         GullyError *error) {
     const GullyGraph *graph = router->graph;
     const GullySea water = *sea;
     uint8_t *restrict kinds = router->kinds;
@@ -51,13 +44,15 @@ void gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids vo
         kinds[v] = isnan(height) ? GULLY_KIND_VOID : wet ? GULLY_KIND_SEA : GULLY_KIND_LAND;
         surface[v] = wet && height < water.level ? water.level : height;
     }
-    if (voids == GULLY_VOIDS_DRAIN) open_round_voids(router);
-    if (graph->surface->radius > 0 || graph->surface->border != GULLY_BORDER_OPEN) return;
+    router->shore_count = 0;
+    if (voids == GULLY_VOIDS_DRAIN && !gully_classify_voids(router, error)) return false;
+    if (graph->surface->radius > 0 || graph->surface->border != GULLY_BORDER_OPEN) return true;
     for (uint32_t n = 0; n < graph->irregular_count; n++) {
         const uint32_t v = graph->irregular[n];
         if (kinds[v] == GULLY_KIND_LAND && gully_surface_on_rim(graph->surface, v))
             kinds[v] = GULLY_KIND_RIM;
     }
+    return true;
 }
 
 bool gully_route(GullyRouter *router, const float *surface, GullyWander wander, GullyError *error) {

@@ -10,8 +10,8 @@ GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, G
 void gully_router_destroy(GullyRouter *router);
 
 /* Sets the kinds, and `surface` to what water runs over: the heights, and the top of the sea. */
-void gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids voids,
-                         float *surface);
+bool gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids voids, float *surface,
+                         GullyError *error);
 
 /* Finds receivers and their order. Paths climb out of depressions over the lowest passes. */
 bool gully_route(GullyRouter *router, const float *surface, GullyWander wander, GullyError *error);

@@ -1,8 +1,11 @@
 /* Where water goes, on any surface.
  *
- * Water ends at an outlet: the sea, an open rim or a draining void. Closed depressions fill and
- * spill, and level ground drains towards its exits. Land that no outlet serves, such as a planet
- * without a sea or a walled plane, drains to its lowest vertex. */
+ * Water ends at an outlet: the sea, an open rim, or the void outside the map. Closed depressions
+ * fill and spill, and level ground drains towards its exits. Land that no outlet serves, such as a
+ * planet without a sea or a walled plane, drains to its lowest vertex.
+ *
+ * A void is outside the map if it reaches the rim, or is larger than all the ground. Any other is a
+ * hole in the data. */
 #ifndef GULLY_HYDROLOGY_H
 #define GULLY_HYDROLOGY_H
 
@@ -21,8 +24,8 @@ GULLY_BEGIN_C
 extern const char *const gully_hydrology_layer_names[]; /* those four, then NULL */
 
 typedef enum GullyVoids {
-    GULLY_VOIDS_DRAIN, /* water that reaches a void is gone */
-    GULLY_VOIDS_BLOCK, /* water goes round it */
+    GULLY_VOIDS_DRAIN, /* water with no way down crosses a hole, or leaves by the outside */
+    GULLY_VOIDS_BLOCK, /* every void is a wall */
 } GullyVoids;
 
 typedef struct GullyHydrologySettings {
@@ -35,11 +38,13 @@ extern const GullySchema gully_hydrology_schema;
 
 /* A forest of flow paths. The arrays have one entry a vertex. */
 typedef struct GullyDrainage {
-    uint32_t *receivers; /* the neighbour that a vertex drains to; itself at an outlet or void */
-    uint32_t *order;     /* every vertex once, each after its receiver */
-    float *water;        /* metres: the ground with its depressions filled; NaN on voids */
-    float *flow;         /* as the flow layer, but a vertex of the sea holds what reaches it */
-    double river_flow;   /* the least flow that makes a river, in m² */
+    /* The neighbour that a vertex drains to, or a vertex across a hole; itself at an outlet or
+     * void. */
+    uint32_t *receivers;
+    uint32_t *order;   /* every vertex once, each after its receiver */
+    float *water;      /* metres: the ground with its depressions filled; NaN on voids */
+    float *flow;       /* as the flow layer, but a vertex of the sea holds what reaches it */
+    double river_flow; /* the least flow that makes a river, in m² */
 } GullyDrainage;
 
 /* NULL settings mean the defaults, here and below. */

@@ -99,11 +99,11 @@ bool gully_fill_puddles(GullyWorkspace *workspace, GullySea sea, GullyPuddles pu
     float *heights = workspace->terrain->heights;
     GullyRouter *router = gully_router_create(graph, false, error);
     float *after = router ? gully_allocate(graph->vertex_count, sizeof *after, error) : NULL;
-    if (after) {
-        router->land_only = true;
-        gully_router_survey(router, &sea, workspace->job->settings.hydrology.voids, after);
-    }
-    const bool ok = after && gully_route(router, after, (GullyWander){0}, error);
+    if (after) router->land_only = true;
+    const bool ok =
+        after &&
+        gully_router_survey(router, &sea, workspace->job->settings.hydrology.voids, after, error) &&
+        gully_route(router, after, (GullyWander){0}, error);
     if (ok) {
         gully_walk_up(router, fill_part, &(Filling){puddles, freedom, after});
         gully_book_reshaping(

@@ -87,8 +87,7 @@ bool gully_scales_ground(const GullyScales *scales, int32_t level, GullyGround *
         sea = (GullySea){ground->spare, scale->sea, scale->sea ? sea.level : -INFINITY};
         ground->controls = scale->controls;
     }
-    gully_ground_survey(ground, &sea, workspace->job->settings.hydrology.voids);
-    return true;
+    return gully_ground_survey(ground, &sea, workspace->job->settings.hydrology.voids, error);
 }
 
 const float *gully_scales_heights(const GullyScales *scales, int32_t level) {

@@ -10,10 +10,11 @@ bool gully_ground_init(GullyGround *ground, const GullyGraph *graph, GullyError 
     return true;
 }
 
-void gully_ground_survey(GullyGround *ground, const GullySea *sea, GullyVoids voids) {
-    gully_router_survey(ground->router, sea, voids, ground->heights);
+bool gully_ground_survey(GullyGround *ground, const GullySea *sea, GullyVoids voids,
+                         GullyError *error) {
     /* The margin above a sea level of 0 is no subnormal number, as those are slow. */
     ground->shore = fmaxf(nextafterf(sea->level, INFINITY), sea->level + 1e-6F);
+    return gully_router_survey(ground->router, sea, voids, ground->heights, error);
 }
 
 void gully_ground_release(GullyGround *ground) {

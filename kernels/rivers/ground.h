@@ -21,7 +21,8 @@ typedef struct GullyGround {
 /* Release it even if this fails. */
 bool gully_ground_init(GullyGround *ground, const GullyGraph *graph, GullyError *error);
 /* Takes the heights in `sea`, and finds what is land. */
-void gully_ground_survey(GullyGround *ground, const GullySea *sea, GullyVoids voids);
+bool gully_ground_survey(GullyGround *ground, const GullySea *sea, GullyVoids voids,
+                         GullyError *error);
 void gully_ground_release(GullyGround *ground);
 
 /* Adopts `after` as the ground's heights, and books it as transport or as reshaping. */

@@ -54,13 +54,13 @@ static void *open_rivers(const GullyJob *job, GullyError *error) {
     Rivers *rivers = gully_allocate(1, sizeof *rivers, error);
     if (!rivers) return NULL;
     GullyGround *ground = &rivers->ground;
+    const GullySea sea = gully_terrain_sea(job->terrain);
     if (!gully_workspace_init(&rivers->workspace, job, error) ||
-        !gully_ground_init(ground, rivers->workspace.graph, error)) {
+        !gully_ground_init(ground, rivers->workspace.graph, error) ||
+        !gully_ground_survey(ground, &sea, job->settings.hydrology.voids, error)) {
         close_rivers(rivers);
         return NULL;
     }
-    const GullySea sea = gully_terrain_sea(job->terrain);
-    gully_ground_survey(ground, &sea, job->settings.hydrology.voids);
     ground->controls = rivers->workspace.controls;
     ground->loose = job->loose;
     ground->ledger = &rivers->workspace.ledger;

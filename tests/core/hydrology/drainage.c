@@ -11,21 +11,50 @@ static GullyTerrain *plane(int columns, int rows, double cell, float height) {
     return terrain;
 }
 
-/* Planchon and Darboux's (2001) fill, by plain repetition. */
-static float *reference_fill(const GullyTerrain *terrain, GullyVoids voids) {
+/* For each vertex of a hole, the least index in that hole; GULLY_NO_VERTEX elsewhere. */
+static uint32_t *reference_holes(const GullyTerrain *terrain) {
+    const GullySurface *surface = terrain->surface;
+    const uint32_t count = surface->vertex_count;
+    uint32_t *holes = calloc(count, sizeof *holes), *sizes = calloc(count, sizeof *sizes);
+    uint32_t neighbours[GULLY_MAX_NEIGHBOURS], ground = 0;
+    for (uint32_t v = 0; v < count; v++)
+        holes[v] = isnan(terrain->heights[v]) ? v : GULLY_NO_VERTEX;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t v = 0; v < count; v++)
+            for (int k = gully_surface_neighbours(surface, v, neighbours); k-- > 0;) {
+                if (holes[v] == GULLY_NO_VERTEX || holes[neighbours[k]] >= holes[v]) continue;
+                holes[v] = holes[neighbours[k]];
+                changed = true;
+            }
+    }
+    for (uint32_t v = 0; v < count; v++)
+        if (holes[v] == GULLY_NO_VERTEX)
+            ground++;
+        else
+            sizes[holes[v]] += gully_surface_on_rim(surface, v) ? count : 1;
+    for (uint32_t v = 0; v < count; v++)
+        if (holes[v] != GULLY_NO_VERTEX && sizes[holes[v]] > ground) holes[v] = GULLY_NO_VERTEX;
+    free(sizes);
+    return holes;
+}
+
+/* Planchon and Darboux's (2001) fill, by plain repetition. A hole is ground of no height at all. */
+static float *reference_fill(const GullyTerrain *terrain, GullyVoids voids, const uint32_t *holes) {
     const GullySurface *surface = terrain->surface;
     const uint32_t count = surface->vertex_count;
     const float *heights = terrain->heights;
+    const bool drains = voids == GULLY_VOIDS_DRAIN;
     float *water = calloc(count, sizeof *water);
     uint32_t neighbours[GULLY_MAX_NEIGHBOURS], lowest = 0, outlets = 0;
     for (uint32_t v = 0; v < count; v++) {
         bool outlet = heights[v] <= terrain->sea_level ||
                       (surface->border == GULLY_BORDER_OPEN && gully_surface_on_rim(surface, v));
         for (int k = gully_surface_neighbours(surface, v, neighbours); k-- > 0;)
-            outlet |= voids == GULLY_VOIDS_DRAIN && isnan(heights[neighbours[k]]);
-        water[v] = isnan(heights[v]) ? NAN
-                   : outlet          ? fmaxf(heights[v], terrain->sea_level)
-                                     : INFINITY;
+            outlet |=
+                drains && isnan(heights[neighbours[k]]) && holes[neighbours[k]] == GULLY_NO_VERTEX;
+        water[v] = outlet ? fmaxf(heights[v], terrain->sea_level) : INFINITY;
+        if (isnan(heights[v])) water[v] = drains && holes[v] != GULLY_NO_VERTEX ? INFINITY : NAN;
         outlets += isfinite(water[v]);
         if (heights[v] < heights[lowest] || isnan(heights[lowest])) lowest = v;
     }
@@ -33,11 +62,24 @@ static float *reference_fill(const GullyTerrain *terrain, GullyVoids voids) {
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t v = 0; v < count; v++)
-            for (int k = gully_surface_neighbours(surface, v, neighbours); k-- > 0;)
-                if (water[neighbours[k]] < water[v] && heights[v] < water[v])
-                    water[v] = fmaxf(heights[v], water[neighbours[k]]), changed = true;
+            for (int k = gully_surface_neighbours(surface, v, neighbours); k-- > 0;) {
+                if (!(water[neighbours[k]] < water[v]) || heights[v] >= water[v]) continue;
+                water[v] = fmaxf(heights[v], water[neighbours[k]]);
+                changed = true;
+            }
     }
+    for (uint32_t v = 0; v < count; v++)
+        if (isnan(heights[v])) water[v] = NAN;
     return water;
+}
+
+static bool share_a_hole(const GullySurface *surface, const uint32_t *holes, uint32_t a,
+                         uint32_t b) {
+    uint32_t of_a[GULLY_MAX_NEIGHBOURS], of_b[GULLY_MAX_NEIGHBOURS];
+    for (int i = gully_surface_neighbours(surface, a, of_a); i-- > 0;)
+        for (int j = gully_surface_neighbours(surface, b, of_b); j-- > 0;)
+            if (holes[of_a[i]] != GULLY_NO_VERTEX && holes[of_a[i]] == holes[of_b[j]]) return true;
+    return false;
 }
 
 static void check_drainage(const GullyTerrain *terrain, GullyVoids voids, int trial) {
@@ -45,7 +87,8 @@ static void check_drainage(const GullyTerrain *terrain, GullyVoids voids, int tr
     const uint32_t count = surface->vertex_count;
     GullyDrainage *drainage =
         gully_drainage_create(terrain, &(GullyHydrologySettings){.voids = voids}, NULL, NULL);
-    float *expected = reference_fill(terrain, voids);
+    uint32_t *holes = reference_holes(terrain);
+    float *expected = reference_fill(terrain, voids, holes);
     double *flow = calloc(count, sizeof *flow);
     bool *seen = calloc(count, sizeof *seen);
     uint32_t wrong_order = 0, strangers = 0, wrong_water = 0, wrong_flow = 0;
@@ -57,7 +100,8 @@ static void check_drainage(const GullyTerrain *terrain, GullyVoids voids, int tr
         bool adjacent = receiver == v;
         for (int k = gully_surface_neighbours(surface, v, neighbours); k-- > 0;)
             adjacent |= neighbours[k] == receiver;
-        strangers += !adjacent;
+        strangers +=
+            !adjacent && !(voids == GULLY_VOIDS_DRAIN && share_a_hole(surface, holes, v, receiver));
         wrong_water += isfinite(expected[v]) && drainage->water[v] != expected[v];
     }
     cr_assert_eq(wrong_order + strangers + wrong_water, 0, "trial %d: %u, %u, %u", trial,
@@ -72,12 +116,15 @@ static void check_drainage(const GullyTerrain *terrain, GullyVoids voids, int tr
     for (uint32_t v = 0; v < count; v++)
         wrong_flow += fabs(drainage->flow[v] - flow[v]) > 1e-5 * flow[v];
     cr_assert_eq(wrong_flow, 0, "trial %d", trial);
-    free(expected), free(flow), free(seen);
+    free(holes);
+    free(expected);
+    free(flow);
+    free(seen);
     gully_drainage_destroy(drainage);
 }
 
 Test(drainage, matches_a_plain_fill_on_random_ground) {
-    for (int trial = 0; trial < 400; trial++) {
+    for (int trial = 0; trial < 800; trial++) {
         const uint64_t seed = gully_random(7, trial);
         const GullyShape shape = (GullyShape)(trial % 4);
         GullySurface *surface =
@@ -88,12 +135,12 @@ Test(drainage, matches_a_plain_fill_on_random_ground) {
         GullyTerrain *terrain = gully_terrain_create(surface, NULL);
         /* Few distinct heights make flats and ties. */
         const uint64_t levels = (uint64_t[]){2, 5, 30, 1000000}[seed >> 16 & 3];
-        const bool holed = (seed >> 20 & 3) == 0;
+        const uint64_t void_sixteenths = (uint64_t[]){0, 0, 0, 0, 1, 1, 4, 9}[seed >> 20 & 7];
         terrain->sea_level = seed >> 24 & 1 ? -0.9 : -INFINITY;
         for (uint32_t v = 0; v < surface->vertex_count; v++) {
             const uint64_t draw = gully_random(seed, v);
             terrain->heights[v] =
-                holed && draw >> 60 == 0 ? NAN : 2.F * (draw % levels) / levels - 1;
+                draw >> 60 < void_sixteenths ? NAN : 2.F * (draw % levels) / levels - 1;
         }
         check_drainage(terrain, (GullyVoids)(seed >> 28 & 1), trial);
         gully_terrain_destroy(terrain);
@@ -112,7 +159,9 @@ Test(drainage, a_high_plateau_drains_wholly_through_its_notch) {
 
 Test(drainage, finds_the_amazon) {
     GullyImport import = gully_import_defaults();
-    import.shape = GULLY_CUBE, import.level = 8, import.planet_radius = 6371e3;
+    import.shape = GULLY_CUBE;
+    import.level = 8;
+    import.planet_radius = 6371e3;
     GullyTerrain *earth =
         gully_terrain_read(SOURCE_DIR "/data/earth_etopo20.tif", &import, NULL, NULL, NULL);
     GullyDrainage *drainage = gully_drainage_create(earth, NULL, NULL, NULL);
@@ -126,20 +175,99 @@ Test(drainage, finds_the_amazon) {
     gully_terrain_destroy(earth);
 }
 
-Test(drainage, voids_drain_or_block) {
+/* A valley down column 4 of 9, with a hole this many columns either side of its floor. */
+static GullyTerrain *holed_valley(int reach) {
     GullyTerrain *terrain = plane(9, 20, 1, 0);
     terrain->surface->border = GULLY_BORDER_WALLED;
     for (int j = 0; j < 20; j++)
-        for (int i = 0; i < 9; i++) terrain->heights[9 * j + i] = 100 - j + 2 * abs(i - 4);
-    terrain->heights[9 * 10 + 4] = NAN;
-    for (GullyVoids voids = GULLY_VOIDS_DRAIN; voids <= GULLY_VOIDS_BLOCK; voids++) {
-        GullyDrainage *drainage =
-            gully_drainage_create(terrain, &(GullyHydrologySettings){.voids = voids}, NULL, NULL);
-        cr_assert_eq(gully_drainage_outlet(drainage, 4),
-                     9 * (voids == GULLY_VOIDS_DRAIN ? 9 : 19) + 4);
+        for (int i = 0; i < 9; i++)
+            terrain->heights[9 * j + i] =
+                j == 10 && abs(i - 4) <= reach ? NAN : 100 - j + 5 * abs(i - 4);
+    return terrain;
+}
+
+Test(drainage, a_hole_neither_ends_a_river_nor_dams_it) {
+    for (int reach = 0; reach < 4; reach++) {
+        GullyTerrain *terrain = holed_valley(reach);
+        GullyDrainage *drainage = gully_drainage_create(terrain, NULL, NULL, NULL);
+        cr_assert_eq(drainage->receivers[9 * 9 + 4], 9 * 11 + 4);
+        cr_assert_eq(drainage->flow[9 * 19 + 4], 9 * 20 - (2 * reach + 1));
         cr_assert(isnan(drainage->flow[9 * 10 + 4]));
+        for (int v = 0; v < 9 * 20; v++) cr_assert_not(drainage->water[v] > terrain->heights[v]);
         gully_drainage_destroy(drainage);
+        gully_terrain_destroy(terrain);
     }
+}
+
+Test(drainage, a_void_that_reaches_the_rim_drains_and_any_void_can_block) {
+    GullyTerrain *cut = holed_valley(4), *holed = holed_valley(0);
+    GullyDrainage *drained = gully_drainage_create(cut, NULL, NULL, NULL);
+    GullyDrainage *blocked = gully_drainage_create(
+        holed, &(GullyHydrologySettings){.voids = GULLY_VOIDS_BLOCK}, NULL, NULL);
+    cr_assert_eq(gully_drainage_outlet(drained, 4), 9 * 9 + 4);
+    cr_assert_eq(gully_drainage_outlet(blocked, 4), 9 * 19 + 4);
+    cr_assert_gt(blocked->water[9 * 9 + 4], holed->heights[9 * 9 + 4]);
+    gully_drainage_destroy(drained);
+    gully_drainage_destroy(blocked);
+    gully_terrain_destroy(cut);
+    gully_terrain_destroy(holed);
+}
+
+/* More pits lie on this hole's shore than the sort can count at one vertex. */
+Test(drainage, hundreds_of_streams_cross_one_hole) {
+    enum { COLUMNS = 900, ROWS = 7 };
+    GullyTerrain *terrain = plane(COLUMNS, ROWS, 1, 5000);
+    for (int i = 1; i < COLUMNS - 1; i++) {
+        terrain->heights[3 * COLUMNS + i] = NAN;
+        if (i % 2) terrain->heights[2 * COLUMNS + i] = 100 + 3000 * gully_random_unit(1, i);
+    }
+    for (int j = 4; j < ROWS; j++) terrain->heights[j * COLUMNS + 450] = 50 - j;
+    check_drainage(terrain, GULLY_VOIDS_DRAIN, 0);
+    gully_terrain_destroy(terrain);
+}
+
+Test(drainage, a_region_on_a_planet_drains_into_the_void_round_it) {
+    GullyTerrain *terrain = hilly_terrain(GULLY_CUBE, 5, 1);
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
+        const double z = gully_unit(gully_surface_position(terrain->surface, v)).z;
+        terrain->heights[v] = z > 0.6 ? 1000 * z : NAN;
+    }
+    GullyDrainage *drainage = gully_drainage_create(terrain, NULL, NULL, NULL);
+    cr_assert_lt(gully_summarise(terrain->surface, drainage->flow).max,
+                 0.05 * terrain->surface->area);
+    gully_drainage_destroy(drainage);
+    gully_terrain_destroy(terrain);
+}
+
+/* The share of a sample's ground that its largest basin drains. */
+static double largest_basin(const char *sample) {
+    GullyTerrain *terrain = gully_terrain_read(sample_path(sample), NULL, NULL, NULL, NULL);
+    GullyDrainage *drainage = gully_drainage_create(terrain, NULL, NULL, NULL);
+    const GullySummary heights = gully_summarise(terrain->surface, terrain->heights);
+    const double share =
+        gully_summarise(terrain->surface, drainage->flow).max / (heights.integral / heights.mean);
+    gully_drainage_destroy(drainage);
+    gully_terrain_destroy(terrain);
+    return share;
+}
+
+Test(drainage, a_surveyed_clipped_basin_keeps_its_water) {
+    cr_assert_gt(largest_basin("west_bijou_gully.asc"), 0.99);
+}
+
+Test(drainage, no_river_ends_at_a_hole_in_the_pyrenees) {
+    GullyTerrain *terrain = gully_terrain_read(sample_path("N42E001.hgt"), NULL, NULL, NULL, NULL);
+    GullyDrainage *drainage = gully_drainage_create(terrain, NULL, NULL, NULL);
+    double inland = 0;
+    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
+        /* A few voids reach in from the rim. */
+        const GullyChartPoint at = gully_chart_point(terrain->surface, v);
+        if (drainage->receivers[v] == v && !isnan(terrain->heights[v]) &&
+            fmax(fabs(at.i - 600), fabs(at.j - 600)) < 570)
+            inland += drainage->flow[v];
+    }
+    cr_assert_eq(inland, 0);
+    gully_drainage_destroy(drainage);
     gully_terrain_destroy(terrain);
 }
 

@@ -165,13 +165,14 @@ static bool lay_out(GullyBuild *build, const GullyCostMap *map, GullyWay way,
 /* Roads bridge canals, and do not run along them. */
 static void penalise_canals(const GullyWorld *world, GullyCostMap *map) {
     const float penalty = BRIDGE * (float)map->surface->spacing;
-    for (const GullyRoute *route = world->routes; route < world->routes + world->route_count;
-         route++)
+    for (uint32_t r = 0; r < world->route_count; r++) {
+        const GullyRoute *route = &world->routes[r];
         for (uint32_t k = 0; route->way == GULLY_WAY_CANAL && k < route->count; k++) {
             const uint32_t v =
                 gully_surface_nearest(map->surface, world->stations[route->first + k].point);
             map->penalties[v] = gully_larger(map->penalties[v], penalty);
         }
+    }
 }
 
 bool gully_pass_roads(GullyBuild *build, GullyError *error) {

@@ -8,7 +8,7 @@ static bool has_cover(const DecorationSlot *slot) { return slot->state && slot->
 
 /* The GLSL that has the ground's shader call each decoration's cover. */
 static void write_covers(const App *app, char *text, size_t size) {
-    char calls[256] = "";
+    char derivatives[256] = "", calls[256] = "";
     text[0] = '\0';
     for (const DecorationSlot *slot = app->decorations; slot->decoration; slot++) {
         if (!has_cover(slot)) continue;
@@ -17,11 +17,15 @@ static void write_covers(const App *app, char *text, size_t size) {
                  "#include \"geometry.glsl\"\n#ifdef FRAGMENT\n#include \"%s\"\n"
                  "uniform bool u_%s_covers;\n#endif\n",
                  slot->decoration->cover, name);
+        snprintf(derivatives + strlen(derivatives), sizeof derivatives - strlen(derivatives),
+                 "if (u_%s_covers) %s_derivatives(height);", name, name);
         snprintf(calls + strlen(calls), sizeof calls - strlen(calls),
                  "if (u_%s_covers) %s_cover(ground);", name, name);
     }
     if (calls[0])
-        snprintf(text + strlen(text), size - strlen(text), "#define COVER(ground) %s\n", calls);
+        snprintf(text + strlen(text), size - strlen(text),
+                 "#define COVER_DERIVATIVES(height) %s\n#define COVER(ground) %s\n", derivatives,
+                 calls);
 }
 
 static void bind_covers(void *user, GLuint program) {

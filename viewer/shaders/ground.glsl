@@ -70,7 +70,11 @@ void main() {
 #if LINES
     vec3 lines = lines_here() * u_lines.xyy;
 #endif
+#ifdef COVER
+    COVER_DERIVATIVES(relief.height)
+#endif
 
+    // Neighbouring pixels may take different branches from here on, so no derivative is defined.
     vec3 radiance = vec3(0.0);
     if (wet < 1.0 || TINTED == 1) {
         Ground ground = ground_at(v_place, up, relief.height, relief.gradient);

@@ -37,9 +37,17 @@ vec3 world_mix(vec4 low, vec4 high, vec3 grass, vec4 low_shades, vec4 high_shade
            high.z * u_world_grounds[6] + high.w * u_world_grounds[7];
 }
 
+vec4 world_turf; // the grass's colour, and the share under a lake
+float world_lake_change, world_height_change; // over a pixel
+
+void world_derivatives(float height) {
+    world_turf = field_at(u_world_turf);
+    world_lake_change = fwidth(world_turf.a);
+    world_height_change = fwidth(height);
+}
+
 void world_cover(inout Ground ground) {
     vec4 low = field_at(u_world_splat_low), high = field_at(u_world_splat_high);
-    vec4 turf = field_at(u_world_turf);
     float range = length(ground.place), pixel = range / u_focal;
     if (u_world_mode == COVER_BIOMES) {
         ground.albedo = 0.6 * to_linear(field_at(u_world_biome).rgb);
@@ -60,8 +68,8 @@ void world_cover(inout Ground ground) {
         float along = dot(ground.place, vec3(0.8, 0.5, 0.33)) + dot(mod(u_eye, 4096.0), vec3(0.8, 0.5, 0.33));
         float ripples = sin(along * 14.0 / u_world_scale + 9.0 * middling.w) * falling(0.03, 0.12, pixel / u_world_scale);
         float bed = ground.height * 0.5 / u_world_scale + 1.5 * coarse.w + 3.0 * broad.w;
-        float beds = sin(bed) * sin(0.37 * bed) * falling(0.4, 1.2, fwidth(bed));
-        vec3 grass = turf.rgb * (1.0 + (coarse.x + broad.x) * vec3(0.17, 0.08, 0.03) + middling.y * vec3(0.14, 0.08, 0.04));
+        float beds = sin(bed) * sin(0.37 * bed) * falling(0.4, 1.2, world_height_change * 0.5 / u_world_scale);
+        vec3 grass = world_turf.rgb * (1.0 + (coarse.x + broad.x) * vec3(0.17, 0.08, 0.03) + middling.y * vec3(0.14, 0.08, 0.04));
         vec4 low_shades = 1.0 + fine.w * vec4(0.3, 0.25, 0.06, 0.6) + middling.w * vec4(0.08, 0.16, 0.04, 0.12);
         vec4 high_shades = 1.0 + fine.w * vec4(0.15, 0.1, 0.01, 0.12) + middling.w * vec4(0.25, 0.12, 0.02, 0.08);
         low_shades.z += 0.035 * ripples;
@@ -79,7 +87,7 @@ void world_cover(inout Ground ground) {
         ground.albedo = 0.85 * to_linear(colour);
         ground.gloss = 0.5 * high.z;
     }
-    float lake = clamp(0.5 + (turf.a - 0.6) / max(fwidth(turf.a), 1e-3), 0.0, 1.0);
+    float lake = clamp(0.5 + (world_turf.a - 0.6) / max(world_lake_change, 1e-3), 0.0, 1.0);
     ground.albedo = mix(ground.albedo, palette(-0.12, 0.0), lake);
     ground.normal = normalize(mix(ground.normal, ground.up, lake));
     ground.gloss = mix(ground.gloss, 1.0, lake);

@@ -2,6 +2,7 @@
 #include "viewer/frame_log.h"
 #include "viewer/ui/bridge.h"
 #include "viewer/ui/panel.h"
+#include "viewer/unsaved.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -33,7 +34,6 @@ void viewer_note(Viewer *viewer, const char *format, ...) {
     va_end(arguments);
     app->note_ends = gully_seconds() + NOTE_SECONDS;
     app->note_is_error = false;
-    app->discarding = NULL;
 }
 
 static void show_error(Viewer *viewer, const GullyError *error, bool print) {
@@ -71,13 +71,6 @@ void viewer_add_cost(Viewer *viewer, double simulate, double upload, int64_t til
 
 void viewer_read_depth(const Viewer *viewer, float *depths) {
     window_read_depth(&viewer->app->window, depths);
-}
-
-bool app_may_discard(App *app, const char *again) {
-    if (!app->planet.unsaved || (app->discarding == again && app->note[0])) return true;
-    viewer_note(&app->viewer, "The eroded terrain is not saved. %s", again);
-    app->discarding = again;
-    return false;
 }
 
 double app_panel_width(const App *app) {
@@ -193,7 +186,7 @@ static void reset_view(App *app) {
 
 static bool is_over(const App *app) {
     return app->quitting || app->failure.status != GULLY_OK || cli_interrupted() ||
-           glfwWindowShouldClose(app->window.glfw);
+           (app->options.frames > 0 && glfwWindowShouldClose(app->window.glfw));
 }
 
 static void advance_planet(App *app, FrameCost *cost) {
@@ -230,7 +223,9 @@ static Pace update_view(App *app) {
     const Planet *planet = &app->planet;
     if (moving || planet_raining(planet) || planet->pending || planet->uploading)
         return PACE_MOVING;
-    return busy || planet_busy(planet) || panel_busy(app->panel) ? PACE_BUSY : PACE_STILL;
+    return busy || app->quit_after_save || planet_busy(planet) || panel_busy(app->panel)
+               ? PACE_BUSY
+               : PACE_STILL;
 }
 
 static void draw_view(App *app, FrameCost *cost) {
@@ -254,10 +249,13 @@ static Pace run_frame(App *app, double seconds) {
     Input *input = &app->viewer.input;
     window_poll(window, input);
     ui_begin_frame(window->width, window->height, input->held, window->captured);
-    app->marks += input->pressed[GLFW_KEY_PAUSE];
+    app->queued_marks += input->pressed[GLFW_KEY_PAUSE];
+    if (!ui_input_queued()) app->marks = app->queued_marks;
+    const bool quit = input->quit && app->options.frames == 0;
     if (ui_wants_keys() || app->options.frames > 0) *input = (Input){0};
     input->seconds = seconds;
     if (start > app->note_ends) app->note[0] = '\0';
+    app->quitting = may_quit(app, quit || (input->pressed[GLFW_KEY_ESCAPE] && !window->captured));
     panel_take_keys(app);
     if (app->options.controls) panel_show(app);
     change_scene(app);
@@ -312,8 +310,12 @@ static bool interact(App *app, FrameLog *frame_log, GullyError *error) {
         const double now = gully_seconds();
         const Pace pace = run_frame(app, fmin(now - last, LONGEST_SECONDS));
         last = now;
-        if (!frame_log_add(frame_log, app, error)) return false;
-        if (app->window.had_event) unsettled = FRAMES_AFTER_EVENT;
+        /* To quit over a file that cannot be written would lose the work on screen. */
+        if (!frame_log_add(frame_log, app, error)) {
+            viewer_report(&app->viewer, error);
+            app->options.state[0] = '\0';
+        }
+        if (app->window.had_event || ui_input_queued()) unsettled = FRAMES_AFTER_EVENT;
         app->window.had_event = false;
         if (pace == PACE_MOVING || (unsettled > 0 && --unsettled > 0)) continue;
         if (pace == PACE_BUSY) {

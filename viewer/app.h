@@ -49,11 +49,12 @@ typedef struct App {
     char note[sizeof(GullyError)];
     double note_ends;
     bool note_is_error;
-    const char *discarding; /* what app_may_discard last warned of */
-    GullyError warning;     /* the first of a scripted run */
-    GullyError failure;     /* the first error */
+    GullyError warning; /* the first of a scripted run */
+    GullyError failure; /* the first error */
     int32_t marks; /* presses of Pause, by which a script knows that its input has been taken in */
-    bool quitting;
+    int32_t
+        queued_marks; /* the same, counting those behind input that the widgets have yet to take */
+    bool quitting, quit_after_save;
 } App;
 
 /* Lists the scenes and decorations, and declares their options. */
@@ -64,8 +65,6 @@ bool app_run(App *app, GullyError *error);
 void app_close(App *app);
 
 void app_set_decoration(App *app, DecorationSlot *slot, bool on);
-/* False the first time that unsaved work would be lost, with a note to do it `again`. */
-bool app_may_discard(App *app, const char *again);
 /* Pixels that the panel takes from the left. */
 double app_panel_width(const App *app);
 

@@ -14,6 +14,7 @@ typedef struct Input {
     double slide[2];  /* pixels moved with another button down */
     double scroll;    /* notches away from the user */
     bool clicked;     /* the left button went down and up in one place */
+    bool quit;        /* by the window's close button, or Ctrl+Q */
     bool held[GLFW_KEY_LAST + 1]; /* down at any time in this frame */
     bool pressed[GLFW_KEY_LAST + 1];
     bool wants_capture; /* a scene sets it each frame: a click then captures the mouse, until Esc */

@@ -83,8 +83,7 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
                            .app = app};
     config->recipe = gully_recipe_defaults();
     config->recipe.terrain.level = OPENING_LEVEL;
-    config->import = gully_import_defaults();
-    config->import.terraces = GULLY_TERRACES_SMOOTH;
+    config->import = planet_import_defaults();
     cli_plugin_option(cli);
     config->registry = config->recipe.registry = cli_registry(cli);
     declare_options(cli, app);

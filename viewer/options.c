@@ -21,7 +21,7 @@ static const GullyField window_fields[] = {
                 "start the rain: this many live drops, or 'full' speed"),
     GULLY_FIELD(Options, show, "show", NAME, "'world' adds biomes, roads, grass and trees"),
     GULLY_RANGE(Options, size, "window", PAIR, 64, 16384,
-                "the window's width and height, in pixels"),
+                "the window's width and height, in pixels at 100% scale"),
     GULLY_FIELD(Options, controls, "controls", BOOL, "show the panel, the graph and the keys"),
 };
 const GullySchema window_schema = {"window", window_fields, GULLY_COUNT(window_fields)};

@@ -8,7 +8,23 @@
 #define SLOWEST_TICKS 8.0 /* a second */
 #define FASTEST_TICKS 60.0
 
+GullyImport planet_import_defaults(void) {
+    GullyImport import = gully_import_defaults();
+    import.terraces = GULLY_TERRACES_SMOOTH;
+    return import;
+}
+
+void planet_note_recipe_saved(Planet *planet) {
+    memcpy(&planet->saved_recipe, &planet->engine.config.recipe, sizeof(GullyRecipe));
+}
+
+static void note_import_saved(Planet *planet) {
+    memcpy(&planet->saved_import, &planet->engine.config.import, sizeof(GullyImport));
+}
+
 bool planet_open(Planet *planet, bool software, GullyError *error) {
+    planet_note_recipe_saved(planet);
+    note_import_saved(planet);
     planet->trails = gully_allocate(1, sizeof(Trails), error);
     planet->renderer = planet->trails ? renderer_create(software, error) : NULL;
     planet->drops = planet->renderer ? drops_create(error) : NULL;
@@ -33,6 +49,10 @@ double planet_size(const Planet *planet) { return size_of(planet->model->terrain
 
 bool planet_raining(const Planet *planet) { return planet->engine.requested[JOB_RAIN]; }
 
+bool planet_saving(const Planet *planet) {
+    return planet->engine.requested[JOB_SAVE] || planet->engine.job == JOB_SAVE;
+}
+
 bool planet_busy(const Planet *planet) {
     const Engine *engine = &planet->engine;
     for (Job job = 0; job < JOB_RAIN; job++)
@@ -43,8 +63,14 @@ bool planet_busy(const Planet *planet) {
 void planet_request(Planet *planet, Job job) {
     planet->engine.requested[job] = true;
     if (job == JOB_BUILD || job == JOB_RESET) planet->engine.requested[JOB_ERODE] = false;
-    if (job == JOB_BUILD && planet->always_erode) planet_request(planet, JOB_ERODE);
+    if (job == JOB_BUILD && planet->always_erode) planet_erode_automatically(planet);
+    if (job == JOB_ERODE) planet->eroding = EROSION_MANUAL;
     if (job == JOB_ERODE && !planet->rivers_chosen) planet->overlays.rivers = true;
+}
+
+void planet_erode_automatically(Planet *planet) {
+    planet_request(planet, JOB_ERODE);
+    planet->eroding = EROSION_AUTOMATIC;
 }
 
 void planet_set_rain(Planet *planet, bool raining) { planet->engine.requested[JOB_RAIN] = raining; }
@@ -55,11 +81,16 @@ void planet_renew_rain(Planet *planet) {
 
 void planet_visit(Planet *planet, Viewer *viewer, const GullyRecipe *recipe, const char *path) {
     JobConfig *config = &planet->engine.config;
-    if (recipe) config->recipe = *recipe;
+    if (recipe) {
+        config->recipe = *recipe;
+        planet_note_recipe_saved(planet);
+    }
+    if (!planet->visiting) memcpy(&planet->source_import, &config->import, sizeof(GullyImport));
+    if (path) config->import = planet_import_defaults();
     snprintf(config->path, sizeof config->path, "%s", path ? path : "");
     viewer->path = path ? config->path : NULL;
     viewer->recipe_given |= recipe != NULL;
-    planet->reframe = true;
+    planet->reframe = planet->visiting = true;
     planet_set_rain(planet, false);
     planet_request(planet, JOB_BUILD);
 }
@@ -127,6 +158,10 @@ static void note_source(Planet *planet, Viewer *viewer, bool built) {
     memcpy(built ? planet->source : path, built ? path : planet->source, GULLY_PATH_SIZE);
     viewer->path = path[0] ? path : NULL;
     planet->reframe &= built;
+    if (planet->visiting && built) note_import_saved(planet);
+    if (planet->visiting && !built)
+        memcpy(&planet->engine.config.import, &planet->source_import, sizeof(GullyImport));
+    planet->visiting = false;
     if (!built) planet->engine.requested[JOB_ERODE] = false;
 }
 
@@ -135,8 +170,9 @@ static void finish_job(Planet *planet, Viewer *viewer) {
     tell_outcome(planet, viewer, &result);
     if (result.job == JOB_BUILD && !planet->engine.requested[JOB_BUILD])
         note_source(planet, viewer, result.succeeded);
-    if (result.job == JOB_ERODE) planet->unsaved = true;
-    if (result.succeeded && result.job < JOB_ERODE) planet->unsaved = false;
+    if (result.saved) note_import_saved(planet);
+    if (result.saved || (result.succeeded && (result.job == JOB_BUILD || result.job == JOB_RESET)))
+        planet->unsaved = EROSION_NONE;
     if (result.job == JOB_RAIN) {
         planet->trails->ticks = planet->trails->drops = 0;
         planet->rain_clock = 0;
@@ -169,7 +205,7 @@ static bool collect_rain(Planet *planet, RainStats *stats) {
     model_touch(model, planet->changed_tiles);
     /* If the rain falls behind, the clock of the drawn drops waits for it. */
     planet->rain_clock = fmin(planet->rain_clock, (double)planet->trails->ticks + FALL_TICKS / 2.0);
-    planet->unsaved |= fresh.ledger.steps > 0;
+    if (fresh.ledger.steps > 0) planet->unsaved = EROSION_MANUAL;
     ledger_add(&planet->engine.ledger, &fresh.ledger, 1);
     rain_stats_move(stats, &fresh);
     return drained;
@@ -216,4 +252,7 @@ void planet_advance(Planet *planet, Viewer *viewer, RainStats *stats, UploadStat
     GullyError error;
     if (!planet->pending && !engine_start(engine, &viewer->run, &error))
         viewer_report(viewer, &error);
+    /* An erosion that is still running is work too. */
+    if (engine->job == JOB_ERODE && planet->eroding > planet->unsaved)
+        planet->unsaved = planet->eroding;
 }

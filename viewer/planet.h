@@ -12,6 +12,9 @@
  * speed. */
 enum { USUAL_DROPS = 10000, FULL_SPEED_DROPS = 1000 };
 
+/* Erosion that is in no file: only what "then erode" ran, or some that the user ran. */
+typedef enum Erosion { EROSION_NONE, EROSION_AUTOMATIC, EROSION_MANUAL } Erosion;
+
 typedef struct Planet {
     Engine engine;
     char source[GULLY_PATH_SIZE]; /* the file that the terrain came from, or empty */
@@ -19,7 +22,13 @@ typedef struct Planet {
     Overlays overlays;
     bool rivers_chosen; /* by the user, so that running a process leaves them as they are */
     bool always_erode;  /* each terrain that is built */
-    bool unsaved;       /* there is erosion that is in no file */
+
+    Erosion unsaved;
+    Erosion eroding;           /* what the latest request for JOB_ERODE leaves */
+    GullyRecipe saved_recipe;  /* as last read or written */
+    GullyImport saved_import;  /* as of when the terrain was last opened or saved */
+    bool visiting;             /* another terrain is being opened */
+    GullyImport source_import; /* to go back to, if it cannot be */
 
     Model *model, *pending; /* on screen, and being uploaded to replace it */
     bool uploading;
@@ -48,14 +57,23 @@ void planet_advance(Planet *planet, Viewer *viewer, RainStats *stats, UploadStat
 /* Whether work other than rain is still to show. */
 bool planet_busy(const Planet *planet);
 bool planet_raining(const Planet *planet);
+/* Whether a save is running, or waiting for its turn. */
+bool planet_saving(const Planet *planet);
 
 /* Asks for a job. */
 void planet_request(Planet *planet, Job job);
+/* Asks for the erosion that "then erode" runs. */
+void planet_erode_automatically(Planet *planet);
 void planet_set_rain(Planet *planet, bool raining);
 /* Has any rain that is falling take up the latest settings. */
 void planet_renew_rain(Planet *planet);
 /* Generates the terrain from this recipe, or reads it from a file, and looks at it afresh. */
 void planet_visit(Planet *planet, Viewer *viewer, const GullyRecipe *recipe, const char *path);
+
+/* Call it once the recipe matches a file. */
+void planet_note_recipe_saved(Planet *planet);
+/* How a file is read, unless the user says otherwise. */
+GullyImport planet_import_defaults(void);
 
 /* Draws ground, decorations, sky and rain, with shadows within `reach` of `centre`. */
 void planet_draw(Planet *planet, Viewer *viewer, GullyVec3 centre, double reach);

@@ -8,6 +8,10 @@
 #include "viewer/walker.h"
 #include <cjson/cJSON.h>
 #include <gully/recipe.h>
+#include <string.h>
+
+/* Compares settings with a copy of them that memcpy made, so that their padding agrees too. */
+#define DIFFER(a, b) (memcmp((const char *)&(a), (const char *)&(b), sizeof(a)) != 0)
 
 typedef struct Viewer {
     const char *path; /* the terrain file in use, or NULL */
@@ -68,8 +72,10 @@ typedef struct Scene {
 typedef struct Decoration {
     const char *name;  /* for --show */
     const char *title; /* of its checkbox and its part of the side panel */
-    /* A GLSL file that defines `void NAME_cover(inout Ground ground)`, or NULL. It is called for
-     * each pixel of land, and may use field_at. See viewer/shaders/ground.glsl. */
+    /* A GLSL file, or NULL. Its `void NAME_cover(inout Ground ground)` is called for pixels of land
+     * alone, where fwidth and its like are undefined. So it takes any derivatives beforehand, in
+     * `void NAME_derivatives(float height)`. Both may use field_at; see viewer/shaders/ground.glsl.
+     */
     const char *cover;
     void *(*open)(Viewer *viewer, GullyError *error); /* when it is switched on */
     void (*close)(void *state);

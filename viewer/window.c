@@ -17,7 +17,7 @@ static Window *note_event(GLFWwindow *glfw) {
     return window;
 }
 
-/* Pixels in a unit of the cursor's coordinates: 2 on a Retina display. */
+/* Pixels in a unit of the cursor's coordinates: 2 on Wayland or macOS at 200% scale. */
 static double pixel_ratio(const Window *window) {
     int width = 0;
     glfwGetWindowSize(window->glfw, &width, NULL);
@@ -26,11 +26,12 @@ static double pixel_ratio(const Window *window) {
 
 static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modifiers) {
     (void)scancode;
-    (void)modifiers;
     Window *window = note_event(glfw);
     if (key < 0) return;
     window->down[key] = action != GLFW_RELEASE;
-    if (action == GLFW_PRESS) window->pending.pressed[key] = true;
+    if (action != GLFW_PRESS) return;
+    window->pending.pressed[key] = true;
+    window->pending.quit |= key == GLFW_KEY_Q && (modifiers & GLFW_MOD_CONTROL);
 }
 
 static void on_cursor(GLFWwindow *glfw, double x, double y) {
@@ -77,7 +78,9 @@ static void on_resize(GLFWwindow *glfw, int width, int height) {
     note_event(glfw);
 }
 
-static void on_other(GLFWwindow *glfw) { note_event(glfw); }
+static void on_refresh(GLFWwindow *glfw) { note_event(glfw); }
+
+static void on_close(GLFWwindow *glfw) { note_event(glfw)->pending.quit = true; }
 
 static void size_picture(Window *window, int32_t width, int32_t height) {
     window->width = width;
@@ -105,6 +108,12 @@ static const char *glfw_trouble(void) {
 /* Xvfb starts afresh when its last program ends, and turns the next one away meanwhile. */
 static bool reach_display(void) {
     enum { TRIES = 5, PAUSE_MICROSECONDS = 100000 };
+#ifdef GLFW_PLATFORM
+    /* GLFW 3.4 tries Wayland even when no compositor is named, and libwayland then prints errors.
+     */
+    if (!getenv("WAYLAND_DISPLAY") && glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     for (int32_t k = 1; !glfwInit(); k++) {
         if (k == TRIES || !getenv("DISPLAY")) return false;
         usleep(PAUSE_MICROSECONDS);
@@ -124,6 +133,7 @@ static bool create_window(Window *window, int32_t width, int32_t height, GullyEr
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !window->fixed_size);
     window->glfw = glfwCreateWindow(width, height, "Gully", NULL, NULL);
     if (!window->glfw)
         return GULLY_FAIL(error, GULLY_UNSUPPORTED, "cannot open a window with OpenGL 4.1 (%s)",
@@ -149,8 +159,8 @@ bool window_open(Window *window, int32_t width, int32_t height, bool scripted, G
     glfwSetMouseButtonCallback(glfw, on_button);
     glfwSetScrollCallback(glfw, on_scroll);
     glfwSetFramebufferSizeCallback(glfw, on_resize);
-    glfwSetWindowRefreshCallback(glfw, on_other);
-    glfwSetWindowCloseCallback(glfw, on_other);
+    glfwSetWindowRefreshCallback(glfw, on_refresh);
+    glfwSetWindowCloseCallback(glfw, on_close);
     glfwGetCursorPos(glfw, &window->pending.cursor[0], &window->pending.cursor[1]);
 
     window->renderer = (const char *)glGetString(GL_RENDERER);
@@ -160,7 +170,7 @@ bool window_open(Window *window, int32_t width, int32_t height, bool scripted, G
     glGenRenderbuffers(2, window->buffers[DRAWN]);
     glGenRenderbuffers(2, window->buffers[RESOLVED]);
     size_picture(window, width, height);
-    ui_open(glfw);
+    ui_open(glfw, scripted);
     glBindFramebuffer(GL_FRAMEBUFFER, window->frames[DRAWN]);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
            GULLY_FAIL(error, GULLY_UNSUPPORTED, "the graphics driver cannot draw %d x %d pixels",

@@ -2,6 +2,6 @@
 if(GULLY_VIEWER)
   set(viewer ${PROJECT_SOURCE_DIR}/viewer)
   target_sources(gully-tests PRIVATE ${viewer}/walker.c ${viewer}/gfx/camera.c ${viewer}/sim/tiles.c)
-  target_link_libraries(gully-tests PRIVATE gully_glad)
+  target_link_libraries(gully-tests PRIVATE gully_glad X11)
   add_dependencies(gully-tests gully-view)
 endif()

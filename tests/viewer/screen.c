@@ -1,5 +1,7 @@
 #include "tests/viewer/screen.h"
 #include <X11/XWDFile.h>
+#include <X11/Xatom.h>
+#include <X11/Xlib.h>
 #include <arpa/inet.h>
 #include <png.h>
 #include <signal.h>
@@ -13,7 +15,7 @@
 
 enum { PATIENCE_SECONDS = 60, POLL_MICROSECONDS = 15000 };
 
-static pid_t server, viewer;
+static pid_t server, compositor, viewer;
 static cJSON *latest;
 
 /* The child ends with the test, even one that crashes. */
@@ -32,19 +34,22 @@ static void stop(pid_t child, int signal) {
 
 static void close_screen(void) {
     stop(viewer, SIGKILL);
+    stop(compositor, SIGTERM);
     stop(server, SIGTERM);
     cJSON_Delete(latest);
 }
 
-void open_screen(void) {
+void open_screen(void) { open_screen_of("800x600"); }
+
+void open_screen_of(const char *size) {
     enter_scratch_folder();
     int ends[2];
     cr_assert(pipe(ends) == 0);
     char line[256], display[16] = ":";
     snprintf(line, sizeof line,
-             "exec Xvfb -displayfd %d -screen 0 800x600x24 -fbdir . -nocursor -nolisten tcp "
+             "exec Xvfb -displayfd %d -screen 0 %sx24 -fbdir . -nocursor -nolisten tcp "
              "-noreset 2>xvfb.log",
-             ends[1]);
+             ends[1], size);
     server = start(line);
     atexit(close_screen);
     close(ends[1]);
@@ -54,8 +59,34 @@ void open_screen(void) {
     fclose(answer);
     display[strcspn(display, "\n")] = '\0';
     setenv("DISPLAY", display, 1);
+    unsetenv("WAYLAND_DISPLAY");
     setenv("MESA_SHADER_CACHE_DIR", BUILD_DIR "/tests", 1);
     setenv("OMP_WAIT_POLICY", "passive", 1);
+}
+
+void scale_screen(int scale) {
+    char resources[32];
+    const int length = snprintf(resources, sizeof resources, "Xft.dpi: %d\n", 96 * scale);
+    Display *display = XOpenDisplay(NULL);
+    XChangeProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER, XA_STRING, 8,
+                    PropModeReplace, (unsigned char *)resources, length);
+    XCloseDisplay(display);
+}
+
+void start_compositor(int width, int height, int scale) {
+    char line[256], folder[GULLY_PATH_SIZE];
+    cr_assert(getcwd(folder, sizeof folder));
+    setenv("XDG_RUNTIME_DIR", folder, 1);
+    snprintf(line, sizeof line,
+             "exec weston --no-config --backend=x11 --renderer=pixman --shell=kiosk "
+             "--socket=wayland --width=%d --height=%d --scale=%d 2>weston.log",
+             width, height, scale);
+    compositor = start(line);
+    for (const double since = gully_seconds(); access("wayland", F_OK) != 0;
+         usleep(POLL_MICROSECONDS))
+        cr_assert(gully_seconds() - since < PATIENCE_SECONDS, "%s", read_whole("weston.log", NULL));
+    setenv("WAYLAND_DISPLAY", "wayland", 1);
+    setenv("XDG_SESSION_TYPE", "wayland", 1);
 }
 
 void launch(const char *arguments) {
@@ -65,7 +96,19 @@ void launch(const char *arguments) {
     viewer = start(line);
     AWAIT(latest && !state_flag("busy"));
     /* Without a window manager, nothing else gives it the keyboard. */
-    act("search --name Gully windowfocus");
+    act("search %s windowfocus", compositor ? "--class weston" : "--name Gully");
+}
+
+void close_window(void) {
+    Display *display = XOpenDisplay(NULL);
+    XEvent event = {
+        .xclient = {.type = ClientMessage,
+                    .window = strtoul(shell("xdotool search --name Gully")->out, NULL, 10),
+                    .message_type = XInternAtom(display, "WM_PROTOCOLS", False),
+                    .format = 32,
+                    .data.l = {(long)XInternAtom(display, "WM_DELETE_WINDOW", False)}}};
+    XSendEvent(display, event.xclient.window, False, NoEventMask, &event);
+    XCloseDisplay(display);
 }
 
 int await_exit(void) {
@@ -106,6 +149,14 @@ bool state_is(const char *key, const char *text) {
     return value && strcmp(value, text) == 0;
 }
 
+bool note_says(const char *text) { return strstr(json_text(latest, "note"), text) != NULL; }
+
+Hash shown_hash(void) {
+    Hash hash;
+    snprintf(hash.text, sizeof hash.text, "%s", json_text(latest, "hash"));
+    return hash;
+}
+
 static double item_at(const cJSON *array, int index) {
     return cJSON_GetNumberValue(cJSON_GetArrayItem(array, index));
 }
@@ -128,7 +179,7 @@ void act(const char *format, ...) {
     AWAIT(state_number("marks") > marks);
 }
 
-static const cJSON *widget(const char *label) {
+const cJSON *widget(const char *label) {
     return cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItem(latest, "widgets"), label);
 }
 
@@ -181,6 +232,13 @@ double share_that(const GullyPicture *picture, Box box, ColourTest *test) {
         for (int column = box.left; column < box.right; column++)
             count += test(&picture->rgb[3 * (row * picture->width + column)]);
     return count / area(box);
+}
+
+double share_on_screen(Box box, ColourTest *test) {
+    GullyPicture *now = grab_screen();
+    const double share = share_that(now, box, test);
+    gully_picture_destroy(now);
+    return share;
 }
 
 double share_changed(const GullyPicture *a, const GullyPicture *b, Box box, int tolerance) {

@@ -8,8 +8,17 @@
 /* Starts Xvfb in the scratch folder, and points DISPLAY at it. It ends with the test. */
 void open_screen(void);
 
+/* The same on a screen of another size, such as "1600x1200". */
+void open_screen_of(const char *size);
+/* Has X11 programs follow a desktop scale, as GNOME and KDE do. */
+void scale_screen(int scale);
+/* Covers the screen with a Wayland compositor, which shows the viewer at its full size. */
+void start_compositor(int width, int height, int scale);
+
 /* Starts gully-view at the screen's top left, and waits until it shows something. */
 void launch(const char *arguments);
+/* Does what the close button of a window manager does. */
+void close_window(void);
 /* Waits for it to end, and gives its exit status. */
 int await_exit(void);
 
@@ -18,7 +27,15 @@ const cJSON *state(void);
 double state_number(const char *key);
 bool state_flag(const char *key);
 bool state_is(const char *key, const char *text);
+bool note_says(const char *text);
+const cJSON *widget(const char *label);
 GullyVec3 json_vector(const cJSON *object, const char *key);
+
+typedef struct Hash {
+    char text[32];
+} Hash;
+
+Hash shown_hash(void);
 
 /* Reads the state until the condition holds. Only a viewer that is stuck runs out of time. */
 #define AWAIT(condition)                                                                           \
@@ -43,6 +60,7 @@ typedef bool ColourTest(const uint8_t rgb[3]);
 ColourTest is_dark, is_blue, is_green, is_red;
 /* Shares of the box's pixels. */
 double share_that(const GullyPicture *picture, Box box, ColourTest *test);
+double share_on_screen(Box box, ColourTest *test);
 double share_changed(const GullyPicture *a, const GullyPicture *b, Box box, int tolerance);
 
 #endif

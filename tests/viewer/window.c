@@ -11,27 +11,10 @@ TestSuite(window, .init = open_screen);
 static const Box globe = {410, 215, 580, 385};
 static const Box left_half = {410, 215, 490, 385}, right_half = {500, 215, 580, 385};
 
-typedef struct Hash {
-    char text[32];
-} Hash;
-
-static Hash shown_hash(void) {
-    Hash hash;
-    snprintf(hash.text, sizeof hash.text, "%s", json_text(state(), "hash"));
-    return hash;
-}
-
 /* Compares the screen with an earlier picture of it. */
 static double changed_since(const GullyPicture *earlier, Box box) {
     GullyPicture *now = grab_screen();
     const double share = share_changed(earlier, now, box, 3);
-    gully_picture_destroy(now);
-    return share;
-}
-
-static double share_on_screen(Box box, ColourTest *test) {
-    GullyPicture *now = grab_screen();
-    const double share = share_that(now, box, test);
     gully_picture_destroy(now);
     return share;
 }
@@ -112,11 +95,11 @@ Test(window, rain_erodes_and_what_it_did_stays_until_a_reset) {
 
     /* Neither quitting nor saving loses work without a second asking. */
     act("key Escape");
-    cr_assert(strstr(json_text(state(), "note"), "not saved"));
+    cr_assert(note_says("not saved"));
     write_text("planet.gully", "precious");
     click("Files", 0.5);
     click("Save terrain", 0.5);
-    cr_assert(strstr(json_text(state(), "note"), "already there"));
+    cr_assert(note_says("already there"));
     cr_assert_str_eq(shell("cat planet.gully")->out, "precious");
     click("Save terrain", 0.5);
     AWAIT(state_is("note", "Saved planet.gully"));
@@ -176,7 +159,7 @@ Test(window, a_bad_file_or_a_moved_sea_keeps_the_erosion) {
     type_into("file", "absent.tif");
     click("Open", 0.5);
     click("Open", 0.5);
-    AWAIT(strstr(json_text(state(), "note"), "absent.tif"));
+    AWAIT(note_says("absent.tif"));
     click("Land", 0.5);
     click("sea-level", 0.95);
     AWAIT(state_number("sea_level") > 0 &&

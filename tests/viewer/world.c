@@ -54,7 +54,7 @@ Test(world_view, a_walker_sees_grass_and_trees_that_simplify_with_distance) {
     gully_picture_destroy(bare);
 }
 
-static bool is_dressed(void) {
+static bool world_ready(void) {
     return cJSON_IsTrue(cJSON_GetObjectItem(cJSON_GetObjectItem(state(), "world"), "ready"));
 }
 
@@ -65,18 +65,18 @@ static double changed_since(const GullyPicture *earlier) {
     return share;
 }
 
-Test(world_view, a_checkbox_dresses_the_planet_and_the_panel_shows_its_biomes) {
+Test(world_view, a_checkbox_adds_the_world_and_the_panel_shows_its_biomes) {
     launch("--window 560,600 --level 4 --no-shadows --triangle 10 --atmosphere 0");
     GullyPicture *bare = grab_screen();
     click("View", 0.5);
     click("world", 0.1);
-    AWAIT(is_dressed() && changed_since(bare) > 0.1);
+    AWAIT(world_ready() && changed_since(bare) > 0.1);
     GullyPicture *natural = grab_screen();
     click("ground", 0.5);
     click("biomes", 0.5);
     AWAIT(changed_since(natural) > 0.1);
     click("world", 0.1);
-    AWAIT(!is_dressed() && changed_since(bare) < 0.02);
+    AWAIT(!world_ready() && changed_since(bare) < 0.02);
     shell("xdotool key Escape");
     cr_assert_eq(await_exit(), 0);
     gully_picture_destroy(bare);

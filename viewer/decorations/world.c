@@ -1,5 +1,6 @@
 /* Biomes, roads and plants, from a world that is built on a copy of the terrain. */
 #include "io/path.h"
+#include "viewer/app.h"
 #include "viewer/sim/task.h"
 #include "viewer/ui/widgets.h"
 #include "viewer/world/cover.h"
@@ -80,8 +81,13 @@ static bool read_own_recipe(WorldState *self, Viewer *viewer, GullyError *error)
              gully_path_folder(viewer->path, folder, sizeof folder));
     if (!gully_terrain_is_world(viewer->terrain) || access(path, F_OK) != 0) return true;
     GullyRecipe *recipe = gully_allocate(1, sizeof *recipe, error);
-    const bool ok = recipe && gully_recipe_load(path, recipe, error);
-    if (ok) viewer->recipe->world = recipe->world;
+    const bool ok = recipe && gully_recipe_load_in(viewer->recipe->registry, path, recipe, error);
+    /* Settings that the user has edited stay. */
+    GullyWorldSettings *saved = &viewer->app->planet.saved_recipe.world;
+    if (ok && !DIFFER(viewer->recipe->world, *saved)) {
+        viewer->recipe->world = recipe->world;
+        memcpy(saved, &viewer->recipe->world, sizeof *saved);
+    }
     gully_free(recipe);
     return ok;
 }

@@ -9,13 +9,14 @@ static bool open_base(Globe *globe, Viewer *viewer, GullySource **base, GullyErr
     App *app = viewer->app;
     *base = NULL;
     if (viewer->path && gully_has_extension(viewer->path, GULLY_PYRAMID_EXTENSION) &&
-        !app->planet.unsaved) {
+        app->planet.engine.ledger.eroded == 0) {
         *base = gully_pyramid_open(viewer->path, error);
         return *base != NULL;
     }
     if (!viewer->terrain && !viewer->path) {
-        if (!viewer->recipe_given)
-            viewer->recipe_given = cli_load_recipe(app->cli, "true-scale", viewer->recipe, error);
+        if (viewer->recipe_given || DIFFER(*viewer->recipe, app->planet.saved_recipe)) return true;
+        viewer->recipe_given = cli_load_recipe(app->cli, "true-scale", viewer->recipe, error);
+        planet_note_recipe_saved(&app->planet);
         return viewer->recipe_given;
     }
     globe->terrain = viewer->terrain ? gully_terrain_clone(viewer->terrain, error)

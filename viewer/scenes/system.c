@@ -3,6 +3,7 @@
 #include "viewer/app.h"
 #include "viewer/ui/bridge.h"
 #include "viewer/ui/widgets.h"
+#include "viewer/unsaved.h"
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,7 +49,8 @@ static bool list_bodies(System *system, const char *folder, GullyError *error) {
             snprintf(path, sizeof path, "%s/%s", recipes, name);
             snprintf(body->name, sizeof body->name, "%.*s", (int)(gully_extension(name) - name),
                      name);
-            listed = gully_recipe_load(path, &body->recipe, error);
+            listed = gully_recipe_load_in(system->app->viewer.recipe->registry, path, &body->recipe,
+                                          error);
             system->count += listed && is_sphere(body->recipe.terrain.shape);
         }
         free(entries[k]);
@@ -132,7 +134,7 @@ static bool find_disc(const Body *body, const Camera *camera, double disc[3]) {
 
 static void visit(System *system, int32_t index) {
     App *app = system->app;
-    if (!app_may_discard(app, "Click again to leave it.")) return;
+    if (!may_discard(app, WORK_ALL, "Click again to visit the planet.")) return;
     planet_visit(&app->planet, &app->viewer, &system->bodies[index].recipe, NULL);
     app->next_scene = app->scenes[0];
 }

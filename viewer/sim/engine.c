@@ -1,6 +1,6 @@
 #include "viewer/sim/engine.h"
+#include "io/path.h"
 #include <gully/export.h>
-#include <string.h>
 
 /* A build is not cancelled before this, so that quick ones show while a slider is dragged. */
 #define QUICK_BUILD_SECONDS 0.5
@@ -17,17 +17,14 @@ typedef struct Worker {
     JobConfig config;
     Job job;
     GullyTerrain *terrain;
-    float *before;
-    double relief; /* held, so that erosion does not change its own strength */
+    GullyTerrain *original; /* with every layer as it was before any erosion */
+    bool eroded, sea_moved; /* since it was built: either makes derived layers stale */
+    double relief;          /* held, so that erosion does not change its own strength */
     GullyLedger ledger;
     GullyNotes notes;
     Snapshot *snapshot;
     bool changed;
 } Worker;
-
-static size_t height_bytes(const GullyTerrain *terrain) {
-    return terrain->surface->vertex_count * sizeof(float);
-}
 
 static GullyTerrain *make_terrain(Worker *worker, const GullyRun *run, GullyError *error) {
     const JobConfig *config = &worker->config;
@@ -43,31 +40,52 @@ static GullyTerrain *make_terrain(Worker *worker, const GullyRun *run, GullyErro
     return gully_generate(&config->recipe, run, error);
 }
 
+static bool reset(Worker *worker, const GullyTerrain *original, GullyError *error) {
+    GullyTerrain *terrain = gully_terrain_clone(original, error);
+    if (!terrain) return false;
+    gully_terrain_destroy(worker->terrain);
+    worker->terrain = terrain;
+    worker->eroded = false;
+    return true;
+}
+
 static bool build(Worker *worker, const GullyRun *run, GullyError *error) {
-    GullyTerrain *terrain = make_terrain(worker, run, error);
-    float *before = terrain ? gully_allocate(1, height_bytes(terrain), error) : NULL;
-    if (!before) {
-        gully_terrain_destroy(terrain);
+    GullyTerrain *original = make_terrain(worker, run, error);
+    if (!original || !reset(worker, original, error)) {
+        gully_terrain_destroy(original);
         return false;
     }
-    gully_terrain_destroy(worker->terrain);
-    gully_free(worker->before);
-    worker->terrain = terrain;
-    worker->before = memcpy(before, terrain->heights, height_bytes(terrain));
-    worker->relief = gully_terrain_relief(terrain);
+    gully_terrain_destroy(worker->original);
+    worker->original = original;
+    worker->relief = gully_terrain_relief(original);
+    worker->sea_moved = false;
+    return true;
+}
+
+static bool refresh_derived_layers(Worker *worker, const GullyRun *run, GullyError *error) {
+    if (!worker->eroded && !worker->sea_moved) return true;
+    for (const char *const *name = gully_hydrology_layer_names; *name; name++)
+        if (gully_terrain_layer(worker->terrain, *name) &&
+            !gully_hydrology_add_layers(worker->terrain, *name,
+                                        &worker->config.recipe.erosion.hydrology, run, error))
+            return false;
     return true;
 }
 
 static bool save(Worker *worker, const GullyRun *run, GullyError *error) {
-    for (const char *const *name = gully_hydrology_layer_names; *name; name++)
-        if (gully_terrain_layer(worker->terrain, *name) && worker->rains &&
-            !gully_hydrology_add_layers(worker->terrain, *name,
-                                        &worker->config.recipe.erosion.hydrology, run, error))
-            return false;
+    const JobConfig *config = &worker->config;
     GullyExport settings = gully_export_defaults();
-    settings.palette = worker->config.recipe.colours;
-    return gully_export(worker->terrain, worker->config.save_path, NULL, &settings, run,
-                        &worker->notes, error);
+    settings.palette = config->recipe.colours;
+    settings.source = config->path[0] ? config->path : NULL;
+    return refresh_derived_layers(worker, run, error) &&
+           gully_export(worker->terrain, config->save_path, NULL, &settings, run, &worker->notes,
+                        error);
+}
+
+/* A mesh cannot be opened again, and a raster resamples all but a plane. */
+static bool keeps_heights(const char *path, const GullyTerrain *terrain) {
+    return gully_has_extension(path, ".gully") ||
+           (terrain->surface->shape == GULLY_PLANE && gully_is_terrain_path(path));
 }
 
 /* The sea can move without a rebuild, which would lose the erosion. */
@@ -77,23 +95,20 @@ static void move_sea(Worker *worker) {
     const double generated = settings->sea ? settings->sea_level : -HUGE_VAL;
     const double level = config->path[0] ? config->import.sea_level : generated;
     if (isnan(level) || level == worker->terrain->sea_level) return;
-    worker->terrain->sea_level = level;
+    worker->terrain->sea_level = worker->original->sea_level = level;
     gully_terrain_remove_layer(worker->terrain, GULLY_LAYER_SEA);
+    gully_terrain_remove_layer(worker->original, GULLY_LAYER_SEA);
+    worker->sea_moved = true;
 }
 
 static bool change(Worker *worker, const GullyRun *run, GullyError *error) {
     const GullyRecipe *recipe = &worker->config.recipe;
-    if (worker->job != JOB_BUILD && worker->config.sea_moved) move_sea(worker);
     switch (worker->job) {
     case JOB_BUILD: return build(worker, run, error);
     case JOB_ERODE:
         return gully_erode(worker->terrain, &recipe->erosion, &recipe->droplets,
                            worker->config.registry, run, &worker->ledger, error);
-    case JOB_RESET:
-        memcpy(worker->terrain->heights, worker->before, height_bytes(worker->terrain));
-        gully_terrain_remove_layer(worker->terrain, GULLY_LAYER_EROSION);
-        gully_terrain_remove_layer(worker->terrain, GULLY_LAYER_DEPOSITION);
-        return true;
+    case JOB_RESET: return reset(worker, worker->original, error);
     default: return true;
     }
 }
@@ -110,6 +125,7 @@ static bool has_room_for_waters(Worker *worker) {
 
 static bool work(void *user, const GullyRun *run, GullyError *error) {
     Worker *worker = user;
+    if (worker->job != JOB_BUILD && worker->config.sea_moved) move_sea(worker);
     if (worker->job == JOB_SAVE) return save(worker, run, error);
     const bool changed = change(worker, run, error);
     /* A cancelled erosion has still changed the terrain. */
@@ -120,7 +136,7 @@ static bool work(void *user, const GullyRun *run, GullyError *error) {
     const GullyRun uncancellable = {.threads = run->threads, .isa = run->isa};
     const GullyHydrologySettings *waters = &worker->config.recipe.erosion.hydrology;
     worker->snapshot =
-        snapshot_take(gully_terrain_clone(worker->terrain, error), worker->before,
+        snapshot_take(gully_terrain_clone(worker->terrain, error), worker->original->heights,
                       worker->config.waters && has_room_for_waters(worker) ? waters : NULL,
                       &uncancellable, error);
     return changed && worker->snapshot;
@@ -138,7 +154,7 @@ void engine_close(Engine *engine) {
     engine_interrupt(engine, true);
     snapshot_destroy(engine_finish(engine).snapshot);
     gully_terrain_destroy(worker->terrain);
-    gully_free(worker->before);
+    gully_terrain_destroy(worker->original);
     gully_free(worker);
     engine->worker = NULL;
 }
@@ -171,6 +187,7 @@ bool engine_start(Engine *engine, const GullyRun *run, GullyError *error) {
     worker->config = engine->config;
     if (job != JOB_SAVE && job != JOB_RAIN) engine->config.sea_moved = false;
     worker->job = job;
+    worker->eroded |= job == JOB_ERODE || job == JOB_RAIN;
     worker->notes.count = 0;
     worker->ledger = (GullyLedger){0};
     worker->started = gully_seconds();
@@ -210,6 +227,8 @@ Result engine_finish(Engine *engine) {
     result.seconds = gully_seconds() - worker->started;
     result.snapshot = worker->snapshot;
     result.changed = worker->changed;
+    result.saved = result.succeeded && result.job == JOB_SAVE &&
+                   keeps_heights(worker->config.save_path, worker->terrain);
     if (result.succeeded && (result.job == JOB_BUILD || result.job == JOB_RESET))
         engine->ledger = (GullyLedger){0};
     if (result.job == JOB_ERODE) ledger_add(&engine->ledger, &worker->ledger, 1);

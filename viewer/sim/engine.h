@@ -47,6 +47,7 @@ typedef struct Result {
     GullyError error;
     Snapshot *snapshot; /* the caller's, or NULL */
     bool changed;       /* the terrain, so that older snapshots no longer match it */
+    bool saved;         /* the terrain, in a file that gives it back */
     const GullyNotes *notes;
     double seconds;
 } Result;

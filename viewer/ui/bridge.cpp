@@ -4,22 +4,27 @@
 #include <algorithm>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <imgui_internal.h>
 #include <vector>
 
+// From 1.87 ImGui queues input and spreads it over frames, and aborts if keys are also set by hand.
+#define HAS_INPUT_QUEUE (IMGUI_VERSION_NUM >= 18700)
+
 namespace {
 
 constexpr float FONT_PIXELS = 15;
 
 std::vector<WidgetPlace> places;
-float mouse_scale = 1; // pixels in a unit of the cursor's coordinates
+GLFWwindow *glfw;
+bool is_scripted;
+float font_scale; // that the font was rasterised for
 
 void set_style(float scale) {
-    ImGui::StyleColorsDark();
-    ImGuiStyle &style = ImGui::GetStyle();
+    ImGuiStyle &style = ImGui::GetStyle() = ImGuiStyle();
     style.WindowPadding = {12, 10};
     style.FramePadding = {7, 3};
     style.ItemSpacing = {6, 5};
@@ -53,10 +58,28 @@ void load_font(float scale) {
     ImFontConfig config;
     config.SizePixels = std::round(FONT_PIXELS * scale);
     ImFontAtlas *fonts = ImGui::GetIO().Fonts;
+    fonts->Clear();
     if (std::filesystem::exists(VIEWER_FONT))
         fonts->AddFontFromFileTTF(VIEWER_FONT, config.SizePixels, &config, ranges);
     else
         fonts->AddFontDefault(&config);
+    ImGui_ImplOpenGL3_DestroyDeviceObjects(); // the next frame uploads the new glyphs
+}
+
+// The desktop's scale changes when the window moves to another screen, and Wayland tells it only
+// once the window is shown. X11 counts windows in pixels, so there the layout has to grow too.
+void follow_scale(int32_t width, int32_t height) {
+    ImGuiIO &io = ImGui::GetIO();
+    const ImVec2 pixels = {static_cast<float>(width), static_cast<float>(height)};
+    if (is_scripted || io.DisplaySize.x <= 0 || io.DisplaySize.y <= 0) io.DisplaySize = pixels;
+    io.DisplayFramebufferScale = {pixels.x / io.DisplaySize.x, pixels.y / io.DisplaySize.y};
+
+    float scale = 1;
+    if (!is_scripted) glfwGetWindowContentScale(glfw, &scale, nullptr);
+    if (scale != font_scale) load_font(font_scale = scale);
+    io.FontGlobalScale = 1 / io.DisplayFramebufferScale.x;
+    // Sizes are rounded down as they are scaled, so a ratio just under 1 must not count as less.
+    set_style(std::max(scale * io.FontGlobalScale, 1.0F));
 }
 
 constexpr ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
@@ -65,13 +88,11 @@ constexpr ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoDecoration | ImGuiWindowFl
 
 } // namespace
 
-void ui_open(GLFWwindow *window) {
-    float scale = 1;
-    glfwGetWindowContentScale(window, &scale, nullptr);
+void ui_open(GLFWwindow *window, bool scripted) {
+    glfw = window;
+    is_scripted = scripted;
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    set_style(scale);
-    load_font(scale);
     ImGui_ImplGlfw_InitForOpenGL(window, true);
     ImGui_ImplOpenGL3_Init("#version 410 core");
 }
@@ -82,24 +103,30 @@ void ui_close(void) {
     ImGui::DestroyContext();
 }
 
-void ui_begin_frame(int32_t width, int32_t height, const bool *keys, bool mouse_captured) {
+void ui_begin_frame(int32_t width, int32_t height, [[maybe_unused]] const bool *keys,
+                    bool mouse_captured) {
     ImGuiIO &io = ImGui::GetIO();
-    // A key that is tapped within one slow frame must still count.
-    std::copy_n(keys, GLFW_KEY_LAST + 1, io.KeysDown);
-    io.ConfigFlags = mouse_captured
+    io.ConfigFlags = mouse_captured || is_scripted
                          ? ImGuiConfigFlags_NoMouse | ImGuiConfigFlags_NoMouseCursorChange
                          : ImGuiConfigFlags_None;
-    ImGui_ImplOpenGL3_NewFrame();
-    ImGui_ImplGlfw_NewFrame();
+#if !HAS_INPUT_QUEUE
+    // A key that is tapped within one slow frame must still count.
+    std::copy_n(keys, GLFW_KEY_LAST + 1, io.KeysDown);
     io.KeyCtrl = keys[GLFW_KEY_LEFT_CONTROL] || keys[GLFW_KEY_RIGHT_CONTROL];
-
-    if (io.DisplaySize.x > 0) mouse_scale = static_cast<float>(width) / io.DisplaySize.x;
-    if (ImGui::IsMousePosValid(&io.MousePos))
-        io.MousePos = {io.MousePos.x * mouse_scale, io.MousePos.y * mouse_scale};
-    io.DisplaySize = theme::point(width, height);
-    io.DisplayFramebufferScale = {1, 1};
+#endif
+    ImGui_ImplGlfw_NewFrame();
+    follow_scale(width, height);
+    ImGui_ImplOpenGL3_NewFrame();
     places.clear();
     ImGui::NewFrame();
+}
+
+bool ui_input_queued(void) {
+#if HAS_INPUT_QUEUE
+    return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#else
+    return false;
+#endif
 }
 
 void ui_draw(void) {
@@ -113,18 +140,18 @@ bool ui_covers(double column, double row) {
     const ImGuiContext &context = *ImGui::GetCurrentContext();
     for (const ImGuiWindow *window : context.Windows)
         if (window->Active && !(window->Flags & ImGuiWindowFlags_NoMouseInputs) &&
-            window->Rect().Contains(theme::point(column, row)))
+            window->Rect().Contains(theme::from_pixels(column, row)))
             return true;
     return !context.OpenPopupStack.empty();
 }
 
 bool ui_wants_keys(void) { return ImGui::GetIO().WantTextInput; }
 
-double ui_em(void) { return static_cast<double>(ImGui::GetFontSize()); }
+double ui_em(void) { return theme::to_pixels(ImGui::GetFontSize()); }
 
 void ui_begin_panel(double width) {
     ImGui::SetNextWindowPos({0, 0});
-    ImGui::SetNextWindowSize({static_cast<float>(width), ImGui::GetIO().DisplaySize.y});
+    ImGui::SetNextWindowSize({theme::from_pixels(width, 0).x, ImGui::GetIO().DisplaySize.y});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::Begin("panel", nullptr, FIXED);
     ImGui::PopStyleVar();
@@ -136,9 +163,9 @@ void ui_end_page(void) { ImGui::EndChild(); }
 
 void ui_begin_card(const char *name, double column, double row, double across, double down,
                    double width) {
-    ImGui::SetNextWindowPos(theme::point(column, row), ImGuiCond_Always,
-                            theme::point(across, down));
-    ImGui::SetNextWindowSize(theme::point(width, 0));
+    ImGui::SetNextWindowPos(theme::from_pixels(column, row), ImGuiCond_Always,
+                            {static_cast<float>(across), static_cast<float>(down)});
+    ImGui::SetNextWindowSize(theme::from_pixels(width, 0));
     ImGui::SetNextWindowBgAlpha(0.78F);
     ImGui::Begin(name, nullptr, FIXED | ImGuiWindowFlags_NoInputs);
 }
@@ -153,7 +180,9 @@ const WidgetPlace *ui_places(size_t *count) {
 void ui_note_place(const char *label) {
     if (!ImGui::IsItemVisible()) return;
     const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
-    WidgetPlace place = {"", {low.x, low.y, high.x, high.y}};
+    WidgetPlace place = {"",
+                         {theme::to_pixels(low.x), theme::to_pixels(low.y),
+                          theme::to_pixels(high.x), theme::to_pixels(high.y)}};
     std::snprintf(place.label, sizeof place.label, "%s", label);
     places.push_back(place);
 }

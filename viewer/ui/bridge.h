@@ -8,12 +8,15 @@ GULLY_BEGIN_C
 
 struct GLFWwindow;
 
-/* Set the window's own callbacks first: ImGui passes events on to them. */
-void ui_open(struct GLFWwindow *window);
+/* Set the window's own callbacks first: ImGui passes events on to them. Widgets follow the
+ * desktop's scale, unless the run is `scripted`. */
+void ui_open(struct GLFWwindow *window, bool scripted);
 void ui_close(void);
 
 /* `keys` has a flag for each GLFW key that was down at any time since the last frame. */
 void ui_begin_frame(int32_t width, int32_t height, const bool *keys, bool mouse_captured);
+/* Whether some input is waiting for a later frame. */
+bool ui_input_queued(void);
 void ui_draw(void);
 /* Ends a frame without drawing it. */
 void ui_skip(void);

@@ -1,6 +1,7 @@
 #include "viewer/ui/panel.h"
 #include "viewer/ui/bridge.h"
 #include "viewer/ui/widgets.h"
+#include "viewer/unsaved.h"
 #include <ctype.h>
 #include <stdio.h>
 
@@ -37,11 +38,14 @@ void panel_destroy(Panel *panel) {
 
 bool panel_busy(Panel *panel) { return preview_busy(panel->preview); }
 
-static void take_planet_keys(Planet *planet, const bool *pressed) {
+static void take_planet_keys(App *app, const bool *pressed) {
+    Planet *planet = &app->planet;
     Overlays *overlays = &planet->overlays;
     if (pressed[GLFW_KEY_R]) planet_set_rain(planet, !planet_raining(planet));
     if (pressed[GLFW_KEY_E]) planet_request(planet, JOB_ERODE);
-    if (pressed[GLFW_KEY_BACKSPACE]) planet_request(planet, JOB_RESET);
+    if (pressed[GLFW_KEY_BACKSPACE] &&
+        may_discard(app, WORK_EROSION, "Press Backspace again to undo all erosion."))
+        planet_request(planet, JOB_RESET);
     overlays->split ^= pressed[GLFW_KEY_B];
     overlays->change ^= pressed[GLFW_KEY_C];
     overlays->wireframe ^= pressed[GLFW_KEY_F];
@@ -55,11 +59,7 @@ void panel_take_keys(App *app) {
     for (const Scene *const *scene = app->scenes; *scene; scene++)
         if (pressed[GLFW_KEY_0 + (*scene)->place]) app->next_scene = *scene;
     app->options.controls ^= pressed[GLFW_KEY_H];
-    const bool control = app->viewer.input.held[GLFW_KEY_LEFT_CONTROL] ||
-                         app->viewer.input.held[GLFW_KEY_RIGHT_CONTROL];
-    if ((control && pressed[GLFW_KEY_Q]) || (pressed[GLFW_KEY_ESCAPE] && !app->window.captured))
-        app->quitting = app_may_discard(app, "Press it again to quit.");
-    if (!app->scene->own_terrain) take_planet_keys(&app->planet, pressed);
+    if (!app->scene->own_terrain) take_planet_keys(app, pressed);
 }
 
 static void show_scene_tabs(App *app) {
@@ -88,7 +88,8 @@ static void show_rain_slider(Planet *planet) {
     planet_renew_rain(planet);
 }
 
-static void show_actions(Planet *planet) {
+static void show_actions(App *app) {
+    Planet *planet = &app->planet;
     Engine *engine = &planet->engine;
     const bool eroding = engine->job == JOB_ERODE;
     if (ui_button("Rain", 1.0 / 3, planet_raining(planet)))
@@ -101,7 +102,9 @@ static void show_actions(Planet *planet) {
             planet_request(planet, JOB_ERODE);
     }
     ui_tip(eroding ? "Stops the process." : "Runs the process on the Erosion page once (E).");
-    if (ui_button("Reset", 1.0 / 3, false)) planet_request(planet, JOB_RESET);
+    if (ui_button("Reset", 1.0 / 3, false) &&
+        may_discard(app, WORK_EROSION, "Click again to undo all erosion."))
+        planet_request(planet, JOB_RESET);
     ui_tip("Undoes all erosion (Backspace).");
     show_rain_slider(planet);
     if (!planet->model) return;
@@ -118,7 +121,7 @@ void panel_show(App *app) {
     if (!scene->own_terrain) {
         if (scene->panel) scene->panel(app->scene_state, &app->viewer);
         ui_separator();
-        show_actions(&app->planet);
+        show_actions(app);
         ui_separator();
         const size_t count = GULLY_COUNT(pages);
         for (int32_t k = 0; k < (int32_t)count; k++)

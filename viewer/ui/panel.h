@@ -15,7 +15,6 @@ typedef struct Panel {
     char new_noise[GULLY_NAME_SIZE];
 
     char terrain_path[GULLY_PATH_SIZE], recipe_path[GULLY_PATH_SIZE], open_path[GULLY_PATH_SIZE];
-    char replaceable[GULLY_PATH_SIZE]; /* a file that the user has been warned is there */
 } Panel;
 
 Panel *panel_create(GullyError *error);

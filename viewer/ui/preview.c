@@ -68,8 +68,7 @@ static void start(Preview *preview, const Viewer *viewer, const char *noise,
 
 void preview_show(Preview *preview, const Viewer *viewer, const char *noise,
                   GullyPreviewColours colours) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it was copied byte for byte
-    const bool edited = memcmp(&preview->recipe, viewer->recipe, sizeof preview->recipe) != 0;
+    const bool edited = DIFFER(preview->recipe, *viewer->recipe);
     if (!preview->task &&
         (edited || colours != preview->colours || strcmp(noise, preview->noise) != 0))
         start(preview, viewer, noise, colours);

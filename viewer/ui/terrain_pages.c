@@ -2,6 +2,7 @@
 #include "viewer/ui/bridge.h"
 #include "viewer/ui/panel.h"
 #include "viewer/ui/widgets.h"
+#include "viewer/unsaved.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -65,14 +66,30 @@ static void show_sea(App *app) {
     planet_request(&app->planet, JOB_REFRESH);
 }
 
+/* A slider that is dragged cannot be asked to confirm. So the settings that make the land afresh,
+ * from here to ui_end_disabled, are locked while that would drop erosion. */
+static void begin_land_settings(Planet *planet) {
+    const bool locked = rebuild_drops_erosion(planet);
+    if (locked) {
+        ui_dim_text("The erosion is not saved. Save the terrain to change the land, or");
+        if (ui_button("Discard the erosion", 1, false)) {
+            planet_set_rain(planet, false);
+            planet_request(planet, JOB_RESET);
+        }
+    }
+    ui_begin_disabled(locked);
+}
+
 void page_terrain(App *app) {
+    begin_land_settings(&app->planet);
     if ((app->viewer.path ? show_reader : show_generator)(app))
         planet_request(&app->planet, JOB_BUILD);
+    ui_end_disabled();
     if (app->planet.model) {
         const GullySurface *surface = app->viewer.terrain->surface;
         show_sea(app);
         if (ui_checkbox("then erode", &app->planet.always_erode) && app->planet.always_erode)
-            planet_request(&app->planet, JOB_ERODE);
+            planet_erode_automatically(&app->planet);
         ui_tip("Runs the Erosion page's process after every change to the land.");
         ui_value("vertices", "%u", surface->vertex_count);
         ui_value("cell", "%.4g m", surface->spacing);
@@ -133,7 +150,8 @@ void page_noise(App *app) {
     GullyNoiseSet *noises = &app->viewer.recipe->noises;
     if (app->viewer.path) {
         ui_dim_text("This terrain comes from a file, so noises do not shape it.");
-        if (ui_button("Generate one", 1, false) && app_may_discard(app, "Click again to leave it."))
+        if (ui_button("Generate one", 1, false) &&
+            may_discard(app, WORK_TERRAIN, "Click again to generate one."))
             planet_visit(&app->planet, &app->viewer, NULL, NULL);
         return;
     }
@@ -146,11 +164,13 @@ void page_noise(App *app) {
                  (GullyPreviewColours)panel->preview_colours);
 
     ui_begin_page("settings");
+    begin_land_settings(&app->planet);
     bool changed = show_noise_settings(noises, &noises->items[panel->noise]);
     ui_separator();
     if (ui_text_box("new noise", panel->new_noise, sizeof panel->new_noise)) add_noise(app);
     ui_tip("Type a name and press Enter.");
     if (ui_button("Remove this noise", 1, false)) changed |= remove_noise(app);
+    ui_end_disabled();
     ui_end_page();
     if (changed) planet_request(&app->planet, JOB_BUILD);
 }

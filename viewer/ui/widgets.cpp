@@ -86,6 +86,10 @@ void ui_push(const char *name) { ImGui::PushID(name); }
 
 void ui_pop(void) { ImGui::PopID(); }
 
+void ui_begin_disabled(bool disabled) { ImGui::BeginDisabled(disabled); }
+
+void ui_end_disabled(void) { ImGui::EndDisabled(); }
+
 bool ui_button(const char *label, double share, bool lit) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float width = (row_width() + gap) * static_cast<float>(share) - gap;
@@ -189,7 +193,7 @@ void ui_keys(const char *list, double width) {
         end = list + std::strcspn(list, "|");
         const char *colon = std::find(list, end, ':');
         const float needed = ImGui::CalcTextSize(list, end).x + gap;
-        if (used > 0 && used + needed < static_cast<float>(width))
+        if (used > 0 && theme::to_pixels(used + needed) < width)
             ImGui::SameLine(0, gap);
         else
             used = 0;
@@ -210,28 +214,33 @@ void ui_graph(const char *caption, const float *values, int32_t count, int32_t f
 }
 
 void ui_image(uint32_t texture, double aspect) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui keeps a texture's name in a pointer
-    ImGui::Image(reinterpret_cast<ImTextureID>(static_cast<uintptr_t>(texture)),
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImTextureID is a pointer until 1.91.4
+    ImGui::Image((ImTextureID) static_cast<uintptr_t>(texture),
                  {row_width(), row_width() / static_cast<float>(aspect)});
     ui_note_place("image");
 }
 
 void ui_mark_text(double column, double row, const char *text, bool bright) {
-    const ImVec2 size = ImGui::CalcTextSize(text), middle = theme::point(column, row);
+    const ImVec2 size = ImGui::CalcTextSize(text), middle = theme::from_pixels(column, row);
     const ImVec2 at = {std::round(middle.x - size.x / 2), std::round(middle.y - size.y / 2)};
     ImDrawList *list = ImGui::GetBackgroundDrawList();
-    list->AddRectFilled({at.x - 7, at.y - 3}, {at.x + size.x + 7, at.y + size.y + 3},
-                        bright ? ImGui::GetColorU32(theme::ACCENT) : IM_COL32(16, 20, 27, 170), 5);
+    const ImGuiStyle &style = ImGui::GetStyle();
+    const ImVec2 pad = style.FramePadding;
+    list->AddRectFilled({at.x - pad.x, at.y - pad.y},
+                        {at.x + size.x + pad.x, at.y + size.y + pad.y},
+                        bright ? ImGui::GetColorU32(theme::ACCENT) : IM_COL32(16, 20, 27, 170),
+                        style.FrameRounding);
     list->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), text);
 }
 
 void ui_mark_ring(double column, double row, double radius) {
-    ImGui::GetBackgroundDrawList()->AddCircle(theme::point(column, row), static_cast<float>(radius),
+    ImGui::GetBackgroundDrawList()->AddCircle(theme::from_pixels(column, row),
+                                              theme::from_pixels(radius, 0).x,
                                               ImGui::GetColorU32(theme::BRIGHT), 96, 1.5F);
 }
 
 void ui_mark_line(double column, double row, double end_column, double end_row) {
-    ImGui::GetBackgroundDrawList()->AddLine(theme::point(column, row),
-                                            theme::point(end_column, end_row),
+    ImGui::GetBackgroundDrawList()->AddLine(theme::from_pixels(column, row),
+                                            theme::from_pixels(end_column, end_row),
                                             IM_COL32(255, 255, 255, 200), 1.5F);
 }

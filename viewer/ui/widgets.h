@@ -22,6 +22,9 @@ bool ui_section(const char *label, bool open_at_first);
 /* Widgets between these are told apart from others with the same labels. */
 void ui_push(const char *name);
 void ui_pop(void);
+/* Widgets between these are greyed, and take no input, if `disabled`. */
+void ui_begin_disabled(bool disabled);
+void ui_end_disabled(void);
 
 /* `share` is its part of the row's width; buttons whose shares sum to 1 fill a row. */
 bool ui_button(const char *label, double share, bool lit);

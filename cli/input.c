@@ -17,7 +17,10 @@ void cli_input_options(Cli *cli, GullyImport *import) {
 
 GullyTerrain *cli_read(Cli *cli, const char *path, const GullyImport *import, GullyError *error) {
     GullyNotes notes = {0};
-    GullyTerrain *terrain = gully_terrain_read(path, import, cli_run(cli), &notes, error);
+    GullyImport settings = import ? *import : gully_import_defaults();
+    /* An engine takes heights as metres, so 0 to 1 would be level ground. */
+    settings.real_heights = cli_given(cli, "for");
+    GullyTerrain *terrain = gully_terrain_read(path, &settings, cli_run(cli), &notes, error);
     if (terrain) cli_show_notes(cli, &notes);
     return terrain;
 }
@@ -96,7 +99,10 @@ bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyEr
 
 void cli_describe(Cli *cli, const GullyTerrain *terrain) {
     const GullySurface *surface = terrain->surface;
-    const GullySummary summary = gully_summarise(surface, terrain->heights);
+    /* A raster's mean counts every pixel alike, as GIS programs' does. */
+    GullySurface pixels = *surface;
+    pixels.row_widths = NULL;
+    const GullySummary summary = gully_summarise(&pixels, terrain->heights);
     cJSON *result = cli_result(cli);
     cJSON_AddStringToObject(result, "shape", gully_shape_names[surface->shape]);
     if (surface->level >= 0) cJSON_AddNumberToObject(result, "level", surface->level);

@@ -2,7 +2,7 @@
 # The Debian packages that each job needs, and a way to get them.
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libsimde-dev libxxhash-dev libpng-dev
-    libdeflate-dev libtiff-dev libgeotiff-dev libproj-dev libopenexr-dev libzstd-dev libinih-dev
+    libdeflate-dev libgdal-dev libopenexr-dev libzstd-dev libinih-dev
     libcjson-dev libpopt-dev libstb-dev fonts-liberation)
 plot_packages=(gnuplot-nox)
 viewer_packages=(g++ libglfw3-dev python3-glad libimgui-dev libgl1 libgl1-mesa-dri fonts-dejavu-core)

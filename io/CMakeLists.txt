@@ -1,21 +1,28 @@
 # libgully-io: whatever reads or writes files, and the libraries that it takes.
 find_package(PkgConfig REQUIRED)
-set(GULLY_IO_PACKAGES libpng libdeflate libtiff-4 proj libzstd inih libcjson)
+set(GULLY_IO_PACKAGES libpng libdeflate   libzstd inih libcjson)
 pkg_check_modules(GULLY_IO REQUIRED IMPORTED_TARGET GLOBAL ${GULLY_IO_PACKAGES})
 
-# GeoTIFF has no pkg-config file, and OpenEXR's would bring in its C++ libraries.
+# GDAL is not linked. It is loaded on first use, by the name of the version that is built against.
+pkg_check_modules(GULLY_GDAL REQUIRED gdal>=3.6)
+list(FILTER GULLY_GDAL_LINK_LIBRARIES INCLUDE REGEX "/libgdal[.]")
+file(REAL_PATH ${GULLY_GDAL_LINK_LIBRARIES} gdal_file)
+string(REGEX MATCH "libgdal[.](so[.][0-9]+|[0-9]+[.]dylib)" gdal_name ${gdal_file})
+set(GULLY_GDAL_NAME ${gdal_name} PARENT_SCOPE)
+
+# OpenEXR's pkg-config file would bring in its C++ libraries.
 pkg_check_modules(GULLY_EXR REQUIRED OpenEXR)
 set(exr_core ${GULLY_EXR_LIBRARIES})
 list(FILTER exr_core INCLUDE REGEX "^OpenEXRCore")
-find_path(GULLY_GEOTIFF_INCLUDE geotiff.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
-set(GULLY_IO_PLAIN_LIBRARIES geotiff ${exr_core})
+set(GULLY_IO_PLAIN_LIBRARIES ${exr_core} ${CMAKE_DL_LIBS})
 set(GULLY_IO_PACKAGES ${GULLY_IO_PACKAGES} PARENT_SCOPE)
 set(GULLY_IO_PLAIN_LIBRARIES ${GULLY_IO_PLAIN_LIBRARIES} PARENT_SCOPE)
 
 gully_layer(files EXCEPT picture/* USES core kernels planet world picture
             PUBLIC export geojson io pyramid world_io)
-target_include_directories(gully_files SYSTEM PRIVATE ${GULLY_GEOTIFF_INCLUDE}
-                                                           ${GULLY_EXR_INCLUDE_DIRS})
+target_include_directories(gully_files SYSTEM PRIVATE ${GULLY_GDAL_INCLUDE_DIRS} ${GULLY_EXR_INCLUDE_DIRS})
+target_compile_definitions(gully_files PRIVATE GULLY_GDAL_NAME="${gdal_name}"
+                           GULLY_GDAL_FOLDER="${GULLY_GDAL_LIBDIR}")
 find_path(GULLY_ATLAS_FONTS LiberationSerif-Regular.ttf PATHS /usr/share/fonts REQUIRED
           PATH_SUFFIXES truetype/liberation liberation-serif liberation-serif-fonts liberation truetype
           DOC "The folder of the atlas's font (Debian: fonts-liberation)")

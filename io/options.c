@@ -6,6 +6,7 @@
 const char *const gully_sample_names[] = {"auto", "uint8", "uint16", "int16", "float32", NULL};
 const char *const gully_byte_order_names[] = {"auto", "little", "big", NULL};
 const char *const gully_row_order_names[] = {"auto", "north-first", "south-first", NULL};
+const char *const gully_hollows_names[] = {"sea", "land", "auto", NULL};
 
 static const char *const shapes[] = {"plane", "octa",       "icosa", "cube",
                                      "tin",   "tin-sphere", "keep",  NULL};
@@ -13,7 +14,7 @@ static const char *const borders[] = {"open", "walled", "wrap", "keep", NULL};
 static const char *const channels[] = {"grey",       "red",       "green",       "blue", "alpha",
                                        "brightness", "terrarium", "terrain-rgb", NULL};
 static const char *const transparents[] = {"auto", "ignore", "void", "sea", NULL};
-static const char *const hollows[] = {"sea", "land", NULL};
+
 static const char *const terraces[] = {"auto", "keep", "smooth", NULL};
 
 GullyImport gully_import_defaults(void) {
@@ -27,6 +28,7 @@ GullyImport gully_import_defaults(void) {
                          .border = GULLY_KEEP_BORDER,
                          .sea_level = NOT_GIVEN,
                          .sea_grey = NOT_GIVEN,
+                         .hollows = GULLY_HOLLOWS_AUTO,
                          .nodata = NOT_GIVEN,
                          .raw_size = {NOT_GIVEN, NOT_GIVEN}};
 }
@@ -47,7 +49,9 @@ static const GullyField import_fields[] = {
     GULLY_RANGE(GullyImport, height_range, "height-range", PAIR, -GULLY_MOST_LENGTH,
                 GULLY_MOST_LENGTH, "metres at black and white, for a picture without units"),
     GULLY_RANGE(GullyImport, height_scale, "height-scale", REAL, 1e-6, 1e6,
-                "multiplies the heights: 0.3048 for feet"),
+                "multiplies the heights"),
+    GULLY_FIELD(GullyImport, height_unit, "height-unit", NAME,
+                "the unit of a file's heights, such as m, ft or us-ft, in place of its own"),
     GULLY_CHOICE(GullyImport, border, "border", borders,
                  "a plane's rim; a raster's is open, and wrap gives a tileable result"),
     GULLY_RANGE(GullyImport, sea_level, "sea-level", REAL, -HUGE_VAL, GULLY_MOST_LENGTH,
@@ -57,11 +61,12 @@ static const GullyField import_fields[] = {
     GULLY_FIELD(GullyImport, sea_colour, "sea-colour", NAME,
                 "this colour is sea: #RRGGBB, R,G,B, or blue for any blue"),
     GULLY_FIELD(GullyImport, sea_mask, "sea-mask", PATH, "a picture in which white is sea"),
-    GULLY_CHOICE(GullyImport, hollows, "hollows", hollows,
-                 "ground below sea level that the ocean does not reach"),
+    GULLY_CHOICE(GullyImport, hollows, "hollows", gully_hollows_names,
+                 "low ground that the ocean does not reach; auto is land in a survey"),
     GULLY_CHOICE(GullyImport, channel, "channel", channels, "where a picture holds its heights"),
     GULLY_CHOICE(GullyImport, transparent, "transparent", transparents,
                  "what transparent pixels mean; auto is void on a georeferenced map"),
+    GULLY_FIELD(GullyImport, variable, "variable", NAME, "the grid to read from a NetCDF file"),
     GULLY_RANGE(GullyImport, nodata, "nodata", REAL, -1e38, 1e38,
                 "a sample value that means a void"),
     GULLY_CHOICE(GullyImport, terraces, "terraces", terraces,
@@ -93,5 +98,7 @@ static const GullyField output_fields[] = {
     GULLY_CHOICE(GullyOutput, row_order, "output-rows", gully_row_order_names,
                  "which row comes first; auto is north"),
     GULLY_FIELD(GullyOutput, rgb, "rgb", BOOL, "give an EXR the channels R, G and B in place of Y"),
+    GULLY_FIELD(GullyOutput, metres, "metres", BOOL,
+                "write a GIS file's heights in metres, not in the input's unit"),
 };
 const GullySchema gully_output_schema = {"output", output_fields, GULLY_COUNT(output_fields)};

@@ -1,4 +1,4 @@
-/* Reading and writing terrains: .gully, PNG, TIFF, EXR, SRTM .hgt, ESRI .asc, PGM and raw.
+/* Reading and writing terrains: .gully, PNG, EXR, ESRI .asc, PGM, raw, and GIS files through GDAL.
  * Link libgully-io. Meshes, pictures and game engines are in gully/export.h. */
 #ifndef GULLY_IO_H
 #define GULLY_IO_H
@@ -44,7 +44,11 @@ typedef enum GullyTransparent {
     GULLY_TRANSPARENT_SEA,
 } GullyTransparent;
 
-typedef enum GullyHollows { GULLY_HOLLOWS_SEA, GULLY_HOLLOWS_LAND } GullyHollows;
+typedef enum GullyHollows {
+    GULLY_HOLLOWS_SEA,
+    GULLY_HOLLOWS_LAND,
+    GULLY_HOLLOWS_AUTO, /* land in a survey of a region; sea in a picture or a whole world */
+} GullyHollows;
 
 typedef enum GullyTerraces {
     GULLY_TERRACES_AUTO, /* smoothed only before wrapping or resampling */
@@ -96,6 +100,10 @@ typedef struct GullyImport {
     GullySample raw_type;
     GullyByteOrder byte_order;
     GullyRowOrder row_order;
+
+    char height_unit[GULLY_NAME_SIZE]; /* "m", "ft", "us-ft" and so on, in place of the file's */
+    char variable[GULLY_NAME_SIZE];    /* the grid to read, of a NetCDF file that has several */
+    bool real_heights; /* floats from 0 to 1 are shades even if the ground has no size */
 } GullyImport;
 
 GullyImport gully_import_defaults(void);
@@ -131,7 +139,8 @@ typedef struct GullyOutput {
     GullySample sample;          /* where the format has a choice */
     GullyByteOrder byte_order;   /* raw files */
     GullyRowOrder row_order;
-    bool rgb; /* EXR: the same value in R, G and B, in place of Y */
+    bool rgb;    /* EXR: the same value in R, G and B, in place of Y */
+    bool metres; /* GIS files: heights in metres, in place of the unit that they were read in */
 } GullyOutput;
 
 GullyOutput gully_output_defaults(void);
@@ -155,8 +164,9 @@ uint8_t *gully_png_encode(const uint8_t *pixels, int32_t width, int32_t height, 
 
 /* ---- Where a terrain came from ---- */
 
-/* Turns `count` points of a flat terrain from its metres into longitude and latitude (WGS 84), in
- * place. False, with the points as they were, if its file did not say where on Earth it is. */
+/* Turns `count` points of a flat terrain from its metres into degrees east and north, in place: on
+ * WGS 84, or on the other body that it maps. False, with the points as they were, if its file did
+ * not say where it is. */
 bool gully_terrain_to_degrees(const GullyTerrain *terrain, double *x, double *y, size_t count);
 /* The same into the coordinates of its file, whatever they are; false if that had none. */
 bool gully_terrain_to_map(const GullyTerrain *terrain, double *x, double *y, size_t count);

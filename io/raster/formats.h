@@ -9,6 +9,7 @@ typedef struct GullyRasterFormat {
     GullyRasterReader *read;
     GullyRasterWriter *write;
     GullySample samples[4]; /* those that it can write, the default first */
+    bool names_unit;        /* it, or an .aux.xml, can tell GIS programs the heights' unit */
 } GullyRasterFormat;
 
 /* By extension; NULL if there is none. */

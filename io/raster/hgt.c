@@ -1,102 +1,89 @@
-/* SRTM tiles: one degree of big-endian metres, with the south-west sample's place as the name. */
+/* SRTM tiles: one degree of big-endian metres, with the south-west sample's place as the name. GDAL
+ * wants exactly that name, and people add to it or change it. */
 #include "io/path.h"
-#include "io/raster/raster.h"
-#include <ctype.h>
+#include "io/raster/gdal_read.h"
+#include <regex.h>
 #include <string.h>
+#include <strings.h>
 
-static const struct { int32_t columns, rows; } sizes[] = {{1201, 1201}, {3601, 3601}, {1801, 3601}};
+enum { TILE_NAME_BYTES = sizeof "N42E001" - 1 };
 
-/* -1 unless `count` digits come next. */
-static int32_t digits(const char *text, int32_t count) {
-    int32_t value = 0;
-    for (; count > 0; count--, text++) {
-        if (!isdigit((unsigned char)*text)) return -1;
-        value = 10 * value + (*text - '0');
-    }
-    return value;
+static bool is_tile_size(int32_t columns, int32_t rows) {
+    return (columns == rows && (rows == 1201 || rows == 3601)) || (columns == 1801 && rows == 3601);
 }
 
-/* Finds a name such as N42E001 anywhere in the file's own. */
-static bool named_corner(const char *path, int32_t *west, int32_t *south) {
-    for (const char *at = gully_path_name(path); *at; at++) {
-        if (!strchr("NSns", *at) || (*south = digits(at + 1, 2)) < 0 || !at[3] ||
-            !strchr("EWew", at[3]) || (*west = digits(at + 4, 3)) < 0)
-            continue;
-        if (strchr("Ss", *at)) *south = -*south;
-        if (strchr("Ww", at[3])) *west = -*west;
-        return *south >= -90 && *south < 90 && *west >= -180 && *west <= 180;
-    }
-    return false;
+/* A name such as N42E001, anywhere in the file's own; or NULL. */
+static const char *tile_name(const char *path) {
+    regex_t pattern;
+    regmatch_t match;
+    if (regcomp(&pattern, "([Nn][0-8][0-9]|[Ss]([0-8][0-9]|90))[EeWw](0[0-9]{2}|1[0-7][0-9]|180)",
+                REG_EXTENDED) != 0)
+        return NULL;
+    const bool found = regexec(&pattern, gully_path_name(path), 1, &match, 0) == 0;
+    regfree(&pattern);
+    return found ? gully_path_name(path) + match.rm_so : NULL;
 }
 
-static void place_tile(GullyLabel *label, int32_t west, int32_t south) {
-    const double across = 1.0 / (label->columns - 1), down = 1.0 / (label->rows - 1);
-    const double transform[] = {west - across / 2, across, 0, south + 1 + down / 2, 0, -down};
-    memcpy(label->place.transform, transform, sizeof transform);
-    gully_place_set_crs(&label->place, "EPSG:4326");
-}
-
-bool gully_read_hgt(const GullyInput *input, GullyRaster *raster, GullyError *error) {
-    size_t k = 0;
-    while (k < GULLY_COUNT(sizes) &&
-           input->size != (size_t)(sizes[k].columns * sizes[k].rows) * sizeof(int16_t))
-        k++;
-    if (k == GULLY_COUNT(sizes))
-        return GULLY_FAIL(
-            error, GULLY_BAD_DATA,
-            "truncated, or not an SRTM tile: %zu bytes are not 1201 x 1201 or 3601 x 3601 samples",
-            input->size);
-    if (!gully_raster_describe(raster, sizes[k].columns, sizes[k].rows, 1, GULLY_INT16, error) ||
-        !gully_raster_allocate(raster, input, 0, error))
-        return false;
-    gully_copy_samples(raster->samples, input->bytes, gully_raster_pixels(raster), GULLY_INT16,
-                       GULLY_BIG_ENDIAN);
-    GullyLabel *label = &raster->label;
-    label->nodata = INT16_MIN;
-    int32_t west = 0, south = 0;
-    const bool named = named_corner(input->path, &west, &south);
-    place_tile(label, named ? west : 0, named ? south : 0);
-    label->place.known = named;
-    if (named) return true;
+static void forget_place(const GullyInput *input, GullyLabel *label) {
     double cells[2];
     gully_place_cells(&label->place, label->columns, label->rows, cells);
     label->cell_x = cells[0];
     label->cell_y = cells[1];
+    label->place = (GullyPlace){0};
     if (isnan(input->import->cell_size))
         gully_note(input->notes,
                    "%s: its name gives no place, as N42E001.hgt does, so its cells are taken "
                    "to be as wide as at the equator; --cell-size changes that",
                    input->path);
-    return true;
+}
+
+bool gully_read_hgt(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    const char *given = tile_name(input->path);
+    char name[GULLY_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s.hgt", TILE_NAME_BYTES, given ? given : "N00E000");
+    GullyGdalScope scope;
+    if (!gully_gdal_enter(&scope, error)) return false;
+    GullyGdalFile file = {.driver = "SRTMHGT"};
+    snprintf(file.name, sizeof file.name, "%s",
+             gully_gdal_lend(&scope, name, input->bytes, input->size).path);
+    file.dataset = gully_gdal_open_as(file.name, file.driver);
+    const bool ok = file.dataset ? gully_gdal_read(input, &scope, &file, raster, error)
+                                 : GULLY_FAIL(error, GULLY_BAD_DATA,
+                                              "truncated, or not an SRTM tile: %zu bytes are not "
+                                              "1201 x 1201 or 3601 x 3601 samples",
+                                              input->size);
+    if (file.dataset) gully_gdal.GDALClose(file.dataset);
+    gully_gdal.VSIUnlink(file.name);
+    gully_gdal_leave(&scope);
+    if (ok && !given) forget_place(input, &raster->label);
+    return ok;
 }
 
 /* The file's name is all the georeferencing that it has. */
 static void check_name(const GullyRasterOutput *output) {
-    const GullyPlace *place = &output->raster->label.place;
-    const double *t = place->transform;
-    const double x = t[0] + t[1] / 2, y = t[3] + t[5] * (output->raster->label.rows - 0.5);
-    const bool is_tile = place->degrees && fabs(x) <= 180 && fabs(y) <= 90 &&
-                         fabs(x - round(x)) < t[1] / 2 && fabs(y - round(y)) < t[1] / 2 &&
-                         fabs(t[1] * (output->raster->label.columns - 1) - 1) < t[1];
-    int32_t west = 0, south = 0;
+    const GullyLabel *label = &output->raster->label;
+    const double step = label->place.transform[1];
+    double x, y;
+    gully_place_point(&label->place, 0.5, label->rows - 0.5, &x, &y);
+    const bool is_tile = label->place.degrees && fabs(x) <= 180 && fabs(y) <= 90 &&
+                         fabs(x - round(x)) < step / 2 && fabs(y - round(y)) < step / 2 &&
+                         fabs(step * (label->columns - 1) - 1) < step;
+    char name[GULLY_NAME_SIZE];
+    snprintf(name, sizeof name, "%c%02.0f%c%03.0f", round(y) < 0 ? 'S' : 'N', fabs(y),
+             round(x) < 0 ? 'W' : 'E', fabs(x));
+    const char *given = tile_name(output->path);
     if (!is_tile)
         gully_note(output->notes,
                    "%s: a .hgt file is read as the one degree that its name gives, which this "
                    "terrain is not",
                    output->path);
-    else if (!named_corner(output->path, &west, &south) || west != round(x) || south != round(y))
-        gully_note(output->notes, "%s: name it %c%02.0f%c%03.0f.hgt to keep its place",
-                   output->path, round(y) < 0 ? 'S' : 'N', fabs(y), round(x) < 0 ? 'W' : 'E',
-                   fabs(x));
+    else if (!given || strncasecmp(given, name, TILE_NAME_BYTES) != 0)
+        gully_note(output->notes, "%s: name it %s.hgt to keep its place", output->path, name);
 }
 
 bool gully_write_hgt(const GullyRasterOutput *output, GullyError *error) {
     const GullyLabel *label = &output->raster->label;
-    size_t k = 0;
-    while (k < GULLY_COUNT(sizes) &&
-           (label->columns != sizes[k].columns || label->rows != sizes[k].rows))
-        k++;
-    if (k == GULLY_COUNT(sizes))
+    if (!is_tile_size(label->columns, label->rows))
         return GULLY_FAIL(error, GULLY_INVALID,
                           "a .hgt file is 1201 or 3601 samples a side, not %d x %d; give --width "
                           "1201 --height 1201",

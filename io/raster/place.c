@@ -1,19 +1,28 @@
-/* The geometry of georeferencing. */
+
 #include "io/raster/place.h"
+#include "io/text.h"
 #include <stdlib.h>
 #include <string.h>
 
 #define RADIAN (GULLY_PI / 180)
+#define FOOT 0.3048
 #define WGS84_RADIUS 6378137.0
 #define WGS84_ECCENTRICITY_SQUARED 6.69437999014e-3
 /* No survey has cells as fine as this in metres, and few regional maps are coarser in degrees. */
 #define COARSEST_REGIONAL_DEGREES 0.09
 
-enum { EPSG_WEB_MERCATOR = 3857 };
-
 bool gully_place_is_sound(const GullyPlace *place) {
     const double *t = place->transform;
     return isfinite(t[0]) && isfinite(t[3]) && isnormal(t[1] * t[5] - t[2] * t[4]);
+}
+
+void gully_place_set_body(GullyPlace *place, double radius) {
+    *place = (GullyPlace){.degrees = true, .radius = gully_is_earth(radius) ? 0 : radius};
+    if (place->radius == 0)
+        snprintf(place->crs, sizeof place->crs, "EPSG:%d", GULLY_EPSG_WGS84);
+    else
+        snprintf(place->crs, sizeof place->crs, "+proj=longlat +R=%s +type=crs",
+                 gully_number_text(radius).text);
 }
 
 void gully_place_globe(GullyPlace *place, int32_t columns, int32_t rows) {
@@ -30,32 +39,73 @@ static bool spans_globe(const double t[6], int32_t columns, int32_t rows) {
 }
 
 bool gully_place_is_globe(const GullyPlace *place, int32_t columns, int32_t rows) {
-    return place->known && place->degrees && spans_globe(place->transform, columns, rows);
+    return place->known && place->degrees && gully_place_angle(place) == 1 &&
+           place->meridian == 0 && spans_globe(place->transform, columns, rows);
+}
+
+bool gully_place_is_at_origin(const GullyPlace *place, int32_t rows) {
+    const double *t = place->transform;
+    return fabs(t[0]) <= t[1] && fmin(fabs(t[3]), fabs(t[3] + t[5] * rows)) <= fabs(t[5]);
 }
 
 bool gully_place_looks_like_degrees(const GullyPlace *place, int32_t columns, int32_t rows) {
     const double *t = place->transform;
     if (spans_globe(t, columns, rows)) return true;
     const double other_edge = t[3] + t[5] * rows;
-    const bool at_origin = fabs(t[0]) <= t[1] && fmin(fabs(t[3]), fabs(other_edge)) <= fabs(t[5]);
-    return !at_origin && t[1] < COARSEST_REGIONAL_DEGREES && t[0] > -181 &&
-           t[0] + t[1] * columns < 361 && fmax(fabs(t[3]), fabs(other_edge)) < 91;
+    return !gully_place_is_at_origin(place, rows) && t[1] < COARSEST_REGIONAL_DEGREES &&
+           t[0] > -181 && t[0] + t[1] * columns < 361 && fmax(fabs(t[3]), fabs(other_edge)) < 91;
+}
+
+void gully_place_point(const GullyPlace *place, double column, double row, double *x, double *y) {
+    const double *t = place->transform;
+    *x = t[0] + t[1] * column + t[2] * row;
+    *y = t[3] + t[4] * column + t[5] * row;
+}
+
+typedef struct Ellipsoid {
+    double radius, e2; /* at the equator; the square of the eccentricity */
+} Ellipsoid;
+
+static Ellipsoid ellipsoid_of(const GullyPlace *place) {
+    return place->radius > 0
+               ? (Ellipsoid){place->radius, place->flattening * (2 - place->flattening)}
+               : (Ellipsoid){WGS84_RADIUS, WGS84_ECCENTRICITY_SQUARED};
+}
+
+GullyVec3 gully_place_in_space(const GullyPlace *place, double longitude, double latitude) {
+    const Ellipsoid body = ellipsoid_of(place);
+    const GullyVec3 up = gully_direction(latitude, longitude);
+    return gully_scale(gully_vec3(up.x, up.y, up.z * (1 - body.e2)),
+                       body.radius / sqrt(1 - body.e2 * up.z * up.z));
 }
 
 /* Metres in one unit of each coordinate, where the second is `y`. */
 static void unit_lengths(const GullyPlace *place, double y, double lengths[2]) {
-    if (!place->degrees) {
-        lengths[0] = lengths[1] = place->unit > 0 ? place->unit : 1;
-        if (gully_place_epsg(place) == EPSG_WEB_MERCATOR)
-            lengths[0] = lengths[1] = (double)(float)(1 / cosh(y / WGS84_RADIUS));
-        return;
-    }
-    const double radius = place->radius > 0 ? place->radius : WGS84_RADIUS;
-    const double e2 = place->radius > 0 ? 0 : WGS84_ECCENTRICITY_SQUARED;
-    const double sine = sin(y * RADIAN), w = 1 - e2 * sine * sine;
+    lengths[0] = lengths[1] = place->unit > 0 ? place->unit : 1;
+    if (!place->degrees) return;
+    const Ellipsoid body = ellipsoid_of(place);
+    const double angle = gully_place_angle(place) * RADIAN;
+    const double sine = sin(y * angle), w = 1 - body.e2 * sine * sine;
     /* Rounded, so that the last bits of libm's trigonometry do not reach the terrain. */
-    lengths[0] = (double)(float)(RADIAN * radius * cos(y * RADIAN) / sqrt(w));
-    lengths[1] = (double)(float)(RADIAN * radius * (1 - e2) / (w * sqrt(w)));
+    lengths[0] = (double)(float)(angle * body.radius * cos(y * angle) / sqrt(w));
+    lengths[1] = (double)(float)(angle * body.radius * (1 - body.e2) / (w * sqrt(w)));
+}
+
+double gully_place_cell_area(const GullyPlace *place, int32_t row) {
+    const Ellipsoid body = ellipsoid_of(place);
+    const double *t = place->transform, angle = gully_place_angle(place) * RADIAN;
+    /* A row that is centred on a pole ends there. */
+    const double north = gully_clamp((t[3] + t[5] * row) * angle, -GULLY_PI / 2, GULLY_PI / 2);
+    const double south =
+        gully_clamp((t[3] + t[5] * (row + 1)) * angle, -GULLY_PI / 2, GULLY_PI / 2);
+    const double middle = (north + south) / 2, w = 1 - body.e2 * sin(middle) * sin(middle);
+    const double band = 2 * cos(middle) * sin((north - south) / 2) * (1 - body.e2) / (w * w);
+    return (double)(float)fabs(body.radius * body.radius * band * t[1] * angle);
+}
+
+double gully_place_height_unit(const GullyPlace *place) {
+    const bool feet = place->known && !place->degrees && fabs(place->unit / FOOT - 1) < 1e-3;
+    return feet ? place->unit : 1;
 }
 
 void gully_place_cells(const GullyPlace *place, int32_t columns, int32_t rows, double cells[2]) {

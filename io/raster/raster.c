@@ -38,7 +38,9 @@ bool gully_raster_allocate(GullyRaster *raster, const GullyInput *input, double 
             error, GULLY_BAD_DATA,
             "truncated: its header claims %d x %d samples, more than %zu bytes can hold",
             raster->label.columns, raster->label.rows, input->size);
-    const double heights = (double)gully_raster_pixels(raster) * sizeof(float);
+    /* One band of floats becomes the heights where it lies. */
+    const bool in_place = raster->bands == 1 && gully_raster_stored(raster) == GULLY_FLOAT32;
+    const double heights = in_place ? 0 : (double)gully_raster_pixels(raster) * sizeof(float);
     if (!gully_require_memory((double)gully_raster_bytes(raster) + heights, "reading it", error))
         return false;
     raster->samples = gully_allocate(gully_raster_bytes(raster), 1, error);

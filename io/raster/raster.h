@@ -4,15 +4,14 @@
 
 #include "io/files.h"
 #include "io/input.h"
+#include "io/raster/lengths.h"
 #include "io/raster/place.h"
-
-/* Metres: the bounds on any length that a file or an option gives. */
-#define GULLY_LEAST_LENGTH 1e-6
-#define GULLY_MOST_LENGTH 1e12
+#include <cjson/cJSON.h>
 
 extern const char *const gully_sample_names[];     /* by GullySample, then NULL */
 extern const char *const gully_byte_order_names[]; /* likewise */
 extern const char *const gully_row_order_names[];
+extern const char *const gully_hollows_names[];
 
 /* What is known of a raster besides its samples; NaN where nothing is. Gully writes it into its
  * own rasters as JSON, so that reading one back restores metres. */
@@ -26,6 +25,11 @@ typedef struct GullyLabel {
     double cell_x, cell_y;
     double sea_level;
     double planet_radius;
+    /* GIS files hold (height + height_datum) / height_unit. The unit is negative for depths, and
+     * the datum is a body's radius for radii, or else 0. */
+    double height_unit, height_datum;
+    GullyHollows hollows;
+    bool even_rows; /* its cells were given a size, so they do not narrow towards the poles */
     GullyBorder border;
     GullyPlace place;
 } GullyLabel;
@@ -42,8 +46,13 @@ typedef struct GullyRaster {
     double white;  /* the sample of full brightness */
     bool measured; /* samples times `scale` plus `offset` are in real units, not shades of grey */
     double scale, offset;
-    bool ours;        /* it has Gully's label, so no sample is a void unless that says so */
-    char *label_text; /* the label as JSON, to release with gully_free; or NULL */
+    GullyExtremes range; /* of the samples that are not voids, once those are found */
+    double unit;         /* metres in one of those units; 0 if the file does not say */
+    bool depths;         /* they count downwards */
+    bool widened;        /* `samples` are floats, whatever type the file and the label have */
+    bool through_gdal;   /* which has read its .aux.xml and .msk */
+    bool ours;           /* it has Gully's label, so no sample is a void unless that says so */
+    char *label_text;    /* the label as JSON, to release with gully_free; or NULL */
 } GullyRaster;
 
 GullyRaster gully_raster_blank(void);
@@ -57,8 +66,16 @@ bool gully_raster_allocate(GullyRaster *raster, const GullyInput *input, double 
 /* Keeps a copy of `size` bytes as the label's text, if they start as Gully's labels do. */
 bool gully_raster_keep_label(GullyRaster *raster, const char *text, size_t size, GullyError *error);
 /* Takes from the label's text whatever still holds: other programs copy it into edited files. */
-bool gully_raster_apply_label(GullyRaster *raster, GullyError *error);
+bool gully_raster_apply_label(const GullyInput *input, GullyRaster *raster, GullyError *error);
 
+/* `unit` is negative for depths, and 0 changes nothing. */
+static inline void gully_raster_set_unit(GullyRaster *raster, double unit) {
+    if (isnormal(unit)) raster->unit = fabs(unit);
+    raster->depths |= unit < 0;
+}
+static inline GullySample gully_raster_stored(const GullyRaster *raster) {
+    return raster->widened ? GULLY_FLOAT32 : raster->label.sample;
+}
 static inline size_t gully_sample_bytes(GullySample sample) {
     return sample == GULLY_UINT8 ? 1 : sample == GULLY_FLOAT32 ? 4 : 2;
 }
@@ -67,7 +84,7 @@ static inline size_t gully_raster_pixels(const GullyRaster *raster) {
 }
 static inline size_t gully_raster_bytes(const GullyRaster *raster) {
     return gully_raster_pixels(raster) * (size_t)raster->bands *
-           gully_sample_bytes(raster->label.sample);
+           gully_sample_bytes(gully_raster_stored(raster));
 }
 /* The first pixel of a row, counted from the north. */
 static inline size_t gully_raster_row(const GullyRaster *raster, int32_t row) {
@@ -90,7 +107,7 @@ void gully_copy_samples(void *to, const void *from, size_t count, GullySample sa
 /* Writes the samples alone. */
 void gully_put_samples(FILE *stream, const GullyRaster *raster, GullyByteOrder order);
 
-/* A raster that is being written. It has one band. */
+/* A raster that is being written. It has one band, whose `scale` and `offset` give metres. */
 typedef struct GullyRasterOutput {
     GullyFiles *files;
     const char *path;
@@ -104,7 +121,7 @@ typedef struct GullyRasterOutput {
 typedef bool GullyRasterReader(const GullyInput *input, GullyRaster *raster, GullyError *error);
 typedef bool GullyRasterWriter(const GullyRasterOutput *output, GullyError *error);
 
-GullyRasterReader gully_read_png, gully_read_tiff, gully_read_exr, gully_read_pgm, gully_read_ascii,
+GullyRasterReader gully_read_png, gully_read_gis, gully_read_exr, gully_read_pgm, gully_read_ascii,
     gully_read_hgt, gully_read_raw;
 GullyRasterWriter gully_write_png, gully_write_tiff, gully_write_exr, gully_write_pgm,
     gully_write_ascii, gully_write_hgt, gully_write_raw;

@@ -125,7 +125,7 @@ static void take_layout(Reading *reading, double columns, double rows, GullySamp
 
 /* Gully's NAME.raw.json is a label. */
 static bool read_label(Reading *reading, GullyRaster *raster, GullyError *error) {
-    if (!gully_read_beside(reading->input->path, ".json", false, &raster->label_text, error))
+    if (!gully_read_beside(reading->input, ".json", false, &raster->label_text, error))
         return false;
     if (!raster->label_text) return true;
     cJSON *object = cJSON_Parse(raster->label_text);
@@ -142,7 +142,7 @@ static bool read_label(Reading *reading, GullyRaster *raster, GullyError *error)
 /* Unreal's NAME.json has the size, and is always little-endian. */
 static bool read_unreal_sidecar(Reading *reading, GullyError *error) {
     char *text;
-    if (!gully_read_beside(reading->input->path, ".json", true, &text, error)) return false;
+    if (!gully_read_beside(reading->input, ".json", true, &text, error)) return false;
     cJSON *object = cJSON_Parse(text);
     if (cJSON_GetObjectItem(object, "bbp"))
         take_layout(reading, cJSON_GetNumberValue(cJSON_GetObjectItem(object, "width")),

@@ -1,14 +1,17 @@
 #include "io/raster/sidecars.h"
 #include "io/path.h"
+#include "io/raster/crs.h"
+#include "io/raster/gdal_read.h"
+#include "io/raster/gdal_tags.h"
 #include "io/text.h"
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
+
 #include <unistd.h>
 
-enum { MAX_SIDECAR_BYTES = 16 << 20 };
+#define STAND_IN "stand-in.tif"
 
-static const char spaces[] = " \t\r\n";
+enum { MAX_SIDECAR_BYTES = 16 << 20 };
 
 static const char *beside(const char *path, const char *suffix, bool replace, char *name) {
     const size_t stem = replace ? (size_t)(gully_extension(path) - path) : strlen(path);
@@ -31,215 +34,207 @@ bool gully_find_beside(const char *path, const char *suffix, bool replace, char 
     return access(name, F_OK) == 0;
 }
 
-bool gully_read_beside(const char *path, const char *suffix, bool replace, char **text,
+bool gully_read_beside(const GullyInput *input, const char *suffix, bool replace, char **text,
                        GullyError *error) {
     char name[GULLY_SIDECAR_NAME_SIZE];
     *text = NULL;
-    if (!gully_find_beside(path, suffix, replace, name)) return true;
+    if (!gully_find_beside(input->path, suffix, replace, name)) return true;
     size_t size;
-    *text = gully_file_read(name, MAX_SIDECAR_BYTES, &size, error);
+    if (gully_input_also_read(input, name, error))
+        *text = gully_file_read(name, MAX_SIDECAR_BYTES, &size, error);
     if (*text && strncmp(*text, "\xef\xbb\xbf", 3) == 0) memmove(*text, *text + 3, size - 2);
     return *text != NULL;
 }
 
-static bool read_numbers(const char *text, const char *separators, double *values, int32_t count) {
-    for (int32_t k = 0; k < count; k++) {
-        text += strspn(text, separators);
-        const size_t size = strcspn(text, separators);
-        values[k] = gully_number_in(text, size);
-        if (isnan(values[k])) return false;
-        text += size;
+/* GDAL reads and writes an .aux.xml only for a raster that it has open. This one of one pixel
+ * stands in for those that Gully reads and writes itself. `aux` is the text to read, or NULL. */
+static GDALDatasetH open_stand_in(const GullyGdalScope *scope, const char *aux) {
+    const GullyMemoryFile file = gully_gdal_memory_name(scope, STAND_IN);
+    GDALDatasetH made = gully_gdal.GDALCreate(gully_gdal.GDALGetDriverByName("GTiff"), file.path, 1,
+                                              1, 1, GDT_Float64, NULL);
+    if (made) gully_gdal.GDALClose(made);
+    if (aux) gully_gdal_lend(scope, STAND_IN ".aux.xml", aux, strlen(aux));
+    return gully_gdal_open_as(file.path, "GTiff");
+}
+
+static void remove_stand_in(const GullyGdalScope *scope) {
+    gully_gdal.VSIUnlink(gully_gdal_memory_name(scope, STAND_IN).path);
+    gully_gdal.VSIUnlink(gully_gdal_memory_name(scope, STAND_IN ".aux.xml").path);
+}
+
+/* ---- Reading ---- */
+
+typedef void Parser(const GullyInput *input, const GullyGdalScope *scope, const char *text,
+                    GullyRaster *raster);
+
+static void parse_aux(const GullyInput *input, const GullyGdalScope *scope, const char *text,
+                      GullyRaster *raster) {
+    GDALDatasetH dataset = open_stand_in(scope, text);
+    if (dataset) {
+        gully_gdal_get_tags(dataset, true, input, raster);
+        gully_gdal.GDALClose(dataset);
     }
-    return true;
+    remove_stand_in(scope);
 }
 
-/* The text in the first element whose start tag holds `mark`, with entities undone. */
-static bool element_text(const char *xml, const char *mark, char text[GULLY_CRS_SIZE]) {
-    static const struct {
-        const char *entity;
-        char character;
-    } entities[] = {
-        {"&quot;", '"'}, {"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&apos;", '\''}};
-    const char *from = strstr(xml, mark);
-    from = from ? strchr(from, '>') : NULL;
-    if (!from) return false;
-    size_t size = 0;
-    for (from++; *from && *from != '<' && size + 1 < GULLY_CRS_SIZE; size++) {
-        size_t k = 0;
-        while (k < GULLY_COUNT(entities) &&
-               strncmp(from, entities[k].entity, strlen(entities[k].entity)) != 0)
-            k++;
-        text[size] = k < GULLY_COUNT(entities) ? entities[k].character : *from;
-        from += k < GULLY_COUNT(entities) ? strlen(entities[k].entity) : 1;
-    }
-    text[size] = '\0';
-    return true;
-}
-
-static double element_number(const char *xml, const char *mark) {
-    char text[GULLY_CRS_SIZE];
-    return element_text(xml, mark, text) ? gully_number_in(text, strlen(text)) : (double)NAN;
-}
-
-static double metres_in(const char *unit) {
-    static const struct {
-        const char *name;
-        double metres;
-    } units[] = {{"m", 1},
-                 {"metre", 1},
-                 {"meter", 1},
-                 {"metres", 1},
-                 {"meters", 1},
-                 {"cm", 0.01},
-                 {"km", 1000},
-                 {"ft", 0.3048},
-                 {"foot", 0.3048},
-                 {"feet", 0.3048},
-                 {"US survey foot", 1200.0 / 3937}};
-    for (size_t k = 0; k < GULLY_COUNT(units); k++)
-        if (strcasecmp(unit, units[k].name) == 0) return units[k].metres;
-    return 0;
-}
-
-static void read_scale(const char *xml, const char *const marks[3], GullyRaster *raster) {
-    const double scale = element_number(xml, marks[0]), offset = element_number(xml, marks[1]);
-    char name[GULLY_CRS_SIZE];
-    const double unit = element_text(xml, marks[2], name) ? metres_in(name) : 0;
-    if (!isnormal(scale) && !isfinite(offset) && unit == 0) return;
-    /* Without a unit here, the one from a TIFF's keys stands. */
-    const double metres = unit > 0 ? unit : raster->scale;
-    raster->scale = (isnormal(scale) ? scale : 1) * metres;
-    raster->offset = (isfinite(offset) ? offset : 0) * metres;
-    raster->measured = true;
-}
-
-void gully_read_gdal_metadata(const char *xml, GullyRaster *raster) {
-    read_scale(xml, (const char *[]){"role=\"scale\"", "role=\"offset\"", "role=\"unittype\""},
-               raster);
-}
-
-static void read_aux(const char *xml, GullyRaster *raster) {
+static void parse_world_file(const GullyInput *input, const GullyGdalScope *scope, const char *text,
+                             GullyRaster *raster) {
     GullyPlace *place = &raster->label.place;
-    char text[GULLY_CRS_SIZE];
-    if (element_text(xml, "<GeoTransform", text) &&
-        read_numbers(text, " ,\t\r\n", place->transform, 6))
-        place->known = true;
-    if (element_text(xml, "<SRS", text) && gully_place_set_crs(place, text))
-        place->keys.word_count = 0;
-    if (raster->scale == 1 && raster->offset == 0)
-        read_scale(xml, (const char *[]){"<Scale", "<Offset", "<UnitType"}, raster);
-    const double nodata = element_number(xml, "<NoDataValue");
-    if (!isnan(nodata)) raster->label.nodata = nodata;
-}
-
-/* A world file gives the steps first, and then the centre of the first pixel. */
-static void read_world_file(const GullyInput *input, const char *text, GullyPlace *place) {
-    double w[6];
-    place->known = read_numbers(text, spaces, w, 6);
-    if (!place->known) {
+    const GullyMemoryFile file = gully_gdal_lend(scope, "a.wld", text, strlen(text));
+    place->known = gully_gdal.GDALReadWorldFile(file.path, "wld", place->transform);
+    gully_gdal.VSIUnlink(file.path);
+    if (!place->known)
         gully_note(input->notes, "%s: its world file is not six numbers, and is set aside",
                    input->path);
-        return;
-    }
-    const double transform[] = {w[4] - (w[0] + w[2]) / 2, w[0], w[2],
-                                w[5] - (w[1] + w[3]) / 2, w[1], w[3]};
-    memcpy(place->transform, transform, sizeof transform);
 }
 
-static void read_prj(const GullyInput *input, const char *text, GullyPlace *place) {
-    if (gully_place_set_crs(place, text + strspn(text, spaces))) return;
-    /* ArcInfo's older form has a keyword and a value on each line. */
-    const char *units = strcasestr(text, "\nUnits");
-    if (units) units += strlen("\nUnits") + strspn(units + strlen("\nUnits"), spaces);
-    if (units && strncasecmp(units, "DD", 2) == 0) place->degrees = true;
-    if (units && strncasecmp(units, "METER", 5) == 0) place->unit = 1;
-    if (units && strncasecmp(units, "FEET", 4) == 0) place->unit = metres_in("US survey foot");
-    gully_note(input->notes,
-               "%s: the coordinate system in its .prj is not one that PROJ reads, and is not kept",
-               input->path);
+static void parse_prj(const GullyInput *input, const GullyGdalScope *scope, const char *text,
+                      GullyRaster *raster) {
+    (void)scope;
+    OGRSpatialReferenceH system = gully_crs_parse(text + strspn(text, " \t\r\n"));
+    if (!system) {
+        gully_note(
+            input->notes,
+            "%s: the coordinate system in its .prj is not one that GDAL reads, and is not kept",
+            input->path);
+        return;
+    }
+    gully_crs_take(system, true, &raster->label.place);
+    /* ArcInfo's form has a line for the heights' unit, which GDAL passes over. */
+    const char *line = strcasestr(text, "\nZunits");
+    char name[GULLY_NAME_SIZE] = "";
+    if (line) sscanf(line, "%*s %47s", name);
+    if (raster->unit == 0) gully_raster_set_unit(raster, gully_length_unit(name));
+    if (raster->unit == 0) gully_raster_set_unit(raster, gully_crs_height_unit(system));
+    gully_gdal.OSRRelease(system);
+}
+
+/* GDAL is loaded only if the file is there. */
+static bool read_sidecar(const GullyInput *input, const char *suffix, bool replace, Parser *parse,
+                         GullyRaster *raster, GullyError *error) {
+    char *text;
+    if (!gully_read_beside(input, suffix, replace, &text, error)) return false;
+    GullyGdalScope scope;
+    const bool ok = !text || gully_gdal_enter(&scope, error);
+    if (text && ok) {
+        parse(input, &scope, text, raster);
+        gully_gdal_leave(&scope);
+    }
+    gully_free(text);
+    return ok;
+}
+
+static bool read_mask(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    char name[GULLY_SIDECAR_NAME_SIZE];
+    if (!gully_find_beside(input->path, ".msk", false, name)) return true;
+    GullyInput mask = {.path = name, .import = input->import, .run = input->run};
+    GullyGdalScope scope;
+    bool ok = gully_input_also_read(input, name, error) && gully_input_open(&mask, error) &&
+              gully_gdal_enter(&scope, error);
+    if (ok) {
+        const GullyMemoryFile file = gully_gdal_lend(&scope, "mask.tif", mask.bytes, mask.size);
+        GDALDatasetH dataset = gully_gdal_open_as(file.path, "GTiff");
+        const bool fits = dataset &&
+                          gully_gdal.GDALGetRasterXSize(dataset) == raster->label.columns &&
+                          gully_gdal.GDALGetRasterYSize(dataset) == raster->label.rows;
+        ok = fits ? gully_gdal_read_mask(&scope, gully_gdal.GDALGetRasterBand(dataset, 1), raster,
+                                         error)
+                  : GULLY_FAIL(error, GULLY_BAD_DATA,
+                               "its mask, %s, is not a TIFF of the same size", name);
+        if (dataset) gully_gdal.GDALClose(dataset);
+        gully_gdal.VSIUnlink(file.path);
+        gully_gdal_leave(&scope);
+    }
+    gully_input_close(&mask);
+    return ok;
 }
 
 bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyError *error) {
-    GullyPlace *place = &raster->label.place;
-    char *text;
-    if (!gully_read_beside(input->path, ".aux.xml", false, &text, error)) return false;
-    if (text) read_aux(text, raster);
-    gully_free(text);
+    const GullyPlace *place = &raster->label.place;
+    if (!raster->mask && !read_mask(input, raster, error)) return false;
+    if (!raster->through_gdal && !read_sidecar(input, ".aux.xml", false, parse_aux, raster, error))
+        return false;
     const char *world = world_suffix(input->path);
-    const char *const suffixes[] = {world, world ? ".wld" : NULL, world ? "w" : NULL};
-    for (size_t k = 0; k < GULLY_COUNT(suffixes) && !place->known; k++) {
-        if (!gully_read_beside(input->path, suffixes[k], suffixes[k] && *suffixes[k] == '.', &text,
-                               error))
+    const char *const suffixes[] = {world, ".wld", "w"};
+    for (size_t k = 0; world && k < GULLY_COUNT(suffixes) && !place->known; k++)
+        if (!read_sidecar(input, suffixes[k], *suffixes[k] == '.', parse_world_file, raster, error))
             return false;
-        if (text) read_world_file(input, text, place);
-        gully_free(text);
-    }
     /* A labelled raster has its own system, and a .prj of the same name is another file's. */
-    if (!place->known || *place->crs || place->keys.word_count || raster->label_text) return true;
-    if (!gully_read_beside(input->path, ".prj", true, &text, error)) return false;
-
-    if (text) read_prj(input, text, place);
-    gully_free(text);
-    return true;
+    return !place->known || *place->crs || place->unit > 0 || raster->label_text ||
+           read_sidecar(input, ".prj", true, parse_prj, raster, error);
 }
 
-static void put_xml_text(FILE *stream, const char *text) {
-    for (; *text; text++) {
-        if (*text == '&')
-            fputs("&amp;", stream);
-        else if (*text == '<')
-            fputs("&lt;", stream);
-        else if (*text == '>')
-            fputs("&gt;", stream);
-        else
-            fputc((unsigned char)*text < ' ' ? ' ' : *text, stream);
+/* ---- Writing ---- */
+
+static bool write_aux(const GullyRasterOutput *output, GullyError *error) {
+    GullyGdalScope scope;
+    if (!gully_gdal_enter(&scope, error)) return false;
+    const GullyMemoryFile aux = gully_gdal_memory_name(&scope, STAND_IN ".aux.xml");
+    GDALDatasetH dataset = open_stand_in(&scope, NULL);
+    if (dataset) {
+        gully_gdal_set_tags(dataset, output->raster);
+        gully_gdal.GDALClose(dataset);
     }
+    vsi_l_offset size = 0;
+    const GByte *xml = gully_gdal.VSIGetMemFileBuffer(aux.path, &size, false);
+    char name[GULLY_SIDECAR_NAME_SIZE];
+    beside(output->path, ".aux.xml", false, name);
+    const bool ok =
+        xml ? gully_files_put(output->files, name, xml, (size_t)size, error)
+            : GULLY_FAIL(error, GULLY_SYSTEM, "cannot write %s: %s", name, scope.problem);
+    remove_stand_in(&scope);
+    gully_gdal_leave(&scope);
+    return ok;
 }
 
-static void put_aux(FILE *stream, const GullyRaster *raster) {
-    const GullyLabel *label = &raster->label;
-    char wkt[GULLY_CRS_SIZE];
-    fputs("<PAMDataset>\n", stream);
-    if (gully_place_wkt(&label->place, false, wkt)) {
-        fputs("  <SRS>", stream);
-        put_xml_text(stream, wkt);
-        fputs("</SRS>\n", stream);
-    }
-    fputs("  <GeoTransform>", stream);
-    for (size_t k = 0; k < GULLY_COUNT(label->place.transform); k++)
-        fprintf(stream, "%s%s", k ? ", " : "", gully_number_text(label->place.transform[k]).text);
-    fputs("</GeoTransform>\n  <PAMRasterBand band=\"1\">\n", stream);
-    if (!isnan(label->nodata))
-        fprintf(stream, "    <NoDataValue>%s</NoDataValue>\n",
-                gully_number_text(label->nodata).text);
-    fprintf(stream,
-            "    <Offset>%s</Offset>\n    <Scale>%s</Scale>\n  </PAMRasterBand>\n</PAMDataset>\n",
-            gully_number_text(raster->offset).text, gully_number_text(raster->scale).text);
+const char *gully_sidecar_for(const GullyPlace *place, const char *path) {
+    if (gully_has_extension(path, ".asc")) return *place->crs ? ".prj" : NULL;
+    const bool picture = gully_has_extension(path, ".png") || gully_has_extension(path, ".pgm");
+    return picture && place->known && !place->invented ? world_suffix(path) : NULL;
 }
 
 bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error) {
     const GullyPlace *place = &output->raster->label.place;
-    if (!place->known || place->invented) return true;
+    const char *suffix = gully_sidecar_for(place, output->path);
+    if (!suffix) return true;
     char name[GULLY_SIDECAR_NAME_SIZE];
     FILE *stream =
-        gully_files_add(output->files, beside(output->path, ".aux.xml", false, name), error);
-    if (!stream) return false;
-    put_aux(stream, output->raster);
-    stream = gully_files_add(output->files,
-                             beside(output->path, world_suffix(output->path), true, name), error);
+        write_aux(output, error)
+            ? gully_files_add(output->files, beside(output->path, suffix, true, name), error)
+            : NULL;
+    /* GDAL would write ten decimals, too few for fine cells in degrees. */
     const double *t = place->transform;
-    const double world[] = {
-        t[1], t[4], t[2], t[5], t[0] + (t[1] + t[2]) / 2, t[3] + (t[4] + t[5]) / 2};
+    double world[] = {t[1], t[4], t[2], t[5], 0, 0};
+    gully_place_point(place, 0.5, 0.5, &world[4], &world[5]);
     for (size_t k = 0; stream && k < GULLY_COUNT(world); k++)
         fprintf(stream, "%s\n", gully_number_text(world[k]).text);
     return stream != NULL;
 }
 
 bool gully_write_prj(const GullyRasterOutput *output, GullyError *error) {
-    char name[GULLY_SIDECAR_NAME_SIZE], wkt[GULLY_CRS_SIZE];
-    return !gully_place_wkt(&output->raster->label.place, true, wkt) ||
-           gully_files_put(output->files, beside(output->path, ".prj", true, name), wkt,
-                           strlen(wkt), error);
+    const GullyLabel *label = &output->raster->label;
+    const bool implied =
+        isnan(label->height_unit) ||
+        (label->height_datum == 0 &&
+         fabs(label->height_unit / gully_place_height_unit(&label->place) - 1) < 1e-9);
+    if (!implied && !write_aux(output, error)) return false;
+    if (!*label->place.crs) return true;
+    GullyGdalScope scope;
+    if (!gully_gdal_enter(&scope, error)) return false;
+    OGRSpatialReferenceH system = gully_crs_create(&label->place, (double)NAN);
+    char name[GULLY_SIDECAR_NAME_SIZE], *wkt = NULL;
+    static const char *const dialects[] = {"FORMAT=WKT1_ESRI", "FORMAT=WKT2"};
+    for (size_t k = 0; system && k < GULLY_COUNT(dialects) && !(wkt && *wkt); k++) {
+        gully_gdal.VSIFree(wkt);
+        gully_gdal.OSRExportToWktEx(system, &wkt,
+                                    (const char *const[]){dialects[k], "MULTILINE=NO", NULL});
+    }
+    const bool ok = !wkt || gully_files_put(output->files, beside(output->path, ".prj", true, name),
+                                            wkt, strlen(wkt), error);
+    gully_gdal.VSIFree(wkt);
+    if (system) gully_gdal.OSRRelease(system);
+    gully_gdal_leave(&scope);
+    return ok;
 }
 
 static bool remove_beside(const GullyRasterOutput *output, const char *suffix, bool replace,

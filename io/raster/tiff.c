@@ -1,86 +1,143 @@
-/* Connects libtiff to Gully's files, without its global error handlers. */
-#include "io/raster/tiff.h"
+/* Writes GeoTIFF: plain strips, which every program reads and nothing writes faster. GDAL writes
+ * into one of GullyFiles' streams, so that the file appears whole or not at all. */
+#include "io/raster/gdal_tags.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
 #include <string.h>
 
-GULLY_PRINTF(4, 0)
-static int keep_error(TIFF *handle, void *user, const char *module, const char *format,
-                      va_list arguments) {
-    (void)handle, (void)module;
-    GullyTiff *tiff = user;
-    if (!*tiff->problem) vsnprintf(tiff->problem, sizeof tiff->problem, format, arguments);
-    return 1;
+enum { STRIP_BYTES = 1 << 18, SEND_BYTES = 8 << 20 };
+
+static const char folder[] = "/vsigully/", name[] = "/vsigully/output.tif";
+
+typedef struct Stream {
+    FILE *file;
+    int failure; /* the errno of the first write that failed */
+    size_t unsent;
+} Stream;
+
+static _Thread_local Stream *waiting;
+
+static void *open_stream(void *user, const char *path, const char *mode) {
+    (void)user, (void)path;
+    Stream *stream = *mode == 'w' ? waiting : NULL;
+    if (stream) waiting = NULL;
+    return stream;
 }
 
-/* A tag that lies past the file's end is only a warning to libtiff, but may be the scale. */
-GULLY_PRINTF(4, 0)
-static int sift_warning(TIFF *handle, void *user, const char *module, const char *format,
-                        va_list arguments) {
-    if (!strstr(format, "IO error")) return 1;
-    ((GullyTiff *)user)->lost_tag = true;
-    keep_error(handle, user, module, format, arguments);
-    return 1;
+static vsi_l_offset tell_stream(void *stream) {
+    return (vsi_l_offset)ftello(((Stream *)stream)->file);
 }
 
-static tmsize_t read_bytes(thandle_t user, void *to, tmsize_t wanted) {
-    GullyTiff *tiff = user;
-    if (tiff->stream) return (tmsize_t)fread(to, 1, (size_t)wanted, tiff->stream);
-    if (tiff->position >= tiff->input->size) return 0;
-    const size_t left = tiff->input->size - tiff->position;
-    const size_t size = (size_t)wanted < left ? (size_t)wanted : left;
-    memcpy(to, tiff->input->bytes + tiff->position, size);
-    tiff->position += size;
-    return (tmsize_t)size;
+static bool check(Stream *stream, bool ok) {
+    if (!ok && !stream->failure) stream->failure = errno ? errno : EIO;
+    return ok;
 }
 
-static tmsize_t write_bytes(thandle_t user, void *from, tmsize_t size) {
-    const GullyTiff *tiff = user;
-    return tiff->stream ? (tmsize_t)fwrite(from, 1, (size_t)size, tiff->stream) : -1;
+static int seek_stream(void *stream, vsi_l_offset offset, int from) {
+    return check(stream, fseeko(((Stream *)stream)->file, (off_t)offset, from) == 0) ? 0 : -1;
 }
 
-static toff_t seek(thandle_t user, toff_t offset, int whence) {
-    GullyTiff *tiff = user;
-    if (tiff->stream)
-        return (toff_t)(fseeko(tiff->stream, (off_t)offset, whence) == 0 ? ftello(tiff->stream)
-                                                                         : -1);
-    const uint64_t base = whence == SEEK_CUR   ? tiff->position
-                          : whence == SEEK_END ? tiff->input->size
-                                               : 0;
-    return tiff->position = base + offset;
+static size_t read_stream(void *stream, void *bytes, size_t size, size_t count) {
+    return fread(bytes, size, count, ((Stream *)stream)->file);
 }
 
-static toff_t file_size(thandle_t user) {
-    const GullyTiff *tiff = user;
-    return tiff->stream ? seek(user, 0, SEEK_END) : tiff->input->size;
+static size_t write_stream(void *handle, const void *bytes, size_t size, size_t count) {
+    Stream *stream = handle;
+    const size_t done = fwrite(bytes, size, count, stream->file);
+    check(stream, done == count || size == 0);
+#ifdef SYNC_FILE_RANGE_WRITE
+    /* The disk works while the rest is copied, which shortens the wait for it at the end. */
+    if ((stream->unsent += done * size) >= SEND_BYTES) {
+        sync_file_range(fileno(stream->file), 0, 0, SYNC_FILE_RANGE_WRITE);
+        stream->unsent = 0;
+    }
+#endif
+    return done;
 }
 
-static int leave_open(thandle_t user) {
-    (void)user;
+/* GullyFiles flushes and closes it. */
+static int leave_stream(void *stream) {
+    (void)stream;
     return 0;
 }
 
-static int map(thandle_t user, void **base, toff_t *size) {
-    const GullyTiff *tiff = user;
-    if (tiff->stream) return 0;
-    *base = (void *)tiff->input->bytes;
-    *size = tiff->input->size;
-    return 1;
+static int find_nothing(void *user, const char *path, VSIStatBufL *status, int flags) {
+    (void)user, (void)path, (void)status, (void)flags;
+    return -1;
 }
 
-static void unmap(thandle_t user, void *base, toff_t size) { (void)user, (void)base, (void)size; }
-
-bool gully_tiff_open(GullyTiff *tiff, const char *mode) {
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (!options) return false;
-    TIFFOpenOptionsSetErrorHandlerExtR(options, keep_error, tiff);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, sift_warning, tiff);
-    tiff->handle = TIFFClientOpenExt("TIFF", mode, tiff, read_bytes, write_bytes, seek, leave_open,
-                                     file_size, map, unmap, options);
-    TIFFOpenOptionsFree(options);
-    return tiff->handle && (!tiff->image || TIFFSetDirectory(tiff->handle, (tdir_t)tiff->image)) &&
-           !tiff->lost_tag;
+static void install_folder(void) {
+    VSIFilesystemPluginCallbacksStruct *calls =
+        gully_gdal.VSIAllocFilesystemPluginCallbacksStruct();
+    calls->open = open_stream;
+    calls->stat = find_nothing;
+    calls->tell = tell_stream;
+    calls->seek = seek_stream;
+    calls->read = read_stream;
+    calls->write = write_stream;
+    calls->flush = calls->close = calls->eof = leave_stream;
+    gully_gdal.VSIInstallPluginHandler(folder, calls);
+    gully_gdal.VSIFreeFilesystemPluginCallbacksStruct(calls);
 }
 
-void gully_tiff_close(GullyTiff *tiff) {
-    if (tiff->handle) TIFFClose(tiff->handle);
-    tiff->handle = NULL;
+static bool put_strips(GDALRasterBandH band, const GullyRasterOutput *output, int32_t strip_rows,
+                       GullyError *error) {
+    const GullyRaster *raster = output->raster;
+    const int32_t columns = raster->label.columns, rows = raster->label.rows;
+    const size_t row_bytes = gully_raster_bytes(raster) / (size_t)rows;
+    CPLErr result = CE_None;
+    for (int32_t row = 0; row < rows && result == CE_None; row += strip_rows) {
+        if (!gully_run_report(output->run, "writing", (double)row / rows, error)) return false;
+        char *strip = (char *)raster->samples + (size_t)row * row_bytes;
+        /* A whole strip need not be copied through GDAL's cache. */
+        result = row + strip_rows <= rows
+                     ? gully_gdal.GDALWriteBlock(band, 0, row / strip_rows, strip)
+                     : gully_gdal.GDALRasterIOEx(
+                           band, GF_Write, 0, row, columns, rows - row, strip, columns, rows - row,
+                           gully_gdal.GDALGetRasterDataType(band), 0, 0, NULL);
+    }
+    return true;
+}
+
+/* True unless it was cancelled: GDAL's failures are in the scope. */
+static bool put_image(const GullyRasterOutput *output, GullyGdalScope *scope, GullyError *error) {
+    static const GDALDataType types[] = {[GULLY_UINT8] = GDT_Byte,
+                                         [GULLY_UINT16] = GDT_UInt16,
+                                         [GULLY_INT16] = GDT_Int16,
+                                         [GULLY_FLOAT32] = GDT_Float32};
+    const GullyRaster *raster = output->raster;
+    const GullyLabel *label = &raster->label;
+    const size_t row_bytes = gully_raster_bytes(raster) / (size_t)label->rows;
+    const int32_t strip_rows = gully_clampi((int32_t)(STRIP_BYTES / row_bytes), 1, label->rows);
+    char strips[GULLY_NAME_SIZE];
+    snprintf(strips, sizeof strips, "BLOCKYSIZE=%d", strip_rows);
+    GDALDatasetH dataset =
+        gully_gdal.GDALCreate(gully_gdal.GDALGetDriverByName("GTiff"), name, label->columns,
+                              label->rows, 1, types[label->sample], (char *[]){strips, NULL});
+    if (!dataset) return scope->failed = true;
+    gully_gdal.GDALSetMetadataItem(dataset, "TIFFTAG_IMAGEDESCRIPTION", raster->label_text, NULL);
+    gully_gdal_set_tags(dataset, raster);
+    scope->failed = false;
+    const bool ok = put_strips(gully_gdal.GDALGetRasterBand(dataset, 1), output, strip_rows, error);
+    gully_gdal.GDALClose(dataset);
+    return ok;
+}
+
+bool gully_write_tiff(const GullyRasterOutput *output, GullyError *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    Stream stream = {.file = gully_files_add(output->files, output->path, error)};
+    GullyGdalScope scope;
+    if (!stream.file || !gully_gdal_enter(&scope, error)) return false;
+    pthread_once(&once, install_folder);
+    /* What GeoTIFF's keys cannot hold is in the label, not in a sidecar. */
+    gully_gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
+    gully_gdal.CPLSetThreadLocalConfigOption("CHECK_DISK_FREE_SPACE", "NO");
+    waiting = &stream;
+    const bool ok = put_image(output, &scope, error);
+    waiting = NULL;
+    gully_gdal_leave(&scope);
+    if (!ok || !(stream.failure || scope.failed)) return ok;
+    return GULLY_FAIL(error, GULLY_SYSTEM, "cannot write %s: %s", output->path,
+                      stream.failure ? strerror(stream.failure) : scope.problem);
 }

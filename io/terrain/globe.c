@@ -4,6 +4,8 @@
 #include <string.h>
 
 #define FLAT_OCEAN_SHARE 0.02
+/* Across a cell of the planet; more add nothing to its average. */
+#define PIXELS_PER_CELL 3
 
 /* ---- Georeferenced maps that are laid out otherwise ---- */
 
@@ -48,11 +50,7 @@ static bool centre_cells(GullyTerrain **plane, GullyError *error) {
 }
 
 bool gully_align_globe(GullyTerrain **plane, GullyError *error) {
-    GullyLabel label = {.columns = (*plane)->surface->columns,
-                        .rows = (*plane)->surface->rows,
-                        .cell_x = (*plane)->surface->cell_x,
-                        .cell_y = (*plane)->surface->cell_y};
-    gully_origin_place(*plane, &label);
+    const GullyLabel label = gully_plane_label(*plane);
     if (!gully_place_is_globe(&label.place, label.columns, label.rows) || label.rows < 2 ||
         label.columns < 2)
         return true;
@@ -121,6 +119,26 @@ static bool prepare_origin(GullyTerrain *plane, GullyError *error) {
     return gully_origin_keep_coast(plane, true, error);
 }
 
+/* A vertex's cell lies aslant the map, so averaging it costs the square of the pixels along its
+ * finer axis. A long thin map is therefore first averaged along its length. */
+static GullyTerrain *resample_map(const GullyTerrain *plane, GullySurface *sphere,
+                                  const GullyRun *run, GullyError *error) {
+    const GullySurface *map = plane->surface;
+    /* Counted in rows, each of which stands for two columns. */
+    const double useful = fmax(PIXELS_PER_CELL * GULLY_PI * sphere->radius / sphere->spacing,
+                               fmin(map->rows, map->columns / 2.0));
+    const int32_t columns = map->columns > 4 * useful ? (int32_t)(2 * useful) : map->columns;
+    const int32_t rows = map->rows > 2 * useful ? (int32_t)useful : map->rows;
+    if (columns == map->columns && rows == map->rows)
+        return gully_terrain_resample(plane, sphere, run, error);
+    GullyTerrain *shorter =
+        gully_terrain_resample(plane, gully_surface_plane(columns, rows, 1, 1, error), run, error);
+    GullyTerrain *planet = shorter ? gully_terrain_resample(shorter, sphere, run, error) : NULL;
+    if (!shorter) gully_surface_destroy(sphere);
+    gully_terrain_destroy(shorter);
+    return planet;
+}
+
 GullyTerrain *gully_wrap_map(const GullyInput *input, GullyTerrain *plane, GullySurface *sphere,
                              GullyError *error) {
     bool ok = sphere && prepare_origin(plane, error);
@@ -136,7 +154,7 @@ GullyTerrain *gully_wrap_map(const GullyInput *input, GullyTerrain *plane, Gully
         gully_surface_destroy(sphere);
         return NULL;
     }
-    GullyTerrain *planet = gully_terrain_resample(plane, sphere, input->run, error);
+    GullyTerrain *planet = resample_map(plane, sphere, input->run, error);
     if (!planet) return NULL;
     obey_mask(planet, &coast, input->run);
     if (borrows_mask) gully_terrain_remove_layer(planet, GULLY_LAYER_SEA);

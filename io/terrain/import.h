@@ -42,11 +42,16 @@ static inline bool gully_is_sphere(int32_t shape) {
 static inline bool gully_import_wraps(const GullyImport *import) {
     return gully_is_sphere(import->shape);
 }
+/* Whether the options say where the sea is. */
+static inline bool gully_import_gives_sea(const GullyImport *import) {
+    return !isnan(import->sea_level) || !isnan(import->sea_grey) || *import->sea_colour ||
+           *import->sea_mask || import->transparent == GULLY_TRANSPARENT_SEA;
+}
 /* Metres, for a terrain that is to be wrapped. */
 static inline double gully_import_radius(const GullyImport *import, const GullyLabel *source) {
     if (!isnan(import->planet_radius)) return import->planet_radius;
     if (source && !isnan(source->planet_radius)) return source->planet_radius;
-    return source && source->place.radius > 0 ? source->place.radius : GULLY_EARTH_RADIUS;
+    return source ? gully_place_radius(&source->place) : GULLY_EARTH_RADIUS;
 }
 
 #endif

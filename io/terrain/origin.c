@@ -1,7 +1,10 @@
 #include "io/terrain/origin.h"
 #include "io/json.h"
-#include "io/text.h"
+#include "io/raster/crs.h"
 #include <string.h>
+
+/* A degree of latitude varies in length by less than this share. */
+#define MERIDIAN_SPREAD 0.02
 
 enum { HASH_BLOCK = 1 << 14 };
 
@@ -76,26 +79,18 @@ static const GullyOrigin *placed_origin(const GullyTerrain *terrain) {
                : NULL;
 }
 
-static void pixel_to_map(const double t[6], double column, double row, double *x, double *y) {
-    *x = t[0] + t[1] * column + t[2] * row;
-    *y = t[3] + t[4] * column + t[5] * row;
-}
-
 static void place_globe(const GullyTerrain *terrain, GullyLabel *label) {
     const GullyPlace *source = terrain->origin ? &terrain->origin->source.place : NULL;
     const double radius = terrain->surface->radius;
     GullyPlace *place = &label->place;
-    const bool earth = fabs(radius / GULLY_EARTH_RADIUS - 1) < GULLY_EARTH_TOLERANCE;
-    if (source && source->degrees && *source->crs &&
-        (earth ? source->radius == 0 : source->radius == radius)) {
+    const bool same_body =
+        source && (gully_is_earth(radius) ? source->radius == 0 : source->radius == radius);
+    if (same_body && source->degrees && *source->crs && gully_place_angle(source) == 1 &&
+        source->meridian == 0) {
         *place = *source;
     } else {
-        *place = (GullyPlace){.invented = true, .radius = earth ? 0 : radius};
-        if (earth)
-            gully_place_set_crs(place, "EPSG:4326");
-        else
-            snprintf(place->crs, sizeof place->crs, "+proj=longlat +R=%s +type=crs",
-                     gully_number_text(radius).text);
+        gully_place_set_body(place, radius);
+        place->invented = true;
     }
     gully_place_globe(place, label->columns, label->rows);
 }
@@ -120,10 +115,43 @@ void gully_origin_place(const GullyTerrain *terrain, GullyLabel *label) {
     const double across = label->cell_x / source->cell_x, down = label->cell_y / source->cell_y;
     label->place = source->place;
     double *t = label->place.transform;
-    pixel_to_map(source->place.transform, origin->shift_x + (1 - across) / 2,
-                 source->rows - 0.5 - origin->shift_y - (label->rows - 0.5) * down, &t[0], &t[3]);
+    gully_place_point(&source->place, origin->shift_x + (1 - across) / 2,
+                      source->rows - 0.5 - origin->shift_y - (label->rows - 0.5) * down, &t[0],
+                      &t[3]);
     t[1] *= across, t[4] *= across;
     t[2] *= down, t[5] *= down;
+}
+
+GullyLabel gully_plane_label(const GullyTerrain *plane) {
+    const GullySurface *surface = plane->surface;
+    GullyLabel label = {.columns = surface->columns,
+                        .rows = surface->rows,
+                        .cell_x = surface->cell_x,
+                        .cell_y = surface->cell_y};
+    gully_origin_place(plane, &label);
+    return label;
+}
+
+bool gully_origin_taper_rows(GullyTerrain *terrain, GullyError *error) {
+    GullySurface *plane = terrain->surface;
+    const GullyOrigin *origin = placed_origin(terrain);
+    if (!origin || plane->shape != GULLY_PLANE || plane->border == GULLY_BORDER_WRAP ||
+        origin->source.even_rows)
+        return true;
+    const GullyPlace place = gully_plane_label(terrain).place;
+    if (!place.degrees || place.invented || place.transform[2] != 0 || place.transform[4] != 0)
+        return true;
+    /* Older files do not record that their cells were given a size, but the size shows it. */
+    double cells[2];
+    gully_place_cells(&place, plane->columns, plane->rows, cells);
+    if (!(fabs(cells[1] / plane->cell_y - 1) < MERIDIAN_SPREAD)) return true;
+    double *widths = gully_allocate((size_t)plane->rows, sizeof *widths, error);
+    for (int32_t row = 0; widths && row < plane->rows; row++)
+        widths[row] = gully_clamp(gully_place_cell_area(&place, row) / plane->cell_y,
+                                  GULLY_LEAST_LENGTH, 1e10);
+    const bool ok = widths && gully_surface_set_row_widths(plane, widths, error);
+    gully_free(widths);
+    return ok;
 }
 
 bool gully_terrain_to_map(const GullyTerrain *terrain, double *x, double *y, size_t count) {
@@ -131,24 +159,20 @@ bool gully_terrain_to_map(const GullyTerrain *terrain, double *x, double *y, siz
     if (!origin || (origin->source.place.invented && !origin->source.place.degrees)) return false;
     const GullyLabel *source = &origin->source;
     for (size_t k = 0; k < count; k++)
-        pixel_to_map(source->place.transform, origin->shift_x + x[k] / source->cell_x + 0.5,
-                     source->rows - 0.5 - origin->shift_y - y[k] / source->cell_y, &x[k], &y[k]);
+        gully_place_point(&source->place, origin->shift_x + x[k] / source->cell_x + 0.5,
+                          source->rows - 0.5 - origin->shift_y - y[k] / source->cell_y, &x[k],
+                          &y[k]);
     return true;
 }
 
 bool gully_terrain_to_degrees(const GullyTerrain *terrain, double *x, double *y, size_t count) {
-    double *copy = placed_origin(terrain) ? gully_allocate(count, 2 * sizeof *copy, NULL) : NULL;
-    if (!copy) return false;
-    memcpy(copy, x, count * sizeof *x);
-    memcpy(copy + count, y, count * sizeof *y);
-    const bool known =
-        gully_terrain_to_map(terrain, copy, copy + count, count) &&
-        gully_place_to_degrees(&terrain->origin->source.place, copy, copy + count, count);
-    if (known) {
-        memcpy(x, copy, count * sizeof *x);
-        memcpy(y, copy + count, count * sizeof *y);
-    }
-    gully_free(copy);
+    const GullyOrigin *origin = placed_origin(terrain);
+    GullyProjector projector;
+    if (!origin || !gully_projector_open(&projector, &origin->source.place, true, NULL))
+        return false;
+    const bool known = gully_terrain_to_map(terrain, x, y, count);
+    if (known) gully_projector_to_degrees(&projector, x, y, count);
+    gully_projector_close(&projector);
     return known;
 }
 
@@ -167,6 +191,7 @@ void gully_terrain_scale_origin(GullyTerrain *terrain, double x, double y) {
     if (!terrain->origin) return;
     terrain->origin->source.cell_x *= x;
     terrain->origin->source.cell_y *= y;
+    terrain->origin->source.even_rows = true;
 }
 
 /* ---- In a .gully file ---- */

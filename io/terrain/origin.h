@@ -31,6 +31,11 @@ void gully_view_cells(const GullySurface *surface, const GullyView *view, double
 /* Sets the place of a raster that shows the whole terrain, whose size and cells `label` holds. */
 void gully_origin_place(const GullyTerrain *terrain, GullyLabel *label);
 
+/* The size, cells and place of a plane as it now is. */
+GullyLabel gully_plane_label(const GullyTerrain *plane);
+/* Gives each row of a plane in degrees its true width. */
+bool gully_origin_taper_rows(GullyTerrain *terrain, GullyError *error);
+
 /* The coast's words go beside these. */
 cJSON *gully_origin_to_json(const GullyTerrain *terrain);
 bool gully_origin_from_json(const cJSON *object, GullyTerrain *terrain, GullyError *error);

@@ -23,7 +23,7 @@ typedef struct Painter {
 
 static Pixel pixel_at(const GullyRaster *raster, size_t index) {
     const size_t bands = (size_t)raster->bands, first = index * bands, colour = bands >= 3;
-    const GullySample sample = raster->label.sample;
+    const GullySample sample = gully_raster_stored(raster);
     return (Pixel){gully_sample_at(raster->samples, sample, first),
                    gully_sample_at(raster->samples, sample, first + colour),
                    gully_sample_at(raster->samples, sample, first + 2 * colour),
@@ -138,10 +138,18 @@ static Tally paint_plane(const GullyRaster *raster, const Painter *painter, floa
     return (Tally){coloured, transparent};
 }
 
-static void copy_plane(const GullyRaster *raster, float *heights, int32_t threads) {
+static void copy_plane(GullyRaster *raster, GullyTerrain *plane, int32_t threads) {
+    float *heights = plane->heights;
+    if (gully_raster_stored(raster) == GULLY_FLOAT32 &&
+        raster->label.row_order != GULLY_SOUTH_FIRST) {
+        /* The plane's own array has not been touched, and is released with the raster. */
+        plane->heights = plane->layers[0].values = raster->samples;
+        raster->samples = heights;
+        return;
+    }
     const size_t columns = (size_t)raster->label.columns;
     const void *samples = raster->samples;
-    const GullySample sample = raster->label.sample;
+    const GullySample sample = gully_raster_stored(raster);
 #pragma omp parallel for num_threads(threads)
     for (int32_t row = 0; row < raster->label.rows; row++) {
         float *to = heights + (size_t)row * columns;
@@ -187,7 +195,7 @@ static bool pick_channel(const GullyInput *input, GullyRaster *raster, GullyTerr
         return GULLY_FAIL(error, GULLY_BAD_DATA, "it has no alpha channel");
     raster->measured |= encoded;
     if (raster->bands == 1 && painter.paint == NO_SEA_PAINT) {
-        copy_plane(raster, plane->heights, gully_raster_threads(input, raster));
+        copy_plane(raster, plane, gully_raster_threads(input, raster));
         return true;
     }
     const bool has_sea =
@@ -210,8 +218,8 @@ static bool pick_channel(const GullyInput *input, GullyRaster *raster, GullyTerr
 
 /* No height is this large: it is some program's mark for a void. */
 #define LARGEST_HEIGHT 1e30F
-/* Metres, and a good deal more than Everest's. */
-#define HIGHEST_SURVEY 12000.0F
+/* A little more than Everest, in feet. */
+#define HIGHEST_SURVEY 29100.0F
 
 static size_t make_voids(float *values, size_t count, float mark, float other_mark,
                          int32_t threads) {
@@ -247,39 +255,48 @@ static bool is_mark(const float *values, size_t count, float extreme) {
     return usual && ground;
 }
 
-/* Returns the highest of the samples that are left. */
-static float find_undeclared(const GullyInput *input, const GullyRaster *raster, float *values) {
+static void find_undeclared(const GullyInput *input, GullyRaster *raster, float *values) {
     const size_t count = gully_raster_pixels(raster);
-    for (;;) {
-        const GullyExtremes range = gully_extremes(values, count, input->run);
+    for (;; raster->range = gully_extremes(values, count, input->run)) {
+        const GullyExtremes range = raster->range;
         const bool int16_void = range.low == INT16_MIN || range.low == INT16_MIN + 1;
         const float mark = int16_void || is_mark(values, count, range.low) ? range.low
                            : is_mark(values, count, range.high)            ? range.high
                                                                            : NAN;
-        if (isnan(mark)) return range.high;
+        if (isnan(mark)) return;
         gully_note(input->notes, "%s: %zu samples of %g are taken as voids", input->path,
                    make_voids(values, count, mark, NAN, gully_raster_threads(input, raster)),
                    (double)mark);
     }
 }
 
+static bool is_within(GullyExtremes range, float value) {
+    return range.low <= value && value <= range.high;
+}
+
 /* Turns the raster's voids, declared or not, into NaN among `values`, which are its samples north
- * first. It also settles whether 16 bits on a map are metres or shades. */
+ * first, and finds the range of the rest. It also settles whether 16 bits on a map are heights or
+ * shades. */
 static void find_voids(const GullyInput *input, GullyRaster *raster, float *values) {
     const GullyLabel *label = &raster->label;
+    const size_t count = gully_raster_pixels(raster);
     const float declared = (float)label->nodata, given = (float)input->import->nodata;
     if (raster->mask) apply_mask(raster, values);
-    if (label->sample == GULLY_FLOAT32 || !isnan(declared) || !isnan(given))
-        make_voids(values, gully_raster_pixels(raster), declared, given,
-                   gully_raster_threads(input, raster));
+    raster->range = gully_extremes(values, count, input->run);
+    if (is_within(raster->range, declared) || is_within(raster->range, given) ||
+        fmaxf(-raster->range.low, raster->range.high) > LARGEST_HEIGHT) {
+        make_voids(values, count, declared, given, gully_raster_threads(input, raster));
+        raster->range = gully_extremes(values, count, input->run);
+    }
     if (raster->ours) return;
-    /* Sixteen bits on a map are a survey's metres, unless they were stretched towards white. */
+    raster->measured |= *input->import->height_unit != 0;
+    /* Sixteen bits on a map are a survey's heights, unless they were stretched towards white. */
     const bool perhaps = !raster->measured && label->place.known && label->sample == GULLY_UINT16 &&
                          raster->bands < 3;
     if (!raster->measured && !perhaps) return;
-    const float highest = find_undeclared(input, raster, values);
-    raster->measured |=
-        highest <= HIGHEST_SURVEY || label->place.radius > 0 || input->import->height_scale != 1;
+    find_undeclared(input, raster, values);
+    raster->measured |= raster->range.high <= HIGHEST_SURVEY || label->place.radius > 0 ||
+                        input->import->height_scale != 1;
 }
 
 /* A grey PNG's one transparent shade is its nodata. */
@@ -317,14 +334,14 @@ static float packed_colour(Pixel p, float white) {
 }
 
 /* Real values are `low` plus `step` times the sample. */
-static void map_scale(const GullyRaster *raster, GullyMapKind kind, float highest, double *low,
-                      double *step) {
+static void map_scale(const GullyRaster *raster, GullyMapKind kind, double *low, double *step) {
     const GullyLabel *label = &raster->label;
     /* A GIS mask of 0 and 1 means all or nothing, not the two darkest shades. */
-    const bool as_stored = raster->measured || kind == GULLY_MAP_LABELS || highest == 1;
-    *low = isnan(label->low) ? raster->offset : label->low;
+    const bool as_stored = raster->measured || kind == GULLY_MAP_LABELS || raster->range.high == 1;
+    const double unit = raster->unit > 0 ? raster->unit : 1;
+    *low = isnan(label->low) ? raster->offset * unit : label->low;
     *step = !isnan(label->low) ? (label->high - label->low) / raster->white
-            : as_stored        ? raster->scale
+            : as_stored        ? raster->scale * unit
                                : 1 / raster->white;
 }
 
@@ -345,9 +362,7 @@ GullyTerrain *gully_pixels_map(const GullyInput *input, GullyRaster *raster, Gul
     }
     find_voids(input, raster, plane->heights);
     double low, step;
-    map_scale(raster, kind,
-              gully_extremes(plane->heights, gully_raster_pixels(raster), input->run).high, &low,
-              &step);
+    map_scale(raster, kind, &low, &step);
     float *value = plane->heights;
     for (int32_t row = 0; row < raster->label.rows; row++)
         for (size_t i = 0; i < (size_t)raster->label.columns; i++, value++) {

@@ -97,21 +97,36 @@ static void fill_shades(const float *values, const Scale *scale, GullyRaster *ra
     }
 }
 
+/* Of the raster's own unit. Like shades, they never cross the coast. */
 static bool fill_whole_numbers(const float *values, GullyExtremes range,
                                const GullyRasterOutput *output, GullyRaster *raster,
                                GullyError *error) {
+    const double unit = fabs(raster->scale), way = raster->scale < 0 ? -1 : 1;
+    const double low = (double)range.low / unit, high = (double)range.high / unit;
     /* The two lowest both mean a void to other programs. */
-    if (range.low < INT16_MIN + 2 || range.high > INT16_MAX)
+    if (fmin(way * low, way * high) < INT16_MIN + 2 || fmax(way * low, way * high) > INT16_MAX)
         return GULLY_FAIL(
             error, GULLY_INVALID,
-            "the values run from %.9g to %.9g, which int16 would clip; write a .tif or .png",
-            (double)range.low, (double)range.high);
+            "the values run from %.9g to %.9g, which int16 would clip; write a .tif or .png", low,
+            high);
+
+    const float level =
+        isnan(raster->label.sea_level) ? -HUGE_VALF : (float)raster->label.sea_level;
+    double last_sea = round((double)level / unit);
+    last_sea -= (float)(last_sea * unit) > level;
+    const double first_land = fmin(last_sea + 1, INT16_MAX);
+    last_sea = fmax(last_sea, INT16_MIN + 2);
     int16_t *samples = raster->samples;
+    const size_t count = gully_raster_pixels(raster);
     bool rounded = false;
-    for (size_t k = 0; k < gully_raster_pixels(raster); k++) {
-        const float whole = rintf(values[k]);
-        samples[k] = (int16_t)(isnan(whole) ? INT16_MIN : whole);
-        rounded |= fabsf(whole - values[k]) > 0;
+#pragma omp parallel for num_threads(gully_run_threads(output->run))                               \
+    reduction(||                                                                                   \
+              : rounded) if (count > GULLY_WORTH_THREADS)
+    for (size_t k = 0; k < count; k++) {
+        const double near = rint((double)values[k] / unit);
+        const double whole = values[k] <= level ? fmin(near, last_sea) : fmax(near, first_land);
+        samples[k] = (int16_t)(isnan(near) ? INT16_MIN : way * whole);
+        rounded = rounded || fabsf((float)(near * unit) - values[k]) > 0;
     }
     raster->label.nodata = INT16_MIN;
     if (rounded) gully_note(output->notes, "%s: values are rounded to whole numbers", output->path);

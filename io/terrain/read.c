@@ -5,9 +5,11 @@
 #include "io/terrain/globe.h"
 #include "io/terrain/native.h"
 #include "io/terrain/pixels.h"
+#include "io/terrain/reproject.h"
 #include "io/terrain/reshape.h"
 #include "io/terrain/sea.h"
 #include "io/terrain/units.h"
+#include "io/terrain/water.h"
 #include <gully/pyramid.h>
 
 static bool is_native(const GullyInput *input) {
@@ -65,9 +67,23 @@ static bool set_border(const GullyInput *input, GullyTerrain *terrain, GullyErro
     return true;
 }
 
+static bool find_sea(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
+    const char *mask = input->import->sea_mask;
+    if (*mask && !gully_terrain_read_layer(terrain, GULLY_LAYER_SEA, mask, GULLY_MAP_SHARE,
+                                           input->run, error))
+        return false;
+    /* Gully's own formats hold the sea as it was found. */
+    const bool raster = !is_native(input) && !is_pyramid(input);
+    const GullyHollows hollows = raster ? terrain->origin->source.hollows : input->import->hollows;
+    const bool survey = raster && hollows == GULLY_HOLLOWS_AUTO && isfinite(terrain->sea_level) &&
+                        terrain->surface->border != GULLY_BORDER_WRAP;
+    return survey ? gully_find_water(input, terrain, error)
+                  : gully_define_sea(input, hollows, terrain, error);
+}
+
 static void note_sea(const GullyInput *input, const GullyTerrain *terrain) {
     if (!input->notes) return;
-    const double share = gully_terrain_sea_share(terrain);
+    const double share = gully_sea_share(terrain, input->run);
     if (share == 0 && is_native(input)) return;
     if (gully_terrain_layer(terrain, GULLY_LAYER_SEA))
         gully_note(input->notes, "sea covers %.1f%% of %s, and lies at %.6g m", 100 * share,
@@ -80,12 +96,9 @@ static void note_sea(const GullyInput *input, const GullyTerrain *terrain) {
 GullyTerrain *gully_input_read(const GullyInput *input, GullyError *error) {
     GullyTerrain *terrain = read_in_metres(input, error);
     if (!terrain) return NULL;
-    const char *mask = input->import->sea_mask;
-    const bool ok = set_border(input, terrain, error) &&
-                    (!*mask || gully_terrain_read_layer(terrain, GULLY_LAYER_SEA, mask,
-                                                        GULLY_MAP_SHARE, input->run, error)) &&
-                    gully_define_sea(input, terrain, error) &&
-                    gully_reshape(input, &terrain, error);
+    const bool ok = set_border(input, terrain, error) && find_sea(input, terrain, error) &&
+                    gully_reshape(input, &terrain, error) &&
+                    gully_origin_taper_rows(terrain, error);
     if (ok) note_sea(input, terrain);
     return keep_if(ok, terrain);
 }
@@ -97,6 +110,11 @@ static bool check_import(const GullyImport *import, GullyError *error) {
                           "--height-range takes LOW,HIGH with LOW below HIGH");
     if (!(import->height_scale > 0))
         return GULLY_FAIL(error, GULLY_INVALID, "--height-scale must be above 0");
+    if (*import->height_unit && gully_length_unit(import->height_unit) == 0)
+        return GULLY_FAIL(
+            error, GULLY_INVALID,
+            "--height-unit takes a unit of length, such as m, cm, km, ft or us-ft, not '%s'",
+            import->height_unit);
     if (import->raw_size[0] > floor(import->raw_size[0]) ||
         import->raw_size[1] > floor(import->raw_size[1]))
         return GULLY_FAIL(error, GULLY_INVALID, "--raw-size takes whole numbers");
@@ -138,7 +156,12 @@ static GullyTerrain *read_raster_map(const GullyInput *input, GullyMapKind kind,
                             : NULL;
     gully_raster_release(&raster);
     if (!map || !gully_origin_require(map, error)) return keep_if(false, map);
-    map->origin->source.place = raster.label.place;
+    GullyPlace *place = &map->origin->source.place;
+    *place = raster.label.place;
+    /* As for heights, so that a map lies where a terrain on the same grid does. */
+    if (place->known && !place->degrees && place->unit == 0)
+        place->degrees =
+            gully_place_looks_like_degrees(place, raster.label.columns, raster.label.rows);
     return map;
 }
 
@@ -168,6 +191,19 @@ GullyTerrain *gully_map_read(const char *path, GullyMapKind kind, const GullyRun
     return read_map(path, GULLY_LAYER_HEIGHT, kind, run, error);
 }
 
+/* Aligning a whole world may blend its samples, which labels must not be. */
+static bool lay_on_planet(GullyTerrain **map, GullyFilter filter, const GullySurface *sphere,
+                          const GullyRun *run, GullyError *error) {
+    const GullyLabel label = gully_plane_label(*map);
+    if (!gully_place_is_located(&label.place)) return true;
+    if (filter != GULLY_FILTER_NEAREST && !gully_needs_reprojecting(*map))
+        return gully_align_globe(map, error);
+    if (!gully_reproject(map, filter, sphere, run, error)) return false;
+    for (uint32_t v = 0; v < (*map)->surface->vertex_count; v++)
+        if (isnan((*map)->heights[v])) (*map)->heights[v] = 0;
+    return true;
+}
+
 bool gully_terrain_read_layer(GullyTerrain *terrain, const char *layer, const char *path,
                               GullyMapKind kind, const GullyRun *run, GullyError *error) {
     GullyTerrain *map = read_map(path, layer, kind, run, error);
@@ -175,13 +211,12 @@ bool gully_terrain_read_layer(GullyTerrain *terrain, const char *layer, const ch
     const GullySurface *surface = terrain->surface;
     if (map->surface->shape == GULLY_PLANE && surface->shape == GULLY_PLANE)
         map->surface->border = surface->border;
-    const bool wraps =
-        map->surface->shape == GULLY_PLANE && surface->radius > 0 && kind != GULLY_MAP_LABELS;
-    float *values = !wraps || gully_align_globe(&map, error)
-                        ? gully_terrain_add_layer(terrain, layer, error)
-                        : NULL;
     const GullyFilter filter =
         kind == GULLY_MAP_LABELS ? GULLY_FILTER_NEAREST : GULLY_FILTER_SMOOTH;
+    const bool wraps = map->surface->shape == GULLY_PLANE && surface->radius > 0;
+    float *values = !wraps || lay_on_planet(&map, filter, surface, run, error)
+                        ? gully_terrain_add_layer(terrain, layer, error)
+                        : NULL;
     const bool ok =
         values && gully_resample(map->surface, map->heights, filter, surface, values, run, error);
     gully_terrain_destroy(map);

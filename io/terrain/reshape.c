@@ -1,10 +1,15 @@
 #include "io/terrain/reshape.h"
 #include "io/terrain/globe.h"
+#include "io/terrain/reproject.h"
 #include "io/terrain/terraces.h"
 #include <gully/tin.h>
 
 /* How far from 2:1 a picture can be and still be meant as a whole world. */
 #define WORLD_TOLERANCE 0.1
+/* A whole planet at a small region's detail would not fit in memory, so it gets about this many. */
+#define REGION_VERTICES 2e6
+/* For each vertex, while points are scattered and triangulated. */
+#define MESH_BYTES 140.0
 
 static bool is_mesh(int32_t shape) { return shape == GULLY_TIN || shape == GULLY_TIN_SPHERE; }
 
@@ -19,16 +24,21 @@ static bool changes_surface(const GullyImport *import, const GullySurface *from)
                                   import->planet_radius != from->radius);
 }
 
-/* A map's rows crowd towards the poles, so fewer vertices hold the detail at its equator. */
-static double detail(const GullySurface *from, GullyShape shape) {
-    return from->vertex_count *
-           (from->radius == 0 && gully_is_sphere((int32_t)shape) ? 2 / GULLY_PI : 1);
+/* The vertices that hold a terrain's detail. */
+static double detail(const GullyTerrain *terrain, GullyShape shape) {
+    const GullySurface *from = terrain->surface;
+    if (from->radius > 0 || !gully_is_sphere((int32_t)shape)) return from->vertex_count;
+    /* A map's rows crowd towards the poles, so fewer vertices hold the detail at its equator. */
+    const double own = from->vertex_count * (2 / GULLY_PI);
+    if (from->shape != GULLY_PLANE || !gully_needs_reprojecting(terrain)) return own;
+    const double rows = gully_planet_rows(terrain);
+    return fmin(2 * rows * rows * (2 / GULLY_PI), fmax(own, REGION_VERTICES));
 }
 
-static int32_t matching_level(const GullySurface *from, GullyShape shape) {
+static int32_t matching_level(const GullyTerrain *terrain, GullyShape shape) {
+    const double vertices = detail(terrain, shape);
     int32_t level = 0;
-    while (level < GULLY_MAX_LEVEL &&
-           1.5 * (double)gully_shape_vertices(shape, level) < detail(from, shape))
+    while (level < GULLY_MAX_LEVEL && 1.5 * (double)gully_shape_vertices(shape, level) < vertices)
         level++;
     return level;
 }
@@ -55,7 +65,16 @@ static GullySurface *target_surface(const GullyInput *input, const GullyTerrain 
     const uint32_t points =
         import->points
             ? (uint32_t)import->points
-            : (uint32_t)gully_clamp(detail(from, shape), GULLY_MIN_POINTS, GULLY_MAX_POINTS);
+            : (uint32_t)gully_clamp(detail(terrain, shape), GULLY_MIN_POINTS, GULLY_MAX_POINTS);
+    const int32_t level = import->level >= 0 ? import->level : matching_level(terrain, shape);
+    /* The input is held until the result is made. */
+    const double vertices =
+        is_mesh((int32_t)shape) ? points : (double)gully_shape_vertices(shape, level);
+    const double layers = (double)terrain->layer_count * sizeof(float);
+    if (!gully_require_memory((from->vertex_count + vertices) * layers +
+                                  (is_mesh((int32_t)shape) ? vertices * MESH_BYTES : 0),
+                              "giving it that shape", error))
+        return NULL;
 
     if (!gully_is_sphere((int32_t)shape)) {
         GullySurface *flat = flat_surface(input, from, points, error);
@@ -69,8 +88,7 @@ static GullySurface *target_surface(const GullyInput *input, const GullyTerrain 
             : gully_import_radius(import, terrain->origin ? &terrain->origin->source : NULL);
     if (shape == GULLY_TIN_SPHERE)
         return gully_surface_tin_sphere(radius, points, 1, input->run, error);
-    return gully_surface_create(
-        shape, import->level >= 0 ? import->level : matching_level(from, shape), radius, error);
+    return gully_surface_create(shape, level, radius, error);
 }
 
 static bool is_roughly_world(const GullySurface *plane) {
@@ -83,19 +101,44 @@ static bool is_regional(const GullyTerrain *plane) {
            !gully_place_is_globe(&source->place, source->columns, source->rows);
 }
 
-static bool wrap(const GullyInput *input, GullyTerrain **terrain, GullyError *error) {
+/* Makes the plane an equirectangular map from -180 degrees, and returns the sphere for it. */
+static GullySurface *prepare_map(const GullyInput *input, GullyTerrain **terrain,
+                                 GullyError *error) {
     const GullySurface *plane = (*terrain)->surface;
-    const bool regional = is_regional(*terrain);
-    if (regional)
-        gully_note(input->notes, "%s maps only a region, and is stretched over the whole planet",
-                   input->path);
-    else if (!is_roughly_world(plane))
-        gully_note(input->notes, "%s is %d x %d, not 2:1, and is stretched over the whole planet",
-                   input->path, plane->columns, plane->rows);
-    if (regional) (*terrain)->origin->source.place = (GullyPlace){0};
-    if (!gully_align_globe(terrain, error)) return false;
-    GullyTerrain *planet =
-        gully_wrap_map(input, *terrain, target_surface(input, *terrain, error), error);
+    if (!gully_needs_reprojecting(*terrain)) {
+        const bool nowhere =
+            is_regional(*terrain) && !gully_place_is_located(&(*terrain)->origin->source.place);
+        if (nowhere)
+            gully_note(input->notes,
+                       "%s names no coordinate system, and is stretched over the whole planet",
+                       input->path);
+        else if (!is_roughly_world(plane))
+            gully_note(input->notes,
+                       "%s is %d x %d, not 2:1, and is stretched over the whole planet",
+                       input->path, plane->columns, plane->rows);
+        if (nowhere) (*terrain)->origin->source.place = (GullyPlace){0};
+        return gully_align_globe(terrain, error) ? target_surface(input, *terrain, error) : NULL;
+    }
+    GullySurface *sphere = target_surface(input, *terrain, error);
+    if (sphere && gully_reproject(terrain, GULLY_FILTER_SMOOTH, sphere, input->run, error)) {
+        const GullyExtremes range =
+            gully_extremes((*terrain)->heights, (*terrain)->surface->vertex_count, input->run);
+        if (range.voids)
+            gully_note(input->notes,
+                       "%s is laid at its own place, and the rest of the planet is void",
+                       input->path);
+        if (!isnan(range.low)) return sphere;
+        gully_set_error(error, GULLY_INVALID,
+                        "%s covers less than one cell of that planet; leave it flat, or raise %s",
+                        input->path, sphere->level < 0 ? "--points" : "--level");
+    }
+    gully_surface_destroy(sphere);
+    return NULL;
+}
+
+static bool wrap(const GullyInput *input, GullyTerrain **terrain, GullyError *error) {
+    GullySurface *target = prepare_map(input, terrain, error);
+    GullyTerrain *planet = target ? gully_wrap_map(input, *terrain, target, error) : NULL;
     if (!planet) return false;
     const GullySurface *sphere = planet->surface;
     if (isnan(input->import->planet_radius) || (input->import->level < 0 && sphere->level >= 0))
@@ -163,6 +206,6 @@ bool gully_reshape(const GullyInput *input, GullyTerrain **terrain, GullyError *
         gully_note(input->notes,
                    "%s is about 2:1 and is read as a flat plane; if it is a whole world, wrap it "
                    "with --shape cube --level %d",
-                   input->path, matching_level(from, GULLY_CUBE));
+                   input->path, matching_level(*terrain, GULLY_CUBE));
     return !changes || resample(input, terrain, error);
 }

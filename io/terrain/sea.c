@@ -84,6 +84,28 @@ float *gully_terrain_mark_sea(GullyTerrain *terrain, const GullyRun *run, GullyE
     return mask;
 }
 
+double gully_sea_share(const GullyTerrain *terrain, const GullyRun *run) {
+    const GullySurface *plane = terrain->surface;
+    if (plane->shape != GULLY_PLANE || plane->vertex_count <= GULLY_WORTH_THREADS)
+        return gully_terrain_sea_share(terrain);
+    const GullySea sea = gully_terrain_sea(terrain);
+    double wet = 0, all = 0;
+#pragma omp parallel for num_threads(gully_run_threads(run)) reduction(+ : wet, all)
+    for (int32_t row = 0; row < plane->rows; row++) {
+        const size_t first = (size_t)row * (size_t)plane->columns;
+        const GullySea line = {sea.heights + first, sea.mask ? sea.mask + first : NULL, sea.level};
+        int32_t wet_cells = 0, cells = 0;
+        for (uint32_t i = 0; i < (uint32_t)plane->columns; i++) {
+            const bool known = !isnan(line.heights[i]);
+            wet_cells += known & gully_is_sea(&line, i);
+            cells += known;
+        }
+        wet += wet_cells * gully_row_width(plane, (uint32_t)row);
+        all += cells * gully_row_width(plane, (uint32_t)row);
+    }
+    return all > 0 ? wet / all : 0;
+}
+
 static bool dry_hollows(GullyTerrain *terrain, bool globe, const GullyRun *run, GullyError *error) {
     const uint32_t count = terrain->surface->vertex_count;
     Flood flood = {.surface = terrain->surface,
@@ -126,9 +148,10 @@ static void apply_mask(const GullyImport *import, GullyTerrain *terrain) {
         level_at_shore(terrain, sea);
 }
 
-bool gully_define_sea(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
+bool gully_define_sea(const GullyInput *input, GullyHollows hollows, GullyTerrain *terrain,
+                      GullyError *error) {
     const GullyImport *import = input->import;
     const bool globe = terrain->surface->shape == GULLY_PLANE && gully_import_wraps(import);
     if (*import->sea_mask) apply_mask(import, terrain);
-    return import->hollows != GULLY_HOLLOWS_LAND || dry_hollows(terrain, globe, input->run, error);
+    return hollows != GULLY_HOLLOWS_LAND || dry_hollows(terrain, globe, input->run, error);
 }

@@ -6,7 +6,10 @@
 
 /* The sea layer; a new one is filled from the sea's level. */
 float *gully_terrain_mark_sea(GullyTerrain *terrain, const GullyRun *run, GullyError *error);
-/* Applies the sea mask, which is already the sea layer, and the choice about hollows. */
-bool gully_define_sea(const GullyInput *input, GullyTerrain *terrain, GullyError *error);
+/* gully_terrain_sea_share, on threads where that is a matter of counting. */
+double gully_sea_share(const GullyTerrain *terrain, const GullyRun *run);
+/* Applies the sea mask, which is already the sea layer, and dries the hollows if they are land. */
+bool gully_define_sea(const GullyInput *input, GullyHollows hollows, GullyTerrain *terrain,
+                      GullyError *error);
 
 #endif

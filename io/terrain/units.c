@@ -1,10 +1,14 @@
 #include "io/terrain/units.h"
+#include "io/raster/crs.h"
 #include "io/terrain/terraces.h"
 
 /* Without units, ground is this many times wider than it is high. */
 #define WIDTH_OVER_RELIEF 10.0
 #define USUAL_RELIEF 1000.0
 #define MOST_RELIEF 8000.0
+#define EVEREST 8900.0
+/* The share by which a projection's scale may vary over a map without a note. */
+#define NOTABLE_SPREAD 0.02
 #define UNUSED_RANGE                                                                               \
     "%s is in metres, so --height-range is not used; --height-scale multiplies them"
 
@@ -34,7 +38,7 @@ static void cells_from_place(const GullyInput *input, GullyLabel *label) {
     if (unstated)
         place->degrees = gully_place_looks_like_degrees(place, label->columns, label->rows);
     double cells[2];
-    gully_place_cells(place, label->columns, label->rows, cells);
+    const double spread = gully_ground_cells(place, label->columns, label->rows, cells);
     if (!(fmin(cells[0], cells[1]) >= GULLY_LEAST_LENGTH &&
           fmax(cells[0], cells[1]) <= GULLY_MOST_LENGTH)) {
         gully_note(input->notes,
@@ -45,7 +49,19 @@ static void cells_from_place(const GullyInput *input, GullyLabel *label) {
     }
     label->cell_x = cells[0];
     label->cell_y = cells[1];
-    if (shown && place->degrees)
+    double on_map[2];
+    gully_place_cells(place, label->columns, label->rows, on_map);
+    if (shown && isnan(spread))
+        gully_note(input->notes,
+                   "%s: its projection has no scale at its centre, so cells are taken at face "
+                   "value; --cell-size changes that",
+                   input->path);
+    else if (shown && (cells[0] != on_map[0] || cells[1] != on_map[1] || spread > NOTABLE_SPREAD))
+        gully_note(input->notes,
+                   "%s: its cells cover %.5g x %.5g m of ground at its centre, and up to %.2g%% "
+                   "more or less at its corners",
+                   input->path, cells[0], cells[1], 100 * spread);
+    else if (shown && place->degrees)
         gully_note(input->notes, "%s: cells %s in degrees, and %.5g x %.5g m at its centre%s",
                    input->path, unstated ? "seem to be" : "are", cells[0], cells[1],
                    unstated ? "; --cell-size changes that" : "");
@@ -57,6 +73,7 @@ static void cells_from_place(const GullyInput *input, GullyLabel *label) {
 static void find_cells(const GullyInput *input, GullyLabel *label) {
     const GullyImport *import = input->import;
     if (isnan(label->cell_x) && label->place.known) cells_from_place(input, label);
+    label->even_rows |= !isnan(import->cell_size) || !isnan(import->cell_size_y);
     label->cell_x = or_else(import->cell_size, or_else(label->cell_x, import->cell_size_y));
     label->cell_y = or_else(import->cell_size_y, or_else(import->cell_size, label->cell_y));
 }
@@ -81,11 +98,64 @@ static Scale picture_scale(const GullyInput *input, const GullyLabel *label, dou
                "%s has no units: black is taken as %.6g m and white as %.6g m; --height-range "
                "LOW,HIGH changes that",
                input->path, black, black + relief);
+    if (!gully_import_gives_sea(import))
+        gully_note(input->notes,
+                   "%s: only black is sea; if its dark greys are a sea bed, give --sea-grey with "
+                   "the shore's grey",
+                   input->path);
     return (Scale){black, relief / white, true};
 }
 
-static Scale choose_scale(const GullyInput *input, const GullyRaster *raster,
-                          const GullyLabel *label, GullyExtremes range) {
+/* Metres in one unit of the file's values; negative for depths. */
+static double choose_unit(const GullyInput *input, const GullyRaster *raster,
+                          const GullyLabel *label) {
+    const GullyImport *import = input->import;
+    const double way = raster->depths ? -1 : 1;
+    if (raster->depths && !raster->ours)
+        gully_note(input->notes, "%s holds depths, which are read as heights below 0", input->path);
+    if (*import->height_unit) return way * gully_length_unit(import->height_unit);
+    if (raster->unit > 0) return way * raster->unit;
+    /* --height-scale 0.3048 is how a user says that the values are feet. */
+    if (raster->ours || import->height_scale != 1 || import->channel >= GULLY_CHANNEL_TERRARIUM)
+        return way;
+    /* Planetary archives give radii in kilometres, with the body's own as the offset. */
+    if (fabs(raster->offset * 1000 / label->place.radius - 1) < 0.01) return way * 1000;
+    const double unit = gully_place_height_unit(&label->place);
+    if (unit != 1)
+        gully_note(
+            input->notes,
+            "%s: its map is in feet, so its heights are taken to be; --height-unit m changes that",
+            input->path);
+    return way * unit;
+}
+
+/* It records in the label how the file holds heights, so that they can go back out the same way. */
+static Scale measured_scale(const GullyInput *input, const GullyRaster *raster, GullyLabel *label,
+                            GullyExtremes range) {
+    const double unit = choose_unit(input, raster, label);
+    Scale scale = {raster->offset * unit, raster->scale * unit, false};
+    if (!raster->ours || unit != 1 || raster->unit > 0 || *input->import->height_unit)
+        label->height_unit = unit;
+    const double ends[] = {scale.low + scale.step * (double)range.low,
+                           scale.low + scale.step * (double)range.high};
+    const double radius = gully_place_radius(&label->place);
+    /* No ground lies half a radius up. */
+    const bool radii = *label->place.crs && (!raster->ours || label->height_datum > 0) &&
+                       fabs(ends[0] / radius - 1) < 0.5 && fabs(ends[1] / radius - 1) < 0.5;
+    if (radii) scale.low -= label->height_datum = radius;
+    if (radii && !raster->ours)
+        gully_note(input->notes, "%s holds radii, which are read as heights above %.9g m",
+                   input->path, radius);
+    else if (!raster->ours && gully_place_is_located(&label->place) && label->place.radius == 0 &&
+             unit == 1 && input->import->height_scale == 1 && fmax(ends[0], ends[1]) > EVEREST)
+        gully_note(input->notes,
+                   "%s is higher than Everest in metres; if it is in feet, give --height-unit ft",
+                   input->path);
+    return scale;
+}
+
+static Scale choose_scale(const GullyInput *input, const GullyRaster *raster, GullyLabel *label,
+                          GullyExtremes range) {
     const GullyImport *import = input->import;
     const bool ranged = !isnan(import->height_range[0]);
     const bool has_scale = raster->scale != 1 || raster->offset != 0;
@@ -96,9 +166,10 @@ static Scale choose_scale(const GullyInput *input, const GullyRaster *raster,
     /* Floats from 0 to 1 are shades, but they need no scale unless the ground has a size. */
     const bool is_fraction =
         label->sample == GULLY_FLOAT32 && range.low >= 0 && range.high <= 1 && !has_scale;
-    const bool unitless = is_fraction && !raster->ours && !label->place.known;
+    const bool unitless = is_fraction && !raster->ours && !label->place.known &&
+                          raster->unit == 0 && !*import->height_unit;
     if ((is_fraction && (ranged || !isnan(import->sea_grey))) ||
-        (unitless && !isnan(relief_for_size(import, label))))
+        (unitless && (import->real_heights || !isnan(relief_for_size(import, label)))))
         return picture_scale(input, label, 1);
     if (unitless)
         gully_note(input->notes,
@@ -106,23 +177,52 @@ static Scale choose_scale(const GullyInput *input, const GullyRaster *raster,
                    "LOW,HIGH changes that",
                    input->path);
     if (ranged) gully_note(input->notes, UNUSED_RANGE, input->path);
-    if (label->place.unit > 0 && label->place.unit != 1 && !has_scale && !raster->ours &&
-        import->height_scale == 1)
-        gully_note(input->notes,
-                   "%s: its map is not in metres, but its heights are taken to be; for feet, give "
-                   "--height-scale 0.3048",
-                   input->path);
-    return (Scale){raster->offset, raster->scale, is_shades && has_scale && !encoded};
+    Scale scale = measured_scale(input, raster, label, range);
+    scale.is_picture = is_shades && has_scale && !encoded;
+    return scale;
 }
 
-static bool choose_sea_level(const GullyImport *import, const GullyRaster *raster,
-                             const Scale *scale, GullyTerrain *plane, GullyError *error) {
+/* Other bodies have no sea, unless the user or Gully's label gives one. */
+static bool is_dry_world(const GullyInput *input, const GullyRaster *raster) {
+    const bool dry = raster->label.place.radius > 0 && raster->measured &&
+                     isnan(raster->label.sea_level) && !gully_import_gives_sea(input->import);
+    if (dry)
+        gully_note(input->notes, "%s is not of the Earth, and has no sea; --sea-level gives it one",
+                   input->path);
+    return dry;
+}
+
+/* Whether its longitudes go all the way round. */
+static bool is_whole_world(const GullyLabel *label) {
+    const GullyPlace *place = &label->place;
+    const double span = place->degrees ? fabs(place->transform[1]) * gully_place_angle(place) / 360
+                                       : label->cell_x / (2 * GULLY_PI * gully_place_radius(place));
+    return span * label->columns > 0.95;
+}
+
+static GullyHollows choose_hollows(const GullyImport *import, const GullyRaster *raster,
+                                   const GullyLabel *label) {
+    if (import->hollows != GULLY_HOLLOWS_AUTO) return import->hollows;
+    if (gully_import_gives_sea(import)) return GULLY_HOLLOWS_SEA;
+    if (raster->ours) return label->hollows;
+    const GullyPlace *place = &label->place;
+    const bool region = gully_place_is_located(place)
+                            ? !is_whole_world(label)
+                            : place->known && !gully_place_is_at_origin(place, label->rows) &&
+                                  !gully_import_wraps(import);
+    return raster->measured && region ? GULLY_HOLLOWS_AUTO : GULLY_HOLLOWS_SEA;
+}
+
+static bool choose_sea_level(const GullyInput *input, const GullyRaster *raster, const Scale *scale,
+                             GullyTerrain *plane, GullyError *error) {
+    const GullyImport *import = input->import;
     /* Painted sea has no depth, and lies at black. */
     const bool painted =
         gully_terrain_layer(plane, GULLY_LAYER_SEA) && scale->is_picture && scale->low > 0;
     plane->sea_level =
         or_else(import->sea_level,
                 or_else(raster->label.sea_level * import->height_scale, painted ? scale->low : 0));
+    if (is_dry_world(input, raster)) plane->sea_level = -HUGE_VAL;
     if (isnan(import->sea_grey)) return true;
     if (!scale->is_picture)
         return GULLY_FAIL(error, GULLY_INVALID,
@@ -180,8 +280,7 @@ bool gully_give_units(const GullyInput *input, const GullyRaster *raster, GullyT
     GullyLabel *label = &origin->source;
     *label = raster->label;
     find_cells(input, label);
-    const GullyExtremes range =
-        gully_extremes(plane->heights, plane->surface->vertex_count, input->run);
+    const GullyExtremes range = raster->range;
     Scale scale = choose_scale(input, raster, label, range);
     scale.low *= input->import->height_scale;
     scale.step *= input->import->height_scale;
@@ -189,7 +288,8 @@ bool gully_give_units(const GullyInput *input, const GullyRaster *raster, GullyT
         1e38)
         return GULLY_FAIL(error, GULLY_BAD_DATA,
                           "its scale makes heights that are too large to hold");
-    if (!choose_sea_level(input->import, raster, &scale, plane, error)) return false;
+    if (!choose_sea_level(input, raster, &scale, plane, error)) return false;
+    label->hollows = choose_hollows(input->import, raster, label);
     const bool keeps_scale = scale.is_picture && scale.low < scale.low + scale.step * raster->white;
     label->low = keeps_scale ? scale.low : (double)NAN;
     label->high = label->low + scale.step * raster->white;
@@ -217,8 +317,10 @@ static void scale_heights(GullyTerrain *terrain, double factor) {
     terrain->sea_level = (double)(float)terrain->sea_level * factor;
     GullyOrigin *origin = terrain->origin;
     if (!origin) return;
-    origin->source.low *= factor, origin->source.high *= factor;
-    origin->grey_step *= factor, origin->terrace_step *= factor;
+    origin->source.low *= factor;
+    origin->source.high *= factor;
+    origin->grey_step *= factor;
+    origin->terrace_step *= factor;
 }
 
 static bool change_size(const GullyImport *import, GullyTerrain *terrain, GullyError *error) {
@@ -245,14 +347,20 @@ bool gully_change_units(const GullyInput *input, GullyTerrain *terrain, GullyErr
     if (!isnan(import->sea_grey) || *import->sea_colour)
         return GULLY_FAIL(error, GULLY_INVALID,
                           "it is not a picture; give --sea-level or --sea-mask for its sea");
+    if (*import->height_unit)
+        return GULLY_FAIL(error, GULLY_INVALID, "it is in metres; --height-scale multiplies them");
     if (!isnan(import->height_range[0])) gully_note(input->notes, UNUSED_RANGE, input->path);
     if (import->height_scale != 1) scale_heights(terrain, import->height_scale);
-    if (!isnan(import->sea_level) && import->sea_level != terrain->sea_level) {
-        terrain->sea_level = import->sea_level;
-        if (gully_terrain_layer(terrain, GULLY_LAYER_SEA))
-            gully_note(input->notes, "%s: --sea-level takes the place of its painted sea",
-                       input->path);
+    GullyLabel *source = terrain->origin ? &terrain->origin->source : NULL;
+    const bool new_level = !isnan(import->sea_level) && import->sea_level != terrain->sea_level;
+    const bool found_sea = source && source->hollows == GULLY_HOLLOWS_AUTO;
+    if (new_level && !found_sea && gully_terrain_layer(terrain, GULLY_LAYER_SEA))
+        gully_note(input->notes, "%s: --sea-level takes the place of its painted sea", input->path);
+    if (new_level) terrain->sea_level = import->sea_level;
+    if (new_level || (found_sea && import->hollows == GULLY_HOLLOWS_SEA)) {
         gully_terrain_remove_layer(terrain, GULLY_LAYER_SEA);
+        if (source) source->hollows = GULLY_HOLLOWS_SEA;
     }
+    if (source && import->hollows == GULLY_HOLLOWS_LAND) source->hollows = GULLY_HOLLOWS_LAND;
     return change_size(import, terrain, error);
 }

@@ -64,6 +64,12 @@ GullyView gully_output_view(const GullyTerrain *terrain, const GullyOutput *outp
     return view;
 }
 
+const char *gully_stem_sidecar(const GullyTerrain *terrain, const char *path) {
+    GullyLabel label = {.columns = 1, .rows = 1, .cell_x = 1, .cell_y = 1};
+    gully_origin_place(terrain, &label);
+    return gully_sidecar_for(&label.place, path);
+}
+
 static bool is_own_size(const GullySurface *surface, const GullyView *view) {
     return surface->shape == GULLY_PLANE && view->width == surface->columns &&
            view->height == surface->rows;
@@ -116,6 +122,32 @@ static bool make_pixels(const GullyTerrain *terrain, const GullyOutput *output, 
     return true;
 }
 
+/* Heights go out as they came in, to a format that can say so. Any other holds metres. */
+static void describe_heights(const GullyTerrain *terrain, const GullyOutput *output,
+                             const GullyRasterFormat *format, GullyRaster *raster) {
+    GullyLabel *label = &raster->label;
+    const GullyLabel *source = terrain->origin ? &terrain->origin->source : NULL;
+    const bool keeps_unit = source && !isnan(source->height_unit) && !output->metres;
+    label->sea_level = terrain->sea_level;
+    label->hollows = source ? source->hollows : GULLY_HOLLOWS_SEA;
+    label->height_unit = keeps_unit ? source->height_unit : 1;
+    label->height_datum = keeps_unit && !label->place.invented ? source->height_datum : 0;
+    if (format->names_unit) raster->scale = label->height_unit;
+}
+
+static bool convert_unit(Pixels *pixels, size_t count, double unit, const GullyRun *run,
+                         GullyError *error) {
+    const float *from = pixels->values;
+    if (unit == 1) return true;
+    if (!pixels->owned) pixels->owned = gully_allocate(count, sizeof *from, error);
+    float *to = pixels->owned;
+    if (!to) return false;
+#pragma omp parallel for num_threads(gully_run_threads(run)) if (count > GULLY_WORTH_THREADS)
+    for (size_t k = 0; k < count; k++) to[k] = (float)((double)from[k] / unit);
+    pixels->values = to;
+    return true;
+}
+
 static bool describe(const GullyTerrain *terrain, const Pixels *pixels, const GullyOutput *output,
                      const GullyRasterFormat *format, GullyRaster *raster, GullyError *error) {
     const GullySample sample = output->sample ? output->sample : format->samples[0];
@@ -130,13 +162,15 @@ static bool describe(const GullyTerrain *terrain, const Pixels *pixels, const Gu
     if (format->write == gully_write_raw)
         label->byte_order = output->byte_order ? output->byte_order : GULLY_LITTLE_ENDIAN;
     label->row_order = output->row_order ? output->row_order : GULLY_NORTH_FIRST;
-    if (strcmp(pixels->layer, GULLY_LAYER_HEIGHT) == 0) label->sea_level = terrain->sea_level;
+    label->even_rows = terrain->origin && terrain->origin->source.even_rows;
     if (terrain->surface->radius > 0)
         label->planet_radius = terrain->surface->radius;
     else if (terrain->origin)
         label->planet_radius = terrain->origin->source.planet_radius;
     gully_origin_place(terrain, label);
     if (label->row_order == GULLY_SOUTH_FIRST) gully_place_flip(&label->place, label->rows);
+    if (strcmp(pixels->layer, GULLY_LAYER_HEIGHT) == 0)
+        describe_heights(terrain, output, format, raster);
     return true;
 }
 
@@ -171,10 +205,11 @@ static bool stage_raster(const GullyTerrain *terrain, GullyRasterOutput output,
     bool ok = describe(terrain, &pixels, settings, format, &raster, error) &&
               make_pixels(terrain, settings, output.run, &pixels, error);
     if (ok && raster.label.sample == GULLY_FLOAT32) {
+        ok = convert_unit(&pixels, gully_raster_pixels(&raster), raster.scale, output.run, error);
         raster.samples = (void *)pixels.values;
         if (format->write == gully_write_ascii)
             raster.label.nodata = unused_number(&pixels, gully_raster_pixels(&raster), output.run);
-        ok = put_raster(&output, format, &raster, error);
+        ok = ok && put_raster(&output, format, &raster, error);
     } else if (ok) {
         const bool has_scale = terrain->origin && !isnan(terrain->origin->source.low) &&
                                strcmp(pixels.layer, GULLY_LAYER_HEIGHT) == 0;

@@ -12,6 +12,8 @@ const float *gully_terrain_require_layer(const GullyTerrain *terrain, const char
 bool gully_output_check(const char *path, const GullyOutput *output, GullyError *error);
 /* The map that it would write. A planet that was wrapped from a map takes that map's size. */
 GullyView gully_output_view(const GullyTerrain *terrain, const GullyOutput *output);
+/* The extension of the world file or .prj that writing its map to `path` would add, or NULL. */
+const char *gully_stem_sidecar(const GullyTerrain *terrain, const char *path);
 /* gully_terrain_write, as part of a set. */
 bool gully_terrain_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
                          const GullyOutput *output, const GullyRun *run, GullyNotes *notes,

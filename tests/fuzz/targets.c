@@ -71,6 +71,19 @@ static bool read_native(const uint8_t *bytes, size_t size) {
     return accepted;
 }
 
+/* GDAL opens files by name. */
+static bool read_from_disk(const char *extension, const uint8_t *bytes, size_t size) {
+    char folder[] = "/tmp/gully-fuzz-XXXXXX", path[2 * NAME_BYTES];
+    require(mkdtemp(folder) != NULL);
+    snprintf(path, sizeof path, "%s/a.%s", folder, extension);
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    const bool accepted = read_terrain(path, bytes, size, size);
+    remove(path);
+    rmdir(folder);
+    return accepted;
+}
+
 /* A tile is too large to mutate, so the bytes are its name, and are repeated to fill it. */
 static bool read_tile(const uint8_t *bytes, size_t size) {
     char path[NAME_BYTES + sizeof ".hgt"];
@@ -121,6 +134,8 @@ bool fuzz_one(const char *target, const uint8_t *bytes, size_t size) {
     if (strcmp(target, "gully") == 0) return read_native(bytes, size);
     if (strcmp(target, "sidecars") == 0) return read_sidecars(bytes, size);
     if (strcmp(target, "hgt") == 0) return read_tile(bytes, size);
+    if (strcmp(target, "tif") == 0 || strcmp(target, "vrt") == 0)
+        return read_from_disk(target, bytes, size);
     char path[NAME_BYTES];
     snprintf(path, sizeof path, "fuzz.%s", target);
     return read_terrain(path, bytes, size, size);

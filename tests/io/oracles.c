@@ -88,7 +88,7 @@ Test(oracles, sixteen_bits_on_a_map_are_metres_unless_stretched) {
     translate("-ot UInt16 -co WORLDFILE=YES survey.asc metres.png");
     remove("metres.png.aux.xml");
     cr_assert_eq(rename("metres.wld", "metres.PGW"), 0);
-    translate("-ot UInt16 -scale 0 250 0 65535 survey.asc shades.tif");
+    translate("-a_srs EPSG:32610+5703 -ot UInt16 -scale 0 250 0 65535 survey.asc shades.tif");
     GullyTerrain *metres = read_with("metres.png", ""), *shades = read_with("shades.tif", "");
     cr_expect_eq(worst_difference(metres->heights, truth, COUNT), 0);
     cr_expect_lt(gully_summarise(shades->surface, shades->heights).max, shades->surface->width / 5);
@@ -252,6 +252,8 @@ Test(oracles, real_files_give_their_listed_values) {
     };
     for (size_t k = 0; k < GULLY_COUNT(files); k++) {
         GullyTerrain *terrain = read_with(sample_path(files[k].name), files[k].options);
+        /* GDAL's mean counts every pixel alike. */
+        cr_assert(gully_surface_set_row_widths(terrain->surface, NULL, NULL));
         const GullySummary summary = gully_summarise(terrain->surface, terrain->heights);
         cr_expect(terrain->surface->columns == files[k].columns &&
                       terrain->surface->rows == files[k].rows &&
@@ -261,6 +263,12 @@ Test(oracles, real_files_give_their_listed_values) {
                   "%s: %f %f %f", files[k].name, summary.min, summary.max, summary.mean);
         gully_terrain_destroy(terrain);
     }
+}
+
+Test(oracles, one_malformed_key_does_not_lose_the_coordinate_system) {
+    GullyTerrain *terrain = read_with(sample_path("sba_elev32_wgs84_512x512.tif"), "");
+    cr_expect(gully_terrain_epsg(terrain) == 4326 && terrain->surveyed);
+    gully_terrain_destroy(terrain);
 }
 
 /* Random bytes under each filter, packed by libpng. */

@@ -68,6 +68,27 @@ void write_bytes(const char *path, const void *bytes, size_t size) {
     cr_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }
 
+const char *succeeded(const Outcome *outcome) {
+    cr_assert_eq(outcome->status, 0, "%s", outcome->err);
+    return outcome->out;
+}
+
+void write_gis(const char *path, int32_t columns, int32_t rows,
+               double (*height)(int32_t column, int32_t row), const char *arguments) {
+    enter_scratch_folder();
+    FILE *file = fopen("source.asc", "w");
+    fprintf(file,
+            "ncols %d\nnrows %d\nxllcorner 500000\nyllcorner 4000000\ncellsize 30\nNODATA_value "
+            "-32768\n",
+            columns, rows);
+    for (int32_t k = 0; k < columns * rows; k++) {
+        const double value = height(k % columns, k / columns);
+        fprintf(file, "%.4f%c", isnan(value) ? -32768 : value, (k + 1) % columns ? ' ' : '\n');
+    }
+    fclose(file);
+    must_run("gdal_translate -q %s source.asc %s", arguments, path);
+}
+
 double worst_difference(const float *a, const float *b, size_t count) {
     double worst = 0;
     for (size_t k = 0; k < count; k++) {

@@ -18,6 +18,12 @@ void expect_unwritable(const GullyTerrain *terrain, const char *path, const char
                        const char *cause);
 bool noted(const char *text);
 
+/* Runs a shell line that must succeed, and returns what it printed. */
+#define must_run(...) succeeded(shell(__VA_ARGS__))
+const char *succeeded(const Outcome *outcome);
+/* Writes a GeoTIFF with gdal_translate, which takes `arguments`, such as -a_srs and -a_ullr. */
+void write_gis(const char *path, int32_t columns, int32_t rows,
+               double (*height)(int32_t column, int32_t row), const char *arguments);
 void write_bytes(const char *path, const void *bytes, size_t size);
 /* The largest difference; infinite if the voids differ. */
 double worst_difference(const float *a, const float *b, size_t count);

@@ -18,6 +18,8 @@ static const char *const paths[] = {"t.gully", "t.png", "t.tif", "t.exr",
                                     "t.pgm",   "t.r16", "t.asc"};
 
 static bool is_read(const char *path, const char *bytes, size_t size) {
+    /* GDAL opens the file by name. */
+    if (gully_has_extension(path, ".tif")) write_bytes(path, bytes, size);
     const GullyImport import = gully_import_defaults();
     const GullyInput input = {path, (const uint8_t *)bytes, size, &import, &file_run, NULL};
     GullyTerrain *terrain = gully_input_read(&input, NULL);

@@ -188,13 +188,15 @@ static bool read_shares(Reader *reader, GullyError *error) {
     return ok;
 }
 
-static bool read_samples(Reader *reader, GullyError *error) {
+static int32_t useful_threads(const Reader *reader) {
     /* Other formats decode from the start, or under one lock. */
-    const bool by_blocks = is_from(reader, "GTiff") || is_from(reader, "JP2OpenJPEG");
+    if (!is_from(reader, "GTiff") && !is_from(reader, "JP2OpenJPEG")) return 1;
     const int32_t shares = reader->raster->label.rows / reader->share_rows;
-    const int32_t threads =
-        by_blocks ? gully_clampi(shares / 2, 1, gully_run_threads(reader->input->run)) : 1;
-#pragma omp parallel num_threads(threads)
+    return gully_clampi(shares / 2, 1, gully_run_threads(reader->input->run));
+}
+
+static bool read_samples(Reader *reader, GullyError *error) {
+#pragma omp parallel num_threads(useful_threads(reader))
     {
         GullyError own;
         if (!read_shares(reader, &own)) {

@@ -166,7 +166,7 @@ bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyErro
 
 /* ---- Writing ---- */
 
-static bool write_aux(const GullyRasterOutput *output, GullyError *error) {
+bool gully_write_aux(const GullyRasterOutput *output, GullyError *error) {
     GullyGdalScope scope;
     if (!gully_gdal_enter(&scope, error)) return false;
     const GullyMemoryFile aux = gully_gdal_memory_name(&scope, STAND_IN ".aux.xml");
@@ -199,7 +199,7 @@ bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error) {
     if (!suffix) return true;
     char name[GULLY_SIDECAR_NAME_SIZE];
     FILE *stream =
-        write_aux(output, error)
+        gully_write_aux(output, error)
             ? gully_files_add(output->files, beside(output->path, suffix, true, name), error)
             : NULL;
     /* GDAL would write ten decimals, too few for fine cells in degrees. */
@@ -217,7 +217,7 @@ bool gully_write_prj(const GullyRasterOutput *output, GullyError *error) {
         isnan(label->height_unit) ||
         (label->height_datum == 0 &&
          fabs(label->height_unit / gully_place_height_unit(&label->place) - 1) < 1e-9);
-    if (!implied && !write_aux(output, error)) return false;
+    if (!implied && !gully_write_aux(output, error)) return false;
     if (!*label->place.crs) return true;
     GullyGdalScope scope;
     if (!gully_gdal_enter(&scope, error)) return false;

@@ -13,6 +13,7 @@ bool gully_find_beside(const char *path, const char *suffix, bool replace, char 
 bool gully_read_sidecars(const GullyInput *input, GullyRaster *raster, GullyError *error);
 /* The extension of the world file or .prj that goes with such a raster, or NULL. */
 const char *gully_sidecar_for(const GullyPlace *place, const char *path);
+bool gully_write_aux(const GullyRasterOutput *output, GullyError *error);
 /* A world file and an .aux.xml, for a picture that cannot hold georeferencing itself. */
 bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error);
 /* A .prj, and an .aux.xml too if the heights are not in the unit that it implies. */

@@ -1,6 +1,7 @@
 /* Writes GeoTIFF: plain strips, which every program reads and nothing writes faster. GDAL writes
  * into one of GullyFiles' streams, so that the file appears whole or not at all. */
 #include "io/raster/gdal_tags.h"
+#include "io/raster/sidecars.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -14,15 +15,17 @@ typedef struct Stream {
     FILE *file;
     int failure; /* the errno of the first write that failed */
     size_t unsent;
+    bool needs_aux; /* GeoTIFF's keys cannot hold its coordinate system */
 } Stream;
 
-static _Thread_local Stream *waiting;
+static _Thread_local Stream *current;
 
 static void *open_stream(void *user, const char *path, const char *mode) {
-    (void)user, (void)path;
-    Stream *stream = *mode == 'w' ? waiting : NULL;
-    if (stream) waiting = NULL;
-    return stream;
+    (void)user;
+    if (!current || *mode != 'w') return NULL;
+    const bool is_aux = strstr(path, ".aux.xml") != NULL;
+    current->needs_aux |= is_aux;
+    return is_aux ? NULL : current;
 }
 
 static vsi_l_offset tell_stream(void *stream) {
@@ -130,14 +133,14 @@ bool gully_write_tiff(const GullyRasterOutput *output, GullyError *error) {
     GullyGdalScope scope;
     if (!stream.file || !gully_gdal_enter(&scope, error)) return false;
     pthread_once(&once, install_folder);
-    /* What GeoTIFF's keys cannot hold is in the label, not in a sidecar. */
-    gully_gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
     gully_gdal.CPLSetThreadLocalConfigOption("CHECK_DISK_FREE_SPACE", "NO");
-    waiting = &stream;
+    current = &stream;
     const bool ok = put_image(output, &scope, error);
-    waiting = NULL;
+    current = NULL;
     gully_gdal_leave(&scope);
-    if (!ok || !(stream.failure || scope.failed)) return ok;
+    if (!ok) return false;
+    if (!stream.failure && !scope.failed)
+        return !stream.needs_aux || gully_write_aux(output, error);
     return GULLY_FAIL(error, GULLY_SYSTEM, "cannot write %s: %s", output->path,
                       stream.failure ? strerror(stream.failure) : scope.problem);
 }

@@ -140,7 +140,7 @@ static GullyTerrain *resample_map(const GullyTerrain *plane, GullySurface *spher
 }
 
 GullyTerrain *gully_wrap_map(const GullyInput *input, GullyTerrain *plane, GullySurface *sphere,
-                             GullyError *error) {
+                             bool join, GullyError *error) {
     bool ok = sphere && prepare_origin(plane, error);
     const Coast coast = ok ? record_coast(plane, plane->origin->coast, input->run) : (Coast){0};
     /* Any blend of land with an ocean that lies at the sea's level is land, so a mask must hold the
@@ -149,7 +149,7 @@ GullyTerrain *gully_wrap_map(const GullyInput *input, GullyTerrain *plane, Gully
         (double)coast.at_level > FLAT_OCEAN_SHARE * plane->surface->vertex_count &&
         !gully_terrain_layer(plane, GULLY_LAYER_SEA);
     ok = ok && (!borrows_mask || gully_terrain_mark_sea(plane, input->run, error)) &&
-         gully_join_globe(input, plane, error);
+         (!join || gully_join_globe(input, plane, error));
     if (!ok) {
         gully_surface_destroy(sphere);
         return NULL;

@@ -137,8 +137,10 @@ static GullySurface *prepare_map(const GullyInput *input, GullyTerrain **terrain
 }
 
 static bool wrap(const GullyInput *input, GullyTerrain **terrain, GullyError *error) {
+    /* The edges of a reprojected map were never edges on the ground. */
+    const bool join = !gully_needs_reprojecting(*terrain);
     GullySurface *target = prepare_map(input, terrain, error);
-    GullyTerrain *planet = target ? gully_wrap_map(input, *terrain, target, error) : NULL;
+    GullyTerrain *planet = target ? gully_wrap_map(input, *terrain, target, join, error) : NULL;
     if (!planet) return false;
     const GullySurface *sphere = planet->surface;
     if (isnan(input->import->planet_radius) || (input->import->level < 0 && sphere->level >= 0))

@@ -369,6 +369,16 @@ Test(gis, a_files_own_georeferencing_wins_over_the_label) {
     gully_terrain_destroy(terrain);
 }
 
+Test(gis, a_system_that_geotiff_keys_cannot_hold_is_kept) {
+    write_gis("in.tif", COLUMNS, ROWS, ramp, "-a_srs EPSG:8857");
+    copy("in.tif", "", "out.tif", "");
+    cr_expect(gdal_says("out.tif", "Equal Earth"));
+    expect_ramp("out.tif", "", 0, 1, 0);
+    write_gis("in.tif", COLUMNS, ROWS, ramp, "-a_srs EPSG:32610");
+    copy("in.tif", "", "out.tif", "");
+    must_run("test ! -e out.tif.aux.xml");
+}
+
 Test(gis, a_picture_of_another_size_than_its_label_says_so) {
     enter_scratch_folder();
     write_text("t.pgm", "P2\n# "

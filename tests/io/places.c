@@ -102,7 +102,7 @@ Test(places, any_projection_wraps_to_its_own_place_and_body) {
                  cases[k].warp);
         GullyTerrain *planet = read_with("in.tif", "shape=cube level=5");
         const GullySurface *sphere = planet->surface;
-        cr_expect_eq(sphere->radius, 1737400);
+        cr_expect(sphere->radius == 1737400 && !noted("blended"), "%s", cases[k].warp);
         double sum = 0, covered = 0;
         for (uint32_t v = 0; v < sphere->vertex_count; v++) {
             const double miss =

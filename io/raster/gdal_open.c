@@ -124,14 +124,22 @@ static bool check_companions(Check *check, const char *path, GullyError *error) 
     return true;
 }
 
-static bool check_file_list(const Check *check, GDALDatasetH dataset, GullyError *error) {
+/* A cube's label may name another raster as its samples, and GDAL opens that with any driver. */
+static bool check_listed(Check *check, const char *path, GullyError *error) {
+    if (strncmp(path, "/vsi", 4) == 0) return refuse_name(path, error);
+    if (!gully_input_also_read(check->input, path, error)) return false;
+    GullyInput file = {.path = path, .import = check->input->import, .run = check->input->run};
+    const bool vrt = gully_input_open(&file, NULL) && is_vrt(&file);
+    gully_input_close(&file);
+    return !vrt || check_part(check, path, true, error);
+}
+
+static bool check_file_list(Check *check, GDALDatasetH dataset, GullyError *error) {
     const char *elsewhere = gully_gdal.GDALGetMetadataItem(dataset, "OVERVIEW_FILE", "OVERVIEWS");
     if (elsewhere) return refuse_name(elsewhere, error);
     char **names = gully_gdal.GDALGetFileList(dataset);
     bool ok = true;
-    for (char **name = names; ok && name && *name; name++)
-        ok = strncmp(*name, "/vsi", 4) == 0 ? refuse_name(*name, error)
-                                            : gully_input_also_read(check->input, *name, error);
+    for (char **name = names; ok && name && *name; name++) ok = check_listed(check, *name, error);
     gully_gdal.CSLDestroy(names);
     return ok;
 }
@@ -148,7 +156,7 @@ static bool refuse_format(GullyError *error) {
                       "NetCDF, IMG, BIL, PDS, ISIS, DTED, VRT, .asc, .hgt, .raw, .r16 and .r32");
 }
 
-static bool check_raster(const Check *check, const char *path, bool needed, GullyError *error) {
+static bool check_raster(Check *check, const char *path, bool needed, GullyError *error) {
     /* A host program may have registered other drivers, and the first that knows a file gets it. */
     const char *listed = identify(path, gully_gdal_drivers);
     const char *first = listed || !needed ? identify(path, NULL) : NULL;

@@ -71,6 +71,11 @@ static void expect_nothing_remote(void) {
         expect_unreadable("tile.tif", "", "only plain local files");
         remove(*beside);
     }
+    must_run("gdal_translate -q -of ISIS3 -ot Byte -co DATA_LOCATION=GEOTIFF -co "
+             "GEOTIFF_AS_REGULAR_EXTERNAL=NO tile.tif cube.lbl");
+    gully_terrain_destroy(read_with("cube.lbl", ""));
+    must_run("cp inner.vrt cube.tif");
+    expect_unreadable("cube.lbl", "", "cube");
     char text[512];
     snprintf(text, sizeof text,
              "<PAMDataset><Metadata domain=\"OVERVIEWS\"><MDI "

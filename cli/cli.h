@@ -18,6 +18,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include "io/files.h"
 #include <cjson/cJSON.h>
 #include <gully/kernel.h>
 
@@ -77,6 +78,10 @@ bool cli_interrupted(void);
 const GullyRegistry *cli_registry(const Cli *cli);
 
 /* ---- Output ---- */
+
+/* The command's files. Claim and check their names before the work, and add them after it: they
+ * appear when the command returns true. Whatever the command reads is declared to them. */
+GullyFiles *cli_files(Cli *cli);
 
 /* The object to fill. It is printed on success: as JSON under --json, otherwise as tidy text, where
  * an array of objects is a table. On failure --json prints it with "error" and "status" added. */

@@ -1,5 +1,6 @@
 /* Runs one command from start to exit status. */
 #include "cli/state.h"
+#include "io/json.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@ static const char *const status_names[] = {
 
 const GullyRegistry *cli_registry(const Cli *cli) { return cli->registry; }
 
+GullyFiles *cli_files(Cli *cli) { return &cli->files; }
+
 /* Known before the options are read, so that a mistake in them is reported as JSON too. */
 static bool asks_for_json(int argc, char **argv) {
     for (int k = 1; k < argc && strcmp(argv[k], "--") != 0; k++)
@@ -24,9 +27,9 @@ static bool asks_for_json(int argc, char **argv) {
 }
 
 static void print_json(const cJSON *result) {
-    char *text = cJSON_PrintUnformatted(result);
+    char *text = gully_json_print(result, false);
     puts(text ? text : "{}");
-    cJSON_free(text);
+    free(text);
 }
 
 static int finish(Cli *cli, bool succeeded, const GullyError *error) {
@@ -55,7 +58,9 @@ int cli_main(const CliCommand *command, const char *program, int argc, char **ar
                .json = asks_for_json(argc, argv),
                .result = cJSON_CreateObject()};
     GullyError error = {GULLY_OK, "failed"};
-    const bool succeeded = command->run(&cli, &error) || cli.answered;
+    gully_files_watch_reads(&cli.files);
+    const bool ran = command->run(&cli, &error);
+    const bool succeeded = gully_files_finish(&cli.files, ran, &error) || cli.answered;
     const int status = finish(&cli, succeeded, &error);
     cJSON_Delete(cli.result);
     gully_registry_destroy(cli.registry);

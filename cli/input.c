@@ -1,9 +1,10 @@
 #include "cli/input.h"
+#include "io/export/stage.h"
+#include "io/geojson.h"
 #include "io/path.h"
+#include "io/pyramid/write.h"
 #include "io/terrain/sea.h"
 #include "io/terrain/write.h"
-#include <gully/geojson.h>
-#include <gully/pyramid.h>
 #include <string.h>
 
 void cli_show_notes(Cli *cli, GullyNotes *notes) {
@@ -37,62 +38,100 @@ void cli_write_options(Cli *cli, CliOutput *output) {
 
 static bool is_rivers_path(const char *path) { return gully_has_extension(path, ".geojson"); }
 
+static bool is_export(const char *path) {
+    return !gully_has_extension(path, GULLY_PYRAMID_EXTENSION) && !is_rivers_path(path);
+}
+
 bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error) {
-    const char *path = cli_output(cli);
-    GullyExport extras = output->extras;
-    extras.source = cli_operand(cli, 0);
-    if (!gully_has_extension(path, GULLY_PYRAMID_EXTENSION) && !is_rivers_path(path))
-        return gully_export_check(path, &output->raster, &extras, error);
     static const char *const unused[] = {"crop", "for", "tile", "width", "height"};
-    for (size_t k = 0; k < GULLY_COUNT(unused); k++)
+    const char *path = cli_output(cli);
+    for (size_t k = 0; !is_export(path) && k < GULLY_COUNT(unused); k++)
         if (cli_given(cli, unused[k]))
             return GULLY_FAIL(error, GULLY_INVALID,
                               "a %s file holds the whole terrain, and takes no --%s",
                               gully_extension(path), unused[k]);
-    return gully_check_writable(path, error);
+    return (is_export(path) ? gully_export_declare(cli_files(cli), path, &output->raster,
+                                                   &output->extras, error)
+                            : gully_files_claim(cli_files(cli), path, GULLY_CLAIM_NAMED, error)) &&
+           gully_files_check(cli_files(cli), error);
 }
 
-static bool add_derived_layer(Cli *cli, GullyTerrain *terrain, const CliOutput *output,
-                              GullyError *error) {
-    const char *name = output->raster.layer;
-    if (!*name || gully_is_picture_layer(name) || gully_terrain_layer(terrain, name)) return true;
-    if (strcmp(name, GULLY_LAYER_SEA) == 0)
-        return gully_terrain_mark_sea(terrain, cli_run(cli), error) != NULL;
-    for (const char *const *derived = gully_hydrology_layer_names; *derived; derived++)
-        if (strcmp(name, *derived) == 0)
-            return gully_hydrology_add_layers(terrain, name, &output->hydrology, cli_run(cli),
-                                              error);
+/* A plan needs only the name of a layer that is still to come. */
+static void expect_layer(GullyTerrain *planned, const char *name) {
+    if (gully_terrain_layer(planned, name) || planned->layer_count == GULLY_MAX_LAYERS) return;
+    GullyLayer *layer = &planned->layers[planned->layer_count++];
+    *layer = (GullyLayer){.values = planned->heights};
+    snprintf(layer->name, sizeof layer->name, "%s", name);
+}
+
+bool cli_plan_output(Cli *cli, const GullyTerrain *terrain, const CliOutput *output,
+                     GullyError *error) {
+    const char *path = cli_output(cli), *name = output->raster.layer;
+    GullyTerrain planned = *terrain;
+    if (output->records) {
+        expect_layer(&planned, GULLY_LAYER_EROSION);
+        expect_layer(&planned, GULLY_LAYER_DEPOSITION);
+    }
+    if (gully_is_hydrology_layer(name) || strcmp(name, GULLY_LAYER_SEA) == 0)
+        expect_layer(&planned, name);
     GullyError absent;
-    gully_terrain_require_layer(terrain, name, &absent);
-    return GULLY_FAIL(error, GULLY_INVALID,
-                      "%s, and can give relief, colour, normal, sea, flow, lake, basin and order",
-                      absent.message);
+    if (*name && !is_rivers_path(path) && !gully_is_picture_layer(name) &&
+        !gully_terrain_require_layer(&planned, name, &absent))
+        return GULLY_FAIL(
+            error, GULLY_INVALID,
+            "%s, and can give relief, colour, normal, sea, flow, lake, basin and order",
+            absent.message);
+    const bool drains = is_rivers_path(path) || gully_is_hydrology_layer(name);
+    return (!drains ||
+            gully_require_memory(gully_drainage_bytes(terrain->surface), "routing", error)) &&
+           (!is_export(path) || gully_export_plan(cli_files(cli), &planned, path, &output->raster,
+                                                  &output->extras, error));
 }
 
-static bool write_pyramid(Cli *cli, const GullyTerrain *terrain, const char *layer,
+/* The layer that is asked for is always derived afresh, as a stored one may have had other
+ * settings, or come from a larger map. */
+static bool derive_layers(Cli *cli, GullyTerrain *terrain, const CliOutput *output,
+                          GullyError *error) {
+    const char *name = output->raster.layer;
+    bool refresh = false;
+    for (size_t k = 0; k < gully_hydrology_schema.count; k++)
+        refresh |= cli_given(cli, gully_hydrology_schema.fields[k].name);
+    if (strcmp(name, GULLY_LAYER_SEA) == 0 && !gully_terrain_layer(terrain, name) &&
+        !gully_terrain_mark_sea(terrain, cli_run(cli), error))
+        return false;
+    if (gully_is_hydrology_layer(name)) {
+        refresh = true;
+        if (!gully_terrain_add_layer(terrain, name, error)) return false;
+    }
+    return !refresh || gully_hydrology_refresh(terrain, &output->hydrology, cli_run(cli), error);
+}
+
+static bool stage_pyramid(Cli *cli, const GullyTerrain *terrain, const char *layer,
                           GullyError *error) {
     const float *values =
         gully_terrain_require_layer(terrain, *layer ? layer : GULLY_LAYER_HEIGHT, error);
-    if (!values ||
-        !gully_pyramid_write_terrain(terrain, values, cli_output(cli), cli_run(cli), error))
-        return false;
-    const uint32_t voids = gully_summarise(terrain->surface, values).voids;
+    GullySource *source = values ? gully_source_terrain(terrain, values, error) : NULL;
+    const bool ok =
+        source && gully_pyramid_stage(cli_files(cli), source, cli_output(cli), cli_run(cli), error);
+    gully_source_destroy(source);
+    const uint32_t voids = ok ? gully_summarise(terrain->surface, values).voids : 0;
     if (voids)
         cli_note(cli, "%u voids were filled from the ground round them, as a pyramid has no holes",
                  voids);
-    return true;
+    return ok;
 }
 
 bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyError *error) {
     const char *path = cli_output(cli);
+    if (!cli_plan_output(cli, terrain, output, error)) return false;
     if (is_rivers_path(path))
-        return gully_write_rivers(path, terrain, &output->hydrology, cli_run(cli), error);
-    if (!add_derived_layer(cli, terrain, output, error)) return false;
-    if (gully_has_extension(path, GULLY_PYRAMID_EXTENSION))
-        return write_pyramid(cli, terrain, output->raster.layer, error);
+        return gully_rivers_stage(cli_files(cli), path, terrain, &output->hydrology, cli_run(cli),
+                                  error);
+    if (!derive_layers(cli, terrain, output, error)) return false;
+    if (!is_export(path)) return stage_pyramid(cli, terrain, output->raster.layer, error);
     GullyNotes notes = {0};
-    const bool ok =
-        gully_export(terrain, path, &output->raster, &output->extras, cli_run(cli), &notes, error);
+    const bool ok = gully_export_stage(cli_files(cli), terrain, path, &output->raster,
+                                       &output->extras, cli_run(cli), &notes, error);
     if (ok) cli_show_notes(cli, &notes);
     return ok;
 }

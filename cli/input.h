@@ -7,7 +7,7 @@
  *     cli_run_options(cli);
  *     if (!cli_parse(cli, 1, 1, error) || !cli_check_output(cli, &output, error)) return false;
  *     GullyTerrain *terrain = cli_read(cli, cli_operand(cli, 0), &import, error);
- *     ...
+ *     ... cli_plan_output(cli, terrain, &output, error), and then any long work ...
  *     cli_write(cli, terrain, &output, error) */
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
@@ -26,14 +26,18 @@ typedef struct CliOutput {
     GullyOutput raster;
     GullyExport extras;               /* a command with a recipe sets its palette */
     GullyHydrologySettings hydrology; /* for derived layers and rivers */
+    bool records;                     /* the work will add the layers erosion and deposition */
 } CliOutput;
 
 /* Fills `output` with the defaults, and adds -o, --layer, --width, --for and the rest. */
 void cli_write_options(Cli *cli, CliOutput *output);
-/* Checks -o's extension and folder. Call it before any long work. */
+/* Checks -o's extension and folder, and what is there already. Call it before reading. */
 bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error);
-/* Writes -o in any format, and prints its scale. A layer such as flow is added if it is asked for
- * and is not there. */
+/* Checks every name and the memory that writing this terrain's surface and layers will take. */
+bool cli_plan_output(Cli *cli, const GullyTerrain *terrain, const CliOutput *output,
+                     GullyError *error);
+/* Adds -o, in any format, to the command's files, and prints its scale. A layer such as flow is
+ * derived if it is asked for. */
 bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyError *error);
 
 /* Adds shape, level, vertices, triangles, min, max, mean and hash to the result. */

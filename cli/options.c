@@ -57,7 +57,7 @@ void cli_plugin_option(Cli *cli) {
                                                                         : NULL;
         if (!path) continue;
         if ((!cli->registry && !(cli->registry = gully_registry_create(error))) ||
-            !gully_registry_load(cli->registry, path, error))
+            !gully_mark_read(path, error) || !gully_registry_load(cli->registry, path, error))
             return;
         assert(count < CLI_MAX_PLUGINS);
         cli->plugins[count++] = path;

@@ -1,5 +1,6 @@
 /* The progress bar, and Ctrl-C. */
 #include "cli/state.h"
+#include "io/signals.h"
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -70,7 +71,7 @@ static bool show_progress(void *user, const char *stage, double done) {
                         : bar->drawn   ? between_draws
                                        : first_draw;
     if (!cli->quiet && now - bar->drawn_at >= wait) draw(cli, stage, now);
-    return !interrupted;
+    return !interrupted && gully_signals_check(NULL);
 }
 
 GullyRun *cli_run(Cli *cli) {

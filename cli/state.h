@@ -43,6 +43,7 @@ struct Cli {
     bool printed;  /* the tidy text is no longer wanted */
     cJSON *result;
 
+    GullyFiles files;
     GullyRun run;
     CliBar bar;
     GullyRegistry *registry;

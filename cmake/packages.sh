@@ -2,13 +2,13 @@
 # The Debian packages that each job needs, and a way to get them.
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libsimde-dev libxxhash-dev libpng-dev
-    libdeflate-dev libgdal-dev libopenexr-dev libzstd-dev libinih-dev
+    libdeflate-dev zlib1g-dev libgdal-dev libopenexr-dev libzstd-dev libinih-dev
     libcjson-dev libpopt-dev libstb-dev fonts-liberation)
 plot_packages=(gnuplot-nox)
 viewer_packages=(g++ libglfw3-dev python3-glad libimgui-dev libgl1 libgl1-mesa-dri fonts-dejavu-core)
 package_packages=(dpkg-dev file)
 test_packages=(libcriterion-dev libqhull-dev gdal-bin openexr assimp-utils xvfb xauth xdotool git
-    weston qemu-user "${package_packages[@]}")
+    locales weston qemu-user "${package_packages[@]}")
 [[ $(uname -m) == aarch64 ]] || test_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 lint_packages=(clang-format clang-tidy clang libomp-dev libclang-rt-dev shellcheck)
 

@@ -1,6 +1,6 @@
 # libgully-io: whatever reads or writes files, and the libraries that it takes.
 find_package(PkgConfig REQUIRED)
-set(GULLY_IO_PACKAGES libpng libdeflate   libzstd inih libcjson)
+set(GULLY_IO_PACKAGES libpng libdeflate zlib libzstd inih libcjson)
 pkg_check_modules(GULLY_IO REQUIRED IMPORTED_TARGET GLOBAL ${GULLY_IO_PACKAGES})
 
 # GDAL is not linked. It is loaded on first use, by the name of the version that is built against.

@@ -1,6 +1,7 @@
 #include "io/geojson.h"
 #include "core/base/array.h"
-#include <cjson/cJSON.h>
+#include "io/json.h"
+#include "io/text.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +33,9 @@ GullyGeoJson *gully_geojson_stage(GullyFiles *files, const char *path, const Gul
     GullyGeoJson *file = gully_allocate(1, sizeof *file, error);
     if (!file) return NULL;
     file->terrain = terrain;
-    if ((file->stream = gully_files_add(files ? files : &file->own, path, error))) return file;
+    if (files || gully_files_claim(&file->own, path, GULLY_CLAIM_NAMED, error))
+        file->stream = gully_files_add(files ? files : &file->own, path, error);
+    if (file->stream) return file;
     gully_files_finish(&file->own, false, error);
     gully_free(file);
     return NULL;
@@ -60,7 +63,7 @@ static char *print_properties(const GullyProperty *properties, size_t count) {
     for (const GullyProperty *at = properties; ok && count-- > 0; at++)
         ok = at->text ? cJSON_AddStringToObject(object, at->name, at->text)
                       : cJSON_AddNumberToObject(object, at->name, at->number);
-    char *text = ok ? cJSON_PrintUnformatted(object) : NULL;
+    char *text = ok ? gully_json_print(object, false) : NULL;
     cJSON_Delete(object);
     return text;
 }
@@ -94,9 +97,20 @@ typedef struct Writer {
     Point *ring, *half, *piece; /* scratch */
 } Writer;
 
+/* Not with printf, which writes a comma for the point in many locales. */
+static char *put_coordinate(const Writer *writer, char *to, double value) {
+    const double digits = value * pow(10, writer->decimals);
+    return fabs(digits) < 1e18
+               ? gully_put_fixed(to, llrint(digits), writer->decimals)
+               : stpcpy(to, isfinite(value) ? gully_number_text(value).text : "null");
+}
+
 static void put_point(const Writer *writer, const char *before, Point point) {
-    fprintf(writer->stream, "%s[%.*f,%.*f]", before, writer->decimals, point.x, writer->decimals,
-            point.y);
+    char text[2 * GULLY_WORD_BYTES + 2];
+    char *comma = put_coordinate(writer, text, point.x);
+    *comma = ',';
+    *put_coordinate(writer, comma + 1, point.y) = '\0';
+    fprintf(writer->stream, "%s[%s]", before, text);
 }
 
 static bool jumps(const Writer *writer, Point from, Point to) {
@@ -271,7 +285,7 @@ static bool put_features(GullyGeoJson *file, GullyError *error) {
 
 bool gully_geojson_close(GullyGeoJson *file, GullyError *error) {
     const bool ok = gully_files_finish(&file->own, put_features(file, error), error);
-    for (size_t k = 0; k < file->feature_count; k++) cJSON_free(file->features[k].properties);
+    for (size_t k = 0; k < file->feature_count; k++) free(file->features[k].properties);
     free(file->features);
     free(file->x);
     free(file->y);
@@ -281,10 +295,10 @@ bool gully_geojson_close(GullyGeoJson *file, GullyError *error) {
 
 /* ---- Rivers ---- */
 
-static bool write_rivers(const char *path, const GullyTerrain *terrain, const GullyRivers *rivers,
-                         GullyError *error) {
+static bool write_rivers(GullyFiles *files, const char *path, const GullyTerrain *terrain,
+                         const GullyRivers *rivers, GullyError *error) {
     GullyVec3 *points = gully_allocate(rivers->vertex_count, sizeof *points, error);
-    GullyGeoJson *file = points ? gully_geojson_open(path, terrain, error) : NULL;
+    GullyGeoJson *file = points ? gully_geojson_stage(files, path, terrain, error) : NULL;
     for (uint32_t k = 0; file && k < rivers->vertex_count; k++)
         points[k] = gully_surface_position(terrain->surface, rivers->vertices[k]);
     for (uint32_t k = 0; file && k < rivers->count; k++) {
@@ -299,13 +313,22 @@ static bool write_rivers(const char *path, const GullyTerrain *terrain, const Gu
     return file && gully_geojson_close(file, error);
 }
 
-bool gully_write_rivers(const char *path, const GullyTerrain *terrain,
+bool gully_rivers_stage(GullyFiles *files, const char *path, const GullyTerrain *terrain,
                         const GullyHydrologySettings *settings, const GullyRun *run,
                         GullyError *error) {
     GullyDrainage *drainage = gully_drainage_create(terrain, settings, run, error);
     GullyRivers *rivers = drainage ? gully_rivers_trace(drainage, terrain, error) : NULL;
     gully_drainage_destroy(drainage);
-    const bool ok = rivers && write_rivers(path, terrain, rivers, error);
+    const bool ok = rivers && write_rivers(files, path, terrain, rivers, error);
     gully_rivers_destroy(rivers);
     return ok;
+}
+
+bool gully_write_rivers(const char *path, const GullyTerrain *terrain,
+                        const GullyHydrologySettings *settings, const GullyRun *run,
+                        GullyError *error) {
+    GullyFiles files = {0};
+    const bool ok = gully_files_claim(&files, path, GULLY_CLAIM_NAMED, error) &&
+                    gully_rivers_stage(&files, path, terrain, settings, run, error);
+    return gully_files_finish(&files, ok, error);
 }

@@ -1,4 +1,5 @@
 #include "io/ini.h"
+#include "io/files.h"
 #include "io/input.h"
 #include <ini.h>
 #include <stdarg.h>
@@ -150,7 +151,9 @@ GullyIni *gully_ini_parse(const char *text, size_t size, const char *path, Gully
 
 GullyIni *gully_ini_read(const char *path, GullyError *error) {
     size_t size = 0;
-    char *text = gully_file_read(path, GULLY_INI_MAX_BYTES, &size, error);
+    char *text = gully_mark_read(path, error)
+                     ? gully_file_read(path, GULLY_INI_MAX_BYTES, &size, error)
+                     : NULL;
     GullyIni *ini = text ? gully_ini_parse(text, size, path, error) : NULL;
     gully_free(text);
     return ini;

@@ -1,4 +1,5 @@
 #include "io/input.h"
+#include "io/files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -29,7 +30,7 @@ static bool open_input(GullyInput *input, bool may_be_empty, GullyError *error) 
 }
 
 bool gully_input_open(GullyInput *input, GullyError *error) {
-    return open_input(input, false, error);
+    return gully_mark_read(input->path, error) && open_input(input, false, error);
 }
 
 void gully_input_close(GullyInput *input) {
@@ -46,8 +47,8 @@ bool gully_input_blame(const GullyInput *input, GullyError *error) {
 }
 
 bool gully_input_also_read(const GullyInput *input, const char *path, GullyError *error) {
-    (void)input, (void)path, (void)error;
-    return true;
+    (void)input;
+    return gully_mark_read(path, error);
 }
 
 char *gully_file_read(const char *path, size_t limit, size_t *size, GullyError *error) {

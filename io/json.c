@@ -1,9 +1,43 @@
 #include "io/json.h"
 #include "io/text.h"
+#include <locale.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NUMBER_SIZE = 64 };
+
+/* The bytes in the character that starts the text, by table 3-7 of Unicode; 0 if it is ill-formed.
+ */
+static size_t character_size(const unsigned char *text) {
+    const unsigned lead = text[0];
+    if (lead < 0x80) return 1;
+    if (lead < 0xc2 || lead > 0xf4) return 0;
+    const unsigned low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    const unsigned high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    if (text[1] < low || text[1] > high) return 0;
+    const size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    for (size_t k = 2; k < size; k++)
+        if ((text[k] & 0xc0) != 0x80) return 0;
+    return size;
+}
+
+char *gully_json_print(const cJSON *item, bool indented) {
+    static const char replacement[] = "\xef\xbf\xbd";
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);
+    char *text = indented ? cJSON_Print(item) : cJSON_PrintUnformatted(item);
+    uselocale(before);
+    if (plain) freelocale(plain);
+    char *valid = text ? malloc(strlen(text) * (sizeof replacement - 1) + 1) : NULL, *to = valid;
+    for (const char *from = text; valid && *from;) {
+        const size_t size = character_size((const unsigned char *)from);
+        to = size ? (char *)memcpy(to, from, size) + size : stpcpy(to, replacement);
+        from += size ? size : 1;
+    }
+    if (valid) *to = '\0';
+    cJSON_free(text);
+    return valid;
+}
 
 /* cJSON's own printing can lose the last bit. */
 cJSON *gully_json_real(double value) {

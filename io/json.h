@@ -5,6 +5,10 @@
 #include <cjson/cJSON.h>
 #include <gully/settings.h>
 
+/* JSON text that is valid under any locale, and is UTF-8 whatever bytes its strings hold: U+FFFD
+ * stands for each that is not. Release it with free. NULL if there is no memory. */
+char *gully_json_print(const cJSON *item, bool indented);
+
 /* Null for NaN, and the text "inf" or "-inf" for those. */
 cJSON *gully_json_real(double value);
 /* NaN for anything but what gully_json_real makes. */

@@ -1,4 +1,6 @@
 #include "io/path.h"
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -14,6 +16,13 @@ const char *gully_path_folder(const char *path, char *folder, size_t size) {
     memmove(folder, with_slash ? path : ".", length);
     folder[length] = '\0';
     return folder;
+}
+
+bool gully_path_join(char *path, size_t size, const char *folder, const char *name) {
+    const bool slash = *folder && *gully_path_name(folder);
+    if ((size_t)snprintf(path, size, "%s%s%s", folder, slash ? "/" : "", name) < size) return true;
+    errno = ENAMETOOLONG;
+    return false;
 }
 
 const char *gully_extension(const char *path) {

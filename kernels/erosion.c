@@ -129,23 +129,9 @@ GullyErosion *gully_erosion_open(GullyTerrain *terrain, const GullyErosionSettin
     return NULL;
 }
 
-/* A layer that cannot be brought up to date is dropped, as a stale one would mislead. */
 static bool refresh_layers(const GullyErosion *erosion, GullyError *error) {
     const GullyRun run = {.threads = erosion->job.run.threads, .isa = erosion->job.run.isa};
-    GullyDrainage *drainage = NULL;
-    bool ok = true;
-    for (const char *const *name = gully_hydrology_layer_names; *name; name++) {
-        float *values = gully_terrain_layer(erosion->terrain, *name);
-        if (!values) continue;
-        if (ok && !drainage)
-            drainage = gully_drainage_create(erosion->terrain, &erosion->job.settings.hydrology,
-                                             &run, error);
-        ok = ok && drainage &&
-             gully_drainage_layer(drainage, erosion->terrain, *name, values, error);
-        if (!ok) gully_terrain_remove_layer(erosion->terrain, *name);
-    }
-    gully_drainage_destroy(drainage);
-    return ok;
+    return gully_hydrology_refresh(erosion->terrain, &erosion->job.settings.hydrology, &run, error);
 }
 
 bool gully_erosion_step(GullyErosion *erosion, double until, GullyError *error) {

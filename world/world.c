@@ -1,14 +1,16 @@
 /* Runs the passes in order. */
 #include "world/build.h"
 #include <assert.h>
+#include <gully/hydrology.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* The rain is not among these, as erosion takes it for an input. */
 static bool written_by_passes(const char *layer) {
     static const char *const names[] = {
-        GULLY_LAYER_WETNESS, GULLY_LAYER_WATER,   GULLY_LAYER_SUNLIGHT,
-        GULLY_LAYER_SLOPE,   GULLY_LAYER_ROAD,    GULLY_LAYER_REGION,
-        GULLY_LAYER_BIOME,   GULLY_LAYER_NATURAL, GULLY_LAYER_EARTHWORKS};
+        GULLY_LAYER_TEMPERATURE, GULLY_LAYER_WETNESS,   GULLY_LAYER_WATER,  GULLY_LAYER_SUNLIGHT,
+        GULLY_LAYER_SLOPE,       GULLY_LAYER_ROAD,      GULLY_LAYER_REGION, GULLY_LAYER_BIOME,
+        GULLY_LAYER_NATURAL,     GULLY_LAYER_EARTHWORKS};
     static const char *const families[] = {GULLY_LAYERS_BIOME, GULLY_LAYERS_SPLAT,
                                            GULLY_LAYERS_PIGMENT, GULLY_LAYERS_DENSITY};
     for (size_t k = 0; k < GULLY_COUNT(names); k++)
@@ -29,6 +31,19 @@ bool gully_terrain_is_world(const GullyTerrain *terrain) {
     return unchanged;
 }
 
+int32_t gully_terrain_drop_derived(GullyTerrain *terrain) {
+    const bool can_start_again = gully_terrain_is_world(terrain);
+    const int32_t before = terrain->layer_count;
+    for (int32_t k = before - 1; k > 0; k--) {
+        const GullyLayer layer = terrain->layers[k];
+        const bool undoes = strcmp(layer.name, GULLY_LAYER_NATURAL) == 0 ||
+                            strcmp(layer.name, GULLY_LAYER_EARTHWORKS) == 0;
+        if (written_by_passes(layer.name) && !(undoes && can_start_again))
+            gully_terrain_remove_layer(terrain, layer.name);
+    }
+    return before - terrain->layer_count;
+}
+
 /* Undoes an earlier world, so that roads are not cut twice, and so that the passes start from
  * layers of zeros. */
 static void clear_last_world(GullyTerrain *terrain) {
@@ -38,7 +53,7 @@ static void clear_last_world(GullyTerrain *terrain) {
 
     for (int32_t k = terrain->layer_count - 1; k > 0; k--) {
         const GullyLayer layer = terrain->layers[k];
-        if (!written_by_passes(layer.name)) continue;
+        if (!written_by_passes(layer.name) && !gully_is_hydrology_layer(layer.name)) continue;
         if (terrain->borrowed[k])
             memset(layer.values, 0, terrain->surface->vertex_count * sizeof(float));
         else
@@ -70,9 +85,10 @@ static bool build_world(GullyBuild *build, GullyError *error) {
     const int32_t working_layers = 32;
     const int32_t layers =
         working_layers + build->tables->biome_count + build->tables->species_count;
+    const int32_t more_layers = gully_maxi(layers - terrain->layer_count, working_layers);
     if (!gully_tables_link(build->tables, build->settings->regions.theme, &build->links, error) ||
         (build->settings->until > GULLY_PASS_CLIMATE &&
-         !gully_require_memory((double)count * layers * sizeof(float), "this world", error)))
+         !gully_require_memory((double)count * more_layers * sizeof(float), "this world", error)))
         return false;
 
     clear_last_world(terrain);

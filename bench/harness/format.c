@@ -1,5 +1,6 @@
 /* Each map_ function either writes a value to JSON or reads it, so the format is stated once. */
 #include "bench/harness/format.h"
+#include "io/json.h"
 
 typedef struct Json {
     cJSON *item; /* when reading, NULL if it is absent */
@@ -145,7 +146,7 @@ const char *bench_line_write(BenchArena *arena, BenchLine line) {
     const Json json = {cJSON_CreateObject(), arena, true};
     line.version = BENCH_RESULTS_VERSION;
     map_line(json, &line);
-    char *text = arena_keep(arena, cJSON_PrintUnformatted(json.item));
+    char *text = arena_keep(arena, gully_json_print(json.item, false));
     cJSON_Delete(json.item);
     return text;
 }

@@ -1,24 +1,13 @@
 #include "bench/harness/journal.h"
+#include "bench/harness/folder.h"
 #include "bench/harness/format.h"
-#include "io/files.h"
+#include "io/input.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 /* ---- Setting an earlier run aside ---- */
-
-/* Moves the files into `to`, or with NULL deletes them. Some may be absent. */
-static bool move_files(BenchArena *arena, const char *folder, BenchNames names, const char *to,
-                       GullyError *error) {
-    BENCH_EACH(name, names) {
-        const char *path = arena_format(arena, "%s/%s", folder, *name);
-        if ((to ? rename(path, arena_format(arena, "%s/%s", to, *name)) : unlink(path)) != 0 &&
-            errno != ENOENT)
-            return GULLY_FAIL(error, GULLY_SYSTEM, "cannot move %s: %s", path, strerror(errno));
-    }
-    return true;
-}
 
 static BenchNames files_made_from(BenchArena *arena, const BenchResults *results) {
     static const char *const endings[] = {".png", ".svg", ".pdf", ".gp"};
@@ -34,27 +23,92 @@ static BenchNames files_made_from(BenchArena *arena, const BenchResults *results
     return names;
 }
 
-static bool move_run(BenchArena *arena, const char *folder, const char *to, GullyError *error) {
+/* Those of the names under which the folder has a run's own files. */
+static BenchNames own_files(BenchArena *arena, const char *folder, BenchNames names) {
+    BenchNames own = {0};
+    BENCH_EACH(name, names)
+        if (bench_wrote(arena_format(arena, "%s/%s", folder, *name))) names_add(arena, &own, *name);
+    return own;
+}
+
+/* The journals in a folder, and all that was made from them. */
+static BenchNames files_of_run(BenchArena *arena, const char *folder) {
     const BenchNames journals = bench_journals_in(arena, folder);
     const BenchResults *results =
         journals.count ? bench_results_read(arena, &folder, 1, NULL) : NULL;
-    return (!results || move_files(arena, folder, files_made_from(arena, results), to, error)) &&
-           move_files(arena, folder, journals, to, error);
+    BenchNames names = results ? files_made_from(arena, results) : (BenchNames){0};
+    BENCH_EACH(name, journals)
+        if (bench_is_journal_name(*name)) names_add(arena, &names, *name);
+    return own_files(arena, folder, names);
 }
 
-static bool set_aside(BenchArena *arena, const BenchJournal *journal, GullyError *error) {
-    const bool carried_on = journal->old && journal->resumed.count == journal->old->rows.count;
+static bool remove_files(BenchArena *arena, GullyFiles *files, const char *folder, BenchNames names,
+                         GullyError *error) {
+    BENCH_EACH(name, names)
+        if (!gully_files_search(files, arena_format(arena, "%s/%s", folder, *name), bench_vouch,
+                                error))
+            return false;
+    return true;
+}
+
+/* Declares the move into previous/, and gives the names of the files that are to be copied there.
+ */
+static bool plan_move(BenchArena *arena, const BenchJournal *journal, bool carried_on,
+                      GullyFiles *files, BenchNames *moved, GullyError *error) {
     const char *siblings = journal->shard.count > 1 ? strstr(journal->name, "-of-") : NULL;
+    const char *to = arena_format(arena, "%s/" BENCH_PREVIOUS, journal->folder);
     BenchNames all = bench_journals_in(arena, journal->folder), stale = {0};
-    BENCH_EACH(name, all)
+    BENCH_EACH(name, all) {
+        if (!bench_is_journal_name(*name))
+            return GULLY_FAIL(
+                error, GULLY_SYSTEM,
+                "%s/%s is another run's journal, and would be merged with this one's; "
+                "move it away, or choose another folder",
+                journal->folder, *name);
         if (text_is(*name, journal->name) ? !carried_on : !siblings || !strstr(*name, siblings))
             names_add(arena, &stale, *name);
-    if (!stale.count) return true;
-    const char *to = arena_format(arena, "%s/" BENCH_PREVIOUS, journal->folder);
-    if (!gully_make_folder(to, error)) return false;
+    }
     /* A shard shares its folder with others that are running, so it moves nothing but journals. */
-    if (siblings) return move_files(arena, journal->folder, stale, to, error);
-    return move_run(arena, to, NULL, error) && move_run(arena, journal->folder, to, error);
+    const bool whole = stale.count && !siblings;
+    *moved =
+        whole ? files_of_run(arena, journal->folder) : own_files(arena, journal->folder, stale);
+    const BenchNames own = {(const char *[]){journal->name}, 1, 0};
+    return bench_claim(arena, files, journal->folder, own, error) &&
+           bench_claim(arena, files, to, *moved, error) &&
+           remove_files(arena, files, journal->folder, *moved, error) &&
+           (!whole || remove_files(arena, files, to, files_of_run(arena, to), error));
+}
+
+/* The files are copied and removed, so that the move is one commit with the new journal. */
+static bool set_aside(BenchArena *arena, const BenchJournal *journal, GullyFiles *files,
+                      GullyError *error) {
+    const bool carried_on = journal->old && journal->resumed.count == journal->old->rows.count;
+    const char *to = arena_format(arena, "%s/" BENCH_PREVIOUS, journal->folder);
+    BenchNames moved;
+    bool ok = plan_move(arena, journal, carried_on, files, &moved, error) &&
+              (!moved.count || gully_files_make_folder(files, to, error));
+    BENCH_EACH(name, moved) {
+        const char *path = arena_format(arena, "%s/%s", journal->folder, *name);
+        size_t size;
+        char *bytes = ok ? gully_file_read(path, SIZE_MAX, &size, error) : NULL;
+        /* Another shard may just have moved it. */
+        ok = bytes ? gully_files_put(files, arena_format(arena, "%s/%s", to, *name), bytes, size,
+                                     error)
+                   : ok && access(path, F_OK) != 0;
+        gully_free(bytes);
+    }
+    return ok;
+}
+
+/* Makes the folder, and fails before any sample is taken if the first write would. */
+static bool check_folder(BenchArena *arena, const BenchJournal *journal, GullyError *error) {
+    GullyFiles files = {0};
+    BenchNames moved;
+    const bool ok = plan_move(arena, journal, false, &files, &moved, error) &&
+                    gully_files_check(&files, error) &&
+                    gully_files_make_folder(&files, journal->folder, error) &&
+                    gully_check_writable(journal->path, error);
+    return gully_files_finish(&files, ok, error);
 }
 
 /* ---- Resuming ---- */
@@ -86,8 +140,7 @@ bool bench_journal_open(BenchArena *arena, BenchJournal *journal, const char *fo
                            : "results.jsonl";
     *journal = (BenchJournal){arena, folder,    name, arena_format(arena, "%s/%s", folder, name),
                               shard, .lock = -1};
-    if (!gully_make_folder(folder, error) || !gully_check_writable(journal->path, error))
-        return false;
+    if (!check_folder(arena, journal, error)) return false;
     journal->lock = open(folder, O_RDONLY | O_CLOEXEC);
     if (journal->lock >= 0 &&
         flock(journal->lock, LOCK_NB | (shard.count > 1 ? LOCK_SH : LOCK_EX)) != 0 &&
@@ -127,12 +180,14 @@ static void print_rows(BenchArena *arena, BenchRows rows, FILE *file) {
 
 static bool begin(BenchArena *arena, BenchJournal *journal, BenchRows rows, GullyError *error) {
     GullyFiles files = {0};
-    FILE *file = gully_files_add(&files, journal->path, error);
+    FILE *file = set_aside(arena, journal, &files, error)
+                     ? gully_files_add(&files, journal->path, error)
+                     : NULL;
     if (file) {
         BENCH_EACH(line, journal->opening) fprintf(file, "%s\n", *line);
         print_rows(arena, rows, file);
     }
-    journal->begun = gully_files_finish(&files, file && set_aside(arena, journal, error), error);
+    journal->begun = gully_files_finish(&files, file != NULL, error);
     return journal->begun;
 }
 

@@ -1,4 +1,5 @@
 #include "bench/harness/results.h"
+#include "bench/harness/folder.h"
 #include "bench/harness/format.h"
 #include "io/input.h"
 #include <dirent.h>
@@ -79,7 +80,13 @@ static BenchNames list_folder(BenchArena *arena, const char *folder,
 }
 
 BenchNames bench_journals_in(BenchArena *arena, const char *folder) {
-    return list_folder(arena, folder, is_journal);
+    const BenchNames named = list_folder(arena, folder, is_journal);
+    BenchNames journals = {0};
+    BENCH_EACH(name, named)
+        if (bench_is_journal_name(*name) ||
+            bench_wrote(arena_format(arena, "%s/%s", folder, *name)))
+            *BENCH_ADD(arena, journals) = *name;
+    return journals;
 }
 
 static bool read_folder(BenchArena *arena, BenchResults *results, const char *folder, bool descend,

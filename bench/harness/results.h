@@ -22,7 +22,7 @@ BenchResults *bench_results_read(BenchArena *arena, const char *const *folders, 
                                  GullyError *error);
 /* One journal, with its rows as they were saved: they have no `machine` or `columns`. */
 BenchResults *bench_results_read_one(BenchArena *arena, const char *path, GullyError *error);
-/* The names of the journals in a folder. */
+/* The names of the journals in a folder: a run's own, and any that were renamed results*.jsonl. */
 BenchNames bench_journals_in(BenchArena *arena, const char *folder);
 
 /* How many rows are marked in each way. */

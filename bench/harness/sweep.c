@@ -1,4 +1,5 @@
 #include "bench/harness/sweep.h"
+#include "bench/harness/folder.h"
 #include "bench/harness/format.h"
 #include "bench/harness/process.h"
 #include "bench/harness/scratch.h"
@@ -123,7 +124,10 @@ static bool write_tables(Runner *runner, bool now, GullyError *error) {
         BenchArena arena = {0};
         const char *folder = runner->sweep->folders[k];
         const BenchResults *results = bench_results_read(&arena, &folder, 1, error);
-        const bool ok = results && bench_write_tables(&arena, results->rows, folder, error);
+        GullyFiles files = {0};
+        const bool staged =
+            results && bench_stage_tables(&arena, &files, results->rows, folder, error);
+        const bool ok = gully_files_finish(&files, staged, error);
         arena_release(&arena);
         if (!ok) return false;
     }
@@ -247,9 +251,17 @@ bool bench_sweep(BenchSweep *sweep, GullyError *error) {
     Runner runner = {.sweep = sweep,
                      .session = hash_name(sweep->arena, "", (uint64_t)(gully_seconds() * 1e9))};
     const BenchResume policy = sweep->build_count > 1 ? BENCH_RESUME_NEVER : sweep->resume;
+    BenchNames tables = names_split(sweep->arena, "samples.csv throughput.csv fps.csv", " ");
+    BENCH_EACH(item, sweep->plan)
+        names_add(sweep->arena, &tables,
+                  text_join(sweep->arena,
+                            item->workload->table ? item->workload->table : item->workload->name,
+                            ".", "csv"));
     for (int32_t k = 0; k < sweep->build_count; k++) {
         runner.builds[k].program = sweep->programs[k];
-        if (!describe(&runner, &runner.builds[k], error)) return false;
+        if (!bench_check_names(sweep->arena, sweep->folders[k], tables, error) ||
+            !describe(&runner, &runner.builds[k], error))
+            return false;
     }
     int32_t opened = 0;
     bool ok = true;

@@ -1,5 +1,5 @@
 #include "bench/harness/tables.h"
-#include "io/files.h"
+#include "bench/harness/folder.h"
 
 void bench_csv_row(GullyCsv *csv, BenchNames columns, BenchCells cells) {
     BENCH_EACH(column, columns) {
@@ -55,22 +55,25 @@ static void write_samples(GullyCsv *csv, BenchRows rows) {
         }
 }
 
-bool bench_write_tables(BenchArena *arena, BenchRows rows, const char *folder, GullyError *error) {
+bool bench_stage_tables(BenchArena *arena, GullyFiles *files, BenchRows rows, const char *folder,
+                        GullyError *error) {
     BenchCells rates = {0}; /* by table */
     cells_set_text(arena, &rates, "throughput", "steps_per_s");
     cells_set_text(arena, &rates, "fps", "fps");
     BENCH_EACH(row, rows)
         if (!BENCH_FIND(rates, row->table))
             cells_set_text(arena, &rates, row->table, row->rate_name);
-    GullyFiles files = {0};
+    BenchNames names = names_split(arena, "samples.csv", " ");
+    BENCH_EACH(table, rates) names_add(arena, &names, text_join(arena, table->name, ".", "csv"));
+    if (!bench_claim(arena, files, folder, names, error)) return false;
     GullyCsv csv = {
-        .file = gully_files_add(&files, arena_format(arena, "%s/samples.csv", folder), error)};
+        .file = gully_files_add(files, arena_format(arena, "%s/samples.csv", folder), error)};
     if (csv.file) write_samples(&csv, rows);
     BENCH_EACH(table, rates) {
         const char *path = arena_format(arena, "%s/%s.csv", folder, table->name);
-        if (csv.file) csv.file = gully_files_add(&files, path, error);
+        if (csv.file) csv.file = gully_files_add(files, path, error);
         if (csv.file)
             write_table(&csv, columns_of(arena, rows, table->name, table->text), rows, table->name);
     }
-    return gully_files_finish(&files, csv.file != NULL, error);
+    return csv.file != NULL;
 }

@@ -4,11 +4,13 @@
 
 #include "bench/harness/row.h"
 #include "io/csv.h"
+#include "io/files.h"
 
 /* One line, with the cell of each name in `columns`. */
 void bench_csv_row(GullyCsv *csv, BenchNames columns, BenchCells cells);
 
 /* A CSV for each table that has rows, throughput.csv and fps.csv in any case, and samples.csv. */
-bool bench_write_tables(BenchArena *arena, BenchRows rows, const char *folder, GullyError *error);
+bool bench_stage_tables(BenchArena *arena, GullyFiles *files, BenchRows rows, const char *folder,
+                        GullyError *error);
 
 #endif

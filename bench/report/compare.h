@@ -43,5 +43,7 @@ BenchCells bench_change_cells(BenchArena *arena, const BenchChange *change);
 /* Writes comparison.csv, comparison.png and comparison.svg. */
 bool bench_write_comparison(BenchArena *arena, const BenchComparison *comparison,
                             const char *folder, GullyError *error);
+/* The files that it writes. */
+BenchNames bench_comparison_names(BenchArena *arena);
 
 #endif

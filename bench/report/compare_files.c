@@ -1,4 +1,5 @@
 /* A comparison as a CSV and a graph. */
+#include "bench/harness/folder.h"
 #include "bench/harness/tables.h"
 #include "bench/report/chart.h"
 #include "bench/report/compare.h"
@@ -71,13 +72,19 @@ static BenchChart chart_of(BenchArena *arena, const BenchComparison *comparison)
     return chart;
 }
 
+BenchNames bench_comparison_names(BenchArena *arena) {
+    return names_split(arena, "comparison.csv comparison.png comparison.svg", " ");
+}
+
 bool bench_write_comparison(BenchArena *arena, const BenchComparison *comparison,
                             const char *folder, GullyError *error) {
     static const char header[] = "configuration,before,after,ratio,low,high,verdict,hash,id";
     const char *stem = arena_format(arena, "%s/comparison", folder);
-    if (!gully_make_folder(folder, error)) return false;
     GullyFiles files = {0};
-    GullyCsv csv = {.file = gully_files_add(&files, text_join(arena, stem, ".", "csv"), error)};
+    GullyCsv csv = {0};
+    if (bench_claim(arena, &files, folder, bench_comparison_names(arena), error) &&
+        gully_files_make_folder(&files, folder, error))
+        csv.file = gully_files_add(&files, text_join(arena, stem, ".", "csv"), error);
     if (!csv.file) return gully_files_finish(&files, false, error);
     const BenchNames columns = names_split(arena, header, ",");
     gully_csv_header(&csv, header);

@@ -107,7 +107,10 @@ bool document_figure(const Document *document, const char *file, const char *tit
     }
     const char *path = arena_format(document->arena, "%s/%s", document->folder, file);
     size_t size = 0;
-    char *bytes = gully_file_read(path, MAX_FIGURE_BYTES, &size, error);
+    char now[PATH_MAX];
+    char *bytes = gully_files_locate(document->files, path, now, error)
+                      ? gully_file_read(now, MAX_FIGURE_BYTES, &size, error)
+                      : NULL;
     if (!bytes) return false;
     /* As an image, an SVG can run no script. */
     const bool vector = gully_has_extension(file, ".svg");

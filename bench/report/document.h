@@ -3,7 +3,7 @@
 #define BENCH_REPORT_DOCUMENT_H
 
 #include "bench/harness/text.h"
-#include <stdio.h>
+#include "io/files.h"
 
 typedef BENCH_LIST(BenchNames) DocumentTable;
 
@@ -11,7 +11,8 @@ typedef struct Document {
     BenchArena *arena;
     FILE *file;
     bool html;
-    const char *folder; /* where figures are */
+    const char *folder; /* where figures are, */
+    GullyFiles *files;  /* unless they are still among these */
 } Document;
 
 void document_begin(const Document *document, const char *title);

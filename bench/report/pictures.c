@@ -61,7 +61,8 @@ static void write_captions(FILE *file, const Sheet *sheet) {
 }
 
 /* gnuplot adds the captions; the pixels follow its plot command. */
-static bool write_sheet(const Sheet *sheet, const char *path, GullyError *error) {
+static bool write_sheet(const Sheet *sheet, GullyFiles *files, const char *path,
+                        GullyError *error) {
     const int32_t width = sheet->picture->width, height = sheet->picture->height;
     const int32_t left = sheet->rows > 1 ? CAPTION : 0;
     GnuplotScript script;
@@ -76,8 +77,7 @@ static bool write_sheet(const Sheet *sheet, const char *path, GullyError *error)
     fprintf(script.file, "plot '-' binary array=(%d,%d) flipy format='%%uchar' with rgbimage\n",
             width, height);
     fwrite(sheet->picture->rgb, 3, (size_t)width * (size_t)height, script.file);
-    GullyFiles files = {0};
-    return gully_files_finish(&files, gnuplot_stage(&script, &files, path, error), error);
+    return gnuplot_stage(&script, files, path, error);
 }
 
 /* The values that differ from column to column. */
@@ -91,7 +91,7 @@ static const char *caption_of(BenchArena *arena, BenchKeys keys, BenchCells aske
 }
 
 static bool write_picture(BenchArena *arena, const BenchExperiment *section, BenchPlace place,
-                          const char *folder, GullyError *error) {
+                          GullyFiles *files, const char *folder, GullyError *error) {
     BenchCombinations all;
     if (!bench_combinations(arena, section, &all, error)) return false;
     if (all.count > MAX_COLUMNS)
@@ -109,17 +109,19 @@ static bool write_picture(BenchArena *arena, const BenchExperiment *section, Ben
         *BENCH_ADD(arena, sheet.captions) = caption_of(arena, section->keys, all.items[column]);
     }
     if (ok && sheet.picture)
-        ok = write_sheet(&sheet, arena_format(arena, "%s/%s.png", folder, section->name), error);
+        ok = write_sheet(&sheet, files, arena_format(arena, "%s/%s.png", folder, section->name),
+                         error);
     gully_picture_destroy(sheet.picture);
     return ok;
 }
 
-bool bench_write_pictures(BenchArena *arena, const BenchSuite *suite, const BenchPlace *place,
-                          const char *folder, const GullyRun *run, GullyError *error) {
+bool bench_stage_pictures(BenchArena *arena, GullyFiles *files, const BenchSuite *suite,
+                          const BenchPlace *place, const char *folder, const GullyRun *run,
+                          GullyError *error) {
     double done = 0;
     BENCH_EACH(section, suite->pictures)
         if (!gully_run_report(run, "pictures", done++ / (double)suite->pictures.count, error) ||
-            !write_picture(arena, section, *place, folder, error))
+            !write_picture(arena, section, *place, files, folder, error))
             return false;
     return true;
 }

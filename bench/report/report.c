@@ -1,4 +1,5 @@
 #include "bench/report/report.h"
+#include "bench/harness/folder.h"
 #include "bench/report/document.h"
 #include "bench/report/series.h"
 #include <unistd.h>
@@ -6,7 +7,8 @@
 static const double unsteady_spread = 0.2;
 
 static const char *const method[] = {
-    "Every sample is a fresh process. It builds its ground outside the timer, runs once to warm up "
+    BENCH_REPORT_MARK
+    " It builds its ground outside the timer, runs once to warm up "
     "(a first run that is long enough counts instead), then repeats for the least time given below "
     "and keeps the median. Rows on the same ground take their samples in turn. A step is one live "
     "droplet moving once.",
@@ -200,9 +202,14 @@ static bool write_page(const Document *document, const BenchReport *report, Gull
     BenchArena *arena = document->arena;
     const BenchResults *results = report->results;
     BenchExperiments pictures = {0};
-    BENCH_EACH(picture, results->suite.pictures)
-        if (access(arena_format(arena, "%s/%s.png", report->folder, picture->name), R_OK) == 0)
-            *BENCH_ADD(arena, pictures) = *picture;
+    BENCH_EACH(picture, results->suite.pictures) {
+        char now[PATH_MAX];
+        if (!gully_files_locate(report->files,
+                                arena_format(arena, "%s/%s.png", report->folder, picture->name),
+                                now, error))
+            return false;
+        if (access(now, R_OK) == 0) *BENCH_ADD(arena, pictures) = *picture;
+    }
     const char *headings =
         arena_format(arena, "%s %s Tables Method Machine", report->graphs.count ? "Graphs" : "",
                      pictures.count ? "Pictures" : "");
@@ -222,32 +229,44 @@ static bool write_page(const Document *document, const BenchReport *report, Gull
     return true;
 }
 
+static const char *graph_endings(bool pdf) { return pdf ? ".png .svg .gp .pdf" : ".png .svg .gp"; }
+
 static bool write_graph(BenchArena *arena, BenchReport *report, const BenchGraph *graph,
                         GullyError *error) {
     const BenchChart chart = bench_graph_chart(arena, graph, report->results);
     if (chart.points.count) names_add(arena, &report->graphs, graph->name);
-    GullyFiles files = {0};
-    const bool ok = bench_chart_stage_as(
-        arena, &files, &chart, text_join(arena, report->folder, "/", graph->name),
-        report->pdf ? ".png .svg .gp .pdf" : ".png .svg .gp", error);
-    return gully_files_finish(&files, ok, error);
+    return bench_chart_stage_as(arena, report->files, &chart,
+                                text_join(arena, report->folder, "/", graph->name),
+                                graph_endings(report->pdf), error);
 }
 
-bool bench_write_report(BenchArena *arena, BenchReport *report, GullyError *error) {
+BenchNames bench_report_names(BenchArena *arena, const BenchSuite *suite, bool pdf) {
+    const BenchNames endings = names_split(arena, graph_endings(pdf), " ");
+    BenchNames names = names_split(arena, "report.html report.md", " ");
+    BENCH_EACH(graph, suite->graphs)
+        BENCH_EACH(ending, endings)
+            names_add(arena, &names, text_join(arena, graph->name, "", *ending));
+    return names;
+}
+
+bool bench_stage_report(BenchArena *arena, BenchReport *report, GullyError *error) {
     const BenchSuite *suite = &report->results->suite;
+    if (!bench_claim(arena, report->files, report->folder,
+                     bench_report_names(arena, suite, report->pdf), error) ||
+        !gully_files_check(report->files, error))
+        return false;
     double done = 0;
     BENCH_EACH(graph, suite->graphs)
         if (!gully_run_report(report->run, "graphs", done++ / (double)suite->graphs.count, error) ||
             !write_graph(arena, report, graph, error))
             return false;
-    GullyFiles files = {0};
     bool ok = true;
     for (int32_t html = 0; ok && html < 2; html++) {
         const char *path =
             arena_format(arena, "%s/report.%s", report->folder, html ? "html" : "md");
-        const Document document = {arena, gully_files_add(&files, path, error), html,
-                                   report->folder};
+        const Document document = {arena, gully_files_add(report->files, path, error), html,
+                                   report->folder, report->files};
         ok = document.file && write_page(&document, report, error);
     }
-    return gully_files_finish(&files, ok, error);
+    return ok;
 }

@@ -1,3 +1,4 @@
+#include "bench/harness/folder.h"
 #include "bench/report/gnuplot.h"
 #include "bench/report/pictures.h"
 #include "bench/report/report.h"
@@ -37,6 +38,13 @@ static bool refuse_invalid_rows(Cli *cli, BenchArena *arena, BenchRows rows, Gul
     return true;
 }
 
+static BenchNames picture_names(const BenchSweep *sweep) {
+    BenchNames names = {0};
+    BENCH_EACH(picture, sweep->suite.pictures)
+        names_add(sweep->arena, &names, text_join(sweep->arena, picture->name, ".", "png"));
+    return names;
+}
+
 /* Pictures are drawn by the first shard, and graphs by `gully report` once all have finished. */
 static bool conclude(Cli *cli, const BenchSweep *sweep, GullyError *error) {
     BenchArena *arena = sweep->arena;
@@ -51,15 +59,19 @@ static bool conclude(Cli *cli, const BenchSweep *sweep, GullyError *error) {
     cJSON_AddNumberToObject(result, "over_budget", counts.over_budget);
     cJSON_AddNumberToObject(result, "oversubscribed", counts.oversubscribed);
     cJSON_AddNumberToObject(result, "invalid", counts.invalid);
+    /* The report stands even if a row makes the command fail, so it is a set of its own. */
+    GullyFiles files = {0};
+    const bool reports = draws && sweep->shard.count == 1;
+    BenchReport report = {results, folder, .files = &files, .run = sweep->run};
     bool ok = !draws || sweep->shard.index > 1 ||
-              bench_write_pictures(arena, &sweep->suite, sweep->place, folder, sweep->run, error);
-    if (ok && draws && sweep->shard.count == 1) {
-        BenchReport report = {results, folder, .run = sweep->run};
-        ok = bench_write_report(arena, &report, error);
+              (bench_claim(arena, &files, folder, picture_names(sweep), error) &&
+               bench_stage_pictures(arena, &files, &sweep->suite, sweep->place, folder, sweep->run,
+                                    error));
+    ok = gully_files_finish(&files, ok && (!reports || bench_stage_report(arena, &report, error)),
+                            error);
+    if (ok && reports) {
         cli_add_names(cli, "graphs", report.graphs);
-        if (ok)
-            cJSON_AddStringToObject(result, "report",
-                                    arena_format(arena, "%s/report.html", folder));
+        cJSON_AddStringToObject(result, "report", arena_format(arena, "%s/report.html", folder));
     }
     if (counts.crowded)
         cli_note(cli, "other work held the cores; rows marked as crowded: %d", counts.crowded);
@@ -78,6 +90,12 @@ static bool measure(Cli *cli, BenchSweep *sweep, GullyError *error) {
         (sweep->shard.count == 1 || (sweep->shard.index == 1 && sweep->suite.pictures.count));
     if (draws && !gnuplot_check(error))
         return GULLY_FAIL(error, error->status, "%s, or give --no-graphs", error->message);
+    BenchArena *arena = sweep->arena;
+    const char *folder = sweep->folders[0];
+    if (draws &&
+        !(bench_check_names(arena, folder, picture_names(sweep), error) &&
+          bench_check_names(arena, folder, bench_report_names(arena, &sweep->suite, false), error)))
+        return false;
     return bench_sweep(sweep, error) && conclude(cli, sweep, error);
 }
 

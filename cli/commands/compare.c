@@ -1,4 +1,5 @@
 #include "bench/report/compare.h"
+#include "bench/harness/folder.h"
 #include "bench/report/gnuplot.h"
 #include "cli/commands/bench/suite.h"
 #include "cli/input.h"
@@ -28,8 +29,12 @@ static bool interleave(Cli *cli, const char *const folders[2], GullyError *error
                         .folders = {folders[0], folders[1]},
                         .shard = {1, 1}};
     const char *suite = cli_given(cli, "suite") ? cli_value(cli, "suite") : "regression";
-    const bool ok = ((first && second) || GULLY_FAIL(error, GULLY_SYSTEM, "a program has gone")) &&
-                    cli_plan_sweep(cli, suite, &sweep, error) && bench_sweep(&sweep, error);
+    const bool ok =
+        ((first && second) || GULLY_FAIL(error, GULLY_SYSTEM, "a program has gone")) &&
+        cli_plan_sweep(cli, suite, &sweep, error) &&
+        (cli_given(cli, "no-graphs") ||
+         bench_check_names(&arena, cli_value(cli, "out"), bench_comparison_names(&arena), error)) &&
+        bench_sweep(&sweep, error);
     cli_show_notes(cli, &sweep.notes);
     arena_release(&arena);
     free(first);

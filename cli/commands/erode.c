@@ -1,8 +1,8 @@
 #include "cli/erosion.h"
 #include "cli/input.h"
 #include "cli/recipe.h"
+#include "io/geojson.h"
 #include "io/path.h"
-#include <gully/geojson.h>
 #include <gully/world_io.h>
 #include <string.h>
 
@@ -76,13 +76,20 @@ static bool parse_request(Cli *cli, Request *request, GullyError *error) {
     const char *layer = request->output.raster.layer, *rivers = cli_value(cli, "rivers");
     if (strcmp(layer, GULLY_LAYER_EROSION) == 0 || strcmp(layer, GULLY_LAYER_DEPOSITION) == 0)
         recipe->erosion.record = true;
+    request->output.records = recipe->erosion.record;
     if (cli_given(cli, "climate") && cli_given(cli, "rain-map"))
         return GULLY_FAIL(error, GULLY_INVALID,
                           "--climate and --rain-map both set the rain; give one");
     if (rivers && !gully_has_extension(rivers, ".geojson"))
         return GULLY_FAIL(error, GULLY_INVALID, "--rivers needs a .geojson file, not %s", rivers);
-    return cli_check_output(cli, &request->output, error) &&
-           (!rivers || gully_check_writable(rivers, error));
+    return (!rivers || gully_files_claim(cli_files(cli), rivers, GULLY_CLAIM_CHOSEN, error)) &&
+           cli_check_output(cli, &request->output, error);
+}
+
+static bool add_climate(Cli *cli, GullyClimateSettings climate, GullyTerrain *terrain,
+                        GullyError *error) {
+    gully_climate_locate(terrain, &climate);
+    return gully_add_climate(terrain, &climate, cli_run(cli), error);
 }
 
 static bool read_maps(Cli *cli, GullyClimateSettings climate, GullyTerrain *terrain,
@@ -93,9 +100,7 @@ static bool read_maps(Cli *cli, GullyClimateSettings climate, GullyTerrain *terr
             !gully_terrain_read_layer(terrain, map->layer, path, map->kind, cli_run(cli), error))
             return false;
     }
-    if (!cli_given(cli, "climate")) return true;
-    gully_climate_locate(terrain, &climate);
-    return gully_add_climate(terrain, &climate, cli_run(cli), error);
+    return !cli_given(cli, "climate") || add_climate(cli, climate, terrain, error);
 }
 
 static void describe(Cli *cli, const GullyRecipe *recipe, const GullyErosionPlan *plan,
@@ -129,8 +134,16 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
     const GullyRun *run = cli_run(cli);
     GullyErosionPlan plan;
     if (!gully_erosion_plan(terrain->surface, &recipe->erosion, &recipe->droplets, registry, run,
-                            &plan, error) ||
-        !read_maps(cli, recipe->world.climate, terrain, error))
+                            &plan, error))
+        return false;
+    const int32_t dropped = recipe->erosion.strength > 0 ? gully_terrain_drop_derived(terrain) : 0;
+    if (dropped)
+        cli_note(cli,
+                 "%d layers of its world would not fit the new heights, and are left out; gully "
+                 "world makes them again",
+                 dropped);
+    if (!read_maps(cli, recipe->world.climate, terrain, error) ||
+        !cli_plan_output(cli, terrain, &request->output, error))
         return false;
     if (gully_terrain_sea_share(terrain) == 1)
         cli_note(cli, "all of this terrain is under the sea; see --sea-level");
@@ -145,10 +158,16 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
     if (eroded && gully_erosion_remark(erosion, remark, sizeof remark)) cli_note(cli, "%s", remark);
     gully_erosion_close(erosion);
     if (!eroded) return false;
+    if (recipe->erosion.strength > 0) gully_terrain_drop_derived(terrain);
+    if (cli_given(cli, "climate") &&
+        strcmp(request->output.raster.layer, GULLY_LAYER_TEMPERATURE) == 0 &&
+        !add_climate(cli, recipe->world.climate, terrain, error))
+        return false;
 
     const char *rivers = cli_value(cli, "rivers");
     if (!cli_write(cli, terrain, &request->output, error) ||
-        (rivers && !gully_write_rivers(rivers, terrain, &recipe->erosion.hydrology, run, error)))
+        (rivers && !gully_rivers_stage(cli_files(cli), rivers, terrain, &recipe->erosion.hydrology,
+                                       run, error)))
         return false;
     cli_describe(cli, terrain);
     describe(cli, recipe, &plan, &ledger, seconds);

@@ -1,7 +1,9 @@
 /* gully generate: a terrain, or a picture of one noise, from a recipe. */
 #include "cli/input.h"
 #include "cli/recipe.h"
+#include "io/belongings.h"
 #include "io/path.h"
+#include "io/recipe/paths.h"
 #include <string.h>
 
 enum { SPHERE_PREVIEW_WIDTH = 1024 };
@@ -56,13 +58,20 @@ static void describe_recipe(Cli *cli, const GullyRecipe *recipe) {
 static bool write_terrain(Cli *cli, const GullyRecipe *recipe, const CliOutput *output,
                           GullyError *error) {
     const double start = gully_seconds();
-    GullyTerrain *terrain = gully_generate(recipe, cli_run(cli), error);
-    if (!terrain) return false;
-    const double seconds = gully_seconds() - start;
-    cli_describe(cli, terrain);
-    describe_recipe(cli, recipe);
-    cJSON_AddNumberToObject(cli_result(cli), "seconds", seconds);
-    const bool ok = cli_write(cli, terrain, output, error);
+    GullyTerrain *terrain =
+        gully_terrain_create(gully_recipe_surface(recipe, cli_run(cli), error), error);
+    /* A recipe with parcels makes this layer. */
+    bool ok = terrain &&
+              (strcmp(output->raster.layer, GULLY_LAYER_OWNED) == 0 ||
+               cli_plan_output(cli, terrain, output, error)) &&
+              gully_recipe_fill(recipe, terrain, cli_run(cli), error);
+    if (ok) {
+        const double seconds = gully_seconds() - start;
+        cli_describe(cli, terrain);
+        describe_recipe(cli, recipe);
+        cJSON_AddNumberToObject(cli_result(cli), "seconds", seconds);
+        ok = cli_write(cli, terrain, output, error);
+    }
     gully_terrain_destroy(terrain);
     return ok;
 }
@@ -78,11 +87,20 @@ static bool write_preview(Cli *cli, const GullyRecipe *recipe, GullyPreviewColou
     if (!width && !height) width = sphere ? SPHERE_PREVIEW_WIDTH : grid.columns;
     if (!width) width = (int32_t)gully_clamp(round(height * aspect), 1, GULLY_MAX_SIDE);
     if (!height) height = (int32_t)gully_clamp(round(width / aspect), 1, GULLY_MAX_SIDE);
-    GullyPicture *picture = gully_picture_create(width, height, error);
-    const bool ok = picture &&
-                    gully_recipe_preview(recipe, "", colours, width, height, picture->rgb,
-                                         cli_run(cli), error) &&
-                    gully_png_write(cli_output(cli), picture->rgb, width, height, 3, error);
+    enum { BYTES_PER_PIXEL = 13 };
+    GullyPicture *picture =
+        gully_claim_raster(cli_files(cli), cli_output(cli), GULLY_CLAIM_NAMED, NULL, error) &&
+                gully_require_memory((double)BYTES_PER_PIXEL * width * height, "this preview",
+                                     error)
+            ? gully_picture_create(width, height, error)
+            : NULL;
+    size_t bytes;
+    uint8_t *png = picture && gully_recipe_preview(recipe, "", colours, width, height, picture->rgb,
+                                                   cli_run(cli), error)
+                       ? gully_png_encode(picture->rgb, width, height, 3, &bytes, error)
+                       : NULL;
+    const bool ok = png && gully_files_put(cli_files(cli), cli_output(cli), png, bytes, error);
+    gully_free(png);
     gully_picture_destroy(picture);
     cJSON_AddNumberToObject(cli_result(cli), "width", width);
     cJSON_AddNumberToObject(cli_result(cli), "height", height);
@@ -101,16 +119,17 @@ static bool generate(Cli *cli, GullyError *error) {
     cli_run_options(cli);
     if (!cli_parse(cli, 0, 1, error) ||
         !cli_load_recipe(cli, cli_operand(cli, 0), &recipe, error) ||
-        !cli_check_output(cli, &output, error) || !settle_size(cli, &recipe.terrain, error) ||
-        (*choices.save_recipe && !gully_check_writable(choices.save_recipe, error)))
+        (*choices.save_recipe &&
+         !gully_files_claim(cli_files(cli), choices.save_recipe, GULLY_CLAIM_CHOSEN, error)) ||
+        !cli_check_output(cli, &output, error) || !settle_size(cli, &recipe.terrain, error))
         return false;
     output.extras.palette = recipe.colours;
     const bool written = cli_given(cli, "preview")
                              ? write_preview(cli, &recipe, choices.preview, &output.raster, error)
                              : write_terrain(cli, &recipe, &output, error);
     cJSON_AddStringToObject(cli_result(cli), "output", cli_output(cli));
-    return written &&
-           (!*choices.save_recipe || gully_recipe_save(choices.save_recipe, &recipe, error));
+    return written && (!*choices.save_recipe ||
+                       gully_recipe_stage(cli_files(cli), choices.save_recipe, &recipe, error));
 }
 
 const CliCommand cli_generate_command = {

@@ -51,14 +51,14 @@ static bool redraw(Cli *cli, BenchArena *arena, const BenchResults *results, Ben
     if (!bench_suite_check_graph(arena, &results->suite, &checked, &key, error)) return false;
     const BenchChart chart = bench_graph_chart(arena, graph, results);
     if (!chart.points.count) return GULLY_FAIL(error, GULLY_INVALID, "no row fits that graph");
-    GullyFiles files = {0};
-    const bool ok = bench_chart_stage(arena, &files, &chart, path, error);
+    const bool ok = gully_files_claim(cli_files(cli), path, GULLY_CLAIM_NAMED, error) &&
+                    bench_chart_stage(arena, cli_files(cli), &chart, path, error);
     if (ok) {
         cJSON_AddStringToObject(cli_result(cli), "graph", path);
         cJSON_AddNumberToObject(cli_result(cli), "points", (double)chart.points.count);
         cli_add_names(cli, "series", chart.series);
     }
-    return gully_files_finish(&files, ok, error);
+    return ok;
 }
 
 static void note_missing_shards(Cli *cli, const BenchResults *results) {
@@ -70,15 +70,16 @@ static void note_missing_shards(Cli *cli, const BenchResults *results) {
 }
 
 static bool write_all(Cli *cli, BenchArena *arena, const BenchResults *results, GullyError *error) {
-    BenchReport report = {results, cli_operand(cli, 0), cli_given(cli, "pdf"), .run = cli_run(cli)};
+    BenchReport report = {results, cli_operand(cli, 0), cli_given(cli, "pdf"), cli_files(cli),
+                          .run = cli_run(cli)};
     cJSON *result = cli_result(cli);
     cJSON_AddStringToObject(result, "report", arena_format(arena, "%s/report.html", report.folder));
     cJSON_AddNumberToObject(result, "rows", (double)results->rows.count);
     cJSON_AddNumberToObject(result, "machines", (double)results->machines.count);
     note_missing_shards(cli, results);
     const bool ok = gnuplot_check(error) &&
-                    bench_write_tables(arena, results->rows, report.folder, error) &&
-                    bench_write_report(arena, &report, error);
+                    bench_stage_tables(arena, report.files, results->rows, report.folder, error) &&
+                    bench_stage_report(arena, &report, error);
     cli_add_names(cli, "graphs", report.graphs);
     return ok;
 }

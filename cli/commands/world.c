@@ -2,7 +2,7 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
 #include "io/path.h"
-#include <gully/world_io.h>
+#include "io/world/stage.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -30,6 +30,7 @@ typedef struct Job {
     GullyImport import;
     Request request;
     char options[MOST_RENAMED][GULLY_NAME_SIZE];
+    GullyWorldTables tables;
     GullyTerrain *terrain;
     GullyWorld *world;
     GullyScatter *scatter;
@@ -101,17 +102,24 @@ static bool prepare(Cli *cli, Job *job, GullyError *error) {
     if (!folder || !*folder)
         return GULLY_FAIL(error, GULLY_INVALID, "give the folder to write, with --out DIR");
     if (*region && !parse_region(region, &job->output.area, error)) return false;
-    if (!gully_world_check_folder(&job->recipe.world, folder, error)) return false;
+    const GullyWorldSettings *settings = &job->recipe.world;
+    job->request.instances &= settings->until >= GULLY_PASS_VEGETATION;
+    GullyWorldPlan plan = {settings,           &job->tables,           NULL,
+                           job->request.width, job->request.instances, true};
+    if (!gully_world_tables_load(settings, cli_data_folder(cli), &job->tables, error) ||
+        !gully_world_plan(cli_files(cli), folder, &plan, error))
+        return false;
     if (!*job->recipe.world.atlas.title)
         title_after(cli_operand(cli, 0), job->recipe.world.atlas.title);
     job->terrain = cli_read(cli, cli_operand(cli, 0), &job->import, error);
-    return job->terrain &&
+    plan.terrain = job->terrain;
+    return job->terrain && gully_world_plan(cli_files(cli), folder, &plan, error) &&
            (!*region || gully_area_check(job->terrain->surface, job->output.area, error));
 }
 
 static bool scatter(Cli *cli, Job *job, GullyError *error) {
     const Request *request = &job->request;
-    if (!request->instances || job->world->settings.until < GULLY_PASS_VEGETATION) return true;
+    if (!request->instances) return true;
     GullyArea *area = &job->output.area;
     job->scatter = gully_scatter_create(job->world, cli_run(cli), error);
     job->output.instances = &job->instances;
@@ -155,7 +163,8 @@ static bool run_job(Cli *cli, Job *job, GullyError *error) {
     job->output.recipe = &job->recipe;
     job->output.width = job->request.width;
     if (!job->world || !scatter(cli, job, error) ||
-        !gully_world_write(job->world, cli_value(cli, "out"), &job->output, cli_run(cli), error))
+        !gully_world_stage(cli_files(cli), job->world, cli_value(cli, "out"), &job->output,
+                           cli_run(cli), error))
         return false;
     report(cli, job);
     cJSON_AddNumberToObject(cli_result(cli), "seconds", gully_seconds() - start);

@@ -60,16 +60,19 @@ static bool drain(GullyDrainage *drainage, GullyRouter *router, const GullyTerra
     return true;
 }
 
+double gully_drainage_bytes(const GullySurface *surface) {
+    enum { BYTES_PER_VERTEX = 28 };
+    return (double)BYTES_PER_VERTEX * surface->vertex_count;
+}
+
 GullyDrainage *gully_drainage_create(const GullyTerrain *terrain,
                                      const GullyHydrologySettings *settings, const GullyRun *run,
                                      GullyError *error) {
     assert(terrain);
-    enum { BYTES_PER_VERTEX = 28 };
     const GullyHydrologySettings chosen = settings ? *settings : gully_hydrology_defaults();
     if (!gully_schema_check(&gully_hydrology_schema, &chosen, error) ||
         !gully_run_check(run, error) || !gully_run_report(run, "routing", 0, error) ||
-        !gully_require_memory((double)BYTES_PER_VERTEX * terrain->surface->vertex_count, "routing",
-                              error))
+        !gully_require_memory(gully_drainage_bytes(terrain->surface), "routing", error))
         return NULL;
     GullyGraph *graph = gully_graph_create(terrain->surface, run, error);
     GullyRouter *router = graph ? gully_router_create(graph, false, error) : NULL;
@@ -175,10 +178,15 @@ static bool derive(const GullyDrainage *drainage, const GullyTerrain *terrain, c
     return true;
 }
 
-static bool check_name(const char *name, GullyError *error) {
+bool gully_is_hydrology_layer(const char *name) {
     for (const char *const *known = gully_hydrology_layer_names; *known; known++)
         if (strcmp(name, *known) == 0) return true;
-    return GULLY_FAIL(error, GULLY_INVALID,
+    return false;
+}
+
+static bool check_name(const char *name, GullyError *error) {
+    return gully_is_hydrology_layer(name) ||
+           GULLY_FAIL(error, GULLY_INVALID,
                       "hydrology has no layer '%s'; it has flow, lake, basin and order", name);
 }
 
@@ -204,6 +212,21 @@ bool gully_hydrology_add_layers(GullyTerrain *terrain, const char *name,
     for (const char *const *next = name ? only : gully_hydrology_layer_names; ok && *next; next++) {
         float *values = gully_terrain_add_layer(terrain, *next, error);
         ok = values && gully_drainage_layer(drainage, terrain, *next, values, error);
+    }
+    gully_drainage_destroy(drainage);
+    return ok;
+}
+
+bool gully_hydrology_refresh(GullyTerrain *terrain, const GullyHydrologySettings *settings,
+                             const GullyRun *run, GullyError *error) {
+    GullyDrainage *drainage = NULL;
+    bool ok = true;
+    for (const char *const *name = gully_hydrology_layer_names; *name; name++) {
+        float *values = gully_terrain_layer(terrain, *name);
+        if (!values) continue;
+        if (ok && !drainage) drainage = gully_drainage_create(terrain, settings, run, error);
+        ok = ok && drainage && gully_drainage_layer(drainage, terrain, *name, values, error);
+        if (!ok) gully_terrain_remove_layer(terrain, *name);
     }
     gully_drainage_destroy(drainage);
     return ok;

@@ -113,10 +113,7 @@ static void set_layer(GullyTerrain *terrain, int32_t index, const char *name, fl
 float *gully_terrain_add_layer(GullyTerrain *terrain, const char *name, GullyError *error) {
     float *values = gully_terrain_layer(terrain, name);
     const uint32_t count = terrain->surface->vertex_count;
-    const double bytes = (double)count * sizeof *values * (terrain->layer_count + 1);
-    if (values || !has_room(terrain, name, error) ||
-        !gully_require_memory(bytes, "this terrain", error))
-        return values;
+    if (values || !has_room(terrain, name, error)) return values;
     values = gully_allocate(count, sizeof *values, error);
     if (values) set_layer(terrain, -1, name, values, false);
     return values;

@@ -65,7 +65,7 @@ void gully_set_error(GullyError *error, GullyStatus status, const char *format, 
 void *gully_allocate(size_t count, size_t size, GullyError *error);
 void gully_free(void *memory);
 
-/* Fails, naming `what`, if this process cannot have `bytes` of memory. */
+/* Fails, naming `what`, if this process cannot have `bytes` of memory more than it holds. */
 bool gully_require_memory(double bytes, const char *what, GullyError *error);
 
 typedef enum GullyIsa {

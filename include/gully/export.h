@@ -35,7 +35,7 @@ typedef struct GullyExport {
     int32_t triangles;          /* the most that a mesh, or each of its tiles, may have */
     int32_t texture_size;       /* the width of a mesh's textures; 0 keeps the detail, up to 4096 */
     GullyPalette palette;       /* not in the schema: see gully_palette_schema */
-    const char *source; /* NULL, or a file that a path without an extension must not come to name */
+    const char *source;         /* NULL, or the input: only `path` itself may replace it */
 } GullyExport;
 
 GullyExport gully_export_defaults(void);
@@ -43,14 +43,16 @@ extern const GullySchema gully_export_schema; /* "export" */
 /* gully_settings_create, for "input", "output" and "export". */
 void *gully_file_settings_create(const char *name, const GullySchema **schema, GullyError *error);
 
-/* Fails on what can be known to be wrong before there is a terrain: the extension, the folder, or
- * settings that do not go together. NULL `output` and `settings` are the defaults. */
+/* Fails on what can be known to be wrong before there is a terrain: the extension, the folder,
+ * a file that is in the way, or settings that do not go together. NULL `output` and `settings` are
+ * the defaults. */
 bool gully_export_check(const char *path, const GullyOutput *output, const GullyExport *settings,
                         GullyError *error);
 
 /* The extension picks the format: one of gully_terrain_write's, .glb, .obj or .ply. Where there are
- * several files, their names grow from `path`, and they appear together or not at all. The notes
- * name them, and give the settings to type into an engine. */
+ * several files, their names grow from `path`, and they appear together or not at all. Such a name
+ * replaces only a file that Gully wrote, and the tiles of an earlier, larger set are removed. The
+ * notes name the files, and give the settings to type into an engine. */
 bool gully_export(const GullyTerrain *terrain, const char *path, const GullyOutput *output,
                   const GullyExport *settings, const GullyRun *run, GullyNotes *notes,
                   GullyError *error);

@@ -22,6 +22,7 @@ GULLY_BEGIN_C
 #define GULLY_LAYER_ORDER "order" /* Strahler's river order from 1; 0 off the rivers */
 
 extern const char *const gully_hydrology_layer_names[]; /* those four, then NULL */
+bool gully_is_hydrology_layer(const char *name);
 
 typedef enum GullyVoids {
     GULLY_VOIDS_DRAIN, /* water with no way down crosses a hole, or leaves by the outside */
@@ -47,6 +48,8 @@ typedef struct GullyDrainage {
     double river_flow; /* the least flow that makes a river, in m² */
 } GullyDrainage;
 
+/* The memory that gully_drainage_create takes while it runs. */
+double gully_drainage_bytes(const GullySurface *surface);
 /* NULL settings mean the defaults, here and below. */
 GullyDrainage *gully_drainage_create(const GullyTerrain *terrain,
                                      const GullyHydrologySettings *settings, const GullyRun *run,
@@ -63,6 +66,10 @@ bool gully_drainage_layer(const GullyDrainage *drainage, const GullyTerrain *ter
 bool gully_hydrology_add_layers(GullyTerrain *terrain, const char *name,
                                 const GullyHydrologySettings *settings, const GullyRun *run,
                                 GullyError *error);
+/* Brings those of the four that the terrain has up to date. On failure they are removed, as a stale
+ * one would mislead. */
+bool gully_hydrology_refresh(GullyTerrain *terrain, const GullyHydrologySettings *settings,
+                             const GullyRun *run, GullyError *error);
 
 /* A reach of one order, from its source or a confluence down to a larger river or an outlet. */
 typedef struct GullyRiver {

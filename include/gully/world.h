@@ -98,6 +98,10 @@ void gully_world_destroy(GullyWorld *world);
 double gully_world_scale(const GullySurface *surface, const GullyWorldSettings *settings);
 /* Whether the terrain has been through the passes, and has not changed since. */
 bool gully_terrain_is_world(const GullyTerrain *terrain);
+/* Call this once the heights, the cell size or the sea have changed. It removes the layers that the
+ * passes derived from them, and returns how many. The rain stays, and so do the natural heights for
+ * as long as gully_terrain_is_world holds. gully_hydrology_refresh sees to the drainage. */
+int32_t gully_terrain_drop_derived(GullyTerrain *terrain);
 
 /* The biomes' colours at a vertex of the land, mixed by their weights. */
 void gully_world_biome_colour(const GullyWorld *world, uint32_t vertex, float colour[3]);

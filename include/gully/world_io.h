@@ -37,7 +37,7 @@ typedef struct GullyWorldOutput {
 enum { GULLY_WORLD_INDEX_VERSION = 1 };
 
 /* Fails early on what gully_world_write would refuse: a missing font, an index.json that is not a
- * world's, or a painted map that would be written over. */
+ * world's, a file in the way that no index lists, or a painted map that would be written over. */
 bool gully_world_check_folder(const GullyWorldSettings *settings, const char *folder,
                               GullyError *error);
 /* Writes what the passes made into a folder, which is made if need be: world.gully, layers/,

@@ -1,16 +1,20 @@
-/* Sets of files in the sizes and conventions of game engines, by their documentation. */
+/* Sets of files in the sizes and conventions of game engines, by their documentation and their
+ * importers' source. */
 #include "io/export/job.h"
 #include "io/path.h"
 #include <gully/world_layers.h>
 
-enum { REGION = 256 /* Terrain3D's default */, STEPS = 65535, UNREAL_ZERO = 32768 };
+enum { STEPS = 65535, UNREAL_ZERO = 32768 };
+/* Terrain3D's regions, in pixels: the default and the largest. It has 16 each side of the origin,
+ * and its importer takes positions up to this far from there. */
+enum { REGION = 256, LARGEST_REGION = 2048, REGIONS_A_SIDE = 16, FARTHEST_POSITION = 8192 };
 
 typedef struct Engine {
     const char *name;
     const char *extensions[4]; /* for heights: the first is the default */
     int32_t sides[9];          /* none: any multiple of REGION */
     const char *legal;
-    void (*describe)(const GullyExportJob *job, const GullyOutput *heights);
+    bool (*describe)(const GullyExportJob *job, const GullyOutput *heights);
 } Engine;
 
 /* Of one file. */
@@ -23,7 +27,7 @@ static double full_scale(const GullyOutput *heights) {
     return (heights->range[1] - heights->range[0]) * (STEPS + 1) / STEPS;
 }
 
-static void describe_unity(const GullyExportJob *job, const GullyOutput *heights) {
+static bool describe_unity(const GullyExportJob *job, const GullyOutput *heights) {
     const GullySurface *plane = job->terrain->surface;
     const int32_t side = side_of(job);
     /* Unity's inspector takes nothing larger, so beyond these it is given a scale model. */
@@ -47,9 +51,10 @@ static void describe_unity(const GullyExportJob *job, const GullyOutput *heights
     if (job->settings.tile)
         gully_note(job->notes, "Unity: put tile (x, y) at Position X = x * %.8g, Z = -y * %.8g",
                    width, length);
+    return true;
 }
 
-static void describe_unreal(const GullyExportJob *job, const GullyOutput *heights) {
+static bool describe_unreal(const GullyExportJob *job, const GullyOutput *heights) {
     const GullySurface *plane = job->terrain->surface;
     const double centimetres = 100, span = 512; /* metres of height at a Z scale of 100 */
     const double zero = heights->range[0] + full_scale(heights) * UNREAL_ZERO / (STEPS + 1);
@@ -59,15 +64,45 @@ static void describe_unreal(const GullyExportJob *job, const GullyOutput *height
     gully_note(job->notes, "Unreal, Scale: X %.8g, Y %.8g, Z %.8g; Location Z %.8g",
                plane->cell_x * centimetres, plane->cell_y * centimetres,
                full_scale(heights) * centimetres / span, zero * centimetres);
+    if (job->settings.tile)
+        gully_note(
+            job->notes,
+            "Unreal 5: pick any tile as the heightmap, and answer Yes to using a tiled image");
+    return true;
 }
 
-static void describe_godot(const GullyExportJob *job, const GullyOutput *heights) {
+/* Where a side of the map starts, in pixels: at the origin if it fits there, or else before it, by
+ * whole files or regions. False if Terrain3D cannot hold it. */
+static bool place_side(int32_t pixels, int32_t tile, int32_t region, int32_t *start) {
+    const int32_t unit = tile ? tile : region, reach = REGIONS_A_SIDE * region;
+    const int32_t last_file = tile ? pixels - tile : 0;
+    *start = pixels <= reach && last_file <= FARTHEST_POSITION
+                 ? 0
+                 : -(gully_mini(pixels / 2, FARTHEST_POSITION) / unit * unit);
+    return unit % region == 0 && pixels % region == 0 && -*start <= reach &&
+           *start + pixels <= reach && *start + last_file <= FARTHEST_POSITION;
+}
+
+static bool describe_godot(const GullyExportJob *job, const GullyOutput *heights) {
     (void)heights;
+    const GullySurface *plane = job->terrain->surface;
+    const int32_t tile = job->settings.tile;
+    int32_t region = REGION, x, z;
+    while (!place_side(plane->columns, tile, region, &x) ||
+           !place_side(plane->rows, tile, region, &z)) {
+        region *= 2;
+        if (region > LARGEST_REGION)
+            return GULLY_FAIL(
+                job->error, GULLY_INVALID,
+                "Terrain3D's importer cannot place %dx%d pixels%s; give %sa smaller --width",
+                plane->columns, plane->rows, tile ? " in such tiles" : "",
+                tile ? "--tile 2048, no --tile, or " : "");
+    }
     /* Terrain3D takes spacings within these, so beyond them the heights are scaled to keep the
      * slopes. */
-    const double cell = job->terrain->surface->cell_x, spacing = gully_clamp(cell, 0.25, 100);
+    const double cell = plane->cell_x, spacing = gully_clamp(cell, 0.25, 100);
     gully_note(job->notes, "Godot, Terrain3D: Vertex Spacing %.8g, Region Size %d", spacing,
-               REGION);
+               region);
     gully_note(
         job->notes,
         "Godot, Terrain3D importer: Import Scale %.8g, Height Offset 0; the file holds metres%s",
@@ -75,9 +110,20 @@ static void describe_godot(const GullyExportJob *job, const GullyOutput *heights
         spacing == cell
             ? ""
             : ", but its cells are beyond Terrain3D's spacings, so this is a scale model");
-    if (job->settings.tile)
+    if (tile && (x || z))
+        gully_note(job->notes,
+                   "Godot: import tile (x, y) at Import Position (x * %d - %d, y * %d - %d)", tile,
+                   -x, tile, -z);
+    else if (tile)
         gully_note(job->notes, "Godot: import tile (x, y) at Import Position (x * %d, y * %d)",
-                   side_of(job), side_of(job));
+                   tile, tile);
+    else
+        gully_note(job->notes, "Godot: import it at Import Position (%d, %d)", x, z);
+    /* Terrain3D 1.0 counts positions in metres, and later versions in pixels. */
+    if (tile || x || z)
+        gully_note(job->notes,
+                   "Godot: leave the spacing at 1 while importing, and set it afterwards");
+    return true;
 }
 
 static const Engine engines[] = {
@@ -135,7 +181,8 @@ bool gully_engine_check(const char *path, const GullyOutput *output, const Gully
                       settings->tile ? "--tile" : "--width", engine->legal, side);
 }
 
-/* Squares that share their edges. The two axes may get different scales, which keeps the slopes. */
+/* Unity's squares share their edges. The two axes may get different scales, which keeps the slopes.
+ */
 static bool fit_squares(GullyExportJob *job, const Engine *engine) {
     const GullySurface *plane = job->terrain->surface;
     const GullyView wanted = gully_export_view(job);
@@ -147,10 +194,6 @@ static bool fit_squares(GullyExportJob *job, const Engine *engine) {
     if (job->settings.tile) {
         across = whole_steps(wanted.width - 1, step);
         down = whole_steps(wanted.height - 1, step);
-    } else if (step + 1 < (1 - spare) * longest) {
-        gully_note(job->notes,
-                   "the map is larger than %s's largest heightmap; --tile keeps its detail",
-                   engine->name);
     }
     /* A map that wraps ends with its first row and column again, so that copies join. */
     const int32_t ends = plane->border != GULLY_BORDER_WRAP;
@@ -158,27 +201,47 @@ static bool fit_squares(GullyExportJob *job, const Engine *engine) {
            gully_export_extend(job, across + 1, down + 1);
 }
 
-/* Terrain3D has one spacing for both axes, so the shorter side is padded to whole regions. */
-static bool fit_regions(GullyExportJob *job) {
+/* The least side that the engine takes, of this many pixels or more. */
+static int32_t padded_side(const Engine *engine, int32_t pixels, int32_t unit, int32_t longer) {
+    if (unit) return (pixels + unit - 1) / unit * unit;
+    /* Unreal's largest side is made of components of 254 cells; all the others, of 126. */
+    const int32_t large_component = 254;
+    if ((longer - 1) % large_component == 0)
+        return (pixels + large_component - 2) / large_component * large_component + 1;
+    const int32_t *side = engine->sides;
+    while (side[1] && side[0] < pixels) side++;
+    return *side;
+}
+
+/* Unreal and Terrain3D have one spacing for both axes, so the shorter side is padded. */
+static bool fit_one_spacing(GullyExportJob *job, const Engine *engine) {
     const GullySurface *plane = job->terrain->surface;
-    const int32_t ends = plane->border != GULLY_BORDER_WRAP,
-                  unit = job->settings.tile ? job->settings.tile : REGION;
-    const double width = (plane->columns - ends) * plane->cell_x,
-                 height = (plane->rows - ends) * plane->cell_y;
-    const double lead = job->output.width ? width : fmax(width, height);
-    const double wanted =
-        job->output.width ? job->output.width : lead / sqrt(plane->cell_x * plane->cell_y) + ends;
-    const double spacing = lead / (whole_steps(wanted, unit) - ends);
+    const bool godot = job->settings.engine == GULLY_FOR_GODOT,
+               wraps = plane->border == GULLY_BORDER_WRAP;
+    const int32_t ends = !wraps, given = job->output.width;
+    const double width = (plane->columns - ends) * plane->cell_x;
+    const double height = (plane->rows - ends) * plane->cell_y;
+    const double lead = given && (godot || job->settings.tile) ? width : fmax(width, height);
+    const double wanted = given ? given : lead / sqrt(plane->cell_x * plane->cell_y) + ends;
+    int32_t unit = job->settings.tile;
+    if (godot && !unit)
+        for (unit = REGION; unit < LARGEST_REGION &&
+                            wanted * fmax(width, height) / lead >
+                                FARTHEST_POSITION + (unit == REGION ? 0 : REGIONS_A_SIDE * unit);)
+            unit *= 2;
+    const int32_t side = unit ? whole_steps(wanted, unit) : legal_side(engine, wanted);
+    /* In Unreal, a map that wraps ends with its first row and column again, so that copies join. */
+    const int32_t repeats = wraps && !godot;
+    const double spacing = lead / (side - ends - repeats);
     const int32_t columns = (int32_t)gully_clamp(round(width / spacing) + ends, 2, GULLY_MAX_SIDE);
     const int32_t rows = (int32_t)gully_clamp(round(height / spacing) + ends, 2, GULLY_MAX_SIDE);
-    if (columns % unit || rows % unit)
-        gully_note(
-            job->notes,
-            "the terrain fills the first %dx%d pixels; its edge is carried on to whole regions",
-            columns, rows);
-    return gully_export_resize(job, columns, rows) &&
-           gully_export_extend(job, (columns + unit - 1) / unit * unit,
-                               (rows + unit - 1) / unit * unit) &&
+    const int32_t across = padded_side(engine, columns + repeats, unit, side);
+    const int32_t down = padded_side(engine, rows + repeats, unit, side);
+    if (across > columns + repeats || down > rows + repeats)
+        gully_note(job->notes,
+                   "the terrain fills the first %dx%d pixels; its edge is carried on to %dx%d",
+                   columns, rows, across, down);
+    return gully_export_resize(job, columns, rows) && gully_export_extend(job, across, down) &&
            gully_export_set_cells(job, spacing, spacing);
 }
 
@@ -190,9 +253,14 @@ static bool stage_raw_sizes(GullyExportJob *job) {
         const GullyPath name = job->settings.tile
                                    ? gully_tile_path(json.text, k % tiles.across, k / tiles.across)
                                    : json;
-        FILE *file = gully_files_add(&job->files, name.text, job->error);
+        if (job->planning) {
+            if (!gully_export_claim(job, name.text, NULL)) return false;
+            continue;
+        }
+        FILE *file = gully_files_add(job->files, name.text, job->error);
         if (!file) return false;
-        fprintf(file, "{\"width\": %d, \"height\": %d, \"bbp\": 16}\n", side_of(job), side_of(job));
+        fprintf(file, "{\"width\": %d, \"height\": %d, \"bbp\": 16}\n", side_of(job),
+                job->settings.tile ? job->settings.tile : job->terrain->surface->rows);
     }
     return true;
 }
@@ -204,8 +272,8 @@ static bool stage_heights(GullyExportJob *job) {
     heights.rgb = engine == GULLY_FOR_GODOT;
     if (engine == GULLY_FOR_UNITY) heights.row_order = GULLY_SOUTH_FIRST;
     if (engine != GULLY_FOR_GODOT) gully_share_range(job->terrain, &heights);
-    engines[engine].describe(job, &heights);
-    return gully_export_layer(job, job->path, heights, job->notes) &&
+    return engines[engine].describe(job, &heights) &&
+           gully_export_layer(job, job->path, heights, job->notes) &&
            (engine != GULLY_FOR_UNREAL || !gully_has_extension(job->path, ".raw") ||
             stage_raw_sizes(job));
 }
@@ -215,9 +283,9 @@ static bool stage_companion(GullyExportJob *job, const char *name) {
     GullyOutput output = gully_output_defaults();
     snprintf(output.layer, sizeof output.layer, "%s", name);
     const float *values =
-        gully_is_picture_layer(name) ? NULL : gully_terrain_layer(job->terrain, name);
+        gully_is_picture_layer(name) ? NULL : gully_terrain_layer(job->source, name);
     const GullySummary summary =
-        values ? gully_summarise(job->terrain->surface, values) : (GullySummary){0};
+        values ? gully_summarise(job->source->surface, values) : (GullySummary){0};
     const bool weight = values && summary.min >= 0 && summary.max <= 1 &&
                         gully_layer_filter(name) != GULLY_FILTER_NEAREST;
     if (weight) {
@@ -240,11 +308,11 @@ bool gully_is_companion_layer(const char *name) {
 }
 
 static bool stage_companions(GullyExportJob *job) {
-    const GullyLayer *layers = job->terrain->layers;
+    const GullyLayer *layers = job->source->layers;
     int32_t others = 0;
     bool ok =
         stage_companion(job, GULLY_PICTURE_COLOUR) && stage_companion(job, GULLY_PICTURE_NORMAL);
-    for (int32_t k = 1; ok && k < job->terrain->layer_count; k++) {
+    for (int32_t k = 1; ok && k < job->source->layer_count; k++) {
         if (!gully_is_companion_layer(layers[k].name)) continue;
         ok = stage_companion(job, layers[k].name);
         others++;
@@ -260,8 +328,14 @@ static bool stage_companions(GullyExportJob *job) {
 
 bool gully_export_for_engine(GullyExportJob *job) {
     const Engine *engine = &engines[job->settings.engine];
+    const int32_t longest = gully_maxi(job->terrain->surface->columns, job->terrain->surface->rows);
+    if (engine->sides[0] && !job->settings.tile && !job->output.width &&
+        legal_side(engine, longest) < (1 - spare) * longest)
+        gully_note(job->notes,
+                   "the map is larger than %s's largest heightmap; --tile keeps its detail",
+                   engine->name);
     if (!gully_export_fill_voids(job) ||
-        !(engine->sides[0] ? fit_squares(job, engine) : fit_regions(job)))
+        !(job->settings.engine == GULLY_FOR_UNITY ? fit_squares : fit_one_spacing)(job, engine))
         return false;
     job->output.width = 0;
     if (!gully_export_plan_tiles(job)) return false;

@@ -1,9 +1,10 @@
 /* Checks what is asked for, and sends a terrain through the steps that it needs. */
 #include "io/export/job.h"
+#include "io/export/stage.h"
 #include "io/path.h"
 #include "io/terrain/write.h"
+#include <gully/hydrology.h>
 #include <gully/tin.h>
-#include <sys/stat.h>
 
 GullyExport gully_export_defaults(void) {
     /* The budget holds a 1025² plane whole. */
@@ -25,7 +26,7 @@ static const GullyField fields[] = {
     GULLY_FIELD(GullyExport, crop, "crop", NAME,
                 "COLUMN,ROW,WIDTH,HEIGHT to keep, in pixels from the top left"),
     GULLY_RANGE(GullyExport, tile, "tile", INT, 0, GULLY_MAX_SIDE,
-                "write tiles of this many pixels a side, which share their edges"),
+                "write tiles of this many pixels a side"),
     GULLY_CHOICE(GullyExport, projection, "projection", projection_names,
                  "how a planet is drawn; a cube map is six files"),
     GULLY_RANGE(GullyExport, centre, "globe-centre", PAIR, -360, 360,
@@ -87,14 +88,10 @@ static bool check_settings(const GullyExportJob *job, GullyError *error) {
     return !settings->engine || gully_engine_check(job->path, &job->output, settings, error);
 }
 
-static bool is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-static bool plan(GullyExportJob *job, const char *path, const GullyOutput *output,
-                 const GullyExport *settings, GullyError *error) {
+static bool begin(GullyExportJob *job, const char *path, const GullyOutput *output,
+                  const GullyExport *settings) {
+    GullyError *error = job->error;
+    job->given = path;
     job->output = output ? *output : gully_output_defaults();
     job->settings = settings ? *settings : gully_export_defaults();
     if (!gully_schema_check(&gully_export_schema, &job->settings, error) ||
@@ -108,19 +105,43 @@ static bool plan(GullyExportJob *job, const char *path, const GullyOutput *outpu
                  bare ? gully_engine_extension(job->settings.engine, job->output.layer) : "");
     if (length >= (int)sizeof job->path)
         return GULLY_FAIL(error, GULLY_INVALID, "the output's path is too long");
-    if (bare && job->settings.source && is_same_file(job->path, job->settings.source))
-        return GULLY_FAIL(error, GULLY_INVALID,
-                          "-o %s would write over the input, %s; give another name", path,
-                          job->settings.source);
-    return check_format(job, error) && check_settings(job, error);
+    return check_format(job, error) && check_settings(job, error) &&
+           (!job->settings.source || gully_files_read(job->files, job->settings.source, error));
+}
+
+bool gully_export_declare(GullyFiles *files, const char *path, const GullyOutput *output,
+                          const GullyExport *settings, GullyError *error) {
+    GullyExportJob job = {.files = files, .error = error};
+    if (!begin(&job, path, output, settings) ||
+        !(gully_is_mesh_path(job.path) ? gully_check_writable(job.path, error)
+                                       : gully_output_check(job.path, &job.output, error)))
+        return false;
+    if (job.settings.projection == GULLY_PROJECTION_CUBE_FACE)
+        return gully_export_claim(&job, gully_sibling(job.path, "px", NULL).text, NULL);
+    return gully_export_claim(
+        &job, job.settings.tile ? gully_tile_path(job.path, 0, 0).text : job.path, NULL);
 }
 
 bool gully_export_check(const char *path, const GullyOutput *output, const GullyExport *settings,
                         GullyError *error) {
-    GullyExportJob job = {.error = error};
-    if (!plan(&job, path, output, settings, error)) return false;
-    return gully_is_mesh_path(job.path) ? gully_check_writable(job.path, error)
-                                        : gully_output_check(job.path, &job.output, error);
+    GullyFiles files = {0};
+    const bool ok = gully_export_declare(&files, path, output, settings, error) &&
+                    gully_files_check(&files, error);
+    return gully_files_finish(&files, ok, error);
+}
+
+/* A piece of a terrain, or one with other cells, drains otherwise than the whole. */
+static GullyTerrain without_outdated(const GullyExportJob *job, const GullyTerrain *terrain) {
+    const bool reshaped =
+        job->settings.crop[0] || job->settings.tile || job->output.width || job->output.height;
+    GullyTerrain slim = *terrain;
+    slim.layer_count = 0;
+    for (const GullyLayer *layer = terrain->layers; layer < terrain->layers + terrain->layer_count;
+         layer++)
+        if (!reshaped || !gully_is_hydrology_layer(layer->name) ||
+            strcmp(layer->name, job->output.layer) == 0)
+            slim.layers[slim.layer_count++] = *layer;
+    return slim;
 }
 
 /* The terrain with only the layers that this output needs, so that no others are resampled. */
@@ -132,8 +153,8 @@ static GullyTerrain needed_layers(const GullyExportJob *job, const GullyTerrain 
     const bool coloured =
         gully_find_pigments(terrain, pigments) &&
         (whole_set || gully_is_picture_layer(wanted) || gully_is_mesh_path(job->path));
-    if (gully_has_extension(job->path, ".gully") ||
-        !(gully_is_height_layer(wanted) || gully_is_picture_layer(wanted) ||
+    if (gully_has_extension(job->path, ".gully")) return without_outdated(job, terrain);
+    if (!(gully_is_height_layer(wanted) || gully_is_picture_layer(wanted) ||
           gully_terrain_layer(terrain, wanted)))
         return slim;
     slim.layer_count = 1;
@@ -157,7 +178,7 @@ static bool check_terrain(const GullyExportJob *job) {
             "--projection %s needs a planet; wrap this map round one with --shape cube",
             projection_names[job->settings.projection]);
     return gully_is_height_layer(layer) || gully_is_picture_layer(layer) ||
-           gully_terrain_require_layer(job->terrain, layer, job->error);
+           gully_terrain_require_layer(job->source, layer, job->error);
 }
 
 /* Tiles and engines take their size from the terrain; other rasters are resampled as they are
@@ -173,10 +194,11 @@ static bool reshape(GullyExportJob *job) {
     return gully_export_resize(job, view.width, view.height);
 }
 
-static bool stage(GullyExportJob *job) {
+static bool run_steps(GullyExportJob *job) {
     if (!check_terrain(job) || !reshape(job)) return false;
     const bool mesh = gully_is_mesh_path(job->path);
-    if (mesh || job->settings.engine || gully_is_picture_layer(job->output.layer))
+    if (!job->planning &&
+        (mesh || job->settings.engine || gully_is_picture_layer(job->output.layer)))
         job->tinting = gully_tinting(job->terrain);
     if (mesh) return gully_export_meshes(job);
     if (job->settings.engine) return gully_export_for_engine(job);
@@ -184,14 +206,38 @@ static bool stage(GullyExportJob *job) {
            gully_export_layer(job, job->path, job->output, job->notes);
 }
 
+static bool run_job(GullyExportJob *job, const GullyTerrain *terrain) {
+    const GullyTerrain slim = needed_layers(job, terrain);
+    const GullyTerrain outline = {.surface = slim.surface, .origin = slim.origin};
+    job->source = &slim;
+    job->terrain = job->planning ? &outline : &slim;
+    const bool ok = run_steps(job);
+    gully_terrain_destroy(job->owned);
+    job->source = job->terrain = NULL;
+    return ok;
+}
+
+bool gully_export_plan(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                       const GullyOutput *output, const GullyExport *settings, GullyError *error) {
+    GullyExportJob job = {.planning = true, .files = files, .error = error};
+    return begin(&job, path, output, settings) && run_job(&job, terrain) &&
+           gully_require_memory(job.peak_bytes, "writing this output", error) &&
+           gully_files_check(files, error);
+}
+
+bool gully_export_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                        const GullyOutput *output, const GullyExport *settings, const GullyRun *run,
+                        GullyNotes *notes, GullyError *error) {
+    GullyExportJob job = {.files = files, .run = run, .notes = notes, .error = error};
+    return begin(&job, path, output, settings) && run_job(&job, terrain) &&
+           gully_run_report(run, "writing", 1, error);
+}
+
 bool gully_export(const GullyTerrain *terrain, const char *path, const GullyOutput *output,
                   const GullyExport *settings, const GullyRun *run, GullyNotes *notes,
                   GullyError *error) {
-    GullyExportJob job = {.run = run, .notes = notes, .error = error};
-    if (!plan(&job, path, output, settings, error)) return false;
-    const GullyTerrain slim = needed_layers(&job, terrain);
-    job.terrain = &slim;
-    const bool ok = stage(&job) && gully_run_report(run, "writing", 1, error);
-    gully_terrain_destroy(job.owned);
-    return gully_files_finish(&job.files, ok, error);
+    GullyFiles files = {0};
+    const bool ok = gully_export_plan(&files, terrain, path, output, settings, error) &&
+                    gully_export_stage(&files, terrain, path, output, settings, run, notes, error);
+    return gully_files_finish(&files, ok, error);
 }

@@ -1,6 +1,7 @@
 /* Binary glTF 2.0: a JSON chunk that describes one block of bytes. */
 #include "io/export/model.h"
-#include <cjson/cJSON.h>
+#include "io/json.h"
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -134,8 +135,11 @@ static void add_material(Scene *scene, cJSON *primitive, const GullyModel *model
 static void add_instances(Scene *scene, cJSON *node, const GullyModel *model) {
     const size_t count = model->instance_count;
     if (count == 0) return;
-    if (!cJSON_HasObjectItem(scene->root, "extensionsUsed"))
+    /* An importer that passed over the extension would put each model once, at the origin. */
+    if (!cJSON_HasObjectItem(scene->root, "extensionsUsed")) {
         append(scene->root, "extensionsUsed", cJSON_CreateString(instancing), NULL);
+        append(scene->root, "extensionsRequired", cJSON_CreateString(instancing), NULL);
+    }
     cJSON *extension =
         cJSON_AddObjectToObject(cJSON_AddObjectToObject(node, "extensions"), instancing);
     cJSON *attributes = cJSON_AddObjectToObject(extension, "attributes");
@@ -219,13 +223,13 @@ bool gully_glb_stage(GullyFiles *files, const char *path, const GullyModel *mode
                    .error = error,
                    .pieces = gully_allocate(count, MOST_PIECES_PER_MODEL * sizeof(Piece), error)};
     bool ok = scene.pieces && describe(&scene, models, count);
-    char *json = ok ? cJSON_PrintUnformatted(scene.root) : NULL;
+    char *json = ok ? gully_json_print(scene.root, false) : NULL;
     if (ok && !json)
         ok = GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory while writing %s", path);
     ok = ok && write_chunks(&scene, json, files, path);
     for (size_t k = 0; k < scene.piece_count; k++) gully_free(scene.pieces[k].owned);
     gully_free(scene.pieces);
-    cJSON_free(json);
+    free(json);
     cJSON_Delete(scene.root);
     return ok;
 }

@@ -8,18 +8,29 @@
 
 enum { GULLY_EXPORT_PATH_SIZE = 4096 };
 
+/* A job runs twice. The first time it only plans: its terrain is an outline, a surface without
+ * layers, and in place of writing files it claims their names and counts their memory. */
 typedef struct GullyExportJob {
-    char path[GULLY_EXPORT_PATH_SIZE];
+    const char *given;                 /* the caller's path */
+    char path[GULLY_EXPORT_PATH_SIZE]; /* the same, with an extension */
     GullyOutput output;
     GullyExport settings;
     GullyTinting tinting;        /* of the whole terrain, so that its pieces agree */
+    const GullyTerrain *source;  /* the caller's, with only the layers that are needed */
     const GullyTerrain *terrain; /* as the steps so far have left it */
     GullyTerrain *owned;         /* the same, once a step has made a new one */
-    GullyFiles files;
+    bool planning;
+    double owned_bytes, peak_bytes; /* planned: of that terrain, and the most at any time */
+    GullyFiles *files;
     const GullyRun *run;
     GullyNotes *notes;
     GullyError *error;
 } GullyExportJob;
+
+/* Plans for a step that takes this much while it runs. */
+static inline void gully_export_count_memory(GullyExportJob *job, double bytes) {
+    job->peak_bytes = fmax(job->peak_bytes, job->owned_bytes + bytes);
+}
 
 /* ---- names.c ---- */
 
@@ -29,8 +40,17 @@ typedef struct GullyPath {
 
 /* `path` with "_suffix" before its extension, and another extension. Either may be NULL. */
 GullyPath gully_sibling(const char *path, const char *suffix, const char *extension);
-/* Replaces what could end a word or start a comment or an option in a text file. */
-void gully_make_word(char *text);
+GullyPath gully_tile_path(const char *path, int32_t x, int32_t y);
+
+typedef struct GullyObjParts {
+    GullyPath material, colour, normal;
+} GullyObjParts;
+
+GullyObjParts gully_obj_parts(const char *path);
+/* Claims a file and those that go with it; `stem_sidecar` is as for gully_claim_raster. */
+bool gully_export_claim(GullyExportJob *job, const char *path, const char *stem_sidecar);
+/* Vouches for the tiles that Gully made of `path`, with whatever goes with them. */
+GullyFileSearch gully_vouch_for_tiles;
 
 /* ---- reshape.c: each replaces job->terrain ---- */
 
@@ -58,6 +78,8 @@ GullyView gully_export_view(const GullyExportJob *job);
 /* `name` is one of the picture layers. */
 GullyPicture *gully_export_picture(const GullyExportJob *job, const GullyTerrain *terrain,
                                    const char *name, const GullyView *view);
+/* What that takes for each pixel, at its peak. */
+double gully_export_picture_bytes(const GullyExportJob *job);
 
 /* Gives `output` the range of its layer over the whole terrain, unless it has one. */
 void gully_share_range(const GullyTerrain *terrain, GullyOutput *output);
@@ -77,7 +99,8 @@ GullyExportTiles gully_export_tiles(const GullyExportJob *job);
 /* Refuses too many, and notes how they lie. */
 bool gully_export_plan_tiles(GullyExportJob *job);
 GullyWindow gully_tile_window(const GullyExportJob *job, int32_t x, int32_t y);
-GullyPath gully_tile_path(const char *path, int32_t x, int32_t y);
+/* Claims the file, or each of its tiles. */
+bool gully_export_claim_tiles(GullyExportJob *job, const char *path, const char *stem_sidecar);
 
 /* ---- engines.c and meshes.c ---- */
 

@@ -125,7 +125,6 @@ static void shade_corner(const Piece *piece, uint32_t vertex, const GullySea *se
 static bool shape_piece(Piece *piece, GullyModel *model) {
     const GullyExportJob *job = piece->job;
     const uint32_t count = piece->surface->vertex_count;
-    if (!gully_require_memory(190.0 * count, "this mesh", job->error)) return false;
     piece->corners = gully_allocate(count, sizeof *piece->corners, job->error);
     piece->normals = gully_allocate(count, sizeof *piece->normals, job->error);
     piece->indices =
@@ -173,11 +172,11 @@ static bool bake(const Piece *piece, GullyModel *model) {
 static bool stage_model(GullyExportJob *job, const Piece *piece, const char *path,
                         GullyModel *model) {
     if (gully_has_extension(path, ".ply"))
-        return gully_ply_stage(&job->files, path, model, job->error);
+        return gully_ply_stage(job->files, path, model, job->error);
     if (!bake(piece, model)) return false;
     return gully_has_extension(path, ".obj")
-               ? gully_obj_stage(&job->files, path, model, job->run, job->error)
-               : gully_glb_stage(&job->files, path, model, 1, job->error);
+               ? gully_obj_stage(job->files, path, model, job->run, job->error)
+               : gully_glb_stage(job->files, path, model, 1, job->error);
 }
 
 /* A piece that is all void gives no file. */
@@ -213,12 +212,32 @@ static bool stage_tiles(GullyExportJob *job, uint64_t *triangles) {
     return ok;
 }
 
+static bool plan_meshes(GullyExportJob *job) {
+    enum { MODEL_BYTES = 190 }; /* for each vertex of a model */
+    const GullySurface *surface = job->terrain->surface;
+    const int32_t tile = job->settings.tile;
+    const double vertices =
+        tile ? fmin((double)tile * tile, surface->vertex_count) : surface->vertex_count;
+    const GullyView texture =
+        texture_view(surface, job->settings.texture_size ? job->settings.texture_size
+                              : tile                     ? gully_mini(tile, LARGEST_OWN_TEXTURE)
+                                                         : 0);
+    const double textures =
+        gully_has_extension(job->path, ".ply")
+            ? 0
+            : TEXTURES * gully_export_picture_bytes(job) * texture.width * texture.height;
+    gully_export_count_memory(job, MODEL_BYTES * fmin(vertices, job->settings.triangles / 2.0) +
+                                       textures);
+    return gully_export_plan_tiles(job) && gully_export_claim_tiles(job, job->path, NULL);
+}
+
 bool gully_export_meshes(GullyExportJob *job) {
     const GullySurface *surface = job->terrain->surface;
     /* A plane that wraps ends with its first row and column again, so that copies join. */
     if (surface->border == GULLY_BORDER_WRAP &&
         !gully_export_extend(job, surface->columns + 1, surface->rows + 1))
         return false;
+    if (job->planning) return plan_meshes(job);
     uint64_t triangles = 0;
     if (!(job->settings.tile
               ? stage_tiles(job, &triangles)

@@ -7,26 +7,18 @@
 /* A vertex is eight numbers and three keywords, and a face is less. */
 enum { LINE_BYTES = 9 * GULLY_WORD_BYTES };
 
-/* These names are written inside the files, where a space or a '#' would end them. */
-static GullyPath plain_sibling(const char *path, const char *suffix, const char *extension) {
-    GullyPath sibling = gully_sibling(path, suffix, extension);
-    gully_make_word(sibling.text + (gully_path_name(path) - path));
-    return sibling;
-}
-
-static bool stage_material(GullyFiles *files, const char *path, const GullyModel *model,
+static bool stage_material(GullyFiles *files, const GullyObjParts *parts, const GullyModel *model,
                            GullyError *error) {
-    const GullyPath colour = plain_sibling(path, GULLY_PICTURE_COLOUR, ".png");
-    /* Not "normal": an engine's normal map of that name is relative to level ground. */
-    const GullyPath normal = plain_sibling(path, "detail", ".png");
-    FILE *file = gully_files_add(files, plain_sibling(path, NULL, ".mtl").text, error);
+    FILE *file = gully_files_add(files, parts->material.text, error);
     if (!file) return false;
+    const char *normal = gully_path_name(parts->normal.text);
     fprintf(file, "newmtl %s\nKd 1 1 1\nKs 0 0 0\nillum 1\n", model->name);
-    fprintf(file, "map_Kd %s\nnorm %s\n", gully_path_name(colour.text),
-            gully_path_name(normal.text));
-    return gully_files_put(files, colour.text, model->colour_map.png, model->colour_map.size,
+    /* Blender takes a normal map from map_Bump alone, and Assimp from norm. */
+    fprintf(file, "map_Kd %s\nmap_Bump %s\nnorm %s\n", gully_path_name(parts->colour.text), normal,
+            normal);
+    return gully_files_put(files, parts->colour.text, model->colour_map.png, model->colour_map.size,
                            error) &&
-           gully_files_put(files, normal.text, model->normal_map.png, model->normal_map.size,
+           gully_files_put(files, parts->normal.text, model->normal_map.png, model->normal_map.size,
                            error);
 }
 
@@ -67,10 +59,11 @@ bool gully_obj_stage(GullyFiles *files, const char *path, const GullyModel *mode
                      const GullyRun *run, GullyError *error) {
     FILE *file = gully_files_add(files, path, error);
     if (!file) return false;
+    const GullyObjParts parts = gully_obj_parts(path);
     fprintf(file, "# Gully " GULLY_VERSION ": metres, +Y up\nmtllib %s\no %s\nusemtl %s\n",
-            gully_path_name(plain_sibling(path, NULL, ".mtl").text), model->name, model->name);
+            gully_path_name(parts.material.text), model->name, model->name);
     const GullyLines vertices = {put_vertex, model, model->vertex_count, LINE_BYTES};
     const GullyLines faces = {put_face, model, model->triangle_count, LINE_BYTES};
     return gully_put_lines(file, &vertices, run, error) &&
-           gully_put_lines(file, &faces, run, error) && stage_material(files, path, model, error);
+           gully_put_lines(file, &faces, run, error) && stage_material(files, &parts, model, error);
 }

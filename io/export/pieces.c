@@ -1,5 +1,6 @@
 /* Rasters and pictures: whole, as a cube's faces, or in tiles. */
 #include "io/export/job.h"
+#include "io/path.h"
 #include "io/raster/sidecars.h"
 #include "io/terrain/import.h"
 #include "io/terrain/write.h"
@@ -80,6 +81,13 @@ GullyPicture *gully_export_picture(const GullyExportJob *job, const GullyTerrain
     return picture;
 }
 
+double gully_export_picture_bytes(const GullyExportJob *job) {
+    const float *pigments[3];
+    const double rgb = 3, layer = sizeof(float);
+    /* The heights and the sea are drawn first; the pigments' three layers are freed before them. */
+    return gully_find_pigments(job->source, pigments) ? 3 * layer + rgb : 2 * layer + rgb;
+}
+
 static bool stage_picture(GullyFiles *files, const char *path, const GullyPicture *picture,
                           GullyError *error) {
     size_t size;
@@ -105,9 +113,8 @@ static bool stage_placed(GullyExportJob *job, const char *path, const GullyPictu
         label->cell_y = cells[1];
         gully_origin_place(terrain, label);
     }
-    const GullyRasterOutput output = {.files = &job->files, .path = path, .raster = &raster};
-    return gully_remove_sidecars(&output, job->error) &&
-           stage_picture(&job->files, path, picture, job->error) &&
+    const GullyRasterOutput output = {.files = job->files, .path = path, .raster = &raster};
+    return stage_picture(job->files, path, picture, job->error) &&
            gully_write_sidecars(&output, job->error);
 }
 
@@ -147,7 +154,7 @@ static bool stage_projected(GullyExportJob *job, const char *path, GullyOutput o
         pixels &&
         gully_project(terrain->surface, gully_terrain_layer(terrain, name),
                       gully_layer_filter(name), view, pixels, job->run, job->error) &&
-        gully_terrain_stage(&job->files, face, path, &output, job->run, notes, job->error);
+        gully_terrain_stage(job->files, face, path, &output, job->run, notes, job->error);
     gully_terrain_destroy(face);
     return ok;
 }
@@ -156,7 +163,7 @@ static bool stage_view(GullyExportJob *job, const char *path, GullyOutput output
                        const GullyView *view, GullyNotes *notes) {
     if (!gully_is_picture_layer(output.layer))
         return view->projection == GULLY_PROJECTION_MAP
-                   ? gully_terrain_stage(&job->files, job->terrain, path, &output, job->run, notes,
+                   ? gully_terrain_stage(job->files, job->terrain, path, &output, job->run, notes,
                                          job->error)
                    : stage_projected(job, path, output, view, notes);
     GullyPicture *picture = gully_export_picture(job, job->terrain, output.layer, view);
@@ -167,9 +174,10 @@ static bool stage_view(GullyExportJob *job, const char *path, GullyOutput output
     return ok;
 }
 
+static const char *const faces[] = {"px", "nx", "py", "ny", "pz", "nz"};
+
 static bool stage_cube(GullyExportJob *job, const char *path, GullyOutput output, GullyView view,
                        GullyNotes *notes) {
-    static const char *const faces[] = {"px", "nx", "py", "ny", "pz", "nz"};
     gully_share_range(job->terrain, &output);
     gully_note(notes,
                "six %dx%d faces in OpenGL's order, with +Y north: %s, then nx, py, ny, pz and nz",
@@ -186,9 +194,10 @@ static bool stage_cube(GullyExportJob *job, const char *path, GullyOutput output
 GullyExportTiles gully_export_tiles(const GullyExportJob *job) {
     const GullySurface *plane = job->terrain->surface;
     if (job->settings.tile == 0) return (GullyExportTiles){1, 1, 0};
-    /* Terrain3D's regions lie side by side, and it joins them itself. */
-    const int32_t shared = job->settings.engine != GULLY_FOR_GODOT,
-                  step = job->settings.tile - shared;
+    /* Unreal and Terrain3D lay tiles side by side, and join them themselves. */
+    const GullyEngine engine = job->settings.engine;
+    const int32_t shared = engine != GULLY_FOR_UNREAL && engine != GULLY_FOR_GODOT;
+    const int32_t step = job->settings.tile - shared;
     return (GullyExportTiles){gully_maxi(plane->columns - shared - 1, 0) / step + 1,
                               gully_maxi(plane->rows - shared - 1, 0) / step + 1, step};
 }
@@ -214,6 +223,16 @@ GullyWindow gully_tile_window(const GullyExportJob *job, int32_t x, int32_t y) {
                          gully_mini(side, plane->rows - y * step)};
 }
 
+bool gully_export_claim_tiles(GullyExportJob *job, const char *path, const char *stem_sidecar) {
+    if (!job->settings.tile) return gully_export_claim(job, path, stem_sidecar);
+    const GullyExportTiles tiles = gully_export_tiles(job);
+    for (int32_t y = 0; y < tiles.down; y++)
+        for (int32_t x = 0; x < tiles.across; x++)
+            if (!gully_export_claim(job, gully_tile_path(path, x, y).text, stem_sidecar))
+                return false;
+    return gully_files_search(job->files, path, gully_vouch_for_tiles, job->error);
+}
+
 /* From `whole`, if the layer is a picture. */
 static bool stage_tile(GullyExportJob *job, const char *path, const GullyOutput *output,
                        const GullyPicture *whole, GullyWindow window, GullyNotes *notes) {
@@ -222,7 +241,7 @@ static bool stage_tile(GullyExportJob *job, const char *path, const GullyOutput 
         tile && whole ? gully_picture_create(window.columns, window.rows, job->error) : NULL;
     if (part) gully_picture_paste(part, whole, -window.column, -window.row);
     const bool ok = whole ? part && stage_placed(job, path, part, tile)
-                          : tile && gully_terrain_stage(&job->files, tile, path, output, job->run,
+                          : tile && gully_terrain_stage(job->files, tile, path, output, job->run,
                                                         notes, job->error);
     gully_picture_destroy(part);
     gully_terrain_destroy(tile);
@@ -250,9 +269,41 @@ static bool stage_tiles(GullyExportJob *job, const char *path, GullyOutput outpu
     return ok;
 }
 
+/* Bytes for each pixel, beside the terrain. */
+static double writing_bytes(const GullyExportJob *job, const char *path, const GullyOutput *output,
+                            const GullyView *view) {
+    const GullySurface *surface = job->terrain->surface;
+    const double layer = sizeof(float);
+    if (gully_is_picture_layer(output->layer)) return gully_export_picture_bytes(job);
+    if (job->settings.tile) return 0;
+    const bool as_it_is = surface->shape == GULLY_PLANE && view->width == surface->columns &&
+                          view->height == surface->rows && output->row_order != GULLY_SOUTH_FIRST;
+    if (gully_has_extension(path, ".gully"))
+        return as_it_is || !(output->width || output->height) ? 0
+                                                              : layer * job->source->layer_count;
+    /* Samples; and a PNG holds them filtered and packed too. */
+    const double encoding = gully_has_extension(path, ".png") ? 3 * sizeof(uint16_t) : layer;
+    return (as_it_is ? 0 : layer) + encoding;
+}
+
+static bool plan_layer(GullyExportJob *job, const char *path, const GullyOutput *output,
+                       const GullyView *view) {
+    gully_export_count_memory(job,
+                              writing_bytes(job, path, output, view) * view->width * view->height);
+    for (size_t k = 0; view->projection == GULLY_PROJECTION_CUBE_FACE && k < GULLY_COUNT(faces);
+         k++)
+        if (!gully_export_claim(job, gully_sibling(path, faces[k], NULL).text, NULL)) return false;
+    const bool placed = view->projection == GULLY_PROJECTION_MAP &&
+                        !(job->settings.engine && gully_is_picture_layer(output->layer));
+    return view->projection == GULLY_PROJECTION_CUBE_FACE ||
+           gully_export_claim_tiles(job, path,
+                                    placed ? gully_stem_sidecar(job->source, path) : NULL);
+}
+
 bool gully_export_layer(GullyExportJob *job, const char *path, GullyOutput output,
                         GullyNotes *notes) {
     const GullyView view = gully_export_view(job);
+    if (job->planning) return plan_layer(job, path, &output, &view);
     if (job->settings.tile) return stage_tiles(job, path, output, &view, notes);
     if (view.projection == GULLY_PROJECTION_CUBE_FACE)
         return stage_cube(job, path, output, view, notes);

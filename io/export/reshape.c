@@ -11,8 +11,34 @@ static bool replace(GullyExportJob *job, GullyTerrain *terrain) {
     return true;
 }
 
+/* When planning, stands for a new terrain on this plane, with room to work on one layer. */
+static bool outline(GullyExportJob *job, GullySurface *plane) {
+    GullyTerrain *terrain = plane ? gully_allocate(1, sizeof *terrain, job->error) : NULL;
+    if (!terrain) {
+        gully_surface_destroy(plane);
+        return false;
+    }
+    terrain->surface = plane;
+    const double layer_bytes = (double)plane->vertex_count * sizeof(float);
+    gully_export_count_memory(job, layer_bytes * (job->source->layer_count + 1));
+    job->owned_bytes = layer_bytes * job->source->layer_count;
+    return replace(job, terrain);
+}
+
+/* A plane with the cells and border of the job's. */
+static GullySurface *like(const GullyExportJob *job, int32_t columns, int32_t rows) {
+    const GullySurface *from = job->terrain->surface;
+    GullySurface *plane =
+        gully_surface_plane(columns, rows, from->cell_x, from->cell_y, job->error);
+    if (plane) plane->border = from->border;
+    return plane;
+}
+
 static bool own(GullyExportJob *job) {
-    return job->owned || replace(job, gully_terrain_clone(job->terrain, job->error));
+    const GullySurface *plane = job->terrain->surface;
+    return job->owned ||
+           (job->planning ? outline(job, like(job, plane->columns, plane->rows))
+                          : replace(job, gully_terrain_clone(job->terrain, job->error)));
 }
 
 bool gully_export_resize(GullyExportJob *job, int32_t columns, int32_t rows) {
@@ -22,11 +48,13 @@ bool gully_export_resize(GullyExportJob *job, int32_t columns, int32_t rows) {
     gully_view_cells(from, &(GullyView){.width = columns, .height = rows}, cells);
     GullySurface *plane = gully_surface_plane(columns, rows, cells[0], cells[1], job->error);
     if (plane) plane->border = from->border;
+    if (job->planning) return outline(job, plane);
     return replace(job, gully_terrain_resample(job->terrain, plane, job->run, job->error));
 }
 
 /* The map's origin takes the planet's place, so that pieces of it know where they lie. */
 static bool unwrap_planet(GullyExportJob *job, const GullyView *view) {
+    if (job->planning) return gully_export_resize(job, view->width, view->height);
     GullyLabel placed = {.columns = view->width, .rows = view->height};
     gully_origin_place(job->terrain, &placed);
     if (!gully_export_resize(job, view->width, view->height)) return false;
@@ -89,6 +117,18 @@ bool gully_export_set_cells(GullyExportJob *job, double cell_x, double cell_y) {
     return true;
 }
 
+static bool cut_job(GullyExportJob *job, GullyWindow window) {
+    const GullySurface *from = job->terrain->surface;
+    const bool inside = window.columns > 1 && window.column + window.columns <= from->columns &&
+                        window.rows > 1 && window.row + window.rows <= from->rows;
+    /* A window that does not fit is refused by the crop itself, before it reads any value. */
+    if (!job->planning || !inside)
+        return replace(job, gully_export_cut(job->terrain, window, job->error));
+    GullySurface *plane = like(job, window.columns, window.rows);
+    if (plane && plane->border == GULLY_BORDER_WRAP) plane->border = GULLY_BORDER_OPEN;
+    return outline(job, plane);
+}
+
 bool gully_export_crop(GullyExportJob *job) {
     const bool round = job->terrain->surface->radius > 0;
     GullyWindow window;
@@ -98,13 +138,14 @@ bool gully_export_crop(GullyExportJob *job) {
         90 - 180 * (window.row + 0.5 * window.rows) / job->terrain->surface->rows;
     const double cell = job->terrain->surface->cell_y;
     /* A piece of a planet gets its cells' true width at its middle latitude. */
-    return replace(job, gully_export_cut(job->terrain, window, job->error)) &&
+    return cut_job(job, window) &&
            (!round || gully_export_set_cells(job, cell * gully_direction(latitude, 0).x, cell));
 }
 
 bool gully_export_extend(GullyExportJob *job, int32_t columns, int32_t rows) {
     const GullySurface *from = job->terrain->surface;
     if (from->columns == columns && from->rows == rows) return true;
+    if (job->planning) return outline(job, like(job, columns, rows));
     const double south = (from->rows - rows) * from->cell_y;
     if (!replace(job, gully_terrain_extend(job->terrain, columns, rows, job->error))) return false;
     gully_terrain_move_origin(job->owned, 0, south);
@@ -112,6 +153,7 @@ bool gully_export_extend(GullyExportJob *job, int32_t columns, int32_t rows) {
 }
 
 bool gully_export_fill_voids(GullyExportJob *job) {
+    if (job->planning) return true;
     const uint32_t voids = gully_summarise(job->terrain->surface, job->terrain->heights).voids;
     if (voids == 0) return true;
     if (!own(job)) return false;

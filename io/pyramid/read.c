@@ -1,4 +1,5 @@
 /* Tiles are read with pread, not mapped, so that they take no memory beyond the caller's slots. */
+#include "io/files.h"
 #include "io/pyramid/format.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -82,7 +83,8 @@ static bool read_header(PyramidSource *self, GullyError *error) {
 }
 
 GullySource *gully_pyramid_open(const char *path, GullyError *error) {
-    PyramidSource *self = gully_allocate(1, sizeof *self, error);
+    PyramidSource *self =
+        gully_mark_read(path, error) ? gully_allocate(1, sizeof *self, error) : NULL;
     if (!self) return NULL;
     self->source =
         (GullySource){.scratch_size = sizeof(PyramidTile), .load = load, .destroy = destroy};

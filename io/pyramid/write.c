@@ -1,5 +1,5 @@
 /* Tiles are written depth first, children before their parent, whose bounds are then exact. */
-#include "io/files.h"
+#include "io/pyramid/write.h"
 #include "io/pyramid/format.h"
 #include <errno.h>
 #include <string.h>
@@ -99,16 +99,15 @@ static bool write_all(Writer *writer, const GullyRun *run, GullyError *error) {
     return gully_pyramid_each(0, write_branch, writer, "writing coarse tiles", run, error);
 }
 
-bool gully_pyramid_write(const GullySource *source, const char *path, const GullyRun *run,
-                         GullyError *error) {
+bool gully_pyramid_stage(GullyFiles *files, const GullySource *source, const char *path,
+                         const GullyRun *run, GullyError *error) {
     if (!gully_run_check(run, error)) return false;
     if (source->max_level > PYRAMID_MAX_LEVEL)
         return GULLY_FAIL(error, GULLY_INVALID,
                           "a pyramid has at most %d levels, with cells of %.3g m on this planet",
                           PYRAMID_MAX_LEVEL + 1,
                           gully_chunk_spacing(source->radius, PYRAMID_MAX_LEVEL));
-    GullyFiles files = {0};
-    FILE *file = gully_files_add(&files, path, error);
+    FILE *file = gully_files_add(files, path, error);
     Writer writer = {.source = source,
                      .path = path,
                      .file = file ? fileno(file) : -1,
@@ -117,6 +116,14 @@ bool gully_pyramid_write(const GullySource *source, const char *path, const Gull
     for (size_t k = 0; k < GULLY_COUNT(writer.readers); k++)
         gully_chunk_reader_destroy(writer.readers[k]);
     gully_free(writer.branch_ranges);
+    return ok;
+}
+
+bool gully_pyramid_write(const GullySource *source, const char *path, const GullyRun *run,
+                         GullyError *error) {
+    GullyFiles files = {0};
+    const bool ok = gully_files_claim(&files, path, GULLY_CLAIM_NAMED, error) &&
+                    gully_pyramid_stage(&files, source, path, run, error);
     return gully_files_finish(&files, ok, error);
 }
 

@@ -1,4 +1,5 @@
 #include "io/raster/sidecars.h"
+#include "io/authorship.h"
 #include "io/path.h"
 #include "io/raster/crs.h"
 #include "io/raster/gdal_read.h"
@@ -179,9 +180,10 @@ bool gully_write_aux(const GullyRasterOutput *output, GullyError *error) {
     const GByte *xml = gully_gdal.VSIGetMemFileBuffer(aux.path, &size, false);
     char name[GULLY_SIDECAR_NAME_SIZE];
     beside(output->path, ".aux.xml", false, name);
-    const bool ok =
-        xml ? gully_files_put(output->files, name, xml, (size_t)size, error)
-            : GULLY_FAIL(error, GULLY_SYSTEM, "cannot write %s: %s", name, scope.problem);
+    if (!xml) gully_set_error(error, GULLY_SYSTEM, "cannot write %s: %s", name, scope.problem);
+    FILE *stream = xml ? gully_files_add(output->files, name, error) : NULL;
+    if (stream) fprintf(stream, "%.*s" GULLY_XML_MARK, (int)size, (const char *)xml);
+    const bool ok = stream != NULL;
     remove_stand_in(&scope);
     gully_gdal_leave(&scope);
     return ok;
@@ -235,23 +237,4 @@ bool gully_write_prj(const GullyRasterOutput *output, GullyError *error) {
     if (system) gully_gdal.OSRRelease(system);
     gully_gdal_leave(&scope);
     return ok;
-}
-
-static bool remove_beside(const GullyRasterOutput *output, const char *suffix, bool replace,
-                          GullyError *error) {
-    char name[GULLY_SIDECAR_NAME_SIZE];
-    return !gully_find_beside(output->path, suffix, replace, name) ||
-           gully_files_remove(output->files, name, error);
-}
-
-bool gully_remove_sidecars(const GullyRasterOutput *output, GullyError *error) {
-    /* GDAL would go on showing the old file's statistics, mask and overviews. */
-    static const char *const stale[] = {".aux.xml", ".msk", ".ovr"};
-    for (size_t k = 0; k < GULLY_COUNT(stale); k++)
-        if (!remove_beside(output, stale[k], false, error)) return false;
-    /* Without the raster, a file that only shares its stem belongs to something else. */
-    if (access(output->path, F_OK) != 0) return true;
-    return remove_beside(
-        output, gully_has_extension(output->path, ".asc") ? ".prj" : world_suffix(output->path),
-        true, error);
 }

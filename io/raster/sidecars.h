@@ -18,8 +18,6 @@ bool gully_write_aux(const GullyRasterOutput *output, GullyError *error);
 bool gully_write_sidecars(const GullyRasterOutput *output, GullyError *error);
 /* A .prj, and an .aux.xml too if the heights are not in the unit that it implies. */
 bool gully_write_prj(const GullyRasterOutput *output, GullyError *error);
-/* Removes those that describe the file that is being replaced. Call it before the writer. */
-bool gully_remove_sidecars(const GullyRasterOutput *output, GullyError *error);
 /* The text of its path plus `suffix`, or with `suffix` in place of its extension. It is NULL if
  * there is no such file, and is released with gully_free. */
 bool gully_read_beside(const GullyInput *input, const char *suffix, bool replace, char **text,

@@ -9,8 +9,7 @@
 static bool join(char path[GULLY_PATH_SIZE], const char *folder, const char *name,
                  GullyError *error) {
     char joined[GULLY_PATH_SIZE];
-    if (snprintf(joined, sizeof joined, "%s%s%s", folder, *folder ? "/" : "", name) >=
-        GULLY_PATH_SIZE)
+    if (!gully_path_join(joined, sizeof joined, folder, name))
         return GULLY_FAIL(error, GULLY_BAD_DATA, "the path to %.200s is longer than %d bytes", name,
                           GULLY_PATH_SIZE - 1);
     strncpy(path, joined, GULLY_PATH_SIZE);

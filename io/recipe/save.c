@@ -60,5 +60,7 @@ bool gully_recipe_stage(GullyFiles *files, const char *path, const GullyRecipe *
 
 bool gully_recipe_save(const char *path, const GullyRecipe *recipe, GullyError *error) {
     GullyFiles files = {0};
-    return gully_files_finish(&files, gully_recipe_stage(&files, path, recipe, error), error);
+    const bool ok = gully_files_claim(&files, path, GULLY_CLAIM_NAMED, error) &&
+                    gully_recipe_stage(&files, path, recipe, error);
+    return gully_files_finish(&files, ok, error);
 }

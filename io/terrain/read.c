@@ -1,4 +1,5 @@
 /* Reads terrains and control maps from any format. */
+#include "io/derived.h"
 #include "io/path.h"
 #include "io/raster/formats.h"
 #include "io/terrain/edges.h"
@@ -37,7 +38,8 @@ static GullyTerrain *read_raster(const GullyInput *input, GullyError *error) {
     return keep_if(plane && gully_give_units(input, &raster, plane, error), plane);
 }
 
-static GullyTerrain *read_in_metres(const GullyInput *input, GullyError *error) {
+static GullyTerrain *read_in_metres(const GullyInput *input, GullyDerivedBasis *stored,
+                                    GullyError *error) {
     GullyTerrain *terrain;
     if (is_pyramid(input)) {
         terrain = gully_pyramid_read_terrain(input->path, input->run, error);
@@ -46,6 +48,7 @@ static GullyTerrain *read_in_metres(const GullyInput *input, GullyError *error) 
         if (!terrain) gully_input_blame(input, error);
         if (!is_native(input)) return terrain;
     }
+    if (terrain) *stored = gully_derived_basis(terrain);
     return keep_if(
         terrain && (gully_change_units(input, terrain, error) || gully_input_blame(input, error)),
         terrain);
@@ -94,11 +97,13 @@ static void note_sea(const GullyInput *input, const GullyTerrain *terrain) {
 }
 
 GullyTerrain *gully_input_read(const GullyInput *input, GullyError *error) {
-    GullyTerrain *terrain = read_in_metres(input, error);
+    GullyDerivedBasis stored = {0};
+    GullyTerrain *terrain = read_in_metres(input, &stored, error);
     if (!terrain) return NULL;
-    const bool ok = set_border(input, terrain, error) && find_sea(input, terrain, error) &&
-                    gully_reshape(input, &terrain, error) &&
-                    gully_origin_taper_rows(terrain, error);
+    bool ok = set_border(input, terrain, error) && find_sea(input, terrain, error);
+    if (ok) gully_drop_outdated(input, terrain, stored);
+    ok = ok && gully_reshape(input, &terrain, error) && gully_origin_taper_rows(terrain, error) &&
+         gully_refresh_outdated(input, terrain, stored, error);
     if (ok) note_sea(input, terrain);
     return keep_if(ok, terrain);
 }

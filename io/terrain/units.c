@@ -1,6 +1,7 @@
 #include "io/terrain/units.h"
 #include "io/raster/crs.h"
 #include "io/terrain/terraces.h"
+#include <gully/erosion.h>
 
 /* Without units, ground is this many times wider than it is high. */
 #define WIDTH_OVER_RELIEF 10.0
@@ -314,6 +315,13 @@ bool gully_give_units(const GullyInput *input, const GullyRaster *raster, GullyT
 static void scale_heights(GullyTerrain *terrain, double factor) {
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
         terrain->heights[v] = (float)((double)terrain->heights[v] * factor);
+    /* The records of erosion are in metres of height too. */
+    static const char *const records[] = {GULLY_LAYER_EROSION, GULLY_LAYER_DEPOSITION};
+    for (size_t k = 0; k < GULLY_COUNT(records); k++) {
+        float *values = gully_terrain_layer(terrain, records[k]);
+        for (uint32_t v = 0; values && v < terrain->surface->vertex_count; v++)
+            values[v] = (float)((double)values[v] * factor);
+    }
     terrain->sea_level = (double)(float)terrain->sea_level * factor;
     GullyOrigin *origin = terrain->origin;
     if (!origin) return;

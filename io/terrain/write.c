@@ -1,5 +1,6 @@
 /* Writes a terrain whole, or one of its layers as a raster. */
 #include "io/terrain/write.h"
+#include "io/belongings.h"
 #include "io/path.h"
 #include "io/raster/formats.h"
 #include "io/raster/sidecars.h"
@@ -189,7 +190,7 @@ static bool put_raster(const GullyRasterOutput *output, const GullyRasterFormat 
     cJSON_Delete(label);
     const bool ok = (raster->label_text || GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory")) &&
                     gully_run_report(output->run, "writing", 0, error) &&
-                    gully_remove_sidecars(output, error) && format->write(output, error);
+                    format->write(output, error);
     cJSON_free(raster->label_text);
     raster->label_text = NULL;
     return ok;
@@ -261,7 +262,10 @@ bool gully_terrain_stage(GullyFiles *files, const GullyTerrain *terrain, const c
 bool gully_terrain_write(const GullyTerrain *terrain, const char *path, const GullyOutput *output,
                          const GullyRun *run, GullyNotes *notes, GullyError *error) {
     GullyFiles files = {0};
-    const bool ok = gully_terrain_stage(&files, terrain, path, output, run, notes, error) &&
+    const bool ok = gully_claim_raster(&files, path, GULLY_CLAIM_NAMED,
+                                       gully_stem_sidecar(terrain, path), error) &&
+                    gully_files_check(&files, error) &&
+                    gully_terrain_stage(&files, terrain, path, output, run, notes, error) &&
                     gully_run_report(run, "writing", 1, error);
     return gully_files_finish(&files, ok, error);
 }

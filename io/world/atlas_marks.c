@@ -132,14 +132,14 @@ static float river_width(const GullyPage *page, double flow, double least_flow) 
 
 static void stencil_routes(GullyPage *page, GullyWay way, float width) {
     const GullyWorld *world = page->world;
-    const GullyRoute *end = world->routes + world->route_count;
     double least_flow = INFINITY;
-    for (const GullyRoute *route = world->routes; route < end; route++)
-        if (route->flow > 0) least_flow = fmin(least_flow, route->flow);
+    for (uint32_t r = 0; r < world->route_count; r++)
+        if (world->routes[r].flow > 0) least_flow = fmin(least_flow, world->routes[r].flow);
     const float *flow = gully_terrain_layer(world->terrain, GULLY_LAYER_FLOW);
     const float *water = gully_terrain_layer(world->terrain, GULLY_LAYER_WATER);
     const float *heaviest = gully_terrain_layer(world->terrain, GULLY_LAYER_BIOME);
-    for (const GullyRoute *route = world->routes; route < end; route++) {
+    for (uint32_t r = 0; r < world->route_count; r++) {
+const GullyRoute *route = &world->routes[r];
         if (route->way != way) continue;
         const GullyStation *stations = world->stations + route->first;
         const uint32_t mouth =
@@ -332,8 +332,8 @@ static void name_lands(Labels *labels) {
     const GullyWorld *world = page->world;
     const float *water = gully_terrain_layer(world->terrain, GULLY_LAYER_WATER);
     const double usual = page->surface->area / world->region_count;
-    for (const GullyRegion *region = world->regions; region < world->regions + world->region_count;
-         region++) {
+for (uint32_t r = 0; r < world->region_count; r++) {
+const GullyRegion *region = &world->regions[r];
         if (region->land < 0 || world->tables.lands[region->land].settlement > 0 ||
             region->land_area < 0.5 * usual ||
             !(gully_surface_sample(page->surface, water, region->site) < 0.5F))

@@ -1,4 +1,5 @@
 #include "io/world/canvas.h"
+#include "io/files.h"
 #include "io/input.h"
 #include "io/world/folder.h"
 #include <iconv.h>
@@ -30,6 +31,7 @@ static bool load_font(Typefaces *faces, int32_t which, const char *path, GullyEr
                      : GULLY_ATLAS_FONTS "/LiberationSerif-Regular.ttf";
     size_t size;
     GullyError cause;
+    if (!gully_mark_read(path, error)) return false;
     faces->files[which] = gully_file_read(path, MOST_FONT_BYTES, &size, &cause);
     const unsigned char *bytes = (const unsigned char *)faces->files[which];
     if (!bytes)

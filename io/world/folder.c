@@ -1,7 +1,8 @@
 #include "io/world/folder.h"
+#include "io/path.h"
 
 const char *gully_folder_path(GullyWorldFolder *folder, const char *name) {
-    snprintf(folder->scratch, sizeof folder->scratch, "%s/%s", folder->path, name);
+    gully_path_join(folder->scratch, sizeof folder->scratch, folder->path, name);
     return folder->scratch;
 }
 

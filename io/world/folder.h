@@ -2,7 +2,7 @@
 #ifndef IO_WORLD_FOLDER_H
 #define IO_WORLD_FOLDER_H
 
-#include "io/files.h"
+#include "io/world/stage.h"
 #include "world/blend.h"
 #include "world/blocks.h"
 #include "world/geometry.h"
@@ -15,12 +15,14 @@
 #define GULLY_INDEX_FORMAT "gully-world"
 #define GULLY_LAYERS_FOLDER "layers"
 
+enum { GULLY_MIXTURE_CHANNELS = 4 }; /* the layers of a family that share a picture */
+
 typedef struct GullyWorldFolder {
     const GullyWorld *world;
     const GullyWorldOutput *output;
     const GullyRun *run;
     const char *path;
-    GullyFiles files;
+    GullyFiles *files;
     cJSON *index;
     GullyPicture *atlas; /* may be NULL; it is packed alongside the layers */
     char scratch[2 * GULLY_PATH_SIZE];
@@ -31,12 +33,11 @@ const char *gully_folder_path(GullyWorldFolder *folder, const char *name);
 /* Adds {"file": name} to one of the index's lists, for the caller to fill further. */
 cJSON *gully_folder_list(GullyWorldFolder *folder, const char *list, const char *name);
 
-/* Fails if writing would replace an index that is not a world's, or a file that the settings name.
- */
-bool gully_folder_check_earlier(GullyWorldFolder *folder, const GullyWorldSettings *settings,
-                                GullyError *error);
-/* Stages the removal of the files that the earlier index lists, and the new one does not. */
-bool gully_folder_drop_earlier(GullyWorldFolder *folder, GullyError *error);
+/* The part of gully_world_plan that concerns names. */
+bool gully_world_claim(GullyFiles *files, const char *path, const GullyWorldPlan *plan,
+                       GullyError *error);
+/* The view of the layers' pictures; a `width` of 0 keeps the detail. */
+GullyView gully_world_view(const GullySurface *surface, int32_t width);
 
 bool gully_world_stage_layers(GullyWorldFolder *folder, GullyError *error);
 bool gully_world_stage_instances(GullyWorldFolder *folder, GullyError *error);

@@ -104,7 +104,7 @@ bool gully_world_stage_graphs(GullyWorldFolder *folder, GullyError *error) {
     bool ok = graph.points != NULL;
     for (size_t k = 0; ok && k < GULLY_COUNT(files) && files[k].pass <= world->settings.until;
          k++) {
-        graph.file = gully_geojson_stage(&folder->files, gully_folder_path(folder, files[k].name),
+        graph.file = gully_geojson_stage(folder->files, gully_folder_path(folder, files[k].name),
                                          world->terrain, error);
         if (graph.file) files[k].add(&graph);
         ok = graph.file && gully_geojson_close(graph.file, error);

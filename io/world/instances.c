@@ -34,7 +34,7 @@ static char *put_row(const void *context, size_t row, char *to) {
 }
 
 static bool stage_csv(GullyWorldFolder *folder, GullyError *error) {
-    FILE *file = gully_files_add(&folder->files, gully_folder_path(folder, "instances.csv"), error);
+    FILE *file = gully_files_add(folder->files, gully_folder_path(folder, "instances.csv"), error);
     if (!file) return false;
     gully_csv_header(&(GullyCsv){.file = file},
                      folder->world->terrain->surface->radius > 0
@@ -124,7 +124,7 @@ static bool stage_gltf(GullyWorldFolder *folder, const uint32_t *counts, GullyEr
     if (ok) {
 #pragma omp parallel for schedule(dynamic) num_threads(gully_run_threads(folder->run))
         for (int32_t k = 0; k < count; k++) place_models(folder, species[k], &models[k]);
-        ok = gully_glb_stage(&folder->files, gully_folder_path(folder, "instances.glb"), models,
+        ok = gully_glb_stage(folder->files, gully_folder_path(folder, "instances.glb"), models,
                              (size_t)count, error);
     }
     for (int32_t k = 0; k < count; k++) gully_free(models[k].positions);

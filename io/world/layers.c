@@ -4,7 +4,12 @@
 #include "io/world/taps.h"
 #include <string.h>
 
-enum { PIGMENT_WIDTH = 256, SMALLEST_PLANET_WIDTH = 16, CHANNELS = 4, SQUARE = 32 };
+enum {
+    PIGMENT_WIDTH = 256,
+    SMALLEST_PLANET_WIDTH = 16,
+    CHANNELS = GULLY_MIXTURE_CHANNELS,
+    SQUARE = 32
+};
 
 typedef enum Form {
     GREY,    /* one layer */
@@ -43,14 +48,17 @@ static size_t pixel_count(const PictureSet *set) {
 }
 
 /* A planet's pictures are the power of two wide that is nearest to its own detail. */
-static bool prepare_pictures(PictureSet *set, GullyError *error) {
-    const GullyWorldFolder *folder = set->folder;
-    const GullySurface *surface = folder->world->terrain->surface;
-    int32_t width = folder->output->width;
+GullyView gully_world_view(const GullySurface *surface, int32_t width) {
     if (!width && surface->radius > 0)
         width =
             gully_maxi(1 << lround(log2(2.0 * surface->vertex_count) / 2), SMALLEST_PLANET_WIDTH);
-    set->view = gully_view(surface, GULLY_PROJECTION_MAP, width);
+    return gully_view(surface, GULLY_PROJECTION_MAP, width);
+}
+
+static bool prepare_pictures(PictureSet *set, GullyError *error) {
+    const GullyWorldFolder *folder = set->folder;
+    const GullySurface *surface = folder->world->terrain->surface;
+    set->view = gully_world_view(surface, folder->output->width);
     set->region_colours = gully_allocate(folder->world->region_count, 3, error);
     set->seas = gully_allocate(pixel_count(set), sizeof *set->seas, error);
     if (!set->region_colours || !set->seas) return false;
@@ -103,7 +111,7 @@ static bool stage_measure(const PictureSet *set, Measure measure, GullyTerrain *
     cJSON_AddItemToObject(entry, "channels", cJSON_CreateStringArray(&measure.layer, 1));
     cJSON_AddStringToObject(entry, "unit", measure.unit);
     cJSON_AddItemToObject(entry, "range", cJSON_CreateDoubleArray(output.range, 2));
-    return gully_terrain_stage(&folder->files, flat ? flat : terrain,
+    return gully_terrain_stage(folder->files, flat ? flat : terrain,
                                gully_folder_path(folder, name), &output, folder->run, NULL, error);
 }
 
@@ -301,7 +309,7 @@ static void plan_pictures(PictureSet *set) {
 }
 
 static bool put(PictureSet *set, const Picture *picture, GullyError *error) {
-    return gully_files_put(&set->folder->files, gully_folder_path(set->folder, picture->name),
+    return gully_files_put(set->folder->files, gully_folder_path(set->folder, picture->name),
                            picture->png, picture->size, error);
 }
 

@@ -1,8 +1,10 @@
 /* Writes a world's folder and its index. */
 #include "io/terrain/write.h"
+#include "io/json.h"
 #include "io/recipe/paths.h"
 #include "io/world/canvas.h"
 #include "io/world/folder.h"
+#include <stdlib.h>
 #include <string.h>
 
 static cJSON *add_row(cJSON *table, const char *name, const double colour[3]) {
@@ -65,7 +67,7 @@ static bool stage_terrain(GullyWorldFolder *folder, GullyError *error) {
     cJSON *layers = cJSON_AddArrayToObject(entry, "layers");
     for (int32_t k = 0; k < terrain->layer_count; k++)
         cJSON_AddItemToArray(layers, cJSON_CreateString(terrain->layers[k].name));
-    return gully_terrain_stage(&folder->files, terrain, gully_folder_path(folder, "world.gully"),
+    return gully_terrain_stage(folder->files, terrain, gully_folder_path(folder, "world.gully"),
                                NULL, folder->run, NULL, error);
 }
 
@@ -80,17 +82,17 @@ static bool draw_atlas(GullyWorldFolder *folder, GullyError *error) {
 static bool stage_recipe(GullyWorldFolder *folder, GullyError *error) {
     if (!folder->output->recipe) return true;
     cJSON_AddStringToObject(folder->index, "recipe", GULLY_WORLD_RECIPE_FILE);
-    return gully_recipe_stage(&folder->files, gully_folder_path(folder, GULLY_WORLD_RECIPE_FILE),
+    return gully_recipe_stage(folder->files, gully_folder_path(folder, GULLY_WORLD_RECIPE_FILE),
                               folder->output->recipe, error);
 }
 
 static bool stage_index(GullyWorldFolder *folder, GullyError *error) {
-    char *text = cJSON_Print(folder->index);
+    char *text = gully_json_print(folder->index, true);
     const bool ok =
-        text ? gully_files_put(&folder->files, gully_folder_path(folder, GULLY_INDEX_FILE), text,
+        text ? gully_files_put(folder->files, gully_folder_path(folder, GULLY_INDEX_FILE), text,
                                strlen(text), error)
              : GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory");
-    cJSON_free(text);
+    free(text);
     return ok;
 }
 
@@ -103,33 +105,58 @@ static bool check_fonts(const GullyAtlasSettings *atlas, GullyError *error) {
     return ok;
 }
 
-bool gully_world_check_folder(const GullyWorldSettings *settings, const char *path,
-                              GullyError *error) {
-    if (strlen(path) >= GULLY_PATH_SIZE)
-        return GULLY_FAIL(error, GULLY_INVALID, "the folder's path is too long");
-    GullyWorldFolder folder = {.path = path};
-    return gully_folder_check_earlier(&folder, settings, error) &&
-           (settings->until < GULLY_PASS_BIOMES || check_fonts(&settings->atlas, error));
+/* The atlas is finished before the layers' pictures are begun. */
+static double writing_bytes(const GullyWorldPlan *plan) {
+    enum { PICTURE_BYTES = 48, ATLAS_BYTES = 24 }; /* for each pixel */
+    const GullyView view = gully_world_view(plan->terrain->surface, plan->width);
+    const double side = plan->settings->until < GULLY_PASS_BIOMES ? 0 : plan->settings->atlas.width;
+    return fmax(PICTURE_BYTES * (double)view.width * view.height, ATLAS_BYTES * side * side * 0.7);
 }
 
-bool gully_world_write(const GullyWorld *world, const char *path, const GullyWorldOutput *output,
-                       const GullyRun *run, GullyError *error) {
+bool gully_world_plan(GullyFiles *files, const char *path, const GullyWorldPlan *plan,
+                      GullyError *error) {
+    return gully_world_claim(files, path, plan, error) &&
+           (plan->settings->until < GULLY_PASS_BIOMES ||
+            check_fonts(&plan->settings->atlas, error)) &&
+           (!plan->terrain ||
+            gully_require_memory(writing_bytes(plan), "writing this world", error));
+}
+
+bool gully_world_check_folder(const GullyWorldSettings *settings, const char *path,
+                              GullyError *error) {
+    GullyFiles files = {0};
+    const GullyWorldPlan plan = {.settings = settings};
+    return gully_files_finish(&files, gully_world_plan(&files, path, &plan, error), error);
+}
+
+bool gully_world_stage(GullyFiles *files, const GullyWorld *world, const char *path,
+                       const GullyWorldOutput *output, const GullyRun *run, GullyError *error) {
     static bool (*const steps[])(GullyWorldFolder *, GullyError *) = {draw_atlas,
                                                                       stage_terrain,
                                                                       gully_world_stage_layers,
                                                                       gully_world_stage_instances,
                                                                       gully_world_stage_graphs,
                                                                       stage_recipe,
-                                                                      gully_folder_drop_earlier,
                                                                       stage_index};
     const int32_t count = (int32_t)GULLY_COUNT(steps);
-    if (!gully_world_check_folder(&world->settings, path, error)) return false;
-    GullyWorldFolder folder = {world, output, run, path, {0}, cJSON_CreateObject(), NULL, ""};
+    GullyWorldFolder folder = {world, output, run, path, files, cJSON_CreateObject(), NULL, ""};
     index_world(world, folder.index);
-    bool ok = gully_make_folder(gully_folder_path(&folder, GULLY_LAYERS_FOLDER), error);
+    bool ok =
+        gully_files_make_folder(files, gully_folder_path(&folder, GULLY_LAYERS_FOLDER), error);
     for (int32_t k = 0; ok && k < count; k++)
         ok = gully_run_report(run, "writing", (double)k / count, error) && steps[k](&folder, error);
     cJSON_Delete(folder.index);
     gully_picture_destroy(folder.atlas);
-    return gully_files_finish(&folder.files, ok, error);
+    return ok;
+}
+
+bool gully_world_write(const GullyWorld *world, const char *path, const GullyWorldOutput *output,
+                       const GullyRun *run, GullyError *error) {
+    GullyFiles files = {0};
+    const GullyWorldPlan plan = {
+        &world->settings,          &world->tables,        world->terrain, output->width,
+        output->instances != NULL, output->recipe != NULL};
+    const bool ok = gully_world_plan(&files, path, &plan, error) &&
+                    gully_world_stage(&files, world, path, output, run, error);
+    return gully_files_finish(&files, ok, error);
 }

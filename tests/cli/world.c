@@ -87,6 +87,8 @@ Test(world_command, a_planets_instances_agree_between_csv_and_gltf) {
     uint32_t length;
     memcpy(&length, glb + 12, sizeof length);
     cJSON *scene = cJSON_ParseWithLength(glb + 20, length);
+    cr_expect_str_eq(cJSON_GetObjectItem(scene, "extensionsRequired")->child->valuestring,
+                     "EXT_mesh_gpu_instancing");
     const cJSON *node = cJSON_GetArrayItem(cJSON_GetObjectItem(scene, "nodes"), 0);
     const cJSON *attributes = cJSON_GetObjectItem(
         cJSON_GetObjectItem(cJSON_GetObjectItem(node, "extensions"), "EXT_mesh_gpu_instancing"),

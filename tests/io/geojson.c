@@ -1,6 +1,8 @@
 #include "tests/support/support.h"
 #include <gully/geojson.h>
+#include <locale.h>
 #include <string.h>
+#include <unistd.h>
 
 TestSuite(geojson, .init = enter_scratch_folder);
 
@@ -43,6 +45,33 @@ Test(geojson, splits_lines_and_areas_at_the_date_line) {
     cr_assert_str_eq(json_text(cJSON_GetObjectItem(feature, "properties"), "name"), "a\"}\n\\");
     cJSON_Delete(json);
     free(text);
+}
+
+Test(geojson, is_the_same_where_a_comma_is_the_decimal_point) {
+    GullyTerrain *planet = hilly_terrain(GULLY_OCTA, 4, 2);
+    cr_assert(gully_write_rivers("point.geojson", planet, NULL, NULL, NULL));
+    cr_assert_eq(shell("localedef -i de_DE -f ISO-8859-1 ./comma")->status, 0);
+    char here[4096];
+    cr_assert(getcwd(here, sizeof here) && setenv("LOCPATH", here, 1) == 0 &&
+              setlocale(LC_NUMERIC, "comma"));
+    cr_assert_str_eq(localeconv()->decimal_point, ",");
+    const bool written = gully_write_rivers("comma.geojson", planet, NULL, NULL, NULL);
+    setlocale(LC_NUMERIC, "C");
+    cr_assert(
+        written &&
+        shell("grep -q '[0-9][.][0-9]' point.geojson && cmp point.geojson comma.geojson")->status ==
+            0);
+    gully_terrain_destroy(planet);
+}
+
+/* EPSG:4807 counts in grads, from Paris. */
+Test(geojson, is_in_degrees_from_greenwich_whatever_the_maps_unit) {
+    const Outcome *outcome = shell("gully generate alpine --level 4 -o a.tif && gdal_translate -q "
+                                   "-a_srs EPSG:4807 -a_ullr 1 51 1.01 50.99 a.tif grads.tif && "
+                                   "gully convert grads.tif -o rivers.geojson");
+    cr_assert_eq(outcome->status, 0, "%s", outcome->err);
+    cr_assert_float_eq(measured("rivers", "ST_MinX(geometry)"), 1.005 * 0.9 + 2.3372, 0.006);
+    cr_assert_float_eq(measured("rivers", "ST_MinY(geometry)"), 50.995 * 0.9, 0.006);
 }
 
 Test(geojson, no_river_of_a_planet_jumps_across_the_map) {

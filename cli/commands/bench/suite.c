@@ -157,7 +157,7 @@ bool cli_plan_sweep(Cli *cli, const char *name, BenchSweep *sweep, GullyError *e
     if (!cli_find_data(cli, "suites", name, ".ini", path, error) ||
         !bench_suite_read(arena, path, sweep->place, suite, error) ||
         !apply_options(cli, sweep, error) ||
-        !bench_write_pictures(arena, suite, sweep->place, NULL, NULL, error) ||
+        !bench_stage_pictures(arena, NULL, suite, sweep->place, NULL, NULL, error) ||
         !bench_plan(arena, suite, sweep->place, sweep->shard, &sweep->notes, &sweep->plan, error))
         return false;
     if (sweep->plan.count || suite->pictures.count || sweep->shard.count > 1)

@@ -165,3 +165,11 @@ Test(export_meshes, voids_are_holes) {
     cr_assert(strstr(try_export(terrain, "b.glb", "triangles=100"), "no triangle"));
     gully_terrain_destroy(terrain);
 }
+
+Test(export_meshes, an_objs_normal_map_has_the_key_that_blender_reads) {
+    GullyTerrain *terrain = slope_terrain();
+    export_to(terrain, "land.obj", "texture-size=8");
+    cr_assert_eq(shell("grep -x 'map_Bump land_detail.png' land.mtl && ls land_detail.png")->status,
+                 0);
+    gully_terrain_destroy(terrain);
+}

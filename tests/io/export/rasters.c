@@ -1,3 +1,4 @@
+#include "io/export/stage.h"
 #include "tests/io/export/fixture.h"
 
 TestSuite(export_rasters, .init = enter_scratch_folder);
@@ -29,7 +30,8 @@ Test(export_rasters, unity_gets_the_south_first) {
 
 Test(export_rasters, unreal_gets_centimetres_and_directx_normals) {
     GullyTerrain *terrain = slope_terrain();
-    const char *notes = export_to(terrain, "land.png", "for=unreal");
+    /* 600 by 300 m is a whole number of Unreal's cells both ways. */
+    const char *notes = export_to(terrain, "land.png", "for=unreal crop=0,0,61,21");
     const double x = number_after(notes, "Scale: X "), y = number_after(notes, ", Y "),
                  z = number_after(notes, ", Z ");
     const double base = number_after(notes, "Location Z ");
@@ -37,8 +39,10 @@ Test(export_rasters, unreal_gets_centimetres_and_directx_normals) {
           *normals = gdal_samples("land_normal.png", 3 * 127 * 127);
     for (int row = 0; row < 127; row++)
         for (int column = 0; column < 127; column++)
-            cr_assert_float_eq((base + (samples[row * 127 + column] - 32768) / 128 * z) / 100,
-                               slope_height(column * x / 100, SLOPE_HEIGHT - row * y / 100), 0.03);
+            cr_assert_float_eq(
+                (base + (samples[row * 127 + column] - 32768) / 128 * z) / 100,
+                slope_height(column * x / 100, SLOPE_HEIGHT - fmin(row * y / 100, 300)), 0.03);
+    cr_assert_eq(x, y, "Unreal's dialog copies one to the other");
     cr_assert_gt(normals[127 * 127 + 2000], 165);
     export_to(terrain, "land.raw", "for=unreal width=253");
     const cJSON *sizes = shell_json("cat land.json");
@@ -46,6 +50,60 @@ Test(export_rasters, unreal_gets_centimetres_and_directx_normals) {
               json_number(sizes, "bbp") == 16);
     free(samples), free(normals);
     gully_terrain_destroy(terrain);
+}
+
+/* Unreal 5 makes a landscape of the tile's size times the number of tiles. */
+Test(export_rasters, unreals_tiles_lie_side_by_side) {
+    GullyTerrain *terrain = slope_terrain();
+    const char *notes = export_to(terrain, "t.png", "for=unreal crop=0,0,61,21 width=254 tile=127");
+    const double x = number_after(notes, "Scale: X "), z = number_after(notes, ", Z ");
+    const double base = number_after(notes, "Location Z ");
+    cr_assert(strstr(notes, "Resolution 254x254"), "%s", notes);
+    float *east = gdal_samples("t_x1_y0.png", 127 * 127);
+    for (int column = 0; column < 127; column++)
+        cr_assert_float_eq((base + (east[column] - 32768) / 128 * z) / 100,
+                           slope_height((127 + column) * x / 100, SLOPE_HEIGHT), 0.03);
+    free(east);
+    cr_assert(strstr(export_to(terrain, "u.raw", "for=unreal crop=0,0,61,21 width=505"),
+                     "Resolution 505x253"));
+    cr_assert_eq(json_number(shell_json("cat u.json"), "height"), 253);
+    gully_terrain_destroy(terrain);
+}
+
+/* Terrain3D has 16 regions each side of the origin, and its importer takes positions within 8192.
+ */
+Test(export_rasters, godot_gets_positions_and_regions_that_terrain3d_accepts) {
+    static const int cases[][2] = {{512, 256}, {4096, 0},    {4352, 0},    {8192, 256},
+                                   {8704, 0},  {16384, 512}, {18432, 2048}};
+    GullyTerrain *strip = gully_terrain_create(gully_surface_plane(200, 2, 30, 30, NULL), NULL);
+    for (size_t k = 0; k < GULLY_COUNT(cases); k++) {
+        const int width = cases[k][0], tile = cases[k][1];
+        if (width > 9000) {
+            GullyFiles files = {0};
+            GullyOutput output = gully_output_defaults();
+            GullyExport settings = gully_export_defaults();
+            output.width = width;
+            settings.engine = GULLY_FOR_GODOT;
+            for (settings.tile = 256; settings.tile <= tile; settings.tile *= 2)
+                cr_expect_eq(gully_export_plan(&files, strip, "a", &output, &settings, NULL),
+                             settings.tile == tile, "%d in %d", width, settings.tile);
+            gully_files_finish(&files, false, NULL);
+            continue;
+        }
+        char options[64];
+        snprintf(options, sizeof options, "for=godot width=%d tile=%d", width, tile);
+        const char *notes = export_to(strip, "a", options),
+                   *at = strstr(notes, "Import Position (");
+        const int region = (int)number_after(notes, "Region Size ");
+        int first = tile ? 0 : (int)number_after(at, "(");
+        if (tile && strstr(at, " - ")) first = -(int)number_after(at, " - ");
+        cr_expect(first % region == 0 && (tile ? tile : width) % region == 0 &&
+                      first >= -16 * region && first + width <= 16 * region && first >= -8192 &&
+                      (!tile || first + width - tile <= 8192),
+                  "%s", notes);
+        cr_expect(!(tile || first) == !strstr(notes, "spacing at 1 while importing"), "%s", notes);
+    }
+    gully_terrain_destroy(strip);
 }
 
 Test(export_rasters, godot_gets_whole_regions_of_square_cells_without_voids) {
@@ -66,6 +124,16 @@ Test(export_rasters, godot_gets_whole_regions_of_square_cells_without_voids) {
               "float channels R and B");
     free(bytes);
     gully_terrain_destroy(back), gully_terrain_destroy(terrain);
+}
+
+Test(export_rasters, godot_gets_real_heights_from_an_exr_of_0_to_1) {
+    write_text("in.asc", "ncols 2 nrows 2 cellsize 1\n0 0.25 0.5 1\n");
+    cr_assert_eq(
+        shell("gully convert in.asc -o a.exr && sed 's/{\"gully\"/{\"other\"/' a.exr >b.exr && "
+              "gully convert b.exr --for godot -o land")
+            ->status,
+        0);
+    cr_assert_float_eq(json_number(shell_json("gully info land.exr --json"), "max"), 1000, 1);
 }
 
 Test(export_rasters, a_wrapping_map_still_joins_itself) {

@@ -1,91 +1,171 @@
-/* The talus process: slumping until every slope stands. */
+/* The talus process: steep rock weathers back, and its scree slides to the angle of repose. */
 #include "kernels/controls.h"
 #include "kernels/ledger.h"
-#include "kernels/talus/slump.h"
+#include "kernels/talus/scree.h"
+#include "kernels/talus/slopes.h"
 #include <gully/landscape.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { PASSES_A_STEP = 100 };
+static const double retreat_a_step = 0.2; /* cells */
+/* Weathering is spread over enough passes for the scree to keep up. The last passes have none. */
+enum { PASSES_A_STEP = 8, SETTLING_PASSES = 40 };
 
 typedef struct Talus {
     GullyWorkspace workspace;
-    float *freedom; /* hard and protected ground stand more steeply; NULL if all is free */
-    /* The last pass's and the next's. */
-    float *heights[2];
-    uint8_t *moved[2];
+    GullyLinks links;
+    GullyScree scree; /* with its surfaces as the even passes have them */
+    float *floor;     /* of the deposits that lay there at the start; NULL unless recorded */
     size_t blocks;
-    int32_t pass;
+    int32_t stage;
+    bool idle; /* no facet can be steep enough, so nothing is set up */
 } Talus;
 
+static double step_count(const Talus *talus) {
+    const GullyErosionSettings *settings = &talus->workspace.job->settings;
+    return settings->steps * settings->strength;
+}
+
+static int32_t weathering_passes(const Talus *talus) {
+    return (int32_t)ceil(PASSES_A_STEP * step_count(talus));
+}
+
+/* Momentum would carry a small heap past the angle of repose. So it builds up from none, as in
+ * Nesterov's method, and small heaps have settled before it is large. For the same reason the
+ * weathering tapers off. The prompt share is the most that is stable; a later share near it would
+ * leave ripples. */
+static GullyScreeStage stage_at(const Talus *talus, int32_t index) {
+    const float gain_a_pass = 0.04F, greatest_mobility = 6, later_over_prompt = 0.4F;
+    const int32_t pass = index / 2;
+    const double passes = weathering_passes(talus), left = fmax(passes - pass - 0.5, 0) / passes;
+    const float mobility = gully_minf(1 + gain_a_pass * (float)pass, greatest_mobility);
+    GullyScreeStage stage = {.ground = talus->scree,
+                             .index = index,
+                             .retreat =
+                                 (float)(2 * left * retreat_a_step * step_count(talus) / passes),
+                             .most_mobility = mobility,
+                             .prompt_share = 1 / mobility,
+                             .later_share = later_over_prompt / mobility};
+    if (pass % 2) {
+        stage.ground.surface = talus->scree.next_surface;
+        stage.ground.next_surface = talus->scree.surface;
+    }
+    return stage;
+}
+
+/* A kept coast is a wall, so that neither side of it can cross the sea level. */
 static bool find_freedom(Talus *talus, GullyError *error) {
     const GullyJob *job = talus->workspace.job;
-    const float *soft = talus->workspace.controls[GULLY_CONTROL_SOFTNESS];
-    if (!soft && !job->freedom && !job->keep_coast) return true;
+    if (!job->freedom && !job->keep_coast) return true;
     const uint32_t count = job->terrain->surface->vertex_count;
-    if (!(talus->freedom = gully_allocate(count, sizeof(float), error))) return false;
+    float *freedom = talus->scree.freedom = gully_allocate(count, sizeof(float), error);
     const GullySea sea = gully_terrain_sea(job->terrain);
-    for (uint32_t v = 0; v < count; v++)
-        talus->freedom[v] = job->keep_coast && gully_is_sea(&sea, v)
-                                ? 0
-                                : gully_control(soft, v) * gully_control(job->freedom, v);
-    return true;
+    for (uint32_t v = 0; freedom && v < count; v++)
+        freedom[v] = job->keep_coast && gully_is_sea(&sea, v) ? 0 : gully_control(job->freedom, v);
+    return freedom != NULL;
 }
 
 static void close_talus(void *state) {
     Talus *talus = state;
-    for (int32_t k = 0; k < 2; k++) {
-        gully_free(talus->heights[k]);
-        gully_free(talus->moved[k]);
-    }
-    gully_free(talus->freedom);
+    GullyScree *scree = &talus->scree;
+    void *blocks[] = {scree->rock,     scree->scree,  scree->surface, scree->next_surface,
+                      scree->mobility, scree->stamps, scree->freedom, talus->floor};
+    for (size_t k = 0; k < GULLY_COUNT(blocks); k++) gully_free(blocks[k]);
+    gully_links_release(&talus->links);
     gully_workspace_release(&talus->workspace);
     gully_free(talus);
+}
+
+static bool allocate(Talus *talus, GullyError *error) {
+    const GullyJob *job = talus->workspace.job;
+    GullyScree *scree = &talus->scree;
+    const uint32_t count = job->terrain->surface->vertex_count;
+    float **arrays[] = {&scree->rock, &scree->scree, &scree->surface, &scree->next_surface,
+                        &scree->mobility};
+    for (size_t k = 0; k < GULLY_COUNT(arrays); k++)
+        if (!(*arrays[k] = gully_allocate(count, sizeof(float), error))) return false;
+    talus->blocks = count / GULLY_SCREE_BLOCK + 1;
+    return (scree->stamps = gully_allocate(talus->blocks, sizeof *scree->stamps, error)) &&
+           (!job->loose || (talus->floor = gully_allocate(count, sizeof(float), error)));
+}
+
+static bool start(Talus *talus, GullyError *error) {
+    const GullyJob *job = talus->workspace.job;
+    const GullyGraph *graph = talus->workspace.graph;
+    const float *heights = job->terrain->heights;
+    GullyScree *scree = &talus->scree;
+    scree->links = &talus->links;
+    scree->repose = gully_repose_drop(graph->surface, job->settings.repose);
+    scree->softness = talus->workspace.controls[GULLY_CONTROL_SOFTNESS];
+    talus->idle = 2 * gully_steepest_link(graph, heights) <= scree->repose;
+    if (talus->idle) return true;
+    if (!gully_links_init(&talus->links, graph, error) || !find_freedom(talus, error) ||
+        !allocate(talus, error))
+        return false;
+#pragma omp parallel for num_threads(graph->threads)
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+        scree->rock[v] = scree->surface[v] = heights[v];
+        if (job->loose) talus->floor[v] = heights[v] - job->loose[v];
+    }
+    return true;
 }
 
 static void *open_talus(const GullyJob *job, GullyError *error) {
     Talus *talus = gully_allocate(1, sizeof *talus, error);
     if (!talus) return NULL;
-    const uint32_t count = job->terrain->surface->vertex_count;
-    talus->blocks = count / GULLY_SLUMP_BLOCK + 1;
-    bool ok = gully_workspace_init(&talus->workspace, job, error) && find_freedom(talus, error);
-    for (int32_t k = 0; ok && k < 2; k++)
-        ok = (talus->heights[k] = gully_allocate(count, sizeof(float), error)) &&
-             (talus->moved[k] = gully_allocate(talus->blocks, 1, error));
-    if (!ok) {
-        close_talus(talus);
-        return NULL;
+    if (gully_workspace_init(&talus->workspace, job, error) && start(talus, error)) return talus;
+    close_talus(talus);
+    return NULL;
+}
+
+static bool is_at_rest(const Talus *talus) {
+    for (size_t block = 0; block < talus->blocks; block++)
+        if (talus->scree.stamps[block] >= talus->stage - 2) return false;
+    return true;
+}
+
+/* Puts the heights and the scree in the terrain. All the scree is rock that was eroded. */
+static void publish(Talus *talus) {
+    const GullyJob *job = talus->workspace.job;
+    const GullyGraph *graph = talus->workspace.graph;
+    const GullyScree ground = stage_at(talus, talus->stage).ground, *scree = &ground;
+    float *heights = scree->next_surface;
+#pragma omp parallel for num_threads(graph->threads)
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+        heights[v] = scree->rock[v] + scree->scree[v];
+        if (job->loose)
+            job->loose[v] = gully_maxf(scree->rock[v] - talus->floor[v], 0) + scree->scree[v];
     }
-    memcpy(talus->heights[0], job->terrain->heights, count * sizeof(float));
-    memset(talus->moved[0], true, talus->blocks);
-    return talus;
+    GullyLedger *ledger = &talus->workspace.ledger;
+    gully_book_transport(ledger, graph,
+                         gully_adopt(graph, NULL, heights, job->terrain->heights, NULL));
+    ledger->deposited = gully_summarise(graph->surface, scree->scree).integral;
+    ledger->eroded = ledger->deposited + ledger->carried;
+    /* Ground at rest is passed over, so its two surfaces must agree again. */
+    memcpy(heights, scree->surface, graph->vertex_count * sizeof(float));
 }
 
 static bool step_talus(void *state, double until, GullyLedger *ledger, GullyError *error) {
     Talus *talus = state;
-    const GullyJob *job = talus->workspace.job;
-    const GullyGraph *graph = talus->workspace.graph;
-    const double passes = ceil(PASSES_A_STEP * job->settings.steps * job->settings.strength);
-    const GullySlump slump = {.steepest = gully_repose_drop(graph->surface, job->settings.repose),
-                              .freedom = talus->freedom};
+    if (talus->idle) return gully_run_report(&talus->workspace.job->run, "talus", until, error);
+    const int32_t stages = 2 * (weathering_passes(talus) + SETTLING_PASSES);
+    const int32_t wanted = 2 * (int32_t)ceil(until * stages / 2);
     bool ok = true;
-    for (; talus->pass < until * passes; talus->pass++) {
-        const int32_t now = talus->pass % 2;
-        if (!memchr(talus->moved[now], true, talus->blocks) ||
-            !(ok = gully_run_report(&job->run, "talus", talus->pass / passes, error)))
-            break;
-        memset(talus->moved[!now], false, talus->blocks);
-        gully_slump(graph, &(GullySlumpJob){talus->heights[now], talus->heights[!now], slump,
-                                            talus->moved[now], talus->moved[!now]});
+    while (talus->stage < wanted && !is_at_rest(talus) &&
+           (ok = gully_run_report(&talus->workspace.job->run, "talus",
+                                  (double)talus->stage / stages, error))) {
+        GullyScreeStage next[GULLY_STAGES_AT_ONCE];
+        int32_t count = 0;
+        while (count < GULLY_STAGES_AT_ONCE && talus->stage < wanted)
+            next[count++] = stage_at(talus, talus->stage++);
+        gully_scree_run(next, count);
     }
-    gully_book_transport(
-        &talus->workspace.ledger, graph,
-        gully_adopt(graph, NULL, talus->heights[talus->pass % 2], job->terrain->heights, NULL));
+    publish(talus);
     gully_ledger_add(ledger, &talus->workspace.ledger);
     return ok;
 }
 
-/* Says so if there was nothing to do, or some of it is left undone. */
+/* Says so if there was nothing to do, or if steep ground still stands. */
 static bool remark(const GullyJob *job, const GullyLedger *ledger, char *text, size_t size) {
     const double slack = 1.01;
     double steepest;
@@ -93,9 +173,11 @@ static bool remark(const GullyJob *job, const GullyLedger *ledger, char *text, s
     const bool held =
         job->keep_coast || job->freedom || gully_terrain_layer(job->terrain, GULLY_LAYER_HARDNESS);
     if (steepest > slack * job->settings.repose)
-        return snprintf(text, size,
-                        "slopes of up to %.3g degrees remain; more --steps settle them%s", steepest,
-                        held ? ", unless the ground is hard, protected or a kept coast" : "") > 0;
+        return snprintf(
+                   text, size,
+                   "faces of up to %.3g degrees remain; more --strength or --steps bury them%s",
+                   steepest,
+                   held ? ", unless the ground is hard, protected or a kept coast" : "") > 0;
     return ledger->eroded == 0 &&
            snprintf(text, size,
                     "nothing slumped: the steepest slope is %.3g degrees, and --repose is %g",
@@ -107,10 +189,11 @@ static const GullyKernel kernels[] = {
 
 const GullyProcessType gully_process_talus = {
     .name = "talus",
-    .summary = "slumping to an angle of repose",
+    .summary = "cliffs that retreat, and scree at the angle of repose",
     .shared_settings = "repose steps",
     .layers = "hardness protect",
-    .bytes_per_vertex = 16,
+    .tracks_deposits = true,
+    .bytes_per_vertex = 32,
     .kernels = kernels,
     .kernel_count = GULLY_COUNT(kernels),
     .invariants = {.keeps_range = true},

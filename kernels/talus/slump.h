@@ -3,7 +3,7 @@
 #ifndef KERNELS_TALUS_SLUMP_H
 #define KERNELS_TALUS_SLUMP_H
 
-#include "core/surface/graph.h"
+#include "kernels/talus/slopes.h"
 #include <gully/dispatch.h>
 
 typedef struct GullySlump {
@@ -30,7 +30,5 @@ typedef struct GullySlumpJob {
 GULLY_LANES_DECLARE(GullySpanVisit, gully_slump_span);
 
 void gully_slump(const GullyGraph *graph, const GullySlumpJob *job);
-/* Metres of height that a cell's width may hold at this angle. */
-float gully_repose_drop(const GullySurface *surface, double degrees);
 
 #endif

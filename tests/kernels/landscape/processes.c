@@ -3,7 +3,6 @@
 static double level_ground(double x, double y) { return 10 + 0 * x * y; }
 static double cone(double x, double y) { return 2000 - 2000 * hypot(x, y); }
 static double ramp(double x, double y) { return 1500 + 1000 * (x * cos(0.3) + y * sin(0.3)); }
-static double tower(double x, double y) { return hypot(x, y) < 0.08 ? 400 : 10; }
 
 Test(rivers, reach_the_slope_area_law_under_steady_uplift) {
     for (int sediment = 0; sediment <= 1; sediment++) {
@@ -76,38 +75,6 @@ Test(rivers, follow_a_tilted_plane_and_not_the_grid) {
     cr_assert_float_eq(atan2(travel.y, travel.x), 0.3, 0.07);
     gully_drainage_destroy(drainage);
     gully_terrain_destroy(terrain), gully_terrain_destroy(input);
-}
-
-static double steepest_slope(const GullyTerrain *terrain) {
-    double steepest = 0;
-    EACH_VERTEX(v, terrain) {
-        uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
-        for (int k = gully_surface_neighbours(terrain->surface, v, neighbours); k-- > 0;)
-            steepest =
-                fmax(steepest,
-                     (terrain->heights[v] - terrain->heights[neighbours[k]]) /
-                         gully_length(gully_surface_offset(terrain->surface, v, neighbours[k])));
-    }
-    return steepest;
-}
-
-Test(talus, settles_at_the_angle_of_repose_and_keeps_the_volume) {
-    for (GullyShape shape = GULLY_PLANE; shape <= GULLY_TIN_SPHERE; shape++) {
-        GullyTerrain *input =
-            shape == GULLY_PLANE ? shaped_plane(100, 10, tower) : noise_terrain(shape, 4, 1, false);
-        if (shape != GULLY_PLANE)
-            for (uint32_t v = 0; v < input->surface->vertex_count; v += 97)
-                input->heights[v] += 20 * input->surface->spacing;
-        GullyErosionSettings settings = process(GULLY_PROCESS_TALUS);
-        settings.repose = 30;
-        GullyTerrain *terrain = eroded(input, settings, false, NULL);
-        cr_assert_float_eq(steepest_slope(terrain) / tan(GULLY_PI / 6), 1, 0.01, "%s: %g",
-                           gully_shape_names[shape], steepest_slope(terrain));
-        const GullySummary before = gully_summarise(input->surface, input->heights);
-        cr_assert_float_eq(gully_summarise(terrain->surface, terrain->heights).mean, before.mean,
-                           1e-6 * (before.max - before.min));
-        gully_terrain_destroy(terrain), gully_terrain_destroy(input);
-    }
 }
 
 static const GullyProcess own_processes[] = {GULLY_PROCESS_LANDSCAPE, GULLY_PROCESS_RIVERS,

@@ -87,7 +87,7 @@ static bool write_preview(Cli *cli, const GullyRecipe *recipe, GullyPreviewColou
     if (!width && !height) width = sphere ? SPHERE_PREVIEW_WIDTH : grid.columns;
     if (!width) width = (int32_t)gully_clamp(round(height * aspect), 1, GULLY_MAX_SIDE);
     if (!height) height = (int32_t)gully_clamp(round(width / aspect), 1, GULLY_MAX_SIDE);
-    enum { BYTES_PER_PIXEL = 13 };
+    enum { BYTES_PER_PIXEL = 7 };
     GullyPicture *picture =
         gully_claim_raster(cli_files(cli), cli_output(cli), GULLY_CLAIM_NAMED, NULL, error) &&
                 gully_require_memory((double)BYTES_PER_PIXEL * width * height, "this preview",

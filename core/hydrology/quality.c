@@ -295,7 +295,7 @@ bool gully_quality(const GullyTerrain *terrain, const GullyHydrologySettings *se
         !gully_run_check(run, error) || !gully_run_report(run, "measuring", 0, error))
         return false;
     const size_t count = terrain->surface->vertex_count;
-    const double own_bytes = 4.0 * sizeof(float) * (double)count;
+    const double own_bytes = (double)sizeof(float) * (double)count;
     if (!gully_require_memory(gully_drainage_bytes(terrain->surface) + own_bytes, "measuring",
                               error))
         return false;

@@ -13,9 +13,10 @@ static bool stage_material(GullyFiles *files, const GullyObjParts *parts, const 
     if (!file) return false;
     const char *normal = gully_path_name(parts->normal.text);
     fprintf(file, "newmtl %s\nKd 1 1 1\nKs 0 0 0\nillum 1\n", model->name);
-    /* Blender takes a normal map from map_Bump alone, and Assimp from norm. */
-    fprintf(file, "map_Kd %s\nmap_Bump %s\nnorm %s\n", gully_path_name(parts->colour.text), normal,
-            normal);
+    /* Blender takes a normal map from map_Bump alone, at no strength without -bm. Assimp takes
+     * norm. */
+    fprintf(file, "map_Kd %s\nmap_Bump -bm 1 %s\nnorm %s\n", gully_path_name(parts->colour.text),
+            normal, normal);
     return gully_files_put(files, parts->colour.text, model->colour_map.png, model->colour_map.size,
                            error) &&
            gully_files_put(files, parts->normal.text, model->normal_map.png, model->normal_map.size,

@@ -273,7 +273,8 @@ static bool stage_tiles(GullyExportJob *job, const char *path, GullyOutput outpu
 static double writing_bytes(const GullyExportJob *job, const char *path, const GullyOutput *output,
                             const GullyView *view) {
     const GullySurface *surface = job->terrain->surface;
-    const double layer = sizeof(float);
+    const double layer = sizeof(float), rgb = 3;
+    if (strcmp(output->layer, GULLY_PICTURE_NORMAL) == 0) return 3 * rgb;
     if (gully_is_picture_layer(output->layer)) return gully_export_picture_bytes(job);
     if (job->settings.tile) return 0;
     const bool as_it_is = surface->shape == GULLY_PLANE && view->width == surface->columns &&
@@ -281,8 +282,13 @@ static double writing_bytes(const GullyExportJob *job, const char *path, const G
     if (gully_has_extension(path, ".gully"))
         return as_it_is || !(output->width || output->height) ? 0
                                                               : layer * job->source->layer_count;
-    /* Samples; and a PNG holds them filtered and packed too. */
-    const double encoding = gully_has_extension(path, ".png") ? 3 * sizeof(uint16_t) : layer;
+    /* A PNG holds its samples filtered and packed too; floats are written as they lie. */
+    const bool floats = output->sample == GULLY_FLOAT32 || gully_has_extension(path, ".exr") ||
+                        gully_has_extension(path, ".r32") || gully_has_extension(path, ".asc");
+    const double encoding = (gully_has_extension(path, ".png") ? 3
+                             : floats                          ? 0
+                                                               : 1) *
+                            (double)sizeof(uint16_t);
     return (as_it_is ? 0 : layer) + encoding;
 }
 

@@ -169,7 +169,8 @@ Test(export_meshes, voids_are_holes) {
 Test(export_meshes, an_objs_normal_map_has_the_key_that_blender_reads) {
     GullyTerrain *terrain = slope_terrain();
     export_to(terrain, "land.obj", "texture-size=8");
-    cr_assert_eq(shell("grep -x 'map_Bump land_detail.png' land.mtl && ls land_detail.png")->status,
-                 0);
+    cr_assert_eq(
+        shell("grep -x 'map_Bump -bm 1 land_detail.png' land.mtl && ls land_detail.png")->status,
+        0);
     gully_terrain_destroy(terrain);
 }

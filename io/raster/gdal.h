@@ -15,7 +15,7 @@
     X(CPLGetXMLNode) X(CPLGetXMLValue) X(CPLHTTPPopFetchCallback) X(CPLHTTPPushFetchCallback)      \
     X(CPLParseXMLFile) X(CPLPopErrorHandler) X(CPLPushErrorHandlerEx)                              \
     X(CPLSetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOptions) X(CSLDestroy)               \
-    X(CSLTokenizeString2) X(GDALClose) X(GDALCreate) X(GDALDataTypeIsComplex)                      \
+    X(CSLTokenizeString2) X(GDALClose) X(GDALCopyWords) X(GDALCreate) X(GDALDataTypeIsComplex)     \
     X(GDALFlushRasterCache) X(GDALGetBlockSize) X(GDALGetColorEntry) X(GDALGetColorEntryCount)     \
     X(GDALGetDataTypeSizeBytes) X(GDALGetDescription) X(GDALGetDriverByName) X(GDALGetFileList)    \
     X(GDALGetGeoTransform) X(GDALGetMaskBand) X(GDALGetMaskFlags) X(GDALGetMetadata)               \

@@ -22,8 +22,8 @@ typedef struct Reader {
     bool signed_bytes, inverted;
     int32_t bands;      /* those that are read from the file */
     int32_t share_rows; /* a whole number of the file's blocks */
-    bool by_strips;     /* its blocks are whole rows of one band, as the raster stores them */
-    int32_t block_rows;
+    int32_t block_columns, block_rows;
+    size_t block_bytes; /* 0 unless blocks are read past GDAL's cache */
     int32_t next_row;
     bool stop;
 } Reader;
@@ -109,10 +109,11 @@ static bool allocate(Reader *reader, GullyError *error) {
         return GULLY_FAIL(error, GULLY_BAD_DATA,
                           "its tiles of %d x %d are far larger than the image", block_columns,
                           block_rows);
+    reader->block_columns = block_columns;
     reader->block_rows = block_rows;
-    reader->by_strips = is_from(reader, "GTiff") && block_columns == raster->label.columns &&
-                        gully_gdal.GDALGetRasterCount(reader->file->dataset) == 1 &&
-                        gully_gdal.GDALGetRasterDataType(reader->first) == GDT_Float32;
+    if (is_from(reader, "GTiff") && raster->widened &&
+        gully_gdal.GDALGetRasterCount(reader->file->dataset) == 1)
+        reader->block_bytes = (size_t)block;
     const double block_row = (double)gully_raster_bytes(raster) / raster->label.rows * block_rows;
     reader->share_rows =
         (int32_t)fmin(block_rows * ceil(SHARE_BYTES / block_row), raster->label.rows);
@@ -130,6 +131,30 @@ static bool allocate(Reader *reader, GullyError *error) {
 
 /* ---- Samples ---- */
 
+/* One band of a TIFF, into floats. GDAL's cache would take and release memory for every block. */
+static bool read_blocks(const Reader *reader, GDALDatasetH dataset, int32_t first_row,
+                        char *block) {
+    const int32_t columns = reader->raster->label.columns, rows = reader->raster->label.rows;
+    const int32_t wide = reader->block_columns, tall = reader->block_rows;
+    GDALRasterBandH band = gully_gdal.GDALGetRasterBand(dataset, 1);
+    const GDALDataType type = gully_gdal.GDALGetRasterDataType(band);
+    const int size = gully_gdal.GDALGetDataTypeSizeBytes(type);
+    for (int32_t top = first_row; top < gully_mini(first_row + reader->share_rows, rows);
+         top += tall)
+        for (int32_t left = 0; left < columns; left += wide) {
+            float *to = (float *)reader->raster->samples + (size_t)top * (size_t)columns + left;
+            const bool in_place = type == GDT_Float32 && wide == columns && tall <= rows - top;
+            if (gully_gdal.GDALReadBlock(band, left / wide, top / tall,
+                                         in_place ? (void *)to : block) != CE_None)
+                return false;
+            for (int32_t j = 0; !in_place && j < gully_mini(tall, rows - top); j++)
+                gully_gdal.GDALCopyWords(block + (size_t)j * (size_t)wide * (size_t)size, type,
+                                         size, to + (size_t)j * (size_t)columns, GDT_Float32,
+                                         sizeof *to, gully_mini(wide, columns - left));
+        }
+    return true;
+}
+
 static bool read_rows(const Reader *reader, GDALDatasetH dataset, int32_t row) {
     const GullyRaster *raster = reader->raster;
     const int32_t columns = raster->label.columns;
@@ -141,14 +166,6 @@ static bool read_rows(const Reader *reader, GDALDatasetH dataset, int32_t row) {
     const GSpacing size = (GSpacing)gully_sample_bytes(sample), pixel = size * raster->bands;
     char *to = (char *)raster->samples + pixel * columns * row;
     bool ok = true;
-    /* Strips need no copy through GDAL's cache, unless the last is short. */
-    if (reader->by_strips && rows % reader->block_rows == 0) {
-        for (int32_t k = 0; ok && k < rows; k += reader->block_rows)
-            ok = gully_gdal.GDALReadBlock(gully_gdal.GDALGetRasterBand(dataset, 1), 0,
-                                          (row + k) / reader->block_rows,
-                                          to + pixel * columns * k) == CE_None;
-        return ok;
-    }
     for (int32_t k = 0; ok && k < reader->bands; k++)
         ok = gully_gdal.GDALRasterIOEx(gully_gdal.GDALGetRasterBand(dataset, k + 1), GF_Read, 0,
                                        row, columns, rows, to + k * size, columns, rows, type,
@@ -167,7 +184,8 @@ static bool read_shares(Reader *reader, GullyError *error) {
     const bool own = omp_get_thread_num() > 0;
     GDALDatasetH dataset = own ? gully_gdal_open_as(file->name, file->driver) : file->dataset;
     const int32_t rows = reader->raster->label.rows;
-    bool ok = dataset || gully_gdal_damaged(&scope, file->driver, error);
+    char *block = gully_allocate(reader->block_bytes, 1, error);
+    bool ok = block && (dataset || gully_gdal_damaged(&scope, file->driver, error));
     scope.failed = false;
     while (ok) {
         int32_t row;
@@ -181,8 +199,11 @@ static bool read_shares(Reader *reader, GullyError *error) {
         stopped = reader->stop;
         if (stopped || row >= rows) break;
         ok = (own || gully_run_report(reader->input->run, "reading", (double)row / rows, error)) &&
-             (read_rows(reader, dataset, row) || gully_gdal_damaged(&scope, file->driver, error));
+             ((reader->block_bytes ? read_blocks(reader, dataset, row, block)
+                                   : read_rows(reader, dataset, row)) ||
+              gully_gdal_damaged(&scope, file->driver, error));
     }
+    gully_free(block);
     if (own && dataset) gully_gdal.GDALClose(dataset);
     gully_gdal_leave(&scope);
     return ok;

@@ -93,13 +93,15 @@ double gully_sea_share(const GullyTerrain *terrain, const GullyRun *run) {
 #pragma omp parallel for num_threads(gully_run_threads(run)) reduction(+ : wet, all)
     for (int32_t row = 0; row < plane->rows; row++) {
         const size_t first = (size_t)row * (size_t)plane->columns;
-        const GullySea line = {sea.heights + first, sea.mask ? sea.mask + first : NULL, sea.level};
+        const float *heights = sea.heights + first;
         int32_t wet_cells = 0, cells = 0;
-        for (uint32_t i = 0; i < (uint32_t)plane->columns; i++) {
-            const bool known = !isnan(line.heights[i]);
-            wet_cells += known & gully_is_sea(&line, i);
-            cells += known;
+        for (int32_t i = 0; i < plane->columns; i++) {
+            cells += !isnan(heights[i]);
+            wet_cells += heights[i] <= sea.level;
         }
+        if (sea.mask) wet_cells = 0;
+        for (int32_t i = 0; sea.mask && i < plane->columns; i++)
+            wet_cells += !isnan(heights[i]) & (sea.mask[first + (size_t)i] > 0.5F);
         wet += wet_cells * gully_row_width(plane, (uint32_t)row);
         all += cells * gully_row_width(plane, (uint32_t)row);
     }

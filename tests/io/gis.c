@@ -172,6 +172,15 @@ Test(gis, threads_read_the_same_heights) {
     char *truth = read_whole("in.bin", NULL);
     cr_assert(terrain);
     cr_expect_arr_eq(terrain->heights, truth, 1024 * 1100 * sizeof(float));
+    for (const char *const *options =
+             (const char *[]){"", "sea-level=5000", "sea-level=5000 hollows=land", NULL};
+         *options; options++) {
+        GullyTerrain *again = read_with("in.tif", *options);
+        char note[64];
+        snprintf(note, sizeof note, "sea covers %.1f%%", 100 * gully_terrain_sea_share(again));
+        cr_expect(noted(note), "%s", *options);
+        gully_terrain_destroy(again);
+    }
     free(truth);
     gully_terrain_destroy(terrain);
 }

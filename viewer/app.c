@@ -281,19 +281,19 @@ static void lay_out_widgets(App *app) {
     ui_skip();
 }
 
-static bool play_script(App *app, FrameLog *frame_log, GullyError *error) {
+static bool play_script(App *app, FrameLog *log, GullyError *error) {
     const int32_t frames = app->options.frames;
     settle_planet(app);
     lay_out_widgets(app);
     for (int32_t frame = 0; frame < frames && !is_over(app); frame++) {
         app->viewer.script = frames > 1 ? (double)frame / (frames - 1) : 1;
         run_frame(app, SCRIPTED_SECONDS);
-        if (!frame_log_add(frame_log, app, error)) return false;
+        if (!frame_log_add(log, app, error)) return false;
     }
     if (app->frame_stats.frames < frames || app->failure.status != GULLY_OK)
         return GULLY_FAIL(error, GULLY_CANCELLED, "stopped after %lld of %d frames",
                           (long long)app->frame_stats.frames, frames);
-    return !app->options.screenshot[0] || window_save(&app->window, app->options.screenshot, error);
+    return true;
 }
 
 /* Sleeps until there is reason for another frame. */
@@ -304,14 +304,14 @@ static void wait_for_event(App *app) {
         window_wait(&app->window, LONGEST_SECONDS);
 }
 
-static bool interact(App *app, FrameLog *frame_log, GullyError *error) {
+static bool interact(App *app, FrameLog *log, GullyError *error) {
     double last = gully_seconds();
     for (int32_t unsettled = FRAMES_AFTER_EVENT; !is_over(app);) {
         const double now = gully_seconds();
         const Pace pace = run_frame(app, fmin(now - last, LONGEST_SECONDS));
         last = now;
         /* To quit over a file that cannot be written would lose the work on screen. */
-        if (!frame_log_add(frame_log, app, error)) {
+        if (!frame_log_add(log, app, error)) {
             viewer_report(&app->viewer, error);
             app->options.state[0] = '\0';
         }
@@ -350,18 +350,12 @@ static bool open_parts(App *app, GullyError *error) {
     return app->failure.status == GULLY_OK;
 }
 
-bool app_run(App *app, GullyError *error) {
-    FrameLog frame_log = {0};
-    bool ran = open_parts(app, error) &&
-               (app->options.frames > 0 ? play_script : interact)(app, &frame_log, error);
-    if (app->failure.status != GULLY_OK) {
-        *error = app->failure;
-        ran = false;
-    }
-    ran = ran && frame_log_write(&frame_log, app, error);
-    frame_log_close(&frame_log);
-    return ran && (app->warning.status == GULLY_OK ||
-                   GULLY_FAIL(error, app->warning.status, "%s", app->warning.message));
+bool app_run(App *app, FrameLog *log, GullyError *error) {
+    const bool ran = open_parts(app, error) &&
+                     (app->options.frames > 0 ? play_script : interact)(app, log, error);
+    if (app->failure.status == GULLY_OK) return ran && frame_log_end(log, app, error);
+    *error = app->failure;
+    return false;
 }
 
 void app_close(App *app) {

@@ -61,7 +61,8 @@ typedef struct App {
 bool app_list_parts(App *app, GullyError *error);
 /* Checks the options that name them. */
 bool app_prepare(App *app, GullyError *error);
-bool app_run(App *app, GullyError *error);
+struct FrameLog;
+bool app_run(App *app, struct FrameLog *log, GullyError *error);
 void app_close(App *app);
 
 void app_set_decoration(App *app, DecorationSlot *slot, bool on);

@@ -30,7 +30,7 @@ void frame_stats_add(FrameStats *stats) {
 static bool add_row(FrameLog *log, const App *app, GullyError *error) {
     GullyCsv *csv = &log->csv;
     if (!csv->file) {
-        csv->file = open_memstream(&log->text, &log->size);
+        csv->file = open_memstream(&log->text, &log->text_size);
         if (!csv->file) return GULLY_FAIL(error, GULLY_NO_MEMORY, "no memory for the CSV");
         gully_csv_header(csv, "frame,scene,frame_ms,simulate_ms,prepare_ms,upload_ms,draw_ms,steps,"
                               "tiles,triangles,renderer");
@@ -125,15 +125,26 @@ static void summarise(App *app) {
     cJSON_AddNumberToObject(result, "slowest_frame_ms", 1000 * stats->slowest);
 }
 
-bool frame_log_write(FrameLog *log, App *app, GullyError *error) {
+bool frame_log_end(FrameLog *log, App *app, GullyError *error) {
     if (app->options.frames > 0) summarise(app);
-    if (!log->csv.file) return true;
-    if (fflush(log->csv.file) != 0 || ferror(log->csv.file))
+    if (log->csv.file && (fflush(log->csv.file) != 0 || ferror(log->csv.file)))
         return GULLY_FAIL(error, GULLY_NO_MEMORY, "no memory for the CSV");
-    return gully_file_write(app->options.csv, log->text, log->size, error);
+    if (app->options.screenshot[0]) log->png = window_png(&app->window, &log->png_size, error);
+    return !app->options.screenshot[0] || log->png;
+}
+
+bool frame_log_write(FrameLog *log, App *app, GullyError *error) {
+    GullyFiles *files = cli_files(app->cli);
+    const Options *options = &app->options;
+    const bool staged =
+        (!log->png ||
+         gully_files_put(files, options->screenshot, log->png, log->png_size, error)) &&
+        (!log->text || gully_files_put(files, options->csv, log->text, log->text_size, error));
+    return gully_files_finish(files, staged, error);
 }
 
 void frame_log_close(FrameLog *log) {
     if (log->csv.file) fclose(log->csv.file);
     free(log->text);
+    gully_free(log->png);
 }

@@ -1,8 +1,9 @@
 #include "cli/erosion.h"
 #include "cli/input.h"
 #include "cli/recipe.h"
+#include "io/files.h"
 #include "io/path.h"
-#include "viewer/app.h"
+#include "viewer/frame_log.h"
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -61,15 +62,20 @@ static bool plan_rain(App *app, GullyError *error) {
            gully_field_parse(&drops, &config->live_drops, text, error);
 }
 
-static bool check_outputs(Options *options, GullyError *error) {
+static bool claim_outputs(App *app, GullyError *error) {
+    Options *options = &app->options;
+    GullyFiles *files = cli_files(app->cli);
     if (options->screenshot[0] && !gully_has_extension(options->screenshot, ".png"))
         return GULLY_FAIL(error, GULLY_INVALID, "--screenshot writes PNG, so %s must end in .png",
                           options->screenshot);
     if (options->screenshot[0] && options->frames == 0) options->frames = 1;
     const char *paths[] = {options->screenshot, options->csv, options->state};
     for (size_t k = 0; k < GULLY_COUNT(paths); k++)
-        if (paths[k][0] && !gully_check_writable(paths[k], error)) return false;
-    return true;
+        if (paths[k][0] && !gully_files_claim(files, paths[k], GULLY_CLAIM_CHOSEN, error))
+            return false;
+    /* --state is written from the first frame on, which may come before the input is read. */
+    return (!app->viewer.path || gully_mark_read(app->viewer.path, error)) &&
+           gully_files_check(files, error);
 }
 
 static bool configure(Cli *cli, App *app, GullyError *error) {
@@ -93,14 +99,19 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
     app->viewer.run = (GullyRun){.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa};
     app->planet.rivers_chosen = cli_given(cli, "rivers") || cli_given(cli, "no-rivers");
     app->planet.always_erode = app->options.erode;
-    return check_outputs(&app->options, error) && plan_rain(app, error) && app_prepare(app, error);
+    return claim_outputs(app, error) && plan_rain(app, error) && app_prepare(app, error);
 }
 
 static bool view(Cli *cli, GullyError *error) {
     App *app = gully_allocate(1, sizeof *app, error);
     if (!app) return false;
-    const bool viewed = configure(cli, app, error) && app_run(app, error);
+    FrameLog log = {0};
+    bool viewed = configure(cli, app, error) && app_run(app, &log, error);
     app_close(app);
+    viewed = viewed && frame_log_write(&log, app, error) &&
+             (app->warning.status == GULLY_OK ||
+              GULLY_FAIL(error, app->warning.status, "%s", app->warning.message));
+    frame_log_close(&log);
     gully_free(app);
     return viewed;
 }

@@ -250,16 +250,16 @@ void window_show(Window *window) {
     glfwSwapBuffers(window->glfw);
 }
 
-bool window_save(const Window *window, const char *path, GullyError *error) {
+uint8_t *window_png(const Window *window, size_t *size, GullyError *error) {
     const size_t row_bytes = 3 * (size_t)window->width;
     uint8_t *pixels = gully_allocate((size_t)window->height, row_bytes, error);
-    if (!pixels) return false;
+    if (!pixels) return NULL;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, finished_frame(window));
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     for (int32_t row = 0; row < window->height; row++)
         glReadPixels(0, window->height - 1 - row, window->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
                      pixels + (size_t)row * row_bytes);
-    const bool saved = gully_png_write(path, pixels, window->width, window->height, 3, error);
+    uint8_t *png = gully_png_encode(pixels, window->width, window->height, 3, size, error);
     gully_free(pixels);
-    return saved;
+    return png;
 }

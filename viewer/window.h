@@ -38,7 +38,7 @@ void window_begin(Window *window);
 void window_show(Window *window);
 /* Copies the depths of the picture being drawn, bottom row first. */
 void window_read_depth(const Window *window, float *depths);
-/* Writes the picture that was last shown, as PNG. */
-bool window_save(const Window *window, const char *path, GullyError *error);
+/* The picture that was last shown, as a PNG to release with gully_free. */
+uint8_t *window_png(const Window *window, size_t *size, GullyError *error);
 
 #endif

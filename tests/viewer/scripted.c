@@ -57,6 +57,30 @@ Test(scripted, a_damaged_input_fails_and_leaves_old_output) {
     cr_assert_str_eq(shell("cat view.png")->out, "old");
 }
 
+Test(scripted, no_output_replaces_a_file_that_is_read) {
+    shell_json("gully generate --shape plane --level 4 -o map.png --save-recipe map.ini --json");
+    shell("cp map.png mask.png && ln -s map.png link.png && cksum map.* mask.png >sums");
+    static const char *const cases[] = {
+        "map.png --screenshot map.png", "map.png --screenshot link.png", "map.png --state map.png",
+        "map.ini --csv map.ini", "map.png --sea-mask mask.png --screenshot mask.png"};
+    for (size_t k = 0; k < GULLY_COUNT(cases); k++) {
+        const Outcome *outcome = shell(VIEW "--frames 1 %s", cases[k]);
+        cr_expect(outcome->status != 0 && strstr(outcome->err, "read"), "%s: %s", cases[k],
+                  outcome->err);
+        cr_assert_eq(shell("cksum map.* mask.png | cmp - sums")->status, 0, "%s", cases[k]);
+    }
+}
+
+Test(scripted, the_screenshot_and_the_csv_appear_together_or_not_at_all) {
+    write_text("view.png", "old");
+    /* A limit of 32 KB on a file leaves room for the picture, but not for the CSV. */
+    const Outcome *outcome =
+        shell("trap '' XFSZ; prlimit --fsize=32768 gully-view --level 1 --window 64,64 "
+              "--no-controls --no-shadows --frames 600 --screenshot view.png --csv frames.csv");
+    cr_assert(outcome->status == 1 && strstr(outcome->err, "frames.csv"), "%s", outcome->err);
+    cr_assert_str_eq(shell("cat view.png")->out, "old");
+}
+
 Test(scripted, only_tiles_that_changed_are_uploaded) {
     enum { FRAMES = 12, TILES = 6 * 4 * 4 };
     shell_json(VIEW "--level 8 --frames 2 --csv frames.csv");

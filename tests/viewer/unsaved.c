@@ -187,6 +187,13 @@ Test(unsaved, saved_layers_match_the_saved_heights) {
 
     rain();
     GullyTerrain *terrain = save_and_check_flow("rained.gully");
+    cr_expect_null(gully_terrain_layer(terrain, "slope"));
+    const float *cut = gully_terrain_layer(terrain, "erosion"),
+                *laid = gully_terrain_layer(terrain, "deposition");
+    cr_assert(cut && laid);
+    for (uint32_t v = 0; v < map->surface->vertex_count; v++)
+        cr_assert_float_eq(laid[v] - (cut[v] - (v == 0 ? 7 : 0)),
+                           terrain->heights[v] - map->heights[v], 2e-3);
     gully_terrain_destroy(terrain);
 
     /* A reset brings back the layers that the file came with. */

@@ -1,6 +1,7 @@
 #include "viewer/sim/engine.h"
 #include "io/path.h"
 #include <gully/export.h>
+#include <gully/world.h>
 
 /* A build is not cancelled before this, so that quick ones show while a slider is dragged. */
 #define QUICK_BUILD_SECONDS 0.5
@@ -64,12 +65,14 @@ static bool build(Worker *worker, const GullyRun *run, GullyError *error) {
 
 static bool refresh_derived_layers(Worker *worker, const GullyRun *run, GullyError *error) {
     if (!worker->eroded && !worker->sea_moved) return true;
-    for (const char *const *name = gully_hydrology_layer_names; *name; name++)
-        if (gully_terrain_layer(worker->terrain, *name) &&
-            !gully_hydrology_add_layers(worker->terrain, *name,
-                                        &worker->config.recipe.erosion.hydrology, run, error))
-            return false;
-    return true;
+    const int32_t dropped = gully_terrain_drop_derived(worker->terrain);
+    if (dropped)
+        gully_note(&worker->notes,
+                   "%d layers of its world no longer fit the terrain, and are left out; gully "
+                   "world makes them again",
+                   dropped);
+    return gully_hydrology_refresh(worker->terrain, &worker->config.recipe.erosion.hydrology, run,
+                                   error);
 }
 
 static bool save(Worker *worker, const GullyRun *run, GullyError *error) {

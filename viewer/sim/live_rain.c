@@ -1,4 +1,5 @@
 #include "viewer/sim/live_rain.h"
+#include "kernels/record.h"
 #include "viewer/sim/tiles.h"
 #include <gully/kernel.h>
 #include <pthread.h>
@@ -209,7 +210,13 @@ static bool prepare(LiveRain *live, const GullyRun *run, GullyError *error) {
 
 bool live_rain_run(void *user, const GullyRun *run, GullyError *error) {
     LiveRain *live = user;
-    const bool ran = prepare(live, run, error) && serve_requests(live, run, error);
+    /* Rain adds to the erosion and deposition layers, as a process does. */
+    GullyJob job = {.terrain = live->terrain};
+    const GullyProcessType *droplets = gully_process_at(NULL, GULLY_PROCESS_DROPLETS);
+    const bool recorded = gully_is_recorded(live->terrain);
+    const bool started = !recorded || gully_record_start(&job, droplets, error);
+    const bool ran = started && prepare(live, run, error) && serve_requests(live, run, error);
+    if (recorded && started) gully_record_finish(&job, droplets);
     if (live->rain) publish(live);
     gully_rain_destroy(live->rain);
     live_rain_stop(live);

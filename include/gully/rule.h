@@ -50,8 +50,8 @@ typedef void GullyRuleStep(GullyPacket *packet, int32_t count, const GullyPhysic
 
 typedef struct GullyRule {
     const char *name, *summary;
-    /* Cuts are spread by the brush. Otherwise they stay in the droplet's cell, and the kernel trims
-     * every cut and deposit to the range of that cell's corners, and corrects the load. */
+    /* Cuts are spread by the brush. Otherwise they stay in the droplet's cell, as deposits always
+     * do. The kernel trims these to the range of that cell's corners, and corrects the load. */
     bool brushed;
     GullyRuleStep *step[GULLY_ISA_COUNT]; /* the scalar one stands in for any that is NULL */
     /* The names of the droplet settings that it reads, with spaces between; NULL for all. */

@@ -37,5 +37,5 @@ const GullyKernel gully_kernel_mesh = {.name = "mesh",
                                        .open = open_mesh,
                                        .step = gully_pool_step,
                                        .close = gully_pool_close,
-                                       .bytes_per_vertex = 98,
+                                       .bytes_per_vertex = 107,
                                        .walk = &gully_mesh_walk};

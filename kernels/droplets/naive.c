@@ -2,7 +2,6 @@
  * the vertices for the nearest, and every edit rebuilds all the normals that the drops roll on. */
 #include "kernels/droplets/pool/mesh_walk.h"
 #include "kernels/droplets/pool/pool.h"
-#include <string.h>
 
 static GullyVec3 ground_point(const GullyMeshWalk *walk, uint32_t vertex) {
     const GullyVec3 base = gully_walk_vertex(walk->mesh, vertex);
@@ -13,22 +12,18 @@ static GullyVec3 ground_point(const GullyMeshWalk *walk, uint32_t vertex) {
 static void rebuild_normals(void *opened) {
     GullyMeshWalk *walk = opened;
     const GullyMesh *mesh = walk->mesh;
-    memset(walk->normals, 0, mesh->vertex_count * sizeof *walk->normals);
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = mesh->corners + 3 * t;
         const GullyVec3 first = ground_point(walk, corners[0]);
-        const GullyVec3 normal = gully_cross(gully_sub(ground_point(walk, corners[1]), first),
-                                             gully_sub(ground_point(walk, corners[2]), first));
-        if (isnan(normal.x)) continue;
-        for (size_t k = 0; k < 3; k++)
-            walk->normals[corners[k]] = gully_add(walk->normals[corners[k]], normal);
+        walk->normals[t] = gully_cross(gully_sub(ground_point(walk, corners[1]), first),
+                                       gully_sub(ground_point(walk, corners[2]), first));
     }
 }
 
 static void *open_ground(const GullyJob *job, GullyError *error) {
     GullyMeshWalk *walk = gully_walk_open(job, error);
     if (!walk) return NULL;
-    walk->normals = gully_allocate(walk->mesh->vertex_count, sizeof *walk->normals, error);
+    walk->normals = gully_allocate(walk->mesh->triangle_count, sizeof *walk->normals, error);
     if (!walk->normals) {
         gully_walk_close(walk);
         return NULL;
@@ -62,19 +57,23 @@ static bool move(const void *opened, GullySpot *spot, GullyVec2 step, GullyVec2 
     return search(opened, spot, false, contact);
 }
 
-/* The rise per cell that the corners' normals imply. */
+/* The rise per cell that the triangle's normal implies. */
 static GullyVec2 slope(const void *opened, const GullySpot *spot, const GullyContact *contact) {
     const GullyMeshWalk *walk = opened;
     const double radius = walk->terrain->surface->radius;
-    GullyVec3 rise = {0, 0, 0};
-    for (size_t k = 0; k < 3; k++) {
-        const uint32_t vertex = contact->vertices[k];
-        const GullyVec3 normal = walk->normals[vertex];
-        const GullyVec3 up = gully_walk_up(walk, gully_walk_vertex(walk->mesh, vertex));
-        const double stretch = radius > 0 ? 1 + (double)walk->terrain->heights[vertex] / radius : 1;
-        const GullyVec3 gradient = gully_add_scaled(up, normal, -1 / gully_dot(normal, up));
-        rise = gully_add_scaled(rise, gradient, (double)contact->weights[k] * stretch * walk->cell);
-    }
+    double height = 0;
+    for (size_t k = 0; k < 3; k++)
+        height += (double)(contact->weights[k] * walk->terrain->heights[contact->vertices[k]]);
+    const GullyVec3 normal = walk->normals[spot->triangle];
+    /* The normal of the same triangle at height 0 is what counts as upright. */
+    const uint32_t *corners = contact->vertices;
+    const GullyVec3 first = gully_walk_vertex(walk->mesh, corners[0]);
+    const GullyVec3 up =
+        gully_unit(gully_cross(gully_sub(gully_walk_vertex(walk->mesh, corners[1]), first),
+                               gully_sub(gully_walk_vertex(walk->mesh, corners[2]), first)));
+    const GullyVec3 gradient = gully_add_scaled(up, normal, -1 / gully_dot(normal, up));
+    const GullyVec3 rise =
+        gully_scale(gradient, (radius > 0 ? 1 + height / radius : 1) * walk->cell);
     const GullyVec3 y_axis = gully_cross(gully_walk_up(walk, spot->position), spot->x_axis);
     return (GullyVec2){(float)gully_dot(rise, spot->x_axis), (float)gully_dot(rise, y_axis)};
 }
@@ -102,5 +101,5 @@ const GullyKernel gully_kernel_naive = {.name = "naive",
                                         .open = open_naive,
                                         .step = gully_pool_step,
                                         .close = gully_pool_close,
-                                        .bytes_per_vertex = 98,
+                                        .bytes_per_vertex = 131,
                                         .walk = &ground};

@@ -6,8 +6,6 @@
 typedef struct Droplets {
     GullyTerrain view; /* in which the feathered protection stands in for the terrain's own */
     float *freedom;
-    bool keeps_range;
-    GullySummary range;
 } Droplets;
 
 /* Freedom and protection are each 1 less the other. */
@@ -35,28 +33,13 @@ static void *open_droplets(GullyJob *job, GullyError *error) {
     }
     droplets->freedom = job->freedom;
     turn_over(droplets);
-    droplets->keeps_range = settings.keep_coast;
-    if (settings.keep_coast) droplets->range = gully_summarise(view->surface, view->heights);
     return droplets;
-}
-
-/* A picture that is written back at the input's scale has no room for anything beyond its range. */
-static void keep_range(const GullyTerrain *terrain, GullySummary range, GullyLedger *ledger) {
-    for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
-        const float height = terrain->heights[v];
-        if (!((double)height < range.min || (double)height > range.max)) continue;
-        terrain->heights[v] = gully_clampf(height, (float)range.min, (float)range.max);
-        const double volume =
-            (double)(height - terrain->heights[v]) * gully_surface_area(terrain->surface, v);
-        ledger->carried += volume;
-        *(volume > 0 ? &ledger->eroded : &ledger->deposited) += fabs(volume);
-    }
 }
 
 static void close_droplets(void *state, GullyLedger *ledger) {
     Droplets *droplets = state;
+    (void)ledger;
     turn_over(droplets);
-    if (droplets->keeps_range) keep_range(&droplets->view, droplets->range, ledger);
     gully_free(droplets);
 }
 

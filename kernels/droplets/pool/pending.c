@@ -44,7 +44,8 @@ void gully_pending_apply(GullyPending *pending, const GullyGuard *guard, GullyIs
                           nothing,
                           gathered.areas,
                           guard->floors ? gathered.floors : NULL,
-                          guard->protect ? gathered.protect : NULL};
+                          guard->protect ? gathered.protect : NULL,
+                          NULL};
     for (uint32_t first = 0; first < pending->count; first += ROW) {
         const uint32_t *vertices = pending->vertices + first;
         const int32_t count =

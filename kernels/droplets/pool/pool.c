@@ -1,5 +1,6 @@
 #include "kernels/droplets/pool/pool.h"
 #include "kernels/droplets/job.h"
+#include "kernels/droplets/shared/change.h"
 #include "kernels/droplets/shared/limit.h"
 
 enum { WORTH_THREADS = 2048 };
@@ -14,6 +15,7 @@ bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *walk
            (pool->slots = gully_allocate((size_t)drops, sizeof *pool->slots, error)) &&
            (pool->packet = gully_allocate(1, sizeof *pool->packet, error)) &&
            gully_pending_init(&pool->due, vertices, error) &&
+           gully_pending_init(&pool->raised, vertices, error) &&
            (!walk->brush_all || gully_pending_init(&pool->cuts, vertices, error)) &&
            (pool->ground = walk->open(&pool->job, error));
 }
@@ -22,6 +24,7 @@ void gully_pool_release(GullyPool *pool) {
     if (pool->ground) pool->walk->close(pool->ground);
     gully_pending_release(&pool->due);
     gully_pending_release(&pool->cuts);
+    gully_pending_release(&pool->raised);
     gully_free(pool->slots);
     gully_free(pool->packet);
     gully_guard_release(&pool->guard);
@@ -117,7 +120,9 @@ static void sense(const GullyPool *pool, GullySlot *slot, GullyPacket *p, int32_
     p->height[lane] = height;
     p->slope_x[lane] = slope.x, p->slope_y[lane] = slope.y;
     p->softness[lane] = softness > 0 ? softness : 0;
-    p->landed[lane] = -(slot->at_sea || slot->droplet.age >= pool->job.physics.settings.lifetime);
+    const GullyDropletSettings *settings = &pool->job.physics.settings;
+    p->landed[lane] = -(slot->at_sea || dried_up(slot->droplet.age, slot->droplet.load,
+                                                 settings->lifetime, settings->settle));
 }
 
 /* Asks the rule about up to a packet of slots. It changes nothing but those slots. */
@@ -131,6 +136,12 @@ static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, Gully
         if (!slot->live) continue;
         const int32_t lane = lanes++;
         const bool ends = slot->on_void || p->landed[lane];
+        const GullyDropletSettings *settings = &pool->job.physics.settings;
+        if (settings->settle &&
+            settling(p->age[lane], settings->lifetime, p->heading_x[lane], p->heading_y[lane])) {
+            p->amount[lane] += p->load[lane];
+            p->load[lane] = 0;
+        }
         slot->amount = slot->on_void ? 0 : p->amount[lane];
         slot->move = ends ? (GullyVec2){0, 0} : (GullyVec2){p->heading_x[lane], p->heading_y[lane]};
         if (!slot->on_void) slot->droplet = gully_packet_get(p, lane);
@@ -138,16 +149,17 @@ static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, Gully
 }
 
 /* Returns the amount that the ground took. */
-static float touch_cell(GullyPool *pool, const GullyContact *contact, float amount, bool levels) {
+static float touch_cell(GullyPool *pool, const GullyContact *contact, float amount) {
     float corners[4], shares[4];
+    for (int32_t k = 0; k < 4; k++) corners[k] = pool->guard.heights[contact->vertices[k]];
+    amount =
+        level_cell(corners, contact->vertices[3] == contact->vertices[0] ? 3 : 4, amount, shares);
     for (int32_t k = 0; k < 4; k++) {
-        corners[k] = pool->guard.heights[contact->vertices[k]];
-        shares[k] = amount * contact->weights[k];
+        const uint32_t vertex = contact->vertices[k];
+        gully_pending_add(&pool->due, vertex, shares[k]);
+        if (!pool->raised.listed[vertex]) pool->raised.volumes[vertex] = corners[k];
+        gully_pending_list(&pool->raised, vertex);
     }
-    if (levels)
-        amount = level_cell(corners, contact->vertices[3] == contact->vertices[0] ? 3 : 4, amount,
-                            shares);
-    for (int32_t k = 0; k < 4; k++) gully_pending_add(&pool->due, contact->vertices[k], shares[k]);
     return amount;
 }
 
@@ -156,7 +168,7 @@ static void exchange(GullyPool *pool, GullySlot *slot) {
     const bool brushed = pool->job.rule->brushed;
     float amount = slot->amount;
     if (amount > 0 || !brushed) {
-        amount = touch_cell(pool, contact, amount, !brushed);
+        amount = touch_cell(pool, contact, amount);
         slot->droplet.load += slot->amount - amount;
     } else if (pool->walk->brush_one) {
         pool->walk->brush_one(pool->ground, &slot->last_spot, amount, &pool->due);
@@ -186,11 +198,7 @@ static void advance(const GullyPool *pool, GullySlot *slot) {
 }
 
 static void retire(GullyPool *pool, GullySlot *slot) {
-    if (pool->job.physics.settings.settle && !slot->at_sea && !slot->on_void)
-        pool->ledger.deposited +=
-            (double)touch_cell(pool, &slot->contact, slot->droplet.load, false);
-    else
-        pool->ledger.carried += (double)slot->droplet.load;
+    pool->ledger.carried += (double)slot->droplet.load;
     pool->ledger.steps += (uint64_t)slot->droplet.age;
     slot->live = false;
     pool->live--;
@@ -200,10 +208,28 @@ static void apply(GullyPool *pool, GullyPending *pending) {
     gully_pending_apply(pending, &pool->guard, pool->job.run.isa, pool->changed, &pool->ledger);
 }
 
+static void take_back_excess(GullyPool *pool) {
+    const GullyPending *raised = &pool->raised;
+    float *heights = pool->guard.heights;
+    double loads = 0, gains = 0;
+    for (int32_t k = 0; k < pool->slot_count; k++)
+        if (pool->slots[k].live) loads += (double)pool->slots[k].droplet.load;
+    for (const uint32_t *v = raised->vertices; v < raised->vertices + raised->count; v++)
+        gains += (double)(fmaxf(heights[*v] - raised->volumes[*v], 0) / pool->guard.mean_area) *
+                 gully_surface_area(pool->guard.surface, *v);
+    const float share = gully_book_excess(&pool->ledger, loads, gains);
+    for (int32_t k = 0; k < pool->slot_count; k++) pool->slots[k].droplet.load *= 1 - share;
+    for (const uint32_t *v = raised->vertices; v < raised->vertices + raised->count; v++)
+        heights[*v] = taken_back(raised->volumes[*v], heights[*v], share);
+}
+
 void gully_pool_flush(GullyPool *pool) {
-    if (pool->cuts.count == 0) return;
-    pool->walk->brush_all(pool->ground, &pool->cuts);
-    apply(pool, &pool->cuts);
+    if (pool->cuts.count > 0) {
+        pool->walk->brush_all(pool->ground, &pool->cuts);
+        apply(pool, &pool->cuts);
+    }
+    if (pool->ledger.carried < 0) take_back_excess(pool);
+    gully_pending_clear(&pool->raised);
 }
 
 static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPacket *packet,

@@ -31,6 +31,7 @@ typedef struct GullyPool {
     double patches_per_drop;
     GullyPending due;      /* added when the group has stepped */
     GullyPending cuts;     /* still to be brushed */
+    GullyPending raised;   /* since the last brushing; its volumes are the heights before */
     GullyPending *changed; /* NULL, or where to list the vertices that change */
     GullyLedger ledger;    /* in metres over a mean cell */
 } GullyPool;

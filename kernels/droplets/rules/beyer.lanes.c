@@ -6,10 +6,10 @@ GULLY_LANES_DECLARE(GullyRuleStep, gully_beyer);
 
 static void exchange(GullyPacket *restrict p, int32_t count, const GullyPhysics *physics) {
     const GullyDropletSettings *settings = &physics->settings;
-    const VFloat zero = vf_set(0), kept = vf_set((float)(1 - settings->evaporation));
+    const VFloat zero = vf_set(0), kept = vf_set(1 - (float)settings->evaporation);
     /* Water evaporates at age 0 too, before any move. This gives it back. */
     const VFloat capacity_factor =
-        vf_set((float)(settings->capacity / (1 - settings->evaporation)));
+        vf_set((float)settings->capacity / (1 - (float)settings->evaporation));
     const VFloat least_capacity = vf_set((float)settings->min_capacity * physics->relief);
     const VFloat erosion = vf_set((float)settings->erosion);
     const VFloat deposition = vf_set((float)settings->deposition);

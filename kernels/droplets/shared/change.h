@@ -12,6 +12,7 @@ typedef struct GullyRow {
     float *heights;
     const float *after, *before; /* NULL `before` is the heights less the datum */
     const float *areas, *floors, *protect;
+    float *replaced; /* NULL, or where to keep the old heights; it may be `after` */
 } GullyRow;
 
 /* What the ground did not give or take, by place in the row, so that the SIMD width makes no
@@ -30,6 +31,17 @@ static inline void gully_book_shortfall(GullyLedger *ledger, double of_cuts, dou
     ledger->eroded -= of_cuts;
     ledger->deposited += of_deposits;
     ledger->carried -= of_cuts + of_deposits;
+}
+
+/* Droplets are credited with a brushed cut before the ground is asked for it, and the ground may
+ * refuse. The refused volume comes out of what was carried off. If that is not enough, the rest
+ * never existed, and must be taken back from the `loads` in flight and from the `gains` of the
+ * ground since the last such reckoning. This books that, and returns the share of each to take. */
+static inline float gully_book_excess(GullyLedger *ledger, double loads, double gains) {
+    const double share = fmin(-ledger->carried / (loads + gains), 1);
+    ledger->deposited = fmax(ledger->deposited - share * gains, 0);
+    ledger->carried = 0;
+    return (float)share;
 }
 
 #endif

@@ -10,14 +10,6 @@ typedef struct Limits {
     bool even_cells;
 } Limits;
 
-GULLY_LANES_INLINE VFloat limited_height(VFloat old, VFloat change, VFloat floor,
-                                         GullyCeiling limit) {
-    const VFloat sea_level = vf_set(limit.sea_level);
-    const VMask stays_sea = vm_and(vf_le(old, sea_level), vf_ge(old, vf_set(limit.kept_from)));
-    const VFloat ceiling = vf_select(stays_sea, sea_level, vf_max(vf_set(limit.summit), old));
-    return vf_min(ceiling, vf_max(vf_min(floor, old), vf_add(old, change)));
-}
-
 /* A void stays as it is, and counts for nothing. */
 GULLY_LANES_INLINE VFloat changed_heights(GullyRow row, Limits limits, GullyShortfall sums,
                                           int32_t i, VFloat old, const float *protect) {
@@ -29,7 +21,8 @@ GULLY_LANES_INLINE VFloat changed_heights(GullyRow row, Limits limits, GullyShor
     VFloat change = row.areas && !limits.even_cells ? vf_div(volume, cells) : volume;
     if (protect) change = vf_mul(change, unprotected(vf_load(protect)));
     const VFloat floor = row.floors ? vf_load(row.floors + i) : vf_set(limits.base);
-    const VFloat height = limited_height(old, change, floor, limits.ceiling);
+    const VFloat height = limited_height(old, change, floor, limits.ceiling.kept_from,
+                                         limits.ceiling.sea_level, limits.ceiling.summit);
     const VFloat shortfall = vf_keep(solid, vf_sub(vf_mul(vf_sub(height, old), cells), volume));
     const VFloat of_cut = vf_keep(vf_lt(volume, vf_set(0)), shortfall);
     vf_store(sums.of_cuts + i, vf_add(vf_load(sums.of_cuts + i), of_cut));
@@ -44,10 +37,12 @@ void GULLY_LANES_NAME(gully_change_row)(const GullyGuard *guard, const GullyRow 
                            guard->surface->row_widths != NULL};
     const GullyRow row = *given;
     int32_t i = 0;
-    for (; i + LANES <= width; i += LANES)
-        vf_store(row.heights + i,
-                 changed_heights(row, limits, shortfall, i, vf_load(row.heights + i),
-                                 row.protect ? row.protect + i : NULL));
+    for (; i + LANES <= width; i += LANES) {
+        const VFloat old = vf_load(row.heights + i);
+        vf_store(row.heights + i, changed_heights(row, limits, shortfall, i, old,
+                                                  row.protect ? row.protect + i : NULL));
+        if (row.replaced) vf_store(row.replaced + i, old);
+    }
     if (i == width) return;
     /* The heights after the row may belong to another thread, and a layer may end there. */
     float tail[LANES], protect[LANES] = {0};
@@ -55,5 +50,7 @@ void GULLY_LANES_NAME(gully_change_row)(const GullyGuard *guard, const GullyRow 
     for (int32_t k = 0; row.protect && i + k < width; k++) protect[k] = row.protect[i + k];
     vf_store(tail, changed_heights(row, limits, shortfall, i, vf_load(tail),
                                    row.protect ? protect : NULL));
+    for (int32_t k = 0; row.replaced && i + k < width; k++)
+        row.replaced[i + k] = row.heights[i + k];
     for (int32_t k = 0; i + k < width; k++) row.heights[i + k] = tail[k];
 }

@@ -97,8 +97,6 @@ bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error)
     const float sea_level = (float)terrain->sea_level;
     /* Running water cannot cut below the sea, nor below the lowest place that it can reach. */
     const float beach = nextafterf(sea_level + 1e-4F * job->physics.relief, INFINITY);
-    /* Where one cell spans much of the relief, a deposit in it would lift the summit too. */
-    const bool surface_is_tiny = terrain->surface->vertex_count < 1000;
     *guard = (GullyGuard){
         .heights = terrain->heights,
         .datum = job->lowest,
@@ -107,7 +105,7 @@ bool gully_guard_init(GullyGuard *guard, const GullyJob *job, GullyError *error)
         .shore = sea_level,
         /* A sea with no depth has no room for a delta: a film of land would creep over it. */
         .ceiling = {job->physics.settings.keep_coast ? -INFINITY : sea_level, sea_level,
-                    surface_is_tiny ? job->highest : INFINITY},
+                    job->highest},
         .slack = 0.005F * job->physics.relief,
         .surface = terrain->surface,
         .mean_area = (float)(terrain->surface->area / terrain->surface->vertex_count),
@@ -130,8 +128,8 @@ void gully_guard_loosen(const GullyGuard *guard, uint32_t vertex) {
     for (int32_t k = gully_surface_neighbours(guard->surface, vertex, near); k-- > 0;)
         if (!gully_guard_holds(guard, near[k]) && guard->heights[near[k]] > inner)
             inner = guard->heights[near[k]];
-    if (inner > -INFINITY && inner + guard->slack < guard->floors[vertex])
-        guard->floors[vertex] = fmaxf(inner + guard->slack, nextafterf(guard->base, INFINITY));
+    guard->floors[vertex] = loosened_floor(guard->floors[vertex], inner, guard->slack,
+                                           nextafterf(guard->base, INFINITY));
 }
 
 void gully_guard_book(const GullyGuard *guard, const GullyLedger *part, GullyLedger *total) {

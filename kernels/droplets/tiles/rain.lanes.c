@@ -107,13 +107,11 @@ void GULLY_LANES_NAME(gully_window_rain)(GullyVisit *visit, GullyShower *shower)
             keep(visit, shower, &drawn, count, NULL, false);
     }
     GullyPacket *p = &visit->packet;
-    GullyFooting *last = &visit->footings[visit->last];
+    int32_t *last = visit->cells[visit->last];
     const int32_t end = visit->count, stride = visit->tile->stride;
 #pragma omp simd
     for (int32_t k = first; k < end; k++) {
         gully_packet_set(p, k, gully_new_droplet(p->chance[k]));
-        const int32_t column = (int32_t)visit->x[k], row = (int32_t)visit->y[k];
-        last->cell[k] = row * stride + column;
-        last->u[k] = visit->x[k] - (float)column, last->v[k] = visit->y[k] - (float)row;
+        last[k] = (int32_t)visit->y[k] * stride + (int32_t)visit->x[k];
     }
 }

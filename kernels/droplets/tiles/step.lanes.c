@@ -7,15 +7,13 @@
 /* A droplet crosses about one entry of the table in this many steps. */
 enum { METRIC_LIFE = 4 };
 
-static void find_footing(GullyVisit *restrict visit, int32_t count) {
-    GullyFooting *now = &visit->footings[!visit->last];
+static void find_cells(GullyVisit *restrict visit, int32_t count) {
+    int32_t *now = visit->cells[!visit->last];
     const VInt stride = vi_set(visit->tile->stride);
     for (int32_t k = 0; k < count; k += LANES) {
-        const VFloat x = vf_load(visit->x + k), y = vf_load(visit->y + k);
-        const VInt column = vi_from_float(x), row = vi_from_float(y);
-        vi_store(now->cell + k, vi_add(vi_mul(row, stride), column));
-        vf_store(now->u + k, vf_sub(x, vf_from_int(column)));
-        vf_store(now->v + k, vf_sub(y, vf_from_int(row)));
+        const VInt column = vi_from_float(vf_load(visit->x + k));
+        const VInt row = vi_from_float(vf_load(visit->y + k));
+        vi_store(now + k, vi_add(vi_mul(row, stride), column));
     }
 }
 
@@ -64,29 +62,32 @@ GULLY_LANES_INLINE void load_corners(const float *heights, int32_t stride, const
     load_pairs(heights + stride, cells, &corners[2], &corners[3]);
 }
 
-GULLY_LANES_INLINE VFloat nearest_softness(const GullyVisit *visit, const GullyFooting *now,
-                                           int32_t k) {
-    const VMask right = vf_gt(vf_load(now->u + k), vf_set(0.5F));
-    const VMask down = vf_gt(vf_load(now->v + k), vf_set(0.5F));
-    const VInt across = vi_sub(vi_load(now->cell + k), vi_from_mask(right));
+GULLY_LANES_INLINE VFloat nearest_softness(const GullyVisit *visit, VInt cell, VFloat u, VFloat v) {
+    const VMask right = vf_gt(u, vf_set(0.5F)), down = vf_gt(v, vf_set(0.5F));
+    const VInt across = vi_sub(cell, vi_from_mask(right));
     return vf_gather(visit->softness,
                      vi_add(across, vi_and(vi_from_mask(down), vi_set(visit->tile->stride))));
 }
 
+GULLY_LANES_INLINE VFloat fraction_of(VFloat place) {
+    return vf_sub(place, vf_from_int(vi_from_float(place)));
+}
+
 GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool square,
-                              bool layered) {
+                              bool unusual) {
     GullyPacket *p = &visit->packet;
-    const GullyFooting *now = &visit->footings[!visit->last];
+    const int32_t *now = visit->cells[!visit->last];
     const GullyJob *job = visit->tiling->job;
     const float *heights = visit->heights;
     const int32_t stride = visit->tile->stride;
     const VFloat shore = vf_set(visit->tiling->guard.shore - job->lowest);
     const VFloat sea_level = vf_set(visit->tiling->guard.sea_level - job->lowest);
-    const VInt last_age = vi_set(job->physics.settings.lifetime - 1);
+    const int32_t lifetime = job->physics.settings.lifetime;
+    const bool settle = unusual && job->physics.settings.settle;
     for (int32_t k = 0; k < count; k += LANES) {
         VFloat corners[4];
-        load_corners(heights, stride, now->cell + k, corners);
-        const VFloat u = vf_load(now->u + k), v = vf_load(now->v + k);
+        load_corners(heights, stride, now + k, corners);
+        const VFloat u = fraction_of(vf_load(visit->x + k)), v = fraction_of(vf_load(visit->y + k));
         const VFloat top_rise = vf_sub(corners[1], corners[0]);
         const VFloat bottom_rise = vf_sub(corners[3], corners[2]);
         const VFloat top = vf_mul_add(top_rise, u, corners[0]);
@@ -94,8 +95,8 @@ GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool sq
         const VFloat along_i = vf_lerp(top_rise, bottom_rise, v);
         VFloat height = vf_mul_add(along_j, v, top);
         VMask sea = vf_le(height, shore);
-        if (layered) {
-            const VFloat softness = nearest_softness(visit, now, k);
+        if (unusual && visit->softness) {
+            const VFloat softness = nearest_softness(visit, vi_load(now + k), u, v);
             sea = vm_or(sea, vf_lt(softness, vf_set(0)));
             vf_store(p->softness + k, vf_max(softness, vf_set(0)));
             height = vf_select(sea, vf_max(sea_level, height), height);
@@ -106,7 +107,8 @@ GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool sq
         vf_store(p->rise + k,
                  vf_keep(vi_gt(age, vi_set(0)), vf_sub(height, vf_load(p->height + k))));
         vf_store(p->height + k, height);
-        vi_store(p->landed + k, vi_from_mask(vm_or(sea, vi_gt(age, last_age))));
+        vi_store(p->landed + k,
+                 vi_from_mask(vm_or(sea, dried_up(age, vf_load(p->load + k), lifetime, settle))));
         vf_store(p->slope_x + k, square ? along_i
                                         : vf_mul_add(along_i, vf_load(visit->ix + k),
                                                      vf_mul(along_j, vf_load(visit->jx + k))));
@@ -116,41 +118,42 @@ GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool sq
     }
 }
 
-/* With no brush, what a cell can take depends on its corners. All are read before any is written,
- * so that the SIMD width makes no difference. */
-static void level_cells(GullyVisit *restrict visit, int32_t count) {
-    GullyPacket *p = &visit->packet;
-    const GullyFooting *last = &visit->footings[visit->last];
-    const int32_t stride = visit->tile->stride;
+static void settle_loads(GullyPacket *restrict p, int32_t count, int32_t lifetime) {
     for (int32_t k = 0; k < count; k += LANES) {
-        VFloat corners[4], shares[4];
-        load_corners(visit->heights, stride, last->cell + k, corners);
-        const VFloat wanted = vf_load(p->amount + k),
-                     amount = level_cell(corners, 4, wanted, shares);
-        vf_store(p->load + k, vf_add(vf_load(p->load + k), vf_sub(wanted, amount)));
-        vf_store(p->amount + k, amount);
-        for (int32_t corner = 0; corner < 4; corner++)
-            vf_store(visit->shares[corner] + k, shares[corner]);
-    }
-    for (int32_t k = 0; k < count; k += LANES) {
-        const VFloat shares[4] = {vf_load(visit->shares[0] + k), vf_load(visit->shares[1] + k),
-                                  vf_load(visit->shares[2] + k), vf_load(visit->shares[3] + k)};
-        add_cells(visit->heights, visit->heights + stride, last->cell + k, shares);
+        const VMask settles = settling(vi_load(p->age + k), lifetime, vf_load(p->heading_x + k),
+                                       vf_load(p->heading_y + k));
+        const VFloat load = vf_load(p->load + k), offered = vf_keep(settles, load);
+        vf_store(p->amount + k, vf_add(vf_load(p->amount + k), offered));
+        vf_store(p->load + k, vf_sub(load, offered));
     }
 }
 
-/* Shares each amount among the corners of the cell where the last move began. A cut goes to the
- * same cell of the other plane, so there is no branch. */
-static void share_out(GullyVisit *restrict visit, int32_t count) {
-    const GullyFooting *last = &visit->footings[visit->last];
-    float *const upper = visit->heights, *const lower = upper + visit->tile->stride;
+/* This is level_cell, in a form that moves each corner a share of the way from where it is when it
+ * is written. However many droplets meet in a cell, they cannot then pass its goal.
+ * A brushed cut goes to the same cell of the other plane, with no branch: a tiny share of the way
+ * to a goal so far off that each corner takes exactly a quarter. So does an amount of 0, whose
+ * cell may have a void. */
+GULLY_LANES_INLINE void plan_changes(GullyVisit *restrict visit, int32_t count, bool brushed) {
+    GullyPacket *p = &visit->packet;
+    const int32_t *last = visit->cells[visit->last];
+    const VInt to_cuts = vi_set((int32_t)(visit->cuts - visit->heights));
+    const VFloat zero = vf_set(0);
     for (int32_t k = 0; k < count; k += LANES) {
-        const VFloat amount = vf_load(visit->packet.amount + k), u = vf_load(last->u + k);
-        const VFloat bottom = vf_mul(amount, vf_load(last->v + k)), top = vf_sub(amount, bottom);
-        const VFloat top_right = vf_mul(top, u), bottom_right = vf_mul(bottom, u);
-        const VFloat shares[4] = {vf_sub(top, top_right), top_right, vf_sub(bottom, bottom_right),
-                                  bottom_right};
-        add_cells(upper, lower, visit->target + k, shares);
+        VFloat corners[4], depths[4];
+        load_corners(visit->heights, visit->tile->stride, last + k, corners);
+        const VFloat wanted = vf_load(p->amount + k);
+        const VFloat goal = brushed ? highest_corner(corners) : goal_for(corners, wanted);
+        const VFloat room = room_under(goal, corners, 4, depths);
+        const VFloat fitted = fitting_amount(wanted, room);
+        const VFloat amount = brushed ? vf_min(wanted, fitted) : fitted;
+        const VMask levels = vf_gt(brushed ? amount : vf_abs(amount), zero);
+        vf_store(p->load + k, vf_add(vf_load(p->load + k), vf_sub(wanted, amount)));
+        vf_store(visit->eroded + k, vf_sub(vf_load(visit->eroded + k), vf_min(amount, zero)));
+        vf_store(visit->deposited + k, vf_add(vf_load(visit->deposited + k), vf_max(amount, zero)));
+        vi_store(visit->target + k,
+                 vi_select(levels, vi_load(last + k), vi_add(vi_load(last + k), to_cuts)));
+        vf_store(visit->goal + k, vf_select(levels, goal, vf_mul(amount, vf_set(0x1p60F))));
+        vf_store(visit->share + k, vf_select(levels, vf_div(amount, room), vf_set(0x1p-62F)));
     }
 }
 
@@ -174,24 +177,16 @@ GULLY_LANES_INLINE VMask between(VFloat value, VFloat low, VFloat high) {
     return vm_and(vf_ge(value, low), vf_lt(value, high));
 }
 
-/* Books each amount, moves each droplet, and notes those that end or leave. Diagonally past a
+/* Moves each droplet, and notes those that end or leave. Diagonally past a
  * sphere's corner the grid overlaps itself, so that counts as leaving. */
 GULLY_LANES_INLINE void move(GullyVisit *restrict visit, int32_t count, bool square, bool corner) {
     GullyPacket *p = &visit->packet;
-    const GullyFooting *last = &visit->footings[visit->last];
     const int32_t side = visit->tiling->job->terrain->surface->columns;
     const Box walk = box_of(visit->walk, visit->tile->window);
     const Box chart = box_of((GullyRect){0, 0, side, side}, visit->tile->window);
-    const VInt to_cuts = vi_set((int32_t)(visit->cuts - visit->heights));
     const VFloat zero = vf_set(0);
     uint64_t going = 0;
     for (int32_t k = 0; k < count; k += LANES) {
-        const VFloat amount = vf_load(p->amount + k);
-        vf_store(visit->eroded + k, vf_sub(vf_load(visit->eroded + k), vf_min(amount, zero)));
-        vf_store(visit->deposited + k, vf_add(vf_load(visit->deposited + k), vf_max(amount, zero)));
-        vi_store(visit->target + k, vi_add(vi_load(last->cell + k),
-                                           vi_and(vi_from_mask(vf_lt(amount, zero)), to_cuts)));
-
         const VFloat move_x = vf_load(p->heading_x + k), move_y = vf_load(p->heading_y + k);
         const VFloat along_i = square ? move_x
                                       : vf_mul_add(move_x, vf_load(visit->ix + k),
@@ -220,9 +215,9 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     const int32_t count = visit->count;
     const bool square = visit->tiling->metrics.square;
     const bool refilled = visit->metric_age == 0;
-    find_footing(visit, count);
+    find_cells(visit, count);
     if (visit->metric_age++ % METRIC_LIFE == 0 && !square) find_metrics(visit, count);
-    if (visit->softness)
+    if (visit->softness || job->physics.settings.settle)
         sense(visit, count, square, true);
     else if (square)
         sense(visit, count, true, false);
@@ -231,18 +226,23 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     if (job->voids) lose_in_voids(visit);
 
     job->step(p, count, &job->physics);
+    if (job->physics.settings.settle) settle_loads(p, count, job->physics.settings.lifetime);
     /* The lanes that only fill out the last vector must stay where they are, and count nothing. */
     for (int32_t k = count; k % LANES != 0; k++)
         p->amount[k] = p->heading_x[k] = p->heading_y[k] = 0;
 
-    if (!job->rule->brushed) level_cells(visit, count);
+    /* A packet that has only just fallen has nothing to write, under the built-in rules. */
+    const bool writes = !refilled || has_amounts(p, count), brushed = job->rule->brushed;
+    if (writes && brushed) plan_changes(visit, count, true);
+    if (writes && !brushed) plan_changes(visit, count, false);
     if (square)
         move(visit, count, true, false);
     else if (visit->tile->has_corner)
         move(visit, count, false, true);
     else
         move(visit, count, false, false);
-    /* A packet that has only just fallen has nothing to write, under the built-in rules. */
-    if (job->rule->brushed && (!refilled || has_amounts(p, count))) share_out(visit, count);
+    if (writes)
+        pull_cells(visit->heights, visit->heights + visit->tile->stride, visit->target, visit->goal,
+                   visit->share, count, visit->written);
     visit->last = !visit->last;
 }

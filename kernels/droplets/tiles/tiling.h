@@ -59,6 +59,7 @@ typedef struct GullyBlock {
 
 typedef struct GullyClaim {
     int32_t block, turn; /* the turn within each round */
+    size_t first_post;   /* where in its inbox the latest visit began to add */
 } GullyClaim;
 
 /* Part of a window's row that lies outside the chart: a straight line of another chart's vertices.

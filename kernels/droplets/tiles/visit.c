@@ -1,6 +1,7 @@
 /* A visit's droplets: where they come from, and where they go. */
 #include "kernels/droplets/tiles/visit.h"
 #include "kernels/droplets/job.h"
+#include "kernels/droplets/shared/change.h"
 #include <string.h>
 
 GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
@@ -57,11 +58,10 @@ static void admit(GullyVisit *visit, const GullyArrival *arrival) {
         return;
     }
     const int32_t lane = visit->count++;
-    GullyFooting *last = &visit->footings[visit->last];
     gully_packet_set(&visit->packet, lane, arrival->droplet);
     visit->packet.height[lane] = height;
     visit->x[lane] = x, visit->y[lane] = y;
-    last->cell[lane] = cell, last->u[lane] = u, last->v[lane] = v;
+    visit->cells[visit->last][lane] = cell;
 }
 
 /* Arrivals come in down the same few valleys, and in lock-step they would all fill the same hollow.
@@ -89,16 +89,6 @@ static bool admit_arrivals(GullyVisit *visit, Arrivals *arrivals) {
     return more;
 }
 
-static void settle(GullyVisit *visit, int32_t lane) {
-    const GullyFooting *last = &visit->footings[visit->last];
-    const float load = visit->packet.load[lane], u = last->u[lane], v = last->v[lane];
-    float *upper = visit->heights + last->cell[lane], *lower = upper + visit->tile->stride;
-    upper[0] += load * (1 - u) * (1 - v), upper[1] += load * u * (1 - v);
-    lower[0] += load * (1 - u) * v, lower[1] += load * u * v;
-    visit->tile->ledger.deposited += (double)load;
-    visit->packet.load[lane] = 0;
-}
-
 typedef enum Fate { ENDED, HANDED_OVER, NO_MEMORY } Fate;
 
 static Fate hand_over(GullyVisit *visit, int32_t lane) {
@@ -123,12 +113,11 @@ static Fate hand_over(GullyVisit *visit, int32_t lane) {
 static void vacate(GullyVisit *visit, int32_t lane) {
     const int32_t end = --visit->count;
     if (lane != end) {
-        GullyFooting *last = &visit->footings[visit->last];
+        int32_t *last = visit->cells[visit->last];
         gully_packet_set(&visit->packet, lane, gully_packet_get(&visit->packet, end));
         visit->packet.height[lane] = visit->packet.height[end];
         visit->x[lane] = visit->x[end], visit->y[lane] = visit->y[end];
-        last->cell[lane] = last->cell[end];
-        last->u[lane] = last->u[end], last->v[lane] = last->v[end];
+        last[lane] = last[end];
         visit->ix[lane] = visit->ix[end], visit->iy[lane] = visit->iy[end];
         visit->jx[lane] = visit->jx[end], visit->jy[lane] = visit->jy[end];
     }
@@ -153,7 +142,7 @@ static bool retire_all(GullyVisit *visit) {
     if (visit->stopped != UINT64_MAX >> (64 - count)) return false;
     int32_t landed = -1, ages = 0;
     for (int32_t k = 0; k < count; k++) landed &= p->landed[k], ages += p->age[k];
-    if (!landed || visit->tiling->job->physics.settings.settle) return false;
+    if (!landed) return false;
     float loads[WAYS] = {0};
     for (int32_t k = 0; k < GULLY_PACKET_LANES; k += WAYS)
         for (int32_t way = 0; way < WAYS; way++) {
@@ -170,7 +159,6 @@ static bool retire_all(GullyVisit *visit) {
 static bool retire_stopped(GullyVisit *visit) {
     if (retire_all(visit)) return true;
     const GullyPacket *p = &visit->packet;
-    const GullyDropletSettings *settings = &visit->tiling->job->physics.settings;
     bool enough_memory = true;
     double carried = 0;
     int32_t steps = 0;
@@ -179,8 +167,6 @@ static bool retire_stopped(GullyVisit *visit) {
         bits ^= (uint64_t)1 << lane;
         const bool ended = p->landed[lane] || (p->heading_x[lane] == 0 && p->heading_y[lane] == 0);
         const Fate fate = ended ? ENDED : hand_over(visit, lane);
-        if (settings->settle && ended && (!p->landed[lane] || p->age[lane] > settings->lifetime))
-            settle(visit, lane);
         if (fate != HANDED_OVER) carried += (double)p->load[lane], steps += p->age[lane] - 1;
         enough_memory &= fate != NO_MEMORY;
         vacate(visit, lane);
@@ -193,11 +179,22 @@ static bool retire_stopped(GullyVisit *visit) {
 /* The sums by lane are floats, so they are emptied before they grow large enough to lose digits. */
 static void book_sums(GullyVisit *visit) {
     GullyLedger *ledger = &visit->tile->ledger;
+    double eroded = 0, deposited = 0, written = 0;
     for (int32_t k = 0; k < visit->tiling->packet; k++) {
-        ledger->eroded += (double)visit->eroded[k];
-        ledger->deposited += (double)visit->deposited[k];
+        eroded += (double)visit->eroded[k];
+        deposited += (double)visit->deposited[k];
         visit->eroded[k] = visit->deposited[k] = 0;
     }
+    for (int32_t k = 0; k < 4; k++) {
+        written += (double)visit->written[k];
+        visit->written[k] = 0;
+    }
+    ledger->eroded += eroded;
+    ledger->deposited += deposited;
+    /* Another droplet may have levelled a cell first. */
+    const double shortfall = written - (deposited - eroded);
+    const double of_deposits = gully_clamp(shortfall, -deposited, 0);
+    gully_book_shortfall(ledger, shortfall - of_deposits, of_deposits);
 }
 
 static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrivals) {
@@ -264,11 +261,13 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
         work += waiting[k] = tiling->blocks[tile->blocks[k]].inbox_count;
     if (work == 0) return true;
 
+    for (GullyClaim *claim = tile->claims; claim < tile->claims + tile->claim_count; claim++)
+        claim->first_post = tiling->blocks[claim->block].inbox_count;
     visit->tile = tile;
     visit->walk = tile->walk;
     open[isa](visit);
     memset(visit->x, 0, sizeof visit->x), memset(visit->y, 0, sizeof visit->y);
-    memset(visit->footings, 0, sizeof visit->footings);
+    memset(visit->cells, 0, sizeof visit->cells);
     bool enough_memory = true;
     Arrivals arrivals = {0};
     const bool slight =
@@ -282,9 +281,10 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
         if (tiling->job->rule->brushed) brush[isa](visit);
     }
     close[isa](visit);
+    book_sums(visit);
+    if (tile->ledger.carried < 0) gully_visit_take_back(visit);
     if (tiling->guard.floors) loosen_edges(&tiling->guard, tile);
 
-    book_sums(visit);
     for (int32_t k = 0; k < 4; k++) {
         GullyBlock *block = &tiling->blocks[tile->blocks[k]];
         if (waiting[k] == 0) continue;

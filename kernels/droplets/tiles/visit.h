@@ -5,27 +5,22 @@
 #include "kernels/droplets/tiles/tiling.h"
 #include <gully/dispatch.h>
 
-/* Where in the window each droplet stands: its cell's first corner, and how far across. */
-typedef struct GullyFooting {
-    int32_t cell[GULLY_PACKET_LANES];
-    float u[GULLY_PACKET_LANES], v[GULLY_PACKET_LANES];
-} GullyFooting;
-
 typedef struct GullyVisit {
     GullyPacket packet;
     float x[GULLY_PACKET_LANES], y[GULLY_PACKET_LANES];   /* in the window */
-    GullyFooting footings[2];                             /* `last` and the one being found */
+    int32_t cells[2][GULLY_PACKET_LANES];                 /* their first corners: `last`, and now */
     float ix[GULLY_PACKET_LANES], iy[GULLY_PACKET_LANES]; /* each droplet's GullyMetric */
     float jx[GULLY_PACKET_LANES], jy[GULLY_PACKET_LANES];
     /* Sums by lane, so that they come out the same at every SIMD width. */
     float eroded[GULLY_PACKET_LANES], deposited[GULLY_PACKET_LANES];
-    int32_t
-        target[GULLY_PACKET_LANES]; /* where each droplet reads its metric, or adds its amount */
-    float shares[4][GULLY_PACKET_LANES];
+    /* Where each droplet reads its metric; then the cell that it changes, and how. */
+    int32_t target[GULLY_PACKET_LANES];
+    float goal[GULLY_PACKET_LANES], share[GULLY_PACKET_LANES];
+    float written[4]; /* what the window has really gained, by the cells' corners */
 
     uint64_t stopped; /* a bit for each droplet that ended or left in the last step */
     int32_t count;
-    int32_t last;       /* which footing the droplets' last moves began from */
+    int32_t last;       /* which cells the droplets' last moves began from */
     int32_t metric_age; /* steps since the metrics were looked up; 0 asks for them */
     const GullyTiling *tiling;
     GullyTile *tile;
@@ -44,7 +39,10 @@ GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_open);
 /* Moves every droplet once, and fills `stopped`. */
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_step);
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_brush);
+/* Leaves in the window the heights that it replaced, or NaN. */
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_close);
+/* After a visit whose droplets laid down more than the ground gave them. */
+void gully_visit_take_back(GullyVisit *visit);
 
 /* Droplets that are still to fall, from the stream `seed`. */
 typedef struct GullyShower {

@@ -141,7 +141,8 @@ static void change_own_part(const GullyVisit *visit, GullyShortfall shortfall) {
                          ? surface->chart_areas + layer_row(surface, 0, tile, j)
                          : plane_areas(surface, vertex, 1, own.right - own.left, visit->line),
             .floors = floors ? guard->floors + vertex : NULL,
-            .protect = guard->protect ? guard->protect + vertex : NULL};
+            .protect = guard->protect ? guard->protect + vertex : NULL,
+            .replaced = visit->heights + window_row(tile, j)};
         GULLY_LANES_NAME(gully_change_row)(guard, &row, own.right - own.left, shortfall);
     }
 }
@@ -157,8 +158,11 @@ static void change_ghosts(const GullyVisit *visit, GullyShortfall shortfall,
                           const GullyGhosts *line, const float *before) {
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyGuard *guard = &visit->tiling->guard;
-    const float *after = visit->heights + line->offset;
-    if (memcmp(after, before, (size_t)line->length * sizeof *after) == 0) return;
+    float *after = visit->heights + line->offset;
+    if (memcmp(after, before, (size_t)line->length * sizeof *after) == 0) {
+        for (int32_t i = 0; i < line->length; i++) after[i] = NAN;
+        return;
+    }
     const uint32_t chart_size = (uint32_t)surface->columns * (uint32_t)surface->rows;
     const uint32_t in_chart =
         line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
@@ -171,7 +175,8 @@ static void change_ghosts(const GullyVisit *visit, GullyShortfall shortfall,
                                 : plane_areas(surface, line->vertex, line->step, line->length,
                                               visit->line + stride),
         .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
-        .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride)};
+        .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride),
+        .replaced = after};
     GULLY_LANES_NAME(gully_change_row)(guard, &row, line->length, shortfall);
     for (ptrdiff_t i = 0; i < line->length; i++)
         (guard->heights + line->vertex)[i * line->step] = visit->line[i];

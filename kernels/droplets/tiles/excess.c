@@ -1,0 +1,56 @@
+/* Taking back sediment that the ground never gave. See gully_book_excess. */
+#include "kernels/droplets/shared/change.h"
+#include "kernels/droplets/shared/limit.h"
+#include "kernels/droplets/tiles/visit.h"
+
+/* Each of these takes `share` of something, and returns how much there was. */
+
+static double take_from_line(const GullyVisit *visit, GullyGhosts line, float share) {
+    const GullyGuard *guard = &visit->tiling->guard;
+    double gains = 0;
+    for (int32_t i = 0; i < line.length; i++) {
+        const uint32_t vertex = line.vertex + (uint32_t)(i * line.step);
+        const float before = visit->heights[line.offset + i], now = guard->heights[vertex];
+        if (!(now > before)) continue;
+        const double area = guard->surface->atlas ? gully_surface_area(guard->surface, vertex)
+                                                  : (double)guard->mean_area;
+        gains += (double)(now - before) * area;
+        if (share > 0) guard->heights[vertex] = taken_back(before, now, share);
+    }
+    return gains / (double)guard->mean_area;
+}
+
+static double take_from_ground(const GullyVisit *visit, float share) {
+    const GullyTile *tile = visit->tile;
+    const GullyRect own = tile->own, window = tile->window;
+    double gains = 0;
+    for (int32_t j = own.top; j < own.bottom; j++) {
+        const GullyGhosts row = {
+            (j - window.top) * tile->stride + own.left - window.left, own.right - own.left,
+            gully_chart_vertex(visit->tiling->guard.surface, tile->chart, own.left, j), 1};
+        gains += take_from_line(visit, row, share);
+    }
+    for (int32_t k = 0; k < tile->ghost_count; k++)
+        gains += take_from_line(visit, tile->ghosts[k], share);
+    return gains;
+}
+
+static double take_from_posts(const GullyVisit *visit, float share) {
+    const GullyTile *tile = visit->tile;
+    double loads = 0;
+    for (int32_t k = 0; k < tile->claim_count; k++) {
+        const GullyBlock *block = &visit->tiling->blocks[tile->claims[k].block];
+        for (size_t n = tile->claims[k].first_post; n < block->inbox_count; n++) {
+            loads += (double)block->inbox[n].droplet.load;
+            block->inbox[n].droplet.load *= 1 - share;
+        }
+    }
+    return loads;
+}
+
+void gully_visit_take_back(GullyVisit *visit) {
+    const float share = gully_book_excess(&visit->tile->ledger, take_from_posts(visit, 0),
+                                          take_from_ground(visit, 0));
+    take_from_posts(visit, share);
+    take_from_ground(visit, share);
+}

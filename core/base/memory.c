@@ -1,5 +1,5 @@
+#include "core/base/memory.h"
 #include "core/base/limits.h"
-#include <gully/base.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,11 +42,12 @@ static void prefer_huge_pages(char *block, size_t bytes) {
 }
 
 /* calloc, unlike aligned_alloc and memset, leaves pages untouched until they are used. */
-void *gully_allocate(size_t count, size_t size, GullyError *error) {
+static void *allocate(size_t count, size_t size, bool zeroed, GullyError *error) {
     const double bytes = (double)count * (double)size;
     if (!gully_require_memory(bytes, "this job", error)) return NULL;
     const size_t padded = count * size + (size_t)3 * ALIGNMENT;
-    char *block = bytes < (double)(SIZE_MAX / 2) ? calloc(1, padded) : NULL;
+    char *block = NULL;
+    if (bytes < (double)(SIZE_MAX / 2)) block = zeroed ? calloc(1, padded) : malloc(padded);
     if (!block) {
         gully_set_error(error, GULLY_NO_MEMORY, "out of memory: %.0f MB more is needed",
                         bytes / 1e6);
@@ -55,7 +56,16 @@ void *gully_allocate(size_t count, size_t size, GullyError *error) {
     prefer_huge_pages(block, padded);
     char *aligned = block + (size_t)2 * ALIGNMENT - (uintptr_t)block % ALIGNMENT;
     memcpy(aligned - sizeof block, &block, sizeof block);
+    if (!zeroed) memset(aligned + count * size, 0, ALIGNMENT);
     return aligned;
+}
+
+void *gully_allocate(size_t count, size_t size, GullyError *error) {
+    return allocate(count, size, true, error);
+}
+
+void *gully_allocate_unset(size_t count, size_t size, GullyError *error) {
+    return allocate(count, size, false, error);
 }
 
 void gully_free(void *memory) {

@@ -1,5 +1,6 @@
 /* A terrain's drainage, and the layers derived from it. */
 #include "core/hydrology/drainage.h"
+#include "core/base/memory.h"
 #include "core/hydrology/router.h"
 #include <assert.h>
 #include <stdlib.h>
@@ -30,8 +31,8 @@ static bool drain(GullyDrainage *drainage, GullyRouter *router, const GullyTerra
                   const GullyHydrologySettings *settings, GullyError *error) {
     const GullySurface *surface = terrain->surface;
     const uint32_t count = surface->vertex_count;
-    if (!(drainage->water = gully_allocate(count, sizeof(float), error)) ||
-        !(drainage->flow = gully_allocate(count, sizeof(float), error)))
+    if (!(drainage->water = gully_allocate_unset(count, sizeof(float), error)) ||
+        !(drainage->flow = gully_allocate_unset(count, sizeof(float), error)))
         return false;
     const GullySea sea = gully_terrain_sea(terrain);
     if (!gully_router_survey(router, &sea, settings->voids, drainage->water, error) ||
@@ -44,12 +45,14 @@ static bool drain(GullyDrainage *drainage, GullyRouter *router, const GullyTerra
     const double cell = surface->spacing * surface->spacing;
     const float scale = mean_rain > 0 ? (float)(cell / mean_rain) : 0;
     gully_accumulate(router, rain, drainage->flow);
+#pragma omp parallel for num_threads(router->graph->threads)
     for (uint32_t v = 0; v < count; v++)
         drainage->flow[v] *= isnan(drainage->water[v]) ? NAN : scale;
     drainage->river_flow =
         settings->river_area > 0 ? 1e6 * settings->river_area : cell * default_river_cells(surface);
 
     uint32_t *order = drainage->order = router->order;
+#pragma omp parallel for num_threads(router->graph->threads)
     for (uint32_t n = 0; n < count / 2; n++) {
         const uint32_t v = order[n];
         order[n] = order[count - 1 - n];

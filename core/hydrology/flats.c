@@ -65,16 +65,22 @@ static uint32_t level_exit(const GullyRouter *router, const float *surface, uint
     return v;
 }
 
+/* A sink that is no pass has no level neighbour, and is not on the rim. */
+static uint32_t next_level_sink(const GullyRouter *router, uint32_t from) {
+    const uint32_t count = router->graph->vertex_count;
+    const uint8_t *found =
+        memchr(router->marks + from, GULLY_MARK_SINK | GULLY_MARK_PASS, count - from);
+    return found ? (uint32_t)(found - router->marks) : count;
+}
+
 void gully_drain_flats(GullyRouter *router, const float *surface, uint64_t seed) {
     const uint32_t count = router->graph->vertex_count;
     Growth growth = {.router = router, .surface = surface, .seed = seed};
-#define FOR_EACH_SINK(v)                                                                           \
-    for (uint32_t v = 0; ((v) = gully_next_marked(router, v, GULLY_MARK_SINK)) < count; (v)++)
+#define FOR_EACH_SINK(v) for (uint32_t v = 0; ((v) = next_level_sink(router, v)) < count; (v)++)
 
-    /* First to lower ground. A sink that is no pass has no level neighbour. */
+    /* First to lower ground. */
     bool reaches_rim = false;
     FOR_EACH_SINK(v) {
-        if (!(router->marks[v] & GULLY_MARK_PASS)) continue;
         reaches_rim |= router->kinds[v] == GULLY_KIND_RIM;
         router->receivers[v] = level_exit(router, surface, v);
         if (router->receivers[v] != v) push(&growth, v);
@@ -93,7 +99,6 @@ void gully_drain_flats(GullyRouter *router, const float *surface, uint64_t seed)
 
     /* What is left is the floor of a depression, and keeps one vertex as its pit. */
     FOR_EACH_SINK(v) {
-        if (!(router->marks[v] & GULLY_MARK_PASS)) continue;
         attach(&growth, v, v, 0);
         grow(&growth);
         router->marks[v] |= GULLY_MARK_SINK;

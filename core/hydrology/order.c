@@ -1,40 +1,37 @@
 /* Puts vertices in the order in which water passes them, by Kahn's (1962) sort.
  *
  * The vertices are cut into bands by index. Whatever has all its water from within its band, and
- * passes it on within the band, is sorted there; that is nearly everything, and bands can be worked
- * on at the same time. The few rivers that cross between bands make up a last part. */
+ * passes it on within the band, is sorted there; that is nearly everything. What is left is sorted
+ * in pairs of bands, then in fours, and so on. Each such group makes one part of the order, and the
+ * parts of a round can be worked on at the same time. */
 #include "core/hydrology/order.h"
+#include "core/base/share.h"
 
 enum {
-    LEAST_BAND = 1 << 16,
     BLOCK = 4096, /* sorting this many at a time keeps every later pass along the order in cache */
     /* A vertex's count is its unsorted donors, plus 1 until its block comes up. A count with
-     * either of these values added never reaches 0 within its band. */
+     * either of these values added does not reach 0. */
     IDLE = 0x7F,
     CROSSES = 0x80,
 };
 
-typedef struct Band {
-    uint32_t first, end;
-} Band;
-
-static Band band_of(const GullyRouter *router, int32_t index) {
-    const uint64_t count = router->graph->vertex_count, bands = (uint64_t)router->band_count;
-    return (Band){(uint32_t)(count * (uint64_t)index / bands),
-                  (uint32_t)(count * (uint64_t)(index + 1) / bands)};
-}
-
-static void count_donors(const GullyRouter *router, Band band) {
+/* Lists the vertices that drain out of the band in its stretch of the order, and returns how many.
+ */
+static uint32_t count_donors(const GullyRouter *router, GullyBand band) {
     const uint32_t *restrict receivers = router->receivers;
+    uint32_t *restrict leaving = router->order + band.first, count = 0;
     uint8_t *restrict waiting = router->marks;
     memset(waiting + band.first, 1, band.end - band.first);
     for (uint32_t v = band.first; v < band.end; v++) {
         const uint32_t receiver = receivers[v];
-        if (receiver - band.first < band.end - band.first)
+        if (receiver - band.first < band.end - band.first) {
             waiting[receiver] = (uint8_t)(waiting[receiver] + (receiver != v));
-        else
+        } else {
             waiting[v] |= CROSSES;
+            leaving[count++] = v;
+        }
     }
+    return count;
 }
 
 /* Appends whatever the queue from `head` on sets free, without branches. Returns the new tail,
@@ -51,8 +48,8 @@ static uint32_t release(const GullyRouter *router, uint32_t head, uint32_t tail,
     return tail;
 }
 
-/* Fills the band's own stretch of the order, and returns how far. */
-static uint32_t sort_band(const GullyRouter *router, Band band) {
+/* Fills the band's own stretch of the order, and returns where it got to. */
+static uint32_t sort_band(const GullyRouter *router, GullyBand band) {
     const uint8_t *restrict kinds = router->kinds;
     uint8_t *waiting = router->marks;
     if (router->land_only)
@@ -67,47 +64,140 @@ static uint32_t sort_band(const GullyRouter *router, Band band) {
         }
         tail = release(router, head, tail, band.end);
     }
-    return tail - band.first;
+    return tail;
 }
 
-void gully_sort_downhill(GullyRouter *router) {
-    const uint32_t count = router->graph->vertex_count, *receivers = router->receivers;
-    const int32_t bands = router->band_count =
-        gully_clampi((int32_t)(count / LEAST_BAND), 1, GULLY_MAX_BANDS);
-    uint32_t sizes[GULLY_MAX_BANDS], tail = 0;
+/* The vertices that drain to another band, by band. */
+typedef struct Crossings {
+    uint32_t *vertices;
+    uint32_t starts[GULLY_MAX_BANDS + 1];
+} Crossings;
+
+/* Also counts every vertex's donors. */
+static bool find_crossings(const GullyRouter *router, Crossings *crossings, GullyError *error) {
+    const int32_t bands = router->band_count;
+    uint32_t *starts = crossings->starts;
 #pragma omp parallel for num_threads(router->graph->threads)
-    for (int32_t band = 0; band < bands; band++) count_donors(router, band_of(router, band));
-    for (uint32_t v = 0; (v = gully_next_marked(router, v, CROSSES)) < count; v++)
-        router->marks[receivers[v]]++;
-#pragma omp parallel for schedule(dynamic) num_threads(router->graph->threads)
     for (int32_t band = 0; band < bands; band++)
-        sizes[band] = sort_band(router, band_of(router, band));
-
+        starts[band + 1] = count_donors(router, gully_band(router, band));
+    starts[0] = 0;
+    for (int32_t band = 0; band < bands; band++) starts[band + 1] += starts[band];
+    if (!(crossings->vertices = gully_allocate(starts[bands], sizeof(uint32_t), error)))
+        return false;
     for (int32_t band = 0; band < bands; band++) {
-        memmove(router->order + tail, router->order + band_of(router, band).first,
-                sizes[band] * sizeof *router->order);
-        router->part_starts[band] = tail;
-        tail += sizes[band];
+        const uint32_t *leaving = router->order + gully_band(router, band).first;
+        for (uint32_t n = starts[band]; n < starts[band + 1]; n++) {
+            crossings->vertices[n] = *leaving++;
+            router->marks[router->receivers[crossings->vertices[n]]]++;
+        }
     }
-    router->part_starts[bands] = tail;
-    /* An outlet counts itself down once more after its turn, which sets the same bit. */
-    for (uint32_t v = 0; (v = gully_next_marked(router, v, CROSSES)) < count; v++)
-        if (receivers[v] != v && (router->marks[v] -= CROSSES) == 0) router->order[tail++] = v;
-    router->order_count = router->part_starts[bands + 1] =
-        release(router, router->part_starts[bands], tail, count);
+    return true;
 }
 
-static void walk_bands(const GullyRouter *router, GullyPartVisit *visit, void *job) {
-#pragma omp parallel for schedule(dynamic) num_threads(router->graph->threads)
-    for (int32_t part = 0; part < router->band_count; part++) visit(router, part, job);
+static int32_t group_count(const GullyRouter *router, int32_t round) {
+    return ((router->band_count - 1) >> round) + 1;
+}
+
+static int32_t round_count(const GullyRouter *router) {
+    int32_t rounds = 1;
+    while (group_count(router, rounds - 1) > 1) rounds++;
+    return rounds;
+}
+
+typedef struct Sort {
+    GullyRouter *router;
+    Crossings crossings;
+    int32_t round;
+    /* By group: its stretch of the order, which has room for all that it has left to sort, and how
+     * far it has filled that. */
+    uint32_t starts[GULLY_MAX_BANDS + 1], ends[GULLY_MAX_BANDS];
+} Sort;
+
+/* Lets water cross between the two halves of a group, and sorts what that sets free. */
+static uint32_t join_halves(const Sort *sort, int32_t group) {
+    const GullyRouter *router = sort->router;
+    const int32_t size = 1 << sort->round, first = group * size, bands = router->band_count;
+    const int32_t middle = gully_mini(first + size / 2, bands),
+                  end = gully_mini(first + size, bands);
+    const uint32_t low = gully_band(router, first).first, high = gully_band(router, end).first;
+    const uint32_t divide = gully_band(router, middle).first;
+    uint32_t tail = sort->starts[group];
+    for (uint32_t n = sort->crossings.starts[first]; n < sort->crossings.starts[end]; n++) {
+        const uint32_t v = sort->crossings.vertices[n], receiver = router->receivers[v];
+        if (receiver < low || receiver >= high || (v < divide) == (receiver < divide)) continue;
+        if ((router->marks[v] -= CROSSES) == 0) router->order[tail++] = v;
+    }
+    return release(router, sort->starts[group], tail, sort->starts[group + 1]);
+}
+
+static void sort_group(uint32_t group, void *job) {
+    Sort *sort = job;
+    sort->ends[group] = sort->round == 0
+                            ? sort_band(sort->router, gully_band(sort->router, (int32_t)group))
+                            : join_halves(sort, (int32_t)group);
+}
+
+/* Closes up the round's parts, and shares the room that they left among the next round's groups. */
+static void close_round(Sort *sort, int32_t groups) {
+    GullyRouter *router = sort->router;
+    uint32_t room[GULLY_MAX_BANDS / 2] = {0};
+    for (int32_t group = 0; group < groups; group++) {
+        const uint32_t size = sort->ends[group] - sort->starts[group];
+        memmove(router->order + router->order_count, router->order + sort->starts[group],
+                size * sizeof *router->order);
+        router->order_count += size;
+        router->part_starts[++router->part_count] = router->order_count;
+        room[group / 2] += sort->starts[group + 1] - sort->ends[group];
+    }
+    sort->starts[0] = router->order_count;
+    for (int32_t pair = 0; 2 * pair < groups; pair++)
+        sort->starts[pair + 1] = sort->starts[pair] + room[pair];
+}
+
+bool gully_sort_downhill(GullyRouter *router, GullyError *error) {
+    Sort sort = {.router = router};
+    if (!find_crossings(router, &sort.crossings, error)) return false;
+    for (int32_t band = 0; band < router->band_count; band++)
+        sort.starts[band + 1] = gully_band(router, band).end;
+    router->order_count = 0;
+    router->part_count = 0;
+    for (; sort.round < round_count(router); sort.round++) {
+        const int32_t groups = group_count(router, sort.round);
+        gully_share_out(router->graph->threads, (uint32_t)groups, sort_group, &sort);
+        close_round(&sort, groups);
+    }
+    gully_free(sort.crossings.vertices);
+    return true;
+}
+
+typedef struct Walk {
+    const GullyRouter *router;
+    GullyPartVisit *visit;
+    void *job;
+    int32_t first;
+} Walk;
+
+static void walk_part(uint32_t group, void *untyped) {
+    const Walk *walk = untyped;
+    walk->visit(walk->router, walk->first + (int32_t)group, walk->job);
+}
+
+static void walk_parts(const GullyRouter *router, int32_t first, int32_t count,
+                       GullyPartVisit *visit, void *job) {
+    gully_share_out(router->graph->threads, (uint32_t)count, walk_part,
+                    &(Walk){router, visit, job, first});
 }
 
 void gully_walk_down(const GullyRouter *router, GullyPartVisit *visit, void *job) {
-    walk_bands(router, visit, job);
-    visit(router, router->band_count, job);
+    for (int32_t round = 0, first = 0; first < router->part_count; round++) {
+        walk_parts(router, first, group_count(router, round), visit, job);
+        first += group_count(router, round);
+    }
 }
 
 void gully_walk_up(const GullyRouter *router, GullyPartVisit *visit, void *job) {
-    visit(router, router->band_count, job);
-    walk_bands(router, visit, job);
+    for (int32_t round = round_count(router), first = router->part_count; round-- > 0;) {
+        first -= group_count(router, round);
+        walk_parts(router, first, group_count(router, round), visit, job);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include "core/hydrology/paths.h"
 
-void gully_sort_downhill(GullyRouter *router);
+bool gully_sort_downhill(GullyRouter *router, GullyError *error);
 
 /* Visit each part of the order, on several threads. A visit goes forward through its part on the
  * way down, and backward on the way up; it may touch its vertices and their receivers. */

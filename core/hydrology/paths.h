@@ -25,7 +25,7 @@ typedef struct GullyWander {
     uint64_t seed;
 } GullyWander;
 
-enum { GULLY_MAX_BANDS = 16 };
+enum { GULLY_MAX_BANDS = 16, GULLY_MAX_PARTS = 2 * GULLY_MAX_BANDS };
 /* The sort counts a vertex's donors in 7 bits, so few of them may come across holes. */
 enum { GULLY_MAX_HOLES_AT_VERTEX = 4, GULLY_MAX_CROSSINGS_TO_VERTEX = 14 };
 
@@ -42,9 +42,9 @@ typedef struct GullyRouter {
     uint32_t *order; /* each vertex before its receiver */
     uint32_t order_count;
     bool land_only; /* leaves out of the order any sea or void that nothing drains to */
-    /* The order has a part for each band, which share no vertex or receiver, and then one more. */
-    int32_t band_count;
-    uint32_t part_starts[GULLY_MAX_BANDS + 2];
+    /* The order has a part for each band, and then for ever larger groups of them. */
+    int32_t band_count, part_count;
+    uint32_t part_starts[GULLY_MAX_PARTS + 1];
 
     /* A route counts the pits that lie more than `deep` metres under their own lowest pass. */
     float deep;
@@ -55,10 +55,21 @@ static inline bool gully_is_land(const GullyRouter *router, uint32_t vertex) {
     return router->kinds[vertex] <= GULLY_KIND_RIM;
 }
 
-/* The first vertex from `from` on that has the mark, or the vertex count. */
-static inline uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint8_t mark) {
-    const uint32_t count = router->graph->vertex_count;
-    for (; from < count; from += sizeof(uint64_t)) {
+/* A run of vertices that one thread works on. Bands depend on the vertex count alone. */
+typedef struct GullyBand {
+    uint32_t first, end;
+} GullyBand;
+
+static inline GullyBand gully_band(const GullyRouter *router, int32_t index) {
+    const uint64_t count = router->graph->vertex_count, bands = (uint64_t)router->band_count;
+    return (GullyBand){(uint32_t)(count * (uint64_t)index / bands),
+                       (uint32_t)(count * (uint64_t)(index + 1) / bands)};
+}
+
+/* The first vertex from `from` on that has the mark, or one that is not before `end`. */
+static inline uint32_t gully_next_marked(const GullyRouter *router, uint32_t from, uint32_t end,
+                                         uint8_t mark) {
+    for (; from < end; from += sizeof(uint64_t)) {
         uint64_t eight;
         memcpy(&eight, router->marks + from, sizeof eight);
         eight &= mark * 0x0101010101010101U;
@@ -67,7 +78,7 @@ static inline uint32_t gully_next_marked(const GullyRouter *router, uint32_t fro
 #endif
         if (eight) return from + (uint32_t)__builtin_ctzll(eight) / 8;
     }
-    return count;
+    return end;
 }
 
 #endif

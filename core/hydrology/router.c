@@ -1,19 +1,23 @@
 #include "core/hydrology/router.h"
+#include "core/base/memory.h"
 #include "core/hydrology/descent.h"
 #include "core/hydrology/flats.h"
 #include "core/hydrology/pits.h"
 #include "core/hydrology/voids.h"
 #include <stdlib.h>
 
+enum { LEAST_BAND = 1 << 16 };
+
 GullyRouter *gully_router_create(const GullyGraph *graph, bool with_closeness, GullyError *error) {
     GullyRouter *router = gully_allocate(1, sizeof *router, error);
     if (!router) return NULL;
     const size_t count = graph->vertex_count;
     router->graph = graph;
+    router->band_count = gully_clampi((int32_t)(count / LEAST_BAND), 1, GULLY_MAX_BANDS);
     if ((router->kinds = gully_allocate(count, 1, error)) &&
-        (router->marks = gully_allocate(count, 1, error)) &&
-        (router->receivers = gully_allocate(count, sizeof(uint32_t), error)) &&
-        (router->order = gully_allocate(count, sizeof(uint32_t), error)) &&
+        (router->marks = gully_allocate_unset(count, 1, error)) &&
+        (router->receivers = gully_allocate_unset(count, sizeof(uint32_t), error)) &&
+        (router->order = gully_allocate_unset(count, sizeof(uint32_t), error)) &&
         (!with_closeness || (router->closeness = gully_allocate(count, sizeof(float), error))))
         return router;
     gully_router_destroy(router);
@@ -60,9 +64,7 @@ bool gully_route(GullyRouter *router, const float *surface, GullyWander wander, 
     const GullyGraph *graph = router->graph;
     gully_graph_sweep(graph, descents[graph->isa], &(GullyDescentJob){router, surface, wander});
     gully_drain_flats(router, surface, wander.seed);
-    if (!gully_drain_pits(router, surface, error)) return false;
-    gully_sort_downhill(router);
-    return true;
+    return gully_drain_pits(router, surface, error) && gully_sort_downhill(router, error);
 }
 
 typedef struct RainJob {

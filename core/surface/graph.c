@@ -1,4 +1,5 @@
 #include "core/surface/graph.h"
+#include "core/base/share.h"
 #include "core/surface/atlas.h"
 #include <gully/mesh.h>
 
@@ -54,24 +55,23 @@ static void find_saddles(GullyGraph *graph, const int32_t (*steps)[2]) {
     }
 }
 
-/* Table k holds the links of step k; those of the opposite step are read from their other end. */
-static bool fill_sphere_tables(GullyGraph *graph, const int32_t (*steps)[2], GullyError *error) {
+/* Table k holds the links of step k; those of the opposite step are read from their other end.
+ * `x` has room for the positions of three rows. */
+static void fill_sphere_rows(GullyGraph *graph, const int32_t (*steps)[2], int32_t top, int32_t end,
+                             double *x) {
     const GullySurface *surface = graph->surface;
     const int32_t side = surface->columns;
-    for (uint32_t v = 0; v < (uint32_t)(side * side); v++)
+    for (uint32_t v = (uint32_t)(top * side); v < (uint32_t)(end * side); v++)
         graph->portion_table[v] = portion_of(graph, v);
-    double *x = gully_allocate((size_t)9 * (size_t)side, sizeof *x, error);
-    if (!x) return false;
     double *y = x + 3 * side, *z = y + 3 * side;
-    gully_surface_positions(surface, 0, (uint32_t)side, x, y, z);
-    for (int32_t j = 0; j < side; j++) {
+    for (int32_t j = top - 1; j < end; j++) {
         const int32_t ahead = (j + 1) % 3 * side;
         if (j + 1 < side)
             gully_surface_positions(surface, (uint32_t)((j + 1) * side), (uint32_t)side, x + ahead,
                                     y + ahead, z + ahead);
-        for (int32_t k = 0; k < graph->degree / 2; k++) {
+        for (int32_t k = 0; j >= top && k < graph->degree / 2; k++) {
             const int32_t across = steps[k][0], row = j + steps[k][1];
-            if (row < 0 || row >= side) continue;
+            if (row >= side) continue;
             for (int32_t i = across < 0; i < side - (across > 0); i++) {
                 const int32_t from = j % 3 * side + i, to = row % 3 * side + i + across;
                 graph->closeness_tables[k][j * side + i] = closeness_of(
@@ -79,7 +79,18 @@ static bool fill_sphere_tables(GullyGraph *graph, const int32_t (*steps)[2], Gul
             }
         }
     }
-    gully_free(x);
+}
+
+static bool fill_sphere_tables(GullyGraph *graph, const int32_t (*steps)[2], GullyError *error) {
+    const int32_t side = graph->surface->columns, parts = gully_mini(graph->threads, side);
+    const size_t room = (size_t)9 * (size_t)side;
+    double *positions = gully_allocate((size_t)parts * room, sizeof *positions, error);
+    if (!positions) return false;
+#pragma omp parallel for num_threads(graph->threads)
+    for (int32_t part = 0; part < parts; part++)
+        fill_sphere_rows(graph, steps, side * part / parts, side * (part + 1) / parts,
+                         positions + (size_t)part * room);
+    gully_free(positions);
     return true;
 }
 
@@ -162,12 +173,16 @@ static bool list_irregular(GullyGraph *graph, GullyError *error) {
         return false;
     for (uint32_t n = 0, v = 0; n < count; n++, v++) {
         if (is_interior(graph, v)) v += inner;
-        uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
         graph->irregular[n] = v;
-        graph->irregular_portions[n] = portion_of(graph, v);
-        graph->link_starts[n + 1] =
-            graph->link_starts[n] + (size_t)gully_surface_neighbours(surface, v, neighbours);
     }
+#pragma omp parallel for num_threads(graph->threads)
+    for (uint32_t n = 0; n < count; n++) {
+        uint32_t neighbours[GULLY_MAX_NEIGHBOURS];
+        const uint32_t v = graph->irregular[n];
+        graph->irregular_portions[n] = portion_of(graph, v);
+        graph->link_starts[n + 1] = (size_t)gully_surface_neighbours(surface, v, neighbours);
+    }
+    for (uint32_t n = 0; n < count; n++) graph->link_starts[n + 1] += graph->link_starts[n];
     return true;
 }
 
@@ -305,23 +320,33 @@ float gully_graph_closeness(const GullyGraph *graph, uint32_t from, uint32_t to)
                : closeness_of(graph->surface, gully_surface_offset(graph->surface, from, to));
 }
 
-void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const void *job) {
-    enum { ROWS_AT_ONCE = 16, IRREGULAR_AT_ONCE = 1024 };
-    const uint32_t regular = graph->regular_count, spans = gully_graph_span_count(graph);
-#pragma omp parallel num_threads(graph->threads)
-    {
-        GullySpan span;
-#pragma omp for schedule(dynamic, ROWS_AT_ONCE * graph->spans_per_row) nowait
-        for (uint32_t index = 0; index < regular; index++) {
-            gully_graph_span(graph, index, &span);
-            visit(&span, job);
-        }
-#pragma omp for schedule(dynamic, IRREGULAR_AT_ONCE) nowait
-        for (uint32_t index = regular; index < spans; index++) {
-            gully_graph_span(graph, index, &span);
-            visit(&span, job);
+typedef struct Sweep {
+    const GullyGraph *graph;
+    GullySpanVisit *visit;
+    const void *job;
+    uint32_t pieces;
+} Sweep;
+
+/* A piece takes its share of both kinds of span, which then lie close together. */
+static void sweep_piece(uint32_t piece, void *untyped) {
+    const Sweep *sweep = untyped;
+    const GullyGraph *graph = sweep->graph;
+    for (int32_t irregular = 0; irregular < 2; irregular++) {
+        const uint64_t count = irregular ? graph->irregular_count : graph->regular_count;
+        const uint32_t first = irregular ? graph->regular_count : 0;
+        const uint32_t end = (uint32_t)(count * (piece + 1) / sweep->pieces);
+        for (uint32_t n = (uint32_t)(count * piece / sweep->pieces); n < end; n++) {
+            GullySpan span;
+            gully_graph_span(graph, first + n, &span);
+            sweep->visit(&span, sweep->job);
         }
     }
+}
+
+void gully_graph_sweep(const GullyGraph *graph, GullySpanVisit *visit, const void *job) {
+    enum { VERTICES_A_PIECE = 1 << 14 };
+    Sweep sweep = {graph, visit, job, graph->vertex_count / VERTICES_A_PIECE + 1};
+    gully_share_out(graph->threads, sweep.pieces, sweep_piece, &sweep);
 }
 
 void gully_graph_blur(const GullyGraph *graph, const float *values, float *out) {

@@ -17,7 +17,9 @@ static void cut_down(const GullyGround *ground, float *after, uint32_t v, float 
 static void burn_guides(const GullyGround *ground, float *burnt) {
     const uint32_t count = ground->graph->vertex_count;
     float lowest = INFINITY;
+#pragma omp parallel for reduction(min : lowest) num_threads(ground->graph->threads)
     for (uint32_t v = 0; v < count; v++) lowest = gully_minf(ground->heights[v], lowest);
+#pragma omp parallel for num_threads(ground->graph->threads)
     for (uint32_t v = 0; v < count; v++) {
         const float height = ground->heights[v], bottom = gully_maxf(lowest, ground->shore);
         burnt[v] =
@@ -25,11 +27,11 @@ static void burn_guides(const GullyGround *ground, float *burnt) {
     }
 }
 
-static void cut_guides(GullyGround *ground) {
-    const GullyRouter *router = ground->router;
-    const uint32_t count = ground->graph->vertex_count;
-    float *after = memcpy(ground->water, ground->heights, count * sizeof(float));
-    for (uint32_t n = 0; n < router->order_count; n++) {
+/* Only guided vertices are lowered, so the banks may be read from any part. */
+static void cut_guides(const GullyRouter *router, int32_t part, void *job) {
+    const GullyGround *ground = job;
+    float *after = ground->water;
+    for (uint32_t n = router->part_starts[part]; n < router->part_starts[part + 1]; n++) {
         const uint32_t v = router->order[n], receiver = router->receivers[v], *offsets;
         if (!is_guided(ground, v)) continue;
         for (int32_t k = gully_graph_offsets(ground->graph, v, &offsets); k-- > 0;) {
@@ -39,7 +41,6 @@ static void cut_guides(GullyGround *ground) {
         }
         if (is_guided(ground, receiver)) cut_down(ground, after, receiver, after[v]);
     }
-    gully_ground_transport(ground, after);
 }
 
 bool gully_ground_route(GullyGround *ground, GullyWander wander, GullyError *error) {
@@ -47,7 +48,9 @@ bool gully_ground_route(GullyGround *ground, GullyWander wander, GullyError *err
         return gully_route(ground->router, ground->heights, wander, error);
     burn_guides(ground, ground->water);
     if (!gully_route(ground->router, ground->water, wander, error)) return false;
-    cut_guides(ground);
+    memcpy(ground->water, ground->heights, ground->graph->vertex_count * sizeof(float));
+    gully_walk_down(ground->router, cut_guides, ground);
+    gully_ground_transport(ground, ground->water);
     return true;
 }
 

@@ -27,6 +27,7 @@ static GullyStream stream_for(const GullyJob *job) {
 static void lift(GullyGround *ground, float metres) {
     const float *freedom = ground->controls[GULLY_CONTROL_FREEDOM];
     const uint8_t *kinds = ground->router->kinds;
+#pragma omp parallel for num_threads(ground->graph->threads)
     for (uint32_t v = 0; v < ground->graph->vertex_count; v++)
         ground->spare[v] = ground->heights[v] +
                            (kinds[v] == GULLY_KIND_LAND ? metres * gully_control(freedom, v) : 0);

@@ -11,7 +11,7 @@ typedef struct Volumes {
 typedef struct Step {
     GullyGround *ground;
     const GullyStream *stream;
-    Volumes volumes[GULLY_MAX_BANDS + 1];
+    Volumes volumes[GULLY_MAX_PARTS];
 } Step;
 
 /* What a river adds to the power on its floor, and to the grade where it is above the input. */
@@ -132,7 +132,7 @@ bool gully_stream_step(GullyGround *ground, const GullyStream *stream, GullyErro
     gully_walk_up(ground->router, incise, &step);
     gully_graph_sweep(graph, clear_loads, ground);
     gully_walk_down(ground->router, deposit, &step);
-    for (int32_t part = 0; part <= ground->router->band_count; part++) {
+    for (int32_t part = 0; part < ground->router->part_count; part++) {
         const Volumes volumes = step.volumes[part];
         gully_book_transport(ground->ledger, graph, (GullyChange){volumes.dropped, volumes.cut});
         gully_book_reshaping(ground->ledger, graph, (GullyChange){.raised = volumes.built});

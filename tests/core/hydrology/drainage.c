@@ -147,6 +147,24 @@ Test(drainage, matches_a_plain_fill_on_random_ground) {
     }
 }
 
+/* Large ground is routed in bands, which are then joined in pairs: here 7 and 4 of them. The bands
+ * of the plane are a few rows high, so that paths cross several. */
+Test(drainage, matches_a_plain_fill_across_bands) {
+    for (int trial = 0; trial < 2; trial++) {
+        GullyTerrain *terrain =
+            trial ? gully_terrain_create(gully_surface_create(GULLY_OCTA, 8, 1000, NULL), NULL)
+                  : plane(20000, 23, 30, 0);
+        const uint32_t count = terrain->surface->vertex_count;
+        terrain->sea_level = trial ? 0.02 : -INFINITY;
+        for (uint32_t v = 0; v < count; v++) {
+            const uint64_t draw = gully_random(5, v);
+            terrain->heights[v] = draw >> 59 == 0 ? NAN : (float)(draw % 200) / 200;
+        }
+        check_drainage(terrain, GULLY_VOIDS_DRAIN, trial);
+        gully_terrain_destroy(terrain);
+    }
+}
+
 Test(drainage, a_high_plateau_drains_wholly_through_its_notch) {
     GullyTerrain *terrain = plane(150, 120, 10, 8000);
     const uint32_t notch = 40;

@@ -19,12 +19,12 @@
     X(GDALFlushRasterCache) X(GDALGetBlockSize) X(GDALGetColorEntry) X(GDALGetColorEntryCount)     \
     X(GDALGetDataTypeSizeBytes) X(GDALGetDescription) X(GDALGetDriverByName) X(GDALGetFileList)    \
     X(GDALGetGeoTransform) X(GDALGetMaskBand) X(GDALGetMaskFlags) X(GDALGetMetadata)               \
-    X(GDALGetMetadataItem) X(GDALGetRasterBand) X(GDALGetRasterColorInterpretation)                \
-    X(GDALGetRasterColorTable) X(GDALGetRasterCount) X(GDALGetRasterDataType)                      \
-    X(GDALGetRasterNoDataValue) X(GDALGetRasterOffset) X(GDALGetRasterScale)                       \
-    X(GDALGetRasterUnitType) X(GDALGetRasterXSize) X(GDALGetRasterYSize) X(GDALGetSpatialRef)      \
-    X(GDALIdentifyDriverEx) X(GDALOpenEx) X(GDALRasterIOEx) X(GDALReadBlock) X(GDALReadWorldFile)  \
-    X(GDALSetGeoTransform) X(GDALSetMetadataItem) X(GDALSetRasterNoDataValue)                      \
+    X(GDALGetMetadataItem) X(GDALGetRasterBand) X(GDALGetRasterBandXSize)                          \
+    X(GDALGetRasterColorInterpretation) X(GDALGetRasterColorTable) X(GDALGetRasterCount)           \
+    X(GDALGetRasterDataType) X(GDALGetRasterNoDataValue) X(GDALGetRasterOffset)                    \
+    X(GDALGetRasterScale) X(GDALGetRasterUnitType) X(GDALGetRasterXSize) X(GDALGetRasterYSize)     \
+    X(GDALGetSpatialRef) X(GDALIdentifyDriverEx) X(GDALOpenEx) X(GDALRasterIOEx) X(GDALReadBlock)  \
+    X(GDALReadWorldFile) X(GDALSetGeoTransform) X(GDALSetMetadataItem) X(GDALSetRasterNoDataValue) \
     X(GDALSetRasterOffset) X(GDALSetRasterScale) X(GDALSetRasterUnitType) X(GDALSetSpatialRef)     \
     X(GDALWriteBlock) X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation)      \
     X(OCTTransformEx) X(OSRClone) X(OSRExportToProj4) X(OSRExportToWktEx) X(OSRFindMatches)        \

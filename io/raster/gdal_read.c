@@ -304,9 +304,12 @@ static bool mask_gaps(const Reader *reader, GullyError *error) {
 
 static bool read_mask(const Reader *reader, GullyGdalScope *scope, GullyError *error) {
     const int flags = gully_gdal.GDALGetMaskFlags(reader->first);
-    if (flags == GMF_PER_DATASET || flags == 0 || (reader->palette && flags == GMF_NODATA))
-        return gully_gdal_read_mask(scope, gully_gdal.GDALGetMaskBand(reader->first),
-                                    reader->raster, error);
+    GDALRasterBandH mask = gully_gdal.GDALGetMaskBand(reader->first);
+    const bool own =
+        flags == GMF_PER_DATASET || flags == 0 || (reader->palette && flags == GMF_NODATA);
+    /* GDAL 3.10 gives an empty one to a cube whose samples are in a GeoTIFF. */
+    if (own && gully_gdal.GDALGetRasterBandXSize(mask) > 0)
+        return gully_gdal_read_mask(scope, mask, reader->raster, error);
     return flags != GMF_ALL_VALID || !is_from(reader, "VRT") || mask_gaps(reader, error);
 }
 

@@ -32,13 +32,14 @@ static vsi_l_offset tell_stream(void *stream) {
     return (vsi_l_offset)ftello(((Stream *)stream)->file);
 }
 
-static bool check(Stream *stream, bool ok) {
+/* GDAL is not told of a failure, since libtiff would print it. */
+static void check(Stream *stream, bool ok) {
     if (!ok && !stream->failure) stream->failure = errno ? errno : EIO;
-    return ok;
 }
 
 static int seek_stream(void *stream, vsi_l_offset offset, int from) {
-    return check(stream, fseeko(((Stream *)stream)->file, (off_t)offset, from) == 0) ? 0 : -1;
+    check(stream, fseeko(((Stream *)stream)->file, (off_t)offset, from) == 0);
+    return 0;
 }
 
 static size_t read_stream(void *stream, void *bytes, size_t size, size_t count) {
@@ -56,7 +57,7 @@ static size_t write_stream(void *handle, const void *bytes, size_t size, size_t 
         stream->unsent = 0;
     }
 #endif
-    return done;
+    return count;
 }
 
 /* GullyFiles flushes and closes it. */
@@ -90,7 +91,7 @@ static bool put_strips(GDALRasterBandH band, const GullyRasterOutput *output, in
     const int32_t columns = raster->label.columns, rows = raster->label.rows;
     const size_t row_bytes = gully_raster_bytes(raster) / (size_t)rows;
     CPLErr result = CE_None;
-    for (int32_t row = 0; row < rows && result == CE_None; row += strip_rows) {
+    for (int32_t row = 0; row < rows && result == CE_None && !current->failure; row += strip_rows) {
         if (!gully_run_report(output->run, "writing", (double)row / rows, error)) return false;
         char *strip = (char *)raster->samples + (size_t)row * row_bytes;
         /* A whole strip need not be copied through GDAL's cache. */

@@ -1,4 +1,5 @@
 #include "cli/input.h"
+#include "io/export/masks.h"
 #include "io/export/stage.h"
 #include "io/geojson.h"
 #include "io/path.h"
@@ -33,6 +34,7 @@ void cli_write_options(Cli *cli, CliOutput *output) {
     cli_output_option(cli, "the file to write; its extension picks the format");
     cli_options(cli, "Writing the output", &gully_output_schema, &output->raster);
     cli_options(cli, "Engines, tiles, meshes and pictures", &gully_export_schema, &output->extras);
+    cli_options(cli, "Masks", &gully_mask_schema, &output->extras.masks);
     cli_options(cli, "Drainage", &gully_hydrology_schema, &output->hydrology);
 }
 
@@ -75,12 +77,12 @@ bool cli_plan_output(Cli *cli, const GullyTerrain *terrain, const CliOutput *out
     if (gully_is_hydrology_layer(name) || strcmp(name, GULLY_LAYER_SEA) == 0)
         expect_layer(&planned, name);
     GullyError absent;
-    if (*name && !is_rivers_path(path) && !gully_is_picture_layer(name) &&
+    if (*name && !is_rivers_path(path) && !gully_is_picture_layer(name) && !gully_is_mask(name) &&
         !gully_terrain_require_layer(&planned, name, &absent))
-        return GULLY_FAIL(
-            error, GULLY_INVALID,
-            "%s, and can give relief, colour, normal, sea, flow, lake, basin and order",
-            absent.message);
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "%s, and can give relief, colour, normal, sea, flow, lake, basin, order, "
+                          "slope, curvature, occlusion, flow-mask, scree and snow",
+                          absent.message);
     const bool drains = is_rivers_path(path) || gully_is_hydrology_layer(name);
     return (!drains ||
             gully_require_memory(gully_drainage_bytes(terrain->surface), "routing", error)) &&
@@ -99,6 +101,14 @@ static bool derive_layers(Cli *cli, GullyTerrain *terrain, const CliOutput *outp
     if (strcmp(name, GULLY_LAYER_SEA) == 0 && !gully_terrain_layer(terrain, name) &&
         !gully_terrain_mark_sea(terrain, cli_run(cli), error))
         return false;
+    if (cli_given(cli, "snow-height")) gully_terrain_remove_layer(terrain, GULLY_LAYER_SNOW);
+    if (cli_given(cli, "scree-angle")) gully_terrain_remove_layer(terrain, GULLY_LAYER_SCREE);
+    if (gully_is_mask(name)) gully_terrain_remove_layer(terrain, name);
+    if (gully_is_mask(name) && !is_export(cli_output(cli))) {
+        float *mask = gully_terrain_add_layer(terrain, name, error);
+        if (!mask || !gully_export_mask(terrain, name, &output->extras, mask, cli_run(cli), error))
+            return false;
+    }
     if (gully_is_hydrology_layer(name)) {
         refresh = true;
         if (!gully_terrain_add_layer(terrain, name, error)) return false;

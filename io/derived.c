@@ -32,5 +32,6 @@ bool gully_refresh_outdated(const GullyInput *input, GullyTerrain *terrain,
                             GullyDerivedBasis before, GullyError *error) {
     const GullyDerivedBasis now = gully_derived_basis(terrain);
     return (now.ground == before.ground && now.border == before.border) ||
-           gully_hydrology_refresh(terrain, NULL, input->run, error);
+           (gully_hydrology_refresh(terrain, NULL, input->run, error) &&
+            gully_masks_refresh(terrain, NULL, input->run, error));
 }

@@ -4,6 +4,7 @@
 #include "kernels/registry.h"
 #include "kernels/settings.h"
 #include <assert.h>
+#include <gully/masks.h>
 
 struct GullyErosion {
     GullyJob job;
@@ -131,7 +132,10 @@ GullyErosion *gully_erosion_open(GullyTerrain *terrain, const GullyErosionSettin
 
 static bool refresh_layers(const GullyErosion *erosion, GullyError *error) {
     const GullyRun run = {.threads = erosion->job.run.threads, .isa = erosion->job.run.isa};
-    return gully_hydrology_refresh(erosion->terrain, &erosion->job.settings.hydrology, &run, error);
+    const bool masked = gully_masks_refresh(erosion->terrain, NULL, &run, error);
+    return gully_hydrology_refresh(erosion->terrain, &erosion->job.settings.hydrology, &run,
+                                   error) &&
+           masked;
 }
 
 bool gully_erosion_step(GullyErosion *erosion, double until, GullyError *error) {

@@ -79,7 +79,7 @@ bool gully_pass_biomes(GullyBuild *build, GullyError *error) {
             gully_build_layer(build, GULLY_LAYERS_BIOME, build->tables->biomes[b].name, error);
         if (!build->world->biomes[b]) return false;
     }
-    const float datum = gully_world_datum(build->terrain);
+    const float datum = gully_earth_datum(build->terrain);
     const float scale = (float)gully_air_scale(build->terrain, &build->settings->climate);
 #pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
     for (uint32_t v = 0; v < surface->vertex_count; v++) {

@@ -8,11 +8,6 @@ static inline float gully_larger(float a, float b) { return a > b ? a : b; }
 static inline float gully_smaller(float a, float b) { return a < b ? a : b; }
 static inline float gully_mix(float a, float b, float share) { return a + (b - a) * share; }
 
-/* Eases from 0 at `from` to 1 at `to`, which may be the lesser. */
-static inline float gully_ease(float from, float to, float value) {
-    return gully_smoothstepf(gully_clampf((value - from) / (to - from), 0, 1));
-}
-
 /* How far a value lies outside a range. */
 static inline float gully_outside(const double range[2], float value) {
     return gully_larger(gully_larger((float)range[0] - value, value - (float)range[1]), 0);

@@ -1,5 +1,6 @@
 #include "world/build.h"
 #include "core/base/array.h"
+#include "core/masks/fit.h"
 #include <gully/recipe.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,13 +53,11 @@ void gully_build_reshape(const GullyBuild *build, uint32_t vertex, float height)
     heights[vertex] = gully_larger(moved, lowest);
 }
 
-void gully_build_measure_slope(const GullyBuild *build, uint32_t vertex) {
-    const float *heights = build->terrain->heights;
-    build->slope[vertex] =
-        gully_build_is_land(build, vertex)
-            ? (float)gully_length(gully_surface_gradient(build->surface, heights, vertex))
-        : isnan(heights[vertex]) ? NAN
-                                 : 0;
+void gully_build_measure_slopes(const GullyBuild *build) {
+    gully_fit_ground(build->surface, build->terrain->heights, (GullyFit){.slope = build->slope},
+                     build->run);
+    for (uint32_t v = 0; v < build->surface->vertex_count; v++)
+        if (gully_is_sea(&build->sea, v) && !isnan(build->slope[v])) build->slope[v] = 0;
 }
 
 GullyRoute *gully_build_route(GullyBuild *build, GullyWay way, uint32_t count, GullyError *error) {

@@ -89,6 +89,6 @@ static inline float gully_build_freedom(const GullyBuild *build, uint32_t vertex
 }
 /* Moves a vertex of the land, as far as it is free to and without drowning it. */
 void gully_build_reshape(const GullyBuild *build, uint32_t vertex, float height);
-void gully_build_measure_slope(const GullyBuild *build, uint32_t vertex);
+void gully_build_measure_slopes(const GullyBuild *build);
 
 #endif

@@ -10,26 +10,8 @@
 #include <gully/resample.h>
 
 double gully_air_scale(const GullyTerrain *terrain, const GullyClimateSettings *climate) {
-    const double smallest_true_planet = 1e6, toy_peaks = 5000, tallest_peaks = 10000;
     if (climate->air_scale > 0) return climate->air_scale;
-    const double radius = terrain->surface->radius, relief = gully_terrain_relief(terrain);
-    if (!(relief > 0)) return 1;
-    if (radius > 0 && radius < smallest_true_planet) return toy_peaks / relief;
-    return fmin(1, tallest_peaks / relief);
-}
-
-float gully_world_latitude(const GullySurface *surface, const GullyClimateSettings *climate,
-                           GullyVec3 point) {
-    if (surface->radius > 0) {
-        const double across = sqrt(point.x * point.x + point.y * point.y);
-        return vf_atan2((float)point.z, (float)across) / (float)GULLY_DEGREE;
-    }
-    const double temperate = 45, half = surface->height / (2 * GULLY_EARTH_METRES * GULLY_DEGREE);
-    const bool given = !isnan(climate->latitudes[0] + climate->latitudes[1]);
-    const double south = given ? climate->latitudes[0] : fmax(temperate - half, -90);
-    const double north = given ? climate->latitudes[1] : fmin(temperate + half, 90);
-    const bool uniform = gully_world_wraps(surface) || surface->height <= 0;
-    return (float)(south + (north - south) * (uniform ? 0.5 : point.y / surface->height));
+    return gully_earth_air_scale(terrain, &(GullyRun){.threads = 1});
 }
 
 enum { MOST_CELLS = 100000, MOST_FLAT_CELLS = 25000, FEWEST_CELLS = 1600, SOURCES = 3 };
@@ -130,7 +112,7 @@ static void describe_cells(Air *air) {
     for (uint32_t c = 0; c < surface->vertex_count; c++) {
         Cell *cell = &air->cells[c];
         cell->point = gully_surface_position(surface, c);
-        cell->latitude = gully_world_latitude(surface, settings, cell->point);
+        cell->latitude = gully_earth_latitude(surface, settings->latitudes, cell->point);
         cell->inland = air->moisture[c];
         const GullyBearings compass = gully_world_bearings(surface, cell->point);
         const GullyVec3 inwards = gully_surface_gradient(surface, air->moisture, c);
@@ -373,7 +355,7 @@ bool gully_add_climate(GullyTerrain *terrain, const GullyClimateSettings *settin
         return false;
     const Ground ground = {terrain->surface,
                            gully_terrain_sea(terrain),
-                           gully_world_datum(terrain),
+                           gully_earth_datum(terrain),
                            (float)gully_air_scale(terrain, settings),
                            gully_terrain_add_layer(terrain, GULLY_LAYER_TEMPERATURE, error),
                            gully_terrain_add_layer(terrain, GULLY_LAYER_RAIN, error)};

@@ -87,8 +87,8 @@ bool gully_match_heights(GullyTerrain *terrain, const GullyTerrain *exemplar, do
     if (ok) {
         /* An inland exemplar starts from our shore, or the whole coast would be a cliff. */
         const bool inland = theirs[1].area == 0 && ours[1].area > 0;
-        const double their_shore = inland ? theirs[0].low : (double)gully_world_datum(exemplar);
-        match(terrain, ours, theirs, (double)gully_world_datum(terrain) - their_shore, strength,
+        const double their_shore = inland ? theirs[0].low : (double)gully_earth_datum(exemplar);
+        match(terrain, ours, theirs, (double)gully_earth_datum(terrain) - their_shore, strength,
               gully_run_threads(run));
     }
     gully_free(ours);

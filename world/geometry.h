@@ -2,9 +2,7 @@
 #ifndef WORLD_GEOMETRY_H
 #define WORLD_GEOMETRY_H
 
-#include <gully/terrain.h>
-
-#define GULLY_DEGREE (GULLY_PI / 180)
+#include "core/masks/earth.h"
 
 static inline bool gully_world_wraps(const GullySurface *surface) {
     return surface->shape == GULLY_PLANE && surface->border == GULLY_BORDER_WRAP;
@@ -60,11 +58,6 @@ static inline GullyBearings gully_world_bearings(const GullySurface *surface, Gu
     const GullyVec3 up = gully_unit(point), aside = gully_vec3(-up.y, up.x, 0);
     const GullyVec3 east = gully_length(aside) > 1e-12 ? gully_unit(aside) : gully_vec3(0, 1, 0);
     return (GullyBearings){east, gully_cross(up, east), up};
-}
-
-/* The sea's level, or without a sea 0: heights count from here. */
-static inline float gully_world_datum(const GullyTerrain *terrain) {
-    return isfinite(terrain->sea_level) ? (float)terrain->sea_level : 0;
 }
 
 bool gully_world_check_surface(const GullySurface *surface, GullyError *error);

@@ -2,10 +2,10 @@
 #include "world/flood.h"
 #include "world/roads.h"
 
-/* The height that a vertex should have, for the nearest stretch of route so far. */
+/* The rises that the stretches near a vertex ask of it. They are averaged, mostly from the nearest,
+ * so that there is no step between the legs of a bend. */
 typedef struct Target {
-    float closeness; /* 0 if none has come near */
-    float height;
+    float weight, weighted_rise;
 } Target;
 
 typedef struct Cut {
@@ -13,12 +13,21 @@ typedef struct Cut {
     Target *targets;
     float *cover;
     float cell, half_width, depth, bank;
-    /* A cell much wider than the road cannot be made level. It only moves as the road does. */
-    float coarseness;
+    float
+        share; /* of the earthworks that are made: a cell much wider than a route stays as it is */
     const GullyStation *from;
     GullyVec3 along;
-    float ground[2]; /* under the stretch's ends */
+    float reach; /* of the stretch's banks, beyond its bed */
 } Cut;
+
+/* What brings ground that is `above` a route to within `leeway` of it. The brow is rounded. */
+static float bank_rise(float above, float leeway, float brow) {
+    const float excess = fabsf(above) - leeway, round = gully_smaller(brow, leeway);
+    if (!(excess > -round)) return 0;
+    const float moved =
+        excess >= round ? excess : (excess + round) * (excess + round) / (4 * round);
+    return above > 0 ? -moved : moved;
+}
 
 static bool grade_vertex(void *user, uint32_t v) {
     const Cut *cut = user;
@@ -35,12 +44,13 @@ static bool grade_vertex(void *user, uint32_t v) {
     const float bed = cut->half_width + 0.75F * cut->cell;
     const float sunk =
         cut->depth * gully_ease(bed + 0.5F * cut->cell, bed - 0.5F * cut->cell, distance);
-    const float crossfall = old - gully_mix(cut->ground[0], cut->ground[1], (float)t);
-    const float goal = level + cut->coarseness * crossfall - (1 - cut->coarseness) * sunk;
-    const float leeway = cut->bank * gully_larger(distance - bed, 0);
-    const Target target = {1 / (distance + cut->cell),
-                           gully_clampf(old, goal - leeway, goal + leeway)};
-    if (target.closeness > cut->targets[v].closeness) cut->targets[v] = target;
+    const float beyond = gully_larger(distance - bed, 0);
+    /* On a hillside as steep as the bank, the two would never meet, so the bank fades out. */
+    const float rise = bank_rise(old - level + sunk, cut->bank * beyond, cut->half_width / 2) *
+                       gully_ease(cut->reach, cut->reach / 3, beyond);
+    const float near = cut->cell / (distance + cut->cell / 2), cube = near * near * near;
+    cut->targets[v].weight += cube * cube;
+    cut->targets[v].weighted_rise += cube * cube * cut->share * rise;
 
     /* It shows a cell wide, until the cells are so wide that this would mislead. */
     const float edge = gully_larger(cut->half_width, 0.5F * cut->cell);
@@ -49,22 +59,20 @@ static bool grade_vertex(void *user, uint32_t v) {
     if (shown > cut->cover[v] && gully_build_is_land(cut->build, v) &&
         gully_build_freedom(cut->build, v) > 0)
         cut->cover[v] = shown;
-    const float farthest = 40 * cut->half_width + 3 * cut->cell;
-    return distance < bed + cut->cell ||
-           (target.height != old && !isnan(old) && distance < farthest);
+    return beyond < (cut->share > 0 ? cut->reach : cut->cell);
 }
 
 static void grade_route(Cut *cut, const GullyRoute *route, GullyFlood *flood) {
     const GullyBuild *build = cut->build;
     cut->half_width = (float)route->width / 2;
-    cut->coarseness = gully_route_coarseness(build->surface, route->width);
+    cut->share = 1 - gully_route_coarseness(build->surface, route->width);
     for (uint32_t k = 0; k + 1 < route->count; k++) {
         cut->from = &build->world->stations[route->first + k];
         cut->along = gully_world_offset(build->surface, cut->from[0].point, cut->from[1].point);
-        for (int32_t end = 0; end < 2; end++)
-            cut->ground[end] = gully_larger(
-                gully_surface_sample(build->surface, build->sea.heights, cut->from[end].point),
-                build->shore);
+        const float ground =
+            gully_surface_sample(build->surface, build->sea.heights, cut->from->point);
+        const float depth = gully_larger(fabsf(ground - (float)cut->from->height), 0) + cut->depth;
+        cut->reach = 4 * cut->half_width + cut->cell + 2 * depth / cut->bank;
         gully_flood_from(flood, gully_surface_nearest(build->surface, cut->from->point),
                          grade_vertex, cut);
     }
@@ -85,11 +93,10 @@ bool gully_routes_cut(GullyBuild *build, GullyWay way, const GullyRouteSettings 
     for (uint32_t r = 0; ok && r < world->route_count; r++)
         if (world->routes[r].way == way) grade_route(&cut, &world->routes[r], &flood);
     for (uint32_t v = 0; ok && v < count; v++)
-        if (cut.targets[v].closeness > 0 && gully_build_is_land(build, v))
-            gully_build_reshape(build, v, cut.targets[v].height);
-#pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
-    for (uint32_t v = 0; v < (ok ? count : 0); v++)
-        if (cut.targets[v].closeness > 0) gully_build_measure_slope(build, v);
+        if (cut.targets[v].weighted_rise != 0 && gully_build_is_land(build, v))
+            gully_build_reshape(build, v,
+                                build->sea.heights[v] +
+                                    cut.targets[v].weighted_rise / cut.targets[v].weight);
     gully_flood_close(&flood);
     gully_free(cut.targets);
     return ok;

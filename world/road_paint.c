@@ -12,6 +12,7 @@ typedef struct Earthworks {
     uint32_t *roads, road_count;
     uint32_t *queue; /* a ring, with room for every vertex */
     bool *queued;
+    float *depths; /* how far the ground may move. It dwindles up a bank, so that the bank ends. */
     float grade, bank, deepest;
 } Earthworks;
 
@@ -27,7 +28,10 @@ static void limit_slopes(const Earthworks *works, float *levels, float sign, boo
     const size_t room = surface->vertex_count;
     size_t end = works->road_count;
     memcpy(works->queue, works->roads, end * sizeof *works->queue);
-    for (size_t k = 0; k < end; k++) works->queued[works->queue[k]] = true;
+    for (size_t k = 0; k < end; k++) {
+        works->queued[works->queue[k]] = true;
+        works->depths[works->queue[k]] = works->deepest;
+    }
     for (size_t next = 0; next < end; next++) {
         const uint32_t from = works->queue[next % room];
         works->queued[from] = false;
@@ -40,10 +44,12 @@ static void limit_slopes(const Earthworks *works, float *levels, float sign, boo
             const float run =
                 (float)gully_world_distance(surface, here, gully_surface_position(surface, *to));
             const float limit = sign * levels[from] + slope * run;
-            const float least = sign * build->sea.heights[*to] - works->deepest;
-            if (gully_larger(limit, least) >= sign * levels[*to]) continue;
-            levels[*to] = sign * gully_larger(limit, least);
-            if (works->queued[*to] || limit <= least) continue;
+            const float depth = works->depths[from] - (banks ? slope * run / 2 : 0);
+            const float level = gully_larger(limit, sign * build->sea.heights[*to] - depth);
+            if (depth <= 0 || level >= sign * levels[*to]) continue;
+            levels[*to] = sign * level;
+            works->depths[*to] = depth;
+            if (works->queued[*to] || (!banks && level > limit)) continue;
             works->queued[*to] = true;
             works->queue[end++ % room] = *to;
         }
@@ -93,18 +99,17 @@ bool gully_painted_roads_cut(GullyBuild *build, GullyError *error) {
                         .grade = (float)settings->grade,
                         .bank = (float)settings->bank,
                         .deepest = DEEPEST * (float)width};
-    float *levels = gully_allocate(2 * (size_t)count, sizeof *levels, error);
+    float *levels = gully_allocate(3 * (size_t)count, sizeof *levels, error);
     const bool ok = works.roads && works.queued && levels;
     if (ok) {
         works.queue = works.roads + count;
+        works.depths = levels + 2 * (size_t)count;
         for (uint32_t v = 0; v < count; v++)
             if (is_road(build, v)) works.roads[works.road_count++] = v;
         level_roads(&works, levels, levels + count);
         for (uint32_t v = 0; v < count; v++)
             if (gully_build_is_land(build, v) && levels[v] != build->sea.heights[v])
                 gully_build_reshape(build, v, gully_mix(build->sea.heights[v], levels[v], share));
-#pragma omp parallel for num_threads(build->threads)
-        for (uint32_t v = 0; v < count; v++) gully_build_measure_slope(build, v);
     }
     gully_free(works.roads);
     gully_free(works.queued);

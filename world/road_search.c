@@ -49,7 +49,8 @@ static uint32_t pop_cheapest(Frontier *frontier) {
 }
 
 typedef struct Reached {
-    float cost, length;
+    float cost;
+    float level; /* of a route that follows the ground as closely as its grade allows */
     uint32_t site;
 } Reached;
 
@@ -97,32 +98,40 @@ static int32_t list_moves(const GullySurface *surface, uint32_t from, Move *move
     return count;
 }
 
-/* In metres of level road. Ground steeper than the grade needs earthworks, which cost dearly. */
-static float move_cost(const Search *search, uint32_t from, const Move *move, float length) {
+/* Rounding its corners will shorten a route, so it is planned a little less steep than it may be.
+ */
+static float follow_ground(const Search *search, float level, float ground, float length) {
+    const float most = 0.85F * (float)search->network->settings->grade * length;
+    return gully_clampf(ground, level - most, level + most);
+}
+
+/* In metres of level road. Earthworks cost as their volume, which grows as the square of their
+ * depth. They come from a climb that outruns the grade, and from a shelf cut across a slope.
+ * `level` comes in as the route's at `from`, and `goal` is what it should meet at the far end. */
+static float move_cost(const Search *search, uint32_t from, const Move *move, float length,
+                       float goal, float *level) {
+    const GullyNetwork *network = search->network;
     const float *heights = search->map->heights, *penalties = search->map->penalties;
     const float middle = (heights[move->past[0]] + heights[move->past[1]]) / 2;
     const float climb = fabsf(middle - heights[from]) + fabsf(heights[move->to] - middle);
-    const float steepness = climb / (length * (float)search->network->settings->grade);
-    const float excess = gully_larger(steepness - 0.85F, 0);
+    const float end = follow_ground(search, *level, goal, length);
+    const float depth = gully_larger(fabsf(end - goal), fabsf((*level + end) / 2 - middle));
+    *level = end;
+    const float shelf = search->map->slopes[move->to] * network->width / 2;
+    if (depth + shelf > network->deepest && network->waypoint_count == 0) return INFINITY;
+    /* A shelf has a bank on either side. */
+    const float works = (depth + 2 * shelf) / network->deep;
     const float passed =
         move->past[0] == from ? 0 : penalties[move->past[0]] + penalties[move->past[1]];
-    return length * (1 + 30 * excess * excess) + 1.5F * climb / search->hilly +
-           penalties[move->to] + passed;
+    return length * (1 + 30 * works * works) + 1.5F * climb / search->hilly + penalties[move->to] +
+           passed;
 }
 
-/* Links that cost more are left out, unless they lead to a waypoint. */
-static float max_cost_per_metre(const GullyNetwork *network) {
-    return network->way == GULLY_WAY_CANAL ? 20 : 150;
-}
-
-static void note_link(Search *search, uint32_t a, uint32_t b, float cost, float length) {
+static void note_link(Search *search, uint32_t a, uint32_t b, float cost) {
     GullyNetwork *network = search->network;
     const Reached *from = &search->reached[a], *to = &search->reached[b];
-    const GullyLink link = {{from->site, to->site},
-                            {a, b},
-                            (double)(from->cost + cost + to->cost),
-                            (double)(from->length + length + to->length),
-                            false};
+    const GullyLink link = {
+        {from->site, to->site}, {a, b}, (double)(from->cost + cost + to->cost), false};
     const uint32_t lower = from->site < to->site ? from->site : to->site;
     for (uint32_t k = search->first_links[lower]; k; k = search->next_links[k - 1]) {
         GullyLink *known = &network->links[k - 1];
@@ -145,11 +154,7 @@ static void expand(Search *search, uint32_t from) {
     GullyVec3 heading = gully_world_offset(surface, map->points[parents[from]], point);
     if (parents[from] != from) heading = gully_unit(heading);
 
-    /* A way that is already far too dear will not be built, so it is not followed. */
-    const float leeway = 12 * (float)surface->spacing;
-    const float budget = search->network->waypoint_count
-                             ? INFINITY
-                             : max_cost_per_metre(search->network) * (here.length + leeway);
+    const float turn = 4 * gully_larger((float)surface->spacing, 4 * search->network->width);
     Move moves[GULLY_MAX_NEIGHBOURS + LONG_MOVES];
     const int32_t count = list_moves(surface, from, moves);
     for (const Move *move = moves; move < moves + count; move++) {
@@ -161,15 +166,14 @@ static void expand(Search *search, uint32_t from) {
         /* Bends cost a little, or a climb would be all tiny zigzags. */
         const float bend =
             parents[from] == from ? 0 : 1 - (float)gully_dot(offset, heading) / length;
-        const float cost =
-            move_cost(search, from, move, length) + 4 * bend * bend * (float)surface->spacing;
+        const float goal = settled ? search->reached[move->to].level : map->heights[move->to];
+        float level = here.level;
+        const float cost = move_cost(search, from, move, length, goal, &level) + bend * bend * turn;
         if (!(cost < INFINITY)) continue;
         if (settled) {
-            note_link(search, from, move->to, cost, length);
-        } else if (here.cost + cost < budget &&
-                   (!place || here.cost + cost < search->reached[move->to].cost)) {
-            search->reached[move->to] =
-                (Reached){here.cost + cost, here.length + length, here.site};
+            note_link(search, from, move->to, cost);
+        } else if (!place || here.cost + cost < search->reached[move->to].cost) {
+            search->reached[move->to] = (Reached){here.cost + cost, level, here.site};
             parents[move->to] = from;
             push_or_lower(&search->frontier, (Entry){here.cost + cost, move->to});
         }
@@ -185,8 +189,7 @@ static bool has_links_enough(const Search *search) {
     uint32_t cheap = 0;
     for (const GullyLink *link = network->links; link < network->links + network->link_count;
          link++)
-        cheap += link->cost < fmin((double)search->frontier.entries[1].cost,
-                                   (double)max_cost_per_metre(network) * link->length);
+        cheap += link->cost < (double)search->frontier.entries[1].cost;
     return cheap >= enough;
 }
 
@@ -211,7 +214,7 @@ bool gully_network_search(GullyNetwork *network, GullyError *error) {
     for (uint32_t site = 0; ok && site < network->site_count; site++) {
         const uint32_t vertex = network->sites[site];
         network->parents[vertex] = vertex;
-        search.reached[vertex].site = site;
+        search.reached[vertex] = (Reached){0, network->map->heights[vertex], site};
         push_or_lower(&search.frontier, (Entry){0, vertex});
     }
     for (uint32_t settled = 1; search.frontier.count > 0; settled++) {
@@ -252,20 +255,24 @@ static bool is_served(const GullyNetwork *network, const GullyLink *link, double
 }
 
 /* The greedy spanner (Althöfer and others 1993), which holds the minimum spanning tree. */
-bool gully_network_choose(GullyNetwork *network, GullyError *error) {
+bool gully_network_choose(GullyNetwork *network, GullyBuild *build, GullyError *error) {
     double *costs = gully_allocate(network->site_count, sizeof *costs, error);
     if (!costs) return false;
     qsort(network->links, network->link_count, sizeof *network->links, cheaper_first);
     int32_t allowed = network->settings->links;
-    for (GullyLink *link = network->links; link < network->links + network->link_count; link++) {
+    bool ok = true;
+    for (GullyLink *link = network->links; ok && link < network->links + network->link_count;
+         link++) {
         const bool asked =
             link->sites[0] < network->waypoint_count || link->sites[1] < network->waypoint_count;
-        if (!asked &&
-            (allowed == 0 || link->cost > (double)max_cost_per_metre(network) * link->length))
+        if ((!asked && allowed == 0) ||
+            is_served(network, link, link->cost * network->settings->detour, costs))
             continue;
-        link->built = !is_served(network, link, link->cost * network->settings->detour, costs);
+        double depth = 0;
+        ok = asked || gully_link_depth(network, link, build, &depth, error);
+        link->built = depth <= (double)network->deepest;
         allowed -= link->built && !asked;
     }
     gully_free(costs);
-    return true;
+    return ok;
 }

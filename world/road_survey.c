@@ -4,7 +4,7 @@
 typedef struct Survey {
     const GullyNetwork *network;
     GullyBuild *build;
-    uint8_t *degrees; /* by vertex of the country: the built moves that meet there */
+    uint8_t *degrees; /* by vertex of the country: the built moves that meet there; or NULL */
     uint32_t *path;
     uint32_t (*ends)[2]; /* the junctions of each new route */
     uint32_t first_route;
@@ -57,7 +57,8 @@ static void count_degrees(Survey *survey) {
 }
 
 static bool is_junction(const Survey *survey, uint32_t vertex) {
-    return survey->degrees[vertex] > 2 || survey->network->parents[vertex] == vertex;
+    return (survey->degrees && survey->degrees[vertex] > 2) ||
+           survey->network->parents[vertex] == vertex;
 }
 
 /* Appends `vertex` and those above it, up to a junction. */
@@ -89,7 +90,7 @@ static void round_corners(const GullyBuild *build, GullyStation *stations, uint3
 }
 
 static double station_step(const Survey *survey) {
-    const double width = survey->network->settings->width * survey->build->world->scale;
+    const double width = (double)survey->network->width;
     return fmin(fmax(0.75 * survey->build->surface->spacing, width),
                 0.75 * survey->network->map->surface->spacing);
 }
@@ -147,19 +148,22 @@ static void settle_route(const Survey *survey, uint32_t index) {
     }
 }
 
+/* From junction to junction. */
+static bool trace_link(Survey *survey, const GullyLink *link, GullyError *error) {
+    const uint32_t half = climb(survey, link->vertices[0], 0);
+    for (uint32_t k = 0; k < half / 2; k++) {
+        const uint32_t vertex = survey->path[k];
+        survey->path[k] = survey->path[half - 1 - k];
+        survey->path[half - 1 - k] = vertex;
+    }
+    return add_route(survey, climb(survey, link->vertices[1], half), error);
+}
+
 static bool trace_routes(Survey *survey, GullyError *error) {
     const GullyNetwork *network = survey->network;
     for (const GullyLink *link = network->links; link < network->links + network->link_count;
-         link++) {
-        if (!link->built) continue;
-        const uint32_t half = climb(survey, link->vertices[0], 0);
-        for (uint32_t k = 0; k < half / 2; k++) {
-            const uint32_t vertex = survey->path[k];
-            survey->path[k] = survey->path[half - 1 - k];
-            survey->path[half - 1 - k] = vertex;
-        }
-        if (!add_route(survey, climb(survey, link->vertices[1], half), error)) return false;
-    }
+         link++)
+        if (link->built && !trace_link(survey, link, error)) return false;
     for (uint32_t v = 0; v < network->map->surface->vertex_count; v++) {
         if (survey->degrees[v] <= 2 || network->parents[v] == v) continue;
         survey->path[0] = v;
@@ -221,6 +225,48 @@ static bool level_routes(const Survey *survey, uint32_t first_station, GullyErro
         gully_route_measure(world, &world->routes[r]);
     gully_free(above);
     return true;
+}
+
+static uint32_t steps_to_site(const uint32_t *parents, uint32_t vertex) {
+    uint32_t steps = 0;
+    for (; parents[vertex] != vertex; vertex = parents[vertex]) steps++;
+    return steps;
+}
+
+/* Wherever the ground outruns the grade, the route must cut or fill half of the difference. */
+static double least_depth(const GullyWorld *world, const GullyRoute *route, double grade) {
+    const GullyStation *stations = world->stations + route->first;
+    double above = stations[0].height, below = above, depth = 0;
+    for (uint32_t k = 1; k < route->count; k++) {
+        const double most = grade * gully_world_distance(world->terrain->surface,
+                                                         stations[k - 1].point, stations[k].point);
+        above = fmax(above - most, stations[k].height);
+        below = fmin(below + most, stations[k].height);
+        depth = fmax(depth, (above - below) / 2);
+    }
+    return depth;
+}
+
+bool gully_link_depth(const GullyNetwork *network, const GullyLink *link, GullyBuild *build,
+                      double *depth, GullyError *error) {
+    GullyWorld *world = build->world;
+    const uint32_t count = steps_to_site(network->parents, link->vertices[0]) +
+                           steps_to_site(network->parents, link->vertices[1]) + 2;
+    uint32_t ends[1][2];
+    Survey survey = {.network = network,
+                     .build = build,
+                     .path = gully_allocate(count, sizeof *survey.path, error),
+                     .ends = ends,
+                     .first_route = world->route_count};
+    const bool ok = survey.path && trace_link(&survey, link, error);
+    if (ok) {
+        settle_route(&survey, 0);
+        const GullyRoute *route = &world->routes[--world->route_count];
+        *depth = least_depth(world, route, network->settings->grade);
+        world->station_count = route->first;
+    }
+    gully_free(survey.path);
+    return ok;
 }
 
 bool gully_network_survey(const GullyNetwork *network, GullyBuild *build, GullyError *error) {

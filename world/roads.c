@@ -43,7 +43,9 @@ static bool fill_cost_map(const GullyBuild *build, GullyCostMap *map, float *fin
 #pragma omp parallel for num_threads(build->threads)
     for (uint32_t v = 0; v < build->surface->vertex_count; v++)
         fine[v] = gully_larger(build->sea.heights[v], build->shore);
-    if (!resample_to_map(build, map, fine, map->heights, error)) return false;
+    if (!resample_to_map(build, map, fine, map->heights, error) ||
+        !resample_to_map(build, map, build->slope, map->slopes, error))
+        return false;
 
     const float cell = (float)map->surface->spacing;
 #pragma omp parallel for num_threads(build->threads)
@@ -63,11 +65,14 @@ static bool open_cost_map(const GullyBuild *build, GullyCostMap *map, GullyError
         if (!map->surface) return false;
     }
     const size_t count = map->surface->vertex_count;
-    map->heights = gully_allocate(2 * count, sizeof *map->heights, error);
+    map->heights = gully_allocate(3 * count, sizeof *map->heights, error);
     map->points = gully_allocate(count, sizeof *map->points, error);
     float *fine = gully_allocate(build->surface->vertex_count, sizeof *fine, error);
     bool ok = map->heights && map->points && fine;
-    if (ok) map->penalties = map->heights + count;
+    if (ok) {
+        map->penalties = map->heights + count;
+        map->slopes = map->penalties + count;
+    }
     ok = ok && fill_cost_map(build, map, fine, error);
     gully_free(fine);
     return ok;
@@ -150,10 +155,21 @@ static bool check_waypoints(const GullyNetwork *network, GullyError *error) {
 
 static bool lay_out(GullyBuild *build, const GullyCostMap *map, GullyWay way,
                     const GullyRouteSettings *settings, GullyError *error) {
-    GullyNetwork network = {.map = map, .settings = settings, .way = way};
+    const double width = settings->width * build->world->scale;
+    /* Within a cell, a route has room to find a line that the map cannot show. It may stray
+     * further from ground that will not be moved to meet it. */
+    const float deep = (float)(width + settings->grade * map->surface->spacing);
+    const float moved = gully_larger(1 - gully_route_coarseness(build->surface, width), 0.2F);
+    GullyNetwork network = {.map = map,
+                            .settings = settings,
+                            .way = way,
+                            .width = (float)width,
+                            .deep = deep,
+                            .deepest = deep / moved};
     bool ok = list_sites(build, &network, error);
     if (ok && network.site_count > 1)
-        ok = gully_network_search(&network, error) && gully_network_choose(&network, error) &&
+        ok = gully_network_search(&network, error) &&
+             gully_network_choose(&network, build, error) &&
              gully_network_survey(&network, build, error);
     ok = ok && check_waypoints(&network, error);
     gully_free(network.sites);
@@ -192,6 +208,8 @@ bool gully_pass_roads(GullyBuild *build, GullyError *error) {
     }
     close_cost_map(&map);
     gully_build_paint(build, build->maps.road, build->road);
-    return ok && (!build->maps.road || gully_painted_roads_cut(build, error)) &&
-           gully_routes_cut(build, GULLY_WAY_CANAL, &settings->canals, build->water, error);
+    ok = ok && (!build->maps.road || gully_painted_roads_cut(build, error)) &&
+         gully_routes_cut(build, GULLY_WAY_CANAL, &settings->canals, build->water, error);
+    gully_build_measure_slopes(build);
+    return ok;
 }

@@ -1,12 +1,14 @@
 /* Texture weights, laid on in order like coats of paint, so that they always sum to 1; and the
  * pigment, which is their colour from afar. */
 #include "world/build.h"
-#include <gully/landscape.h>
+#include <string.h>
 
 typedef struct Painter {
     const GullyBuild *build;
     const float *deposition; /* may be NULL */
+    const float *snow;       /* the mask, in the layer that its weights replace */
     float cliff, strata, beach, silt;
+    float sea_ice; /* mean °C below which the sea freezes over */
 } Painter;
 
 static void overlay(float weights[GULLY_GROUND_COUNT], GullySplat ground, float share) {
@@ -21,6 +23,14 @@ static float cliff_slope(const GullyBuild *build) {
     const double finest = 60, steep = 0.8;
     const double seen = steep * sqrt(fmin(finest / build->surface->spacing, 1));
     return (float)fmax(seen, fmin(2 * (double)build->mean_slope, 1.2));
+}
+
+/* The share of bare rock that is strata. That texture draws its own beds, and belongs on sheer
+ * faces. Bands by height would ring every slope like contour lines, so they must be asked for. */
+static float bedded(const Painter *painter, float height, float slope, float variation) {
+    if (painter->strata == 0) return gully_ease(1.3F, 2.2F, slope);
+    const float beds = height / painter->strata + 0.3F * variation;
+    return gully_ease(0.2F, 0.3F, fabsf(beds - floorf(beds) - 0.5F));
 }
 
 static void cover_land(const Painter *painter, uint32_t v, float weights[GULLY_GROUND_COUNT]) {
@@ -43,15 +53,11 @@ static void cover_land(const Painter *painter, uint32_t v, float weights[GULLY_G
 
     const float bare = gully_ease(0.7F, 1.3F, slope + 0.1F * variation);
     overlay(weights, GULLY_GROUND_ROCK, bare);
-    const float beds = height / painter->strata + 0.3F * variation;
-    const float bed = gully_ease(0.2F, 0.3F, fabsf(beds - floorf(beds) - 0.5F));
+    const float bed = bedded(painter, height, slope, variation);
     weights[GULLY_GROUND_STRATA] += bed * weights[GULLY_GROUND_ROCK];
     weights[GULLY_GROUND_ROCK] *= 1 - bed;
 
-    const float snow = (float)build->settings->cover.snow;
-    const float felt = build->temperature[v] + 5 * (build->sunlight[v] - 0.5F) + variation;
-    overlay(weights, GULLY_GROUND_SNOW,
-            gully_ease(snow + 2.5F, snow - 2.5F, felt) * (1 - 0.8F * gully_ease(1, 1.8F, slope)));
+    overlay(weights, GULLY_GROUND_SNOW, painter->snow[v]);
     overlay(weights, GULLY_GROUND_ROAD, gully_smaller(build->road[v], 1));
 }
 
@@ -79,7 +85,7 @@ static void paint_vertex(const Painter *painter, uint32_t v) {
     if (gully_is_sea(&build->sea, v)) {
         weights[GULLY_GROUND_SAND] = 1;
         overlay(weights, GULLY_GROUND_SNOW,
-                gully_ease(0, -4, build->temperature[v] - (float)build->settings->cover.snow));
+                gully_ease(0, -4, build->temperature[v] - painter->sea_ice));
     } else {
         cover_biomes(build, v, weights, grass);
         cover_land(painter, v, weights);
@@ -89,7 +95,7 @@ static void paint_vertex(const Painter *painter, uint32_t v) {
     }
     float pigment[3] = {0};
     for (int32_t g = 0; g < GULLY_GROUND_COUNT; g++) {
-        if (weights[g] == 0) continue;
+        if (weights[g] == 0 && g != GULLY_GROUND_SNOW) continue;
         build->world->splats[g][v] = weights[g];
         for (int32_t c = 0; c < 3; c++)
             pigment[c] += weights[g] *
@@ -121,17 +127,23 @@ bool gully_pass_splat(GullyBuild *build, GullyError *error) {
                                 sqrt(surface->area) / 30, 3, GULLY_FORM_SIMPLE, build->run, error);
     if (!build->variation || !add_layers(build, error)) return false;
 
-    /* A bed must be a few cells wide on a cliff, or it would only speckle. */
-    const float cliff = cliff_slope(build), strata = (float)build->settings->cover.strata;
-    const Painter painter = {
-        .build = build,
-        .deposition = gully_terrain_layer(build->terrain, GULLY_LAYER_DEPOSITION),
-        .cliff = cliff,
-        .strata = strata > 0
-                      ? strata
-                      : gully_larger(build->relief / 30, 5 * cliff * (float)surface->spacing),
-        .beach = gully_smaller(4 * (float)world->scale, 0.02F * build->relief),
-        .silt = 0.01F * build->relief};
+    const GullyCoverSettings *cover = &build->settings->cover;
+    GullyMaskSettings masks = gully_mask_defaults();
+    masks.snow_temperature = cover->snow;
+    memcpy(masks.latitudes, build->settings->climate.latitudes, sizeof masks.latitudes);
+    float *snow = world->splats[GULLY_GROUND_SNOW];
+    if (!gully_mask(build->terrain, GULLY_LAYER_SNOW, &masks, snow, build->run, error))
+        return false;
+
+    const Painter painter = {.build = build,
+                             .deposition =
+                                 gully_terrain_layer(build->terrain, GULLY_LAYER_DEPOSITION),
+                             .snow = snow,
+                             .sea_ice = isnan(cover->snow) ? -13 : (float)cover->snow,
+                             .cliff = cliff_slope(build),
+                             .strata = (float)cover->strata,
+                             .beach = gully_smaller(4 * (float)world->scale, 0.02F * build->relief),
+                             .silt = 0.01F * build->relief};
 #pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         if (!isnan(build->sea.heights[v])) {

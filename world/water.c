@@ -22,37 +22,6 @@ static double mean_on_land(const GullyBuild *build, const float *values) {
     return area > 0 ? sum / area : 0;
 }
 
-/* A sphere's charts all have the same shape, so one measure of a cell serves them all. */
-static void measure_inner_slopes(const GullyBuild *build, uint32_t first) {
-    const GullySurface *surface = build->surface;
-    const uint32_t row = (uint32_t)surface->columns;
-    const GullyVec3 across = gully_surface_offset(surface, first - 1, first + 1);
-    const GullyVec3 down = gully_surface_offset(surface, first - row, first + row);
-    const double per_area = 1 / gully_length(gully_cross(across, down));
-    const float *heights = build->sea.heights;
-    for (uint32_t v = first; v < surface->vertex_count - 2; v += row * row) {
-        if (!gully_build_is_land(build, v)) continue;
-        const GullyVec3 contour =
-            gully_sub(gully_scale(down, (double)(heights[v + 1] - heights[v - 1])),
-                      gully_scale(across, (double)(heights[v + row] - heights[v - row])));
-        build->slope[v] = (float)(gully_length(contour) * per_area);
-    }
-}
-
-static void measure_slopes(GullyBuild *build) {
-    const GullySurface *surface = build->surface;
-    const int32_t side = surface->atlas ? surface->columns : 0;
-#pragma omp parallel for schedule(dynamic) num_threads(build->threads)
-    for (int32_t j = 1; j < side - 1; j++)
-        for (int32_t i = 1; i < side - 1; i++)
-            measure_inner_slopes(build, (uint32_t)(j * side + i));
-            /* The rest: other surfaces, charts' edges, and beside voids. */
-#pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
-    for (uint32_t v = 0; v < surface->vertex_count; v++)
-        if (!(build->slope[v] > 0)) gully_build_measure_slope(build, v);
-    build->mean_slope = (float)fmax(mean_on_land(build, build->slope), 1e-9);
-}
-
 /* Hydraulic geometry (Leopold and Maddock 1953). */
 static double river_width(const GullyBuild *build, double discharge) {
     return fmax(4.5 * sqrt(discharge), 2 * build->world->scale);
@@ -164,12 +133,14 @@ static bool follow_drainage(GullyBuild *build, const GullyDrainage *drainage, Gu
 }
 
 bool gully_pass_water(GullyBuild *build, GullyError *error) {
-    build->slope = gully_build_layer(build, "", GULLY_LAYER_SLOPE, error);
+    build->slope = gully_allocate(build->surface->vertex_count, sizeof(float), error);
+    build->world->slopes = build->slope;
     build->wetness = gully_build_layer(build, "", GULLY_LAYER_WETNESS, error);
     build->water = gully_build_layer(build, "", GULLY_LAYER_WATER, error);
     build->flow = gully_build_layer(build, "", GULLY_LAYER_FLOW, error);
     if (!build->slope || !build->wetness || !build->water || !build->flow) return false;
-    measure_slopes(build);
+    gully_build_measure_slopes(build);
+    build->mean_slope = (float)fmax(mean_on_land(build, build->slope), 1e-9);
 
     GullyHydrologySettings hydrology = gully_hydrology_defaults();
     /* By default, rivers are about as many however much of the world is land. */

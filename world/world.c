@@ -5,19 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The rain is not among these, as erosion takes it for an input. */
-static bool written_by_passes(const char *layer) {
+/* The masks, and what the passes write. The rain is left out, as erosion takes it for an input. */
+static bool is_derived(const char *layer) {
     static const char *const names[] = {
-        GULLY_LAYER_TEMPERATURE, GULLY_LAYER_WETNESS,   GULLY_LAYER_WATER,  GULLY_LAYER_SUNLIGHT,
-        GULLY_LAYER_SLOPE,       GULLY_LAYER_ROAD,      GULLY_LAYER_REGION, GULLY_LAYER_BIOME,
-        GULLY_LAYER_NATURAL,     GULLY_LAYER_EARTHWORKS};
+        GULLY_LAYER_TEMPERATURE, GULLY_LAYER_WETNESS, GULLY_LAYER_WATER,
+        GULLY_LAYER_SUNLIGHT,    GULLY_LAYER_ROAD,    GULLY_LAYER_REGION,
+        GULLY_LAYER_BIOME,       GULLY_LAYER_NATURAL, GULLY_LAYER_EARTHWORKS};
     static const char *const families[] = {GULLY_LAYERS_BIOME, GULLY_LAYERS_SPLAT,
                                            GULLY_LAYERS_PIGMENT, GULLY_LAYERS_DENSITY};
     for (size_t k = 0; k < GULLY_COUNT(names); k++)
         if (strcmp(layer, names[k]) == 0) return true;
     for (size_t k = 0; k < GULLY_COUNT(families); k++)
         if (strncmp(layer, families[k], strlen(families[k])) == 0) return true;
-    return false;
+    return gully_is_mask(layer);
 }
 
 bool gully_terrain_is_world(const GullyTerrain *terrain) {
@@ -38,7 +38,7 @@ int32_t gully_terrain_drop_derived(GullyTerrain *terrain) {
         const GullyLayer layer = terrain->layers[k];
         const bool undoes = strcmp(layer.name, GULLY_LAYER_NATURAL) == 0 ||
                             strcmp(layer.name, GULLY_LAYER_EARTHWORKS) == 0;
-        if (written_by_passes(layer.name) && !(undoes && can_start_again))
+        if (is_derived(layer.name) && !(undoes && can_start_again))
             gully_terrain_remove_layer(terrain, layer.name);
     }
     return before - terrain->layer_count;
@@ -53,7 +53,7 @@ static void clear_last_world(GullyTerrain *terrain) {
 
     for (int32_t k = terrain->layer_count - 1; k > 0; k--) {
         const GullyLayer layer = terrain->layers[k];
-        if (!written_by_passes(layer.name) && !gully_is_hydrology_layer(layer.name)) continue;
+        if (!is_derived(layer.name) && !gully_is_hydrology_layer(layer.name)) continue;
         if (terrain->borrowed[k])
             memset(layer.values, 0, terrain->surface->vertex_count * sizeof(float));
         else
@@ -79,6 +79,25 @@ static bool run_passes(GullyBuild *build, GullyError *error) {
     return gully_run_report(build->run, "world", 1, error);
 }
 
+static GullyEarthworks total_earthworks(const GullySurface *surface, const float *rises) {
+    GullyEarthworks total = {0};
+    double known = surface->area;
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        if (rises[v] == 0) continue;
+        const double rise = (double)rises[v], area = gully_surface_area(surface, v);
+        if (isnan(rise)) {
+            known -= area;
+            continue;
+        }
+        total.share += fabs(rise) > 1 ? area : 0;
+        *(rise < 0 ? &total.cut : &total.fill) += area * fabs(rise);
+        total.deepest_cut = fmax(total.deepest_cut, -rise);
+        total.highest_fill = fmax(total.highest_fill, rise);
+    }
+    if (total.share > 0) total.share /= known;
+    return total;
+}
+
 static bool build_world(GullyBuild *build, GullyError *error) {
     GullyTerrain *terrain = build->terrain;
     const uint32_t count = build->surface->vertex_count;
@@ -98,7 +117,9 @@ static bool build_world(GullyBuild *build, GullyError *error) {
     memcpy(natural, terrain->heights, count * sizeof *natural);
     const bool ok = run_passes(build, error);
     for (uint32_t v = 0; v < count; v++) earthworks[v] = terrain->heights[v] - natural[v];
-    return ok;
+    build->world->earthworks = total_earthworks(build->surface, earthworks);
+    return ok && (!build->slope ||
+                  gully_masks_add_layers(terrain, GULLY_LAYER_SLOPE, NULL, build->run, error));
 }
 
 /* Life-size trees would be as large as a toy planet. */
@@ -142,6 +163,7 @@ GullyWorld *gully_world_create(GullyTerrain *terrain, const GullyWorldSettings *
 void gully_world_destroy(GullyWorld *world) {
     if (!world) return;
     gully_free(world->regions);
+    gully_free(world->slopes);
     free(world->corners);
     gully_free(world->settlements);
     free(world->routes);

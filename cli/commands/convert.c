@@ -1,5 +1,6 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
+#include "io/path.h"
 
 static bool convert(Cli *cli, GullyError *error) {
     GullyImport import = gully_import_defaults();
@@ -15,6 +16,10 @@ static bool convert(Cli *cli, GullyError *error) {
         !cli_check_output(cli, &output, error))
         return false;
     output.extras.palette = recipe.colours;
+    /* An 8-bit picture's steps would show in a mask as contour lines. */
+    if (gully_is_mask(output.raster.layer) && import.terraces == GULLY_TERRACES_AUTO &&
+        !gully_has_extension(cli_output(cli), ".gully"))
+        import.terraces = GULLY_TERRACES_SMOOTH;
     GullyTerrain *terrain = cli_read(cli, cli_operand(cli, 0), &import, error);
     const bool ok = terrain && cli_write(cli, terrain, &output, error);
     if (ok) {

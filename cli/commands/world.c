@@ -145,6 +145,11 @@ static void report(Cli *cli, const Job *job) {
     cJSON_AddNumberToObject(result, "roads_km", km[GULLY_WAY_ROAD]);
     cJSON_AddNumberToObject(result, "canals_km", km[GULLY_WAY_CANAL]);
     cJSON_AddNumberToObject(result, "rivers_km", km[GULLY_WAY_RIVER]);
+    cJSON_AddNumberToObject(result, "moved_percent", 100 * world->earthworks.share);
+    cJSON_AddNumberToObject(result, "cut_m3", world->earthworks.cut);
+    cJSON_AddNumberToObject(result, "fill_m3", world->earthworks.fill);
+    cJSON_AddNumberToObject(result, "deepest_cut_m", world->earthworks.deepest_cut);
+    cJSON_AddNumberToObject(result, "highest_fill_m", world->earthworks.highest_fill);
     if (job->output.instances) {
         const GullyArea area = job->output.area;
         char region[4 * GULLY_NAME_SIZE];

@@ -9,9 +9,8 @@ GULLY_BEGIN_C
 
 /* Read, beside the layers in gully/terrain.h: 1 where a river should run, 0 elsewhere. */
 #define GULLY_LAYER_GUIDE "guide"
-/* In metres. `record` adds them, and from then on every erosion adds to them. */
-#define GULLY_LAYER_EROSION "erosion"       /* ground cut away */
-#define GULLY_LAYER_DEPOSITION "deposition" /* sediment and scree that lie on the result */
+/* In metres. `record` adds it and the deposition, and from then on every erosion adds to them. */
+#define GULLY_LAYER_EROSION "erosion" /* ground cut away */
 
 /* A place in a registry's list of processes. Those that are added follow these. */
 typedef enum GullyProcess {

@@ -4,11 +4,13 @@
 #define GULLY_EXPORT_H
 
 #include <gully/io.h>
+#include <gully/masks.h>
 #include <gully/picture.h>
 
 GULLY_BEGIN_C
 
-/* A GullyOutput's layer may also name one of these pictures, which are made from the heights. */
+/* A GullyOutput's layer may also name a mask, or one of these pictures, which are made from the
+ * heights. A mask that the terrain already has is used as it is, but for the slope. */
 #define GULLY_PICTURE_RELIEF "relief"
 #define GULLY_PICTURE_COLOUR "colour" /* the relief without its shading */
 #define GULLY_PICTURE_NORMAL "normal"
@@ -36,6 +38,7 @@ typedef struct GullyExport {
     int32_t texture_size;       /* the width of a mesh's textures; 0 keeps the detail, up to 4096 */
     GullyPalette palette;       /* not in the schema: see gully_palette_schema */
     const char *source;         /* NULL, or the input: only `path` itself may replace it */
+    GullyMaskSettings masks;    /* not in the schema: see gully_mask_schema */
 } GullyExport;
 
 GullyExport gully_export_defaults(void);

@@ -168,7 +168,11 @@ uint8_t *gully_png_encode(const uint8_t *pixels, int32_t width, int32_t height, 
  * WGS 84, or on the other body that it maps. False, with the points as they were, if its file did
  * not say where it is. */
 bool gully_terrain_to_degrees(const GullyTerrain *terrain, double *x, double *y, size_t count);
-/* The same into the coordinates of its file, whatever they are; false if that had none. */
+/* Where `latitudes` are NaN, sets them to those of a flat terrain's south and north edges, if its
+ * file gives them. */
+void gully_terrain_latitudes(const GullyTerrain *terrain, double latitudes[2]);
+/* As gully_terrain_to_degrees, into the coordinates of its file, whatever they are; false if that
+ * had none. */
 bool gully_terrain_to_map(const GullyTerrain *terrain, double *x, double *y, size_t count);
 /* The EPSG code of those coordinates, or 0. */
 int32_t gully_terrain_epsg(const GullyTerrain *terrain);

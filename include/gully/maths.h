@@ -66,6 +66,10 @@ static inline int32_t gully_clampi(int32_t value, int32_t low, int32_t high) {
 /* Rises from 0 to 1 as `t` does, with level ends. */
 static inline double gully_smoothstep(double t) { return t * t * (3 - 2 * t); }
 static inline float gully_smoothstepf(float t) { return t * t * (3 - 2 * t); }
+/* Eases from 0 at `from` to 1 at `to`, which may be the lesser. */
+static inline float gully_ease(float from, float to, float value) {
+    return gully_smoothstepf(gully_clampf((value - from) / (to - from), 0, 1));
+}
 
 /* The `counter`th number of the stream `seed` (SplitMix64: Steele, Lea and Flood 2014). A result
  * serves as the seed of a sub-stream. */

@@ -10,7 +10,8 @@ GULLY_BEGIN_C
 typedef struct GullyPalette {
     double deep[3], shallow[3];
     double sand[3], grass[3], upland[3], rock[3], snow[3];
-    double sand_line, grass_line, rock_line, snow_line;
+    double sand_line, grass_line, rock_line;
+    double snow_line;   /* NaN: where the snow mask has it */
     double cliff_slope; /* rise over run at which ground is half bare rock */
     double air;         /* the atmosphere that a viewer draws: 1 is like Earth's, 0 none */
 } GullyPalette;

@@ -23,7 +23,8 @@ void gully_picture_set(GullyPicture *picture, int32_t column, int32_t row, Gully
 
 /* ---- Colours by height and slope ---- */
 
-/* `level` runs from -1 (the deepest sea) through 0 (the shore, which is land) to 1 (the peaks). */
+/* `level` runs from -1 (the deepest sea) through 0 (the shore, which is land) to 1 (the peaks). A
+ * palette without a snow line gives no snow here: mix its snow in by the snow mask. */
 GullyVec3 gully_palette_colour(const GullyPalette *palette, double level, double slope);
 
 /* The palette as a texture for a shader. Pixel centres run from level -1 to 1 across and from slope
@@ -55,7 +56,8 @@ typedef struct GullyRelief {
 
 GullyRelief gully_relief_defaults(void);
 
-/* Shaded relief. A NULL `view` is the whole map in full detail; NULL `relief` is the defaults. */
+/* Shaded relief. A NULL `view` is the whole map in full detail; NULL `relief` is the defaults.
+ * Unless the palette has a snow line, snow lies by the terrain's snow layer, or by that mask. */
 GullyPicture *gully_picture_relief(const GullyTerrain *terrain, const GullyView *view,
                                    const GullyRelief *relief, const GullyRun *run,
                                    GullyError *error);

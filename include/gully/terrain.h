@@ -13,6 +13,9 @@ GULLY_BEGIN_C
 #define GULLY_LAYER_RAIN "rain"         /* 0 or more; only ratios matter */
 #define GULLY_LAYER_HARDNESS "hardness" /* 0 erodes freely, 1 not at all */
 #define GULLY_LAYER_PROTECT "protect"   /* 0 is free to change, 1 keeps its height exactly */
+/* Layers that erosion and the climate write, and that masks read. */
+#define GULLY_LAYER_DEPOSITION "deposition"   /* metres of sediment and scree on the ground */
+#define GULLY_LAYER_TEMPERATURE "temperature" /* °C, over the year */
 
 enum { GULLY_MAX_LAYERS = 96 };
 

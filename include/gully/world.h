@@ -65,6 +65,13 @@ typedef struct GullyStation {
     double height; /* of the road's or the water's surface */
 } GullyStation;
 
+/* How far the passes moved the ground. */
+typedef struct GullyEarthworks {
+    double share;                     /* of the area outside voids, that moved by over a metre */
+    double cut, fill;                 /* m³ */
+    double deepest_cut, highest_fill; /* metres */
+} GullyEarthworks;
+
 /* Read-only. What passes after settings.until would fill is empty. */
 typedef struct GullyWorld {
     GullyTerrain *terrain; /* the caller's */
@@ -85,6 +92,9 @@ typedef struct GullyWorld {
 
     double biome_shares[GULLY_MAX_BIOMES]; /* of the land */
     double seconds[GULLY_PASS_COUNT];
+
+    float *slopes; /* rise over run at each vertex; 0 on the sea */
+    GullyEarthworks earthworks;
 } GullyWorld;
 
 /* Runs the passes, which add layers to the terrain and change its heights. A terrain that has been

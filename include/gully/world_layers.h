@@ -2,17 +2,18 @@
 #ifndef GULLY_WORLD_LAYERS_H
 #define GULLY_WORLD_LAYERS_H
 
-/* The climate also writes GULLY_LAYER_RAIN, in mm a year. All are NaN on voids. */
-#define GULLY_LAYER_TEMPERATURE "temperature" /* °C, over the year */
-#define GULLY_LAYER_WETNESS "wetness"         /* 0 parched to 1 sodden */
-#define GULLY_LAYER_WATER "water"             /* the share under sea, lake, river or canal */
-#define GULLY_LAYER_SUNLIGHT "sunlight"       /* 1 is open, level ground on the equator */
-#define GULLY_LAYER_SLOPE "slope"             /* rise over run */
-#define GULLY_LAYER_REGION "region"           /* an index into GullyWorld.regions */
-#define GULLY_LAYER_ROAD "road"               /* the share under a road */
-#define GULLY_LAYER_BIOME "biome"             /* the heaviest one's row, from 1; 0 on the sea */
-#define GULLY_LAYER_NATURAL "natural"         /* the heights before any pass */
-#define GULLY_LAYER_EARTHWORKS "earthworks"   /* metres that the passes added to them */
+#include <gully/masks.h>
+
+/* They also write GULLY_LAYER_TEMPERATURE, GULLY_LAYER_RAIN in mm a year, and the mask
+ * GULLY_LAYER_SLOPE. All are NaN on voids. */
+#define GULLY_LAYER_WETNESS "wetness"       /* 0 parched to 1 sodden */
+#define GULLY_LAYER_WATER "water"           /* the share under sea, lake, river or canal */
+#define GULLY_LAYER_SUNLIGHT "sunlight"     /* 1 is open, level ground on the equator */
+#define GULLY_LAYER_REGION "region"         /* an index into GullyWorld.regions */
+#define GULLY_LAYER_ROAD "road"             /* the share under a road */
+#define GULLY_LAYER_BIOME "biome"           /* the heaviest one's row, from 1; 0 on the sea */
+#define GULLY_LAYER_NATURAL "natural"       /* the heights before any pass */
+#define GULLY_LAYER_EARTHWORKS "earthworks" /* metres that the passes added to them */
 /* Families of layers, each followed by a name from its table. */
 #define GULLY_LAYERS_BIOME "biome-"     /* weights that sum to 1 on land */
 #define GULLY_LAYERS_SPLAT "splat-"     /* weights that sum to 1 everywhere */

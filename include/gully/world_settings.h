@@ -76,8 +76,8 @@ typedef struct GullyRouteSettings {
 typedef struct GullyCoverSettings {
     double blend;         /* multiplies the width of the borders between biomes */
     double cliff;         /* rise over run at which ground is half bare rock; 0 chooses */
-    double strata;        /* metres from one bed of rock to the next; 0 chooses */
-    double snow;          /* °C at which ground is half snow */
+    double strata;        /* metres from one band of strata to the next; 0 for no bands */
+    double snow;          /* °C at which level ground is half snow; NaN chooses */
     double trees, detail; /* multiply the densities */
 } GullyCoverSettings;
 

@@ -284,8 +284,9 @@ static bool stage_companion(GullyExportJob *job, const char *name) {
     snprintf(output.layer, sizeof output.layer, "%s", name);
     const float *values =
         gully_is_picture_layer(name) ? NULL : gully_terrain_layer(job->source, name);
-    const GullySummary summary =
-        values ? gully_summarise(job->source->surface, values) : (GullySummary){0};
+    const GullySummary summary = values && !gully_is_mask(name)
+                                     ? gully_summarise(job->source->surface, values)
+                                     : (GullySummary){0};
     const bool weight = values && summary.min >= 0 && summary.max <= 1 &&
                         gully_layer_filter(name) != GULLY_FILTER_NEAREST;
     if (weight) {
@@ -315,11 +316,13 @@ static bool stage_companions(GullyExportJob *job) {
     for (int32_t k = 1; ok && k < job->source->layer_count; k++) {
         if (!gully_is_companion_layer(layers[k].name)) continue;
         ok = stage_companion(job, layers[k].name);
-        others++;
+        others += !gully_is_mask(layers[k].name);
     }
     gully_note(job->notes, "beside %s, at the same size: %s and %s", job->path,
                gully_sibling(job->path, GULLY_PICTURE_COLOUR, ".png").text,
                gully_sibling(job->path, GULLY_PICTURE_NORMAL, ".png").text);
+    gully_note(job->notes,
+               "named likewise: the masks slope, curvature, occlusion, flow-mask, scree and snow");
     if (others)
         gully_note(job->notes,
                    "%d more layers are named likewise; --layer NAME writes any one alone", others);

@@ -13,7 +13,8 @@ GullyExport gully_export_defaults(void) {
                          .normals = GULLY_NORMALS_AUTO,
                          .sun_azimuth = gully_relief_defaults().sun_azimuth,
                          .triangles = 1 << 21,
-                         .palette = gully_palette_defaults()};
+                         .palette = gully_palette_defaults(),
+                         .masks = gully_mask_defaults()};
 }
 
 static const char *const engine_names[] = {"any", "unity", "unreal", "godot", NULL};
@@ -95,6 +96,7 @@ static bool begin(GullyExportJob *job, const char *path, const GullyOutput *outp
     job->output = output ? *output : gully_output_defaults();
     job->settings = settings ? *settings : gully_export_defaults();
     if (!gully_schema_check(&gully_export_schema, &job->settings, error) ||
+        !gully_schema_check(&gully_mask_schema, &job->settings.masks, error) ||
         !gully_schema_check(&gully_output_schema, &job->output, error))
         return false;
     /* Every engine imports these formats in their own conventions. */
@@ -155,7 +157,7 @@ static GullyTerrain needed_layers(const GullyExportJob *job, const GullyTerrain 
         (whole_set || gully_is_picture_layer(wanted) || gully_is_mesh_path(job->path));
     if (gully_has_extension(job->path, ".gully")) return without_outdated(job, terrain);
     if (!(gully_is_height_layer(wanted) || gully_is_picture_layer(wanted) ||
-          gully_terrain_layer(terrain, wanted)))
+          gully_is_mask(wanted) || gully_terrain_layer(terrain, wanted)))
         return slim;
     slim.layer_count = 1;
     for (int32_t k = 1; k < terrain->layer_count; k++) {
@@ -207,11 +209,12 @@ static bool run_steps(GullyExportJob *job) {
 }
 
 static bool run_job(GullyExportJob *job, const GullyTerrain *terrain) {
-    const GullyTerrain slim = needed_layers(job, terrain);
+    GullyTerrain slim = needed_layers(job, terrain);
     const GullyTerrain outline = {.surface = slim.surface, .origin = slim.origin};
     job->source = &slim;
     job->terrain = job->planning ? &outline : &slim;
-    const bool ok = run_steps(job);
+    const bool ok = gully_export_add_masks(job, terrain, &slim) && run_steps(job);
+    for (size_t k = 0; k < GULLY_MASK_COUNT; k++) gully_free(job->masks[k]);
     gully_terrain_destroy(job->owned);
     job->source = job->terrain = NULL;
     return ok;

@@ -15,11 +15,13 @@ typedef struct GullyExportJob {
     char path[GULLY_EXPORT_PATH_SIZE]; /* the same, with an extension */
     GullyOutput output;
     GullyExport settings;
-    GullyTinting tinting;        /* of the whole terrain, so that its pieces agree */
-    const GullyTerrain *source;  /* the caller's, with only the layers that are needed */
-    const GullyTerrain *terrain; /* as the steps so far have left it */
-    GullyTerrain *owned;         /* the same, once a step has made a new one */
+    GullyTinting tinting;           /* of the whole terrain, so that its pieces agree */
+    const GullyTerrain *source;     /* the caller's, with only the layers that are needed */
+    const GullyTerrain *terrain;    /* as the steps so far have left it */
+    GullyTerrain *owned;            /* the same, once a step has made a new one */
+    float *masks[GULLY_MASK_COUNT]; /* those that the job has made, for the source */
     bool planning;
+    double mask_bytes;              /* planned */
     double owned_bytes, peak_bytes; /* planned: of that terrain, and the most at any time */
     GullyFiles *files;
     const GullyRun *run;
@@ -29,7 +31,7 @@ typedef struct GullyExportJob {
 
 /* Plans for a step that takes this much while it runs. */
 static inline void gully_export_count_memory(GullyExportJob *job, double bytes) {
-    job->peak_bytes = fmax(job->peak_bytes, job->owned_bytes + bytes);
+    job->peak_bytes = fmax(job->peak_bytes, job->mask_bytes + job->owned_bytes + bytes);
 }
 
 /* ---- names.c ---- */
@@ -51,6 +53,11 @@ GullyObjParts gully_obj_parts(const char *path);
 bool gully_export_claim(GullyExportJob *job, const char *path, const char *stem_sidecar);
 /* Vouches for the tiles that Gully made of `path`, with whatever goes with them. */
 GullyFileSearch gully_vouch_for_tiles;
+
+/* ---- masks.c ---- */
+
+/* Adds the masks of `terrain` that the job writes or paints with to `slim`, a shallow copy. */
+bool gully_export_add_masks(GullyExportJob *job, const GullyTerrain *terrain, GullyTerrain *slim);
 
 /* ---- reshape.c: each replaces job->terrain ---- */
 

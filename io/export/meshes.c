@@ -96,7 +96,7 @@ static void gather_triangles(Piece *piece) {
 }
 
 static void shade_corner(const Piece *piece, uint32_t vertex, const GullySea *sea,
-                         const float *const *pigments) {
+                         const float *const *pigments, const float *snow) {
     const GullyExportJob *job = piece->job;
     const GullyTerrain *whole = job->terrain;
     const uint32_t source = whole_vertex(piece, vertex);
@@ -111,7 +111,7 @@ static void shade_corner(const Piece *piece, uint32_t vertex, const GullySea *se
 
     const bool wet = gully_is_sea(sea, source);
     const double slope = gully_length(gully_cross(normal, up)) / gully_dot(normal, up);
-    const GullyVec3 colour =
+    GullyVec3 colour =
         pigments && !wet
             ? gully_vec3((double)pigments[0][source], (double)pigments[1][source],
                          (double)pigments[2][source])
@@ -119,6 +119,11 @@ static void shade_corner(const Piece *piece, uint32_t vertex, const GullySea *se
                   &job->settings.palette,
                   gully_tinting_level(&job->tinting, (double)whole->heights[source], wet),
                   slope * job->tinting.exaggeration);
+    const double *white = job->settings.palette.snow;
+    if (snow && snow[source] > 0)
+        colour =
+            gully_add_scaled(colour, gully_sub(gully_vec3(white[0], white[1], white[2]), colour),
+                             (double)snow[source]);
     gully_picture_set(&(GullyPicture){1, 1, corner->colour}, 0, 0, colour);
 }
 
@@ -136,8 +141,10 @@ static bool shape_piece(Piece *piece, GullyModel *model) {
     const GullySea sea = gully_terrain_sea(job->terrain);
     const float *pigments[3];
     const bool pigmented = gully_find_pigments(job->terrain, pigments);
+    const float *snow = gully_terrain_layer(job->terrain, GULLY_LAYER_SNOW);
 #pragma omp parallel for num_threads(gully_run_threads(job->run)) if (count > 4096)
-    for (uint32_t v = 0; v < count; v++) shade_corner(piece, v, &sea, pigmented ? pigments : NULL);
+    for (uint32_t v = 0; v < count; v++)
+        shade_corner(piece, v, &sea, pigmented ? pigments : NULL, snow);
     return gully_model_build(model, piece->corners, count, piece->indices, piece->triangle_count,
                              job->error);
 }

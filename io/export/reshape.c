@@ -160,5 +160,11 @@ bool gully_export_fill_voids(GullyExportJob *job) {
     gully_note(job->notes,
                "%u voids were filled from the ground round them, as a heightmap has no holes",
                voids);
-    return gully_fill_voids(job->owned->surface, job->owned->heights, job->error);
+    for (int32_t k = 0; k < job->owned->layer_count; k++) {
+        const GullyLayer *layer = &job->owned->layers[k];
+        if ((k == 0 || gully_is_mask(layer->name)) &&
+            !gully_fill_voids(job->owned->surface, layer->values, job->error))
+            return false;
+    }
+    return true;
 }

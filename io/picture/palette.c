@@ -23,6 +23,7 @@ GullyVec3 gully_palette_colour(const GullyPalette *palette, double level, double
     colour = gully_colour_mix(colour, rock,
                               gully_colour_ease(level, palette->grass_line, palette->rock_line));
     colour = gully_colour_mix(colour, rock, cliff);
+    if (isnan(palette->snow_line)) return colour;
     /* Snow slides off steep ground, so it starts higher there. */
     const double snow = gully_colour_ease(level - 0.16 * cliff - palette->snow_line, -0.14, 0.08);
     return gully_colour_mix(colour, gully_colour(palette->snow), snow);

@@ -59,7 +59,8 @@ static void paint(const Canvas *canvas, GullyPreviewColours colours, GullyPictur
     const size_t count = (size_t)canvas->width * (size_t)canvas->height;
     const GullyExtremes range = gully_extremes(canvas->values, count, &(GullyRun){.threads = 1});
     const double low = (double)range.low, high = (double)range.high;
-    const GullyPalette palette = gully_palette_defaults();
+    GullyPalette palette = gully_palette_defaults();
+    palette.snow_line = 0.86; /* a noise has no true heights */
     const float *next = canvas->values;
     for (int32_t row = 0; row < canvas->height; row++)
         for (int32_t column = 0; column < canvas->width; column++) {

@@ -1,5 +1,6 @@
 /* Shaded relief in the Swiss manner (Imhof 1982): warm light and cool shade, softened by a second
  * sun, with hollows darker than the ridges round them. */
+#include "core/masks/job.h"
 #include "io/picture/colour.h"
 #include "io/picture/ground.h"
 #include <gully/picture.h>
@@ -11,6 +12,7 @@ typedef struct Job {
     GullyPixelGround ground;
     GullyRelief relief;
     float *sea;          /* by pixel, if the terrain has a mask */
+    float *snow;         /* by pixel, if there is any and the palette does not place it */
     float *surroundings; /* by pixel: the mean height nearby */
     double hollow_width; /* metres over which that mean is taken */
     double pixel_size;   /* metres */
@@ -58,6 +60,9 @@ static GullyVec3 ground_colour(const Job *job, size_t pixel, double height, Gull
         colour = gully_palette_colour(&relief->palette,
                                       gully_tinting_level(&relief->tinting, height, false),
                                       grade * relief->tinting.exaggeration);
+        if (job->snow && job->snow[pixel] > 0)
+            colour = gully_colour_mix(colour, gully_colour(relief->palette.snow),
+                                      (double)job->snow[pixel]);
     }
     if (wet > 0) {
         const double level = gully_tinting_level(&relief->tinting, height, true);
@@ -146,6 +151,21 @@ static bool find_surroundings(Job *job, const GullyTerrain *terrain, const Gully
     return job->surroundings != NULL;
 }
 
+static bool find_snow(Job *job, const GullyTerrain *terrain, const GullyRun *run,
+                      GullyError *error) {
+    const GullySurface *surface = terrain->surface;
+    const GullyMaskSettings settings = gully_mask_defaults();
+    const float *given = gully_terrain_layer(terrain, GULLY_LAYER_SNOW);
+    if (job->relief.tints || !isnan(job->relief.palette.snow_line) ||
+        (!given && !gully_may_hold_snow(terrain, &settings, run)))
+        return true;
+    float *made = given ? NULL : gully_allocate(surface->vertex_count, sizeof *made, error);
+    if (given || (made && gully_mask(terrain, GULLY_LAYER_SNOW, &settings, made, run, error)))
+        job->snow = project_layer(job, surface, given ? given : made, run, error);
+    gully_free(made);
+    return job->snow != NULL;
+}
+
 static double pixel_size(const GullyCamera *camera) {
     if (camera->radius == 0) return sqrt(camera->step_x * camera->step_y);
     return camera->radius * camera->step_y *
@@ -164,7 +184,7 @@ static bool prepare(Job *job, const GullyTerrain *terrain, const GullyRun *run, 
     job->second_sun = gully_direction(45, 90 - relief->sun_azimuth - 65);
     const float *mask = gully_terrain_layer(terrain, GULLY_LAYER_SEA);
     if (mask) job->sea = project_layer(job, terrain->surface, mask, run, error);
-    return (!mask || job->sea) &&
+    return (!mask || job->sea) && find_snow(job, terrain, run, error) &&
            (relief->shading == 0 || find_surroundings(job, terrain, run, error));
 }
 
@@ -179,6 +199,7 @@ GullyPicture *gully_picture_relief(const GullyTerrain *terrain, const GullyView 
     if (job.picture) gully_ground_paint(&job.ground, paint_relief, &job, run);
     gully_free(job.ground.heights);
     gully_free(job.sea);
+    gully_free(job.snow);
     gully_free(job.surroundings);
     return job.picture;
 }

@@ -231,3 +231,12 @@ bool gully_origin_from_json(const cJSON *object, GullyTerrain *terrain, GullyErr
     return !cJSON_GetObjectItem(object, coast_field.name) ||
            gully_origin_keep_coast(terrain, true, error);
 }
+
+void gully_terrain_latitudes(const GullyTerrain *terrain, double latitudes[2]) {
+    const GullySurface *surface = terrain->surface;
+    double x[] = {surface->width / 2, surface->width / 2}, y[] = {0, surface->height};
+    if (surface->radius > 0 || !isnan(latitudes[0] + latitudes[1]) ||
+        !gully_terrain_to_degrees(terrain, x, y, 2))
+        return;
+    for (int32_t k = 0; k < 2; k++) latitudes[k] = gully_clamp(y[k], -90, 90);
+}

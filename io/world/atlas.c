@@ -115,8 +115,13 @@ static void list_marks(GullyPage *page, const Layout *layout) {
     static const char *const meanings[] = {"Road", "Canal",   "River",        "Region’s border",
                                            "Town", "Village", "Highest point"};
     gully_page_text(page, HEADING, at(page, layout->marks.x, layout->marks.y), "Key");
-    for (int32_t mark = 0; mark <= GULLY_MARK_PEAK; mark++) {
-        const int32_t column = mark / layout->mark_rows, row = mark % layout->mark_rows;
+    bool canals = false;
+    for (uint32_t r = 0; r < page->world->route_count; r++)
+        canals |= page->world->routes[r].way == GULLY_WAY_CANAL;
+    for (int32_t mark = 0, listed = 0; mark <= GULLY_MARK_PEAK; mark++) {
+        if (mark == GULLY_MARK_CANAL && !canals) continue;
+        const int32_t column = listed / layout->mark_rows, row = listed % layout->mark_rows;
+        listed++;
         const float x = layout->marks.x + COLUMN * (float)column,
                     y = layout->marks.y + 44 + ROW * (float)row;
         gully_page_sample(page, (GullyMark)mark, at(page, x + 19, y - 6));

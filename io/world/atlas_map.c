@@ -309,7 +309,7 @@ static void colour_layers(const GullyPage *page, float *out) {
         if (heaviest[v] > 0) {
             gully_world_biome_colour(world, v, colour);
             wooded = woods > 0 ? woods * gully_world_canopy(world, v, NULL) : 0;
-            snowy = world->splats[0] ? 0.35F * world->splats[GULLY_GROUND_SNOW][v] : 0;
+            snowy = world->splats[0] ? 0.8F * world->splats[GULLY_GROUND_SNOW][v] : 0;
             out[3 * count + v] = water[v];
         }
         for (size_t c = 0; c < 3; c++)

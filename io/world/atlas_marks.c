@@ -320,7 +320,7 @@ static void name_peak(Labels *labels) {
     if (gully_is_sea(&sea, peak)) return;
     char text[GULLY_NAME_SIZE];
     snprintf(text, sizeof text, "%.0f m",
-             (double)(terrain->heights[peak] - gully_world_datum(terrain)));
+             (double)(terrain->heights[peak] - gully_earth_datum(terrain)));
     label_beside(
         labels, (GullyLettering){.size = 16, .italic = true},
         place_symbol(labels, GULLY_MARK_PEAK, gully_surface_position(terrain->surface, peak)),

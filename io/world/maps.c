@@ -120,12 +120,7 @@ static bool read_exemplar(Inputs *inputs, GullyError *error) {
 }
 
 void gully_climate_locate(const GullyTerrain *terrain, GullyClimateSettings *climate) {
-    const GullySurface *surface = terrain->surface;
-    double x[] = {surface->width / 2, surface->width / 2}, y[] = {0, surface->height};
-    if (surface->radius > 0 || !isnan(climate->latitudes[0] + climate->latitudes[1]) ||
-        !gully_terrain_to_degrees(terrain, x, y, 2))
-        return;
-    for (int32_t k = 0; k < 2; k++) climate->latitudes[k] = gully_clamp(y[k], -90, 90);
+    gully_terrain_latitudes(terrain, climate->latitudes);
 }
 
 GullyWorld *gully_world_build(GullyTerrain *terrain, const GullyWorldSettings *settings,

@@ -1,4 +1,5 @@
 #include "tests/support/support.h"
+#include <stdio.h>
 #include <string.h>
 
 #define EARTH SOURCE_DIR "/data/earth_etopo20.tif"
@@ -68,4 +69,62 @@ Test(convert, takes_a_palette_and_spares_its_input) {
     const Outcome *outcome = shell("gully convert a.png --for unreal -o a");
     cr_expect(outcome->status == 2 && strstr(outcome->err, "write over the input"), "%s",
               outcome->err);
+}
+
+static double summary_of(const char *file, const char *key) {
+    return json_number(shell_json("gully info %s --json", file), key);
+}
+
+Test(convert, every_mask_goes_out_alone_and_with_an_engines_heights) {
+    enter_scratch_folder();
+    shell_json("gully generate alpine --level 6 --extent 3000 -o a.gully --json");
+    shell_json("gully convert a.gully --for unity -o u --json");
+    shell_json("gully convert a.gully --for godot -o g --json");
+    shell_json("gully convert a.gully --for unreal -o e --json");
+    const char *const names[] = {"slope", "curvature", "occlusion", "flow-mask", "scree", "snow"};
+    for (size_t k = 0; k < GULLY_COUNT(names); k++) {
+        shell_json("gully convert a.gully --layer %s -o m.tif --json", names[k]);
+        cr_expect(summary_of("m.tif", "min") >= 0 && summary_of("m.tif", "max") <= 1);
+        const double mean = summary_of("m.tif", "mean");
+        cr_expect_gt(mean, 0, "%s", names[k]);
+        for (const char *engine = "uge"; *engine; engine++) {
+            char file[64];
+            snprintf(file, sizeof file, "%c_%s.png", *engine, names[k]);
+            cr_expect_float_eq(summary_of(file, "mean"), mean, 0.02, "%s", file);
+        }
+    }
+}
+
+Test(convert, snow_follows_a_height_a_recipe_or_the_latitude_of_a_piece_of_a_planet) {
+    enter_scratch_folder();
+    shell_json("gully generate alpine --level 6 --relief 150 -o hill.gully --json");
+    cr_expect(
+        strstr(shell("gully convert hill.gully --layer snow -o s.tif")->err, "--snow-height"));
+    cr_expect_eq(summary_of("s.tif", "max"), 0);
+    shell_json("gully convert hill.gully --layer snow --recipe alpine -o s.tif --json");
+    cr_expect(summary_of("s.tif", "max") > 0.9 && summary_of("s.tif", "mean") < 0.3);
+    shell_json(
+        "gully convert hill.gully --layer snow --recipe alpine --snow-height -99 -o s.tif --json");
+    cr_expect_eq(summary_of("s.tif", "min"), 1);
+
+    shell_json("gully generate alpine --shape cube --level 5 --radius 6371000 -o p.gully --json");
+    shell_json("gully convert p.gully --layer snow --crop 0,0,64,4 -o s.tif --json");
+    cr_expect_gt(summary_of("s.tif", "min"), 0.99);
+    shell_json("gully convert p.gully --layer snow --crop 0,28,64,8 -o s.tif --json");
+    cr_expect_eq(summary_of("s.tif", "max"), 0);
+}
+
+Test(convert, a_stored_mask_does_not_outlive_its_heights) {
+    enter_scratch_folder();
+    shell_json("gully generate alpine --level 6 --layer occlusion -o a.gully --json");
+    const char *const changes[] = {"erode a.gully", "convert a.gully --height-scale 3",
+                                   "convert a.gully --shape plane --level 5"};
+    for (size_t k = 0; k < GULLY_COUNT(changes); k++) {
+        shell_json("gully %s -o b.gully --json", changes[k]);
+        cr_expect_eq(
+            shell("gully convert b.gully --for unity -o b && gully convert b.gully -o c.tif && "
+                  "gully convert c.tif --for unity -o c && cmp b_occlusion.png c_occlusion.png")
+                ->status,
+            0, "%s", changes[k]);
+    }
 }

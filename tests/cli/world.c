@@ -40,6 +40,7 @@ Test(world_command, writes_what_its_index_lists_and_makes_it_again_from_its_own_
     const int instances = json_number(result, "instances"),
               regions = json_number(result, "regions");
     cr_assert(instances > 1000 && instances <= 1000000);
+    cr_expect(json_number(result, "moved_percent") > 0 && json_number(result, "fill_m3") > 0);
 
     cJSON *index = read_json("out/index.json");
     cr_expect_eq(json_number(index, "version"), 1);

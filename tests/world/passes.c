@@ -43,14 +43,16 @@ static void check_weights(const GullyWorld *world) {
     }
 }
 
-static void check_slopes(const GullyTerrain *terrain) {
-    const float *slopes = layer_of(terrain, "slope");
+static void check_slopes(const GullyWorld *world) {
+    const GullyTerrain *terrain = world->terrain;
+    const float *masks = layer_of(terrain, "slope");
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v += 3) {
         const double slope =
-            gully_length(gully_surface_gradient(terrain->surface, terrain->heights, v));
+            gully_length(gully_surface_fitted_gradient(terrain->surface, terrain->heights, v));
+        const double mask = sin(atan(slope * gully_slope_gain(terrain->surface)));
         if (terrain->heights[v] > terrain->sea_level &&
-            fabs(slopes[v] - slope) > 0.01 * slope + 1e-5)
-            cr_assert_fail("vertex %u has the slope %g, not %g", v, slopes[v], slope);
+            (fabs(world->slopes[v] - slope) > 0.01 * slope + 1e-5 || fabs(masks[v] - mask) > 0.01))
+            cr_assert_fail("vertex %u has the slope %g, not %g", v, world->slopes[v], slope);
     }
 }
 
@@ -94,7 +96,7 @@ Test(world_passes, every_surface_gives_sound_layers_whatever_the_threads) {
         GullyWorld *world = make_world(any_terrain(which), NULL, NULL, NULL);
         check_weights(world);
         check_regions(world);
-        check_slopes(world->terrain);
+        check_slopes(world);
         cr_expect_gt(world->settlement_count, 2, "surface %d", which);
 
         /* A second run on the result starts again from the natural ground. */
@@ -281,6 +283,34 @@ Test(world_splat, follows_shores_cliffs_sediment_and_roads) {
     cr_expect_float_eq(
         splats[GULLY_GROUND_STRATA][row + 78] + splats[GULLY_GROUND_STRATA][row + 79], 1, 0.3);
     destroy_world(world);
+}
+
+static double steep_face(double x, double y) { return 10 + 1.3 * x + 0 * y; }
+
+Test(world_splat, an_even_face_has_no_stripes) {
+    GullyWorldSettings settings = gully_world_defaults();
+    settings.cover.cliff = 0.8;
+    GullyWorld *world = make_world(shaped_plane(129, 9, 4, steep_face), &settings, NULL, NULL);
+    const float *strata = world->splats[GULLY_GROUND_STRATA] + 4 * 129;
+    cr_expect_gt(strata[0], 0.1);
+    for (int k = 0; k < 129; k++) cr_assert_float_eq(strata[k], strata[0], 0.01);
+    destroy_world(world);
+}
+
+static double alp(double x, double y) { return 0.3 * x + 0 * y; }
+
+Test(world_splat, snow_lies_as_high_as_in_the_alps_unless_its_temperature_is_given) {
+    GullyWorldSettings settings = gully_world_defaults();
+    for (int given = 0; given < 2; given++) {
+        settings.cover.snow = given ? 5 : NAN;
+        GullyWorld *world = make_world(shaped_plane(161, 9, 100, alp), &settings, NULL, NULL);
+        int v = 4 * 161 + 1;
+        while (v < 5 * 161 - 1 && world->splats[GULLY_GROUND_SNOW][v] < 0.5) v++;
+        const double height = world->terrain->heights[v];
+        if (given) cr_expect_float_eq(layer_of(world->terrain, "temperature")[v], 5, 0.3);
+        if (!given) cr_expect(height > 2600 && height < 3700, "%g m", height);
+        destroy_world(world);
+    }
 }
 
 Test(world_passes, odd_terrains_give_worlds_or_clear_errors) {

@@ -147,6 +147,69 @@ Test(world_roads, a_network_reaches_its_settlements_and_agrees_at_junctions) {
     destroy_world(world);
 }
 
+/* A valley 3 km long, with spurs on sides that are steeper than a bank. */
+static double steep_valley(double x, double y) {
+    const double across = fabs(y - 600 - 150 * sin(x / 300));
+    return 20 + 0.02 * x + (0.75 + 0.25 * sin(x / 45)) * fmax(across - 150, 0) +
+           2 * sin(x / 31) * sin(y / 23);
+}
+
+Test(world_roads, a_finished_map_is_all_but_left_alone_and_the_world_says_what_moved) {
+    GullyWorldSettings settings = gully_world_defaults();
+    settings.until = GULLY_PASS_ROADS;
+    GullyWorld *world = make_world(shaped_plane(501, 201, 6, steep_valley), &settings, NULL, NULL);
+    const GullySurface *surface = world->terrain->surface;
+    const float *heights = world->terrain->heights;
+    double roads = 0, moved = 0, cut = 0, fill = 0, deepest = 0;
+    for (uint32_t r = 0; r < world->route_count; r++) {
+        cr_expect_neq(world->routes[r].way, GULLY_WAY_CANAL);
+        if (world->routes[r].way == GULLY_WAY_ROAD) roads += world->routes[r].length;
+    }
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        const GullyVec3 point = gully_surface_position(surface, v);
+        const double rise = heights[v] - (float)steep_valley(point.x, point.y);
+        moved += fabs(rise) > 1;
+        *(rise < 0 ? &cut : &fill) += 36 * fabs(rise);
+        deepest = fmax(deepest, -rise);
+        if (rise != 0 && v % 7 == 0) cr_assert_lt(gap_to_routes(world, point), 50);
+    }
+    cr_expect_gt(roads, 2000);
+    cr_expect_lt(moved, 0.02 * surface->vertex_count, "%g", moved / surface->vertex_count);
+    cr_expect(deepest > 0 && deepest < 15, "%g m", deepest);
+    cr_expect_float_eq(world->earthworks.share * surface->vertex_count, moved, 1e-6);
+    cr_expect_float_eq(world->earthworks.cut, cut, 1e-3);
+    cr_expect_float_eq(world->earthworks.fill, fill, 1e-3);
+    cr_expect_float_eq(world->earthworks.deepest_cut, deepest, 1e-6);
+    destroy_world(world);
+}
+
+static double steeper_than_a_bank(double x, double y) { return 10 + y + 0 * x; }
+
+Test(world_roads, banks_end_without_a_step_on_a_hillside_that_they_never_meet) {
+    enum { SIDE = 129 };
+    static float painted[SIDE * SIDE];
+    for (int v = 63 * SIDE; v < 66 * SIDE; v++) painted[v] = 1;
+    for (int paint = 0; paint < 2; paint++) {
+        const GullyWorldSettings settings = only_waypoints(paint ? "" : "20,128 236,128", "");
+        GullyWorld *world = make_world(shaped_plane(SIDE, SIDE, 2, steeper_than_a_bank), &settings,
+                                       NULL, &(GullyWorldMaps){.road = paint ? painted : NULL});
+        const float *rises = layer_of(world->terrain, "earthworks") + 64;
+        cr_expect_gt(world->earthworks.deepest_cut, 2);
+        for (int j = 1; j < SIDE; j++) {
+            if (abs(j - 64) > 20) cr_assert_eq(rises[j * SIDE], 0);
+            cr_assert_lt(fabsf(rises[j * SIDE] - rises[(j - 1) * SIDE]), 2.1, "%d: %d", paint, j);
+        }
+        destroy_world(world);
+    }
+}
+
+Test(world_roads, cells_far_wider_than_a_road_do_not_move) {
+    GullyWorld *world = make_world(hilly_terrain(GULLY_PLANE, 7, 6), NULL, NULL, NULL);
+    cr_expect_eq(last_route(world, GULLY_WAY_ROAD)->width, 6);
+    cr_expect_eq(world->earthworks.cut + world->earthworks.fill, 0);
+    destroy_world(world);
+}
+
 static double strait(double x, double y) { return fabs(x - 320) - 100 + 0 * y; }
 
 Test(world_roads, bad_waypoints_are_named) {

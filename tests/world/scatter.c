@@ -181,7 +181,9 @@ Test(world_scatter, life_size_trees_stand_on_a_planets_ground_across_its_creases
     gully_terrain_destroy(hills);
     static float forest[4 * 32 * 32 + 2];
     for (size_t v = 0; v < GULLY_COUNT(forest); v++) forest[v] = 1;
-    GullyWorld *world = make_world(terrain, NULL, NULL, &(GullyWorldMaps){.trees = forest});
+    GullyWorldSettings settings = gully_world_defaults();
+    settings.cover.snow = -50;
+    GullyWorld *world = make_world(terrain, &settings, NULL, &(GullyWorldMaps){.trees = forest});
     GullyScatter *scatter = gully_scatter_create(world, NULL, NULL);
     GullyInstances all = {0};
     cr_assert(gully_scatter_area(scatter, (GullyArea){-1, -1, 2, 2}, false, NULL, &all, NULL));

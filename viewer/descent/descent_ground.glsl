@@ -137,8 +137,9 @@ void main() {
     if (wet < 1.0) {
         float cell = 4.0 * length(v_place) / u_focal;
         float gain = pow(1.0 + cell / u_landform, 0.6);
-        Ground ground = ground_at(v_place, up, relief.x, (relief.y * v_per_a + relief.z * v_per_b) * gain);
-        ground.occlusion = clamp(1.0 - 2.2 * relief.w * length(v_per_a) * gain, 0.45, 1.2);
+        float hollow = relief.w * length(v_per_a) * gain;
+        Ground ground = ground_at(v_place, up, relief.x, (relief.y * v_per_a + relief.z * v_per_b) * gain, hollow);
+        ground.occlusion = clamp(1.0 - 2.2 * hollow, 0.45, 1.2);
         radiance = light_ground(ground);
     }
     if (wet > 0.0) radiance = mix(radiance, light_water(v_place, up, max(depth, 0.0)), wet);

@@ -44,6 +44,8 @@ static bool sample_roots(Globe *globe, GullyChunkReader *reader, GullyTerrain *c
     /* So coarse a sample misses the peaks, and the shader steepens distant slopes by itself. */
     globe->tinting.relief = fmax(globe->tinting.relief, globe->path.summit - globe->tinting.shore);
     globe->tinting.exaggeration = 1;
+    globe->snow = gully_snow_line(cube, NULL, NULL);
+    globe->snow.gain = 1;
     return true;
 }
 

@@ -10,6 +10,7 @@ typedef struct Globe {
     GullySource *source;
     GullyDescent path;
     GullyTinting tinting;
+    GullySnowLine snow;
     double lowest, highest; /* bounds on the heights as drawn */
 } Globe;
 

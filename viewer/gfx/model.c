@@ -130,6 +130,7 @@ void model_set_view(Model *model, const Appearance *appearance, View *view) {
     view->radius = surface->radius;
     view->extent = fmax(surface->width, surface->height);
     view->tinting = model->snapshot->tinting;
+    view->snow = model->snapshot->snow;
     view->cell = surface->spacing;
     /* The lowest levels lie so far inside their sphere that its air would hide them. */
     const double roundness =

@@ -23,7 +23,9 @@ typedef struct Block {
     float axis[2], near, far;
     float shore, relief, depth, outdoors;
     float air, air_height, air_radius, shadow_texel;
-    float cell, closeness, padding[2];
+    float cell, closeness, latitude[2];
+    float snow_line[3], snow_spread;
+    float snow_colour[3], snow_gain;
     float noise_origin[NOISE_OCTAVES][4];
 } Block;
 
@@ -193,6 +195,18 @@ static void set_noise_origins(Block *block, GullyVec3 eye) {
     }
 }
 
+static void set_snow(Block *block, const View *view) {
+    const GullySnowLine *snow = &view->snow;
+    for (int32_t k = 0; k < 3; k++) {
+        block->snow_line[k] = (float)snow->heights[k];
+        block->snow_colour[k] = (float)view->palette->snow[k];
+    }
+    block->snow_spread = isnan(view->palette->snow_line) ? (float)snow->spread : 0;
+    block->snow_gain = (float)snow->gain;
+    block->latitude[0] = (float)snow->south;
+    block->latitude[1] = (float)snow->northwards;
+}
+
 void view_apply(const View *view) {
     const Camera *camera = &view->camera;
     const bool flat = view->radius == 0;
@@ -227,6 +241,7 @@ void view_apply(const View *view) {
     vec3_store(block.right, camera->right);
     vec3_store(block.up, camera->up);
 
+    set_snow(&block, view);
     set_noise_origins(&block, camera->eye);
     glBindBuffer(GL_UNIFORM_BUFFER, view->gl->block);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);

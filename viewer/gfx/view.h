@@ -5,6 +5,7 @@
 
 #include "viewer/gfx/camera.h"
 #include "viewer/gfx/program.h"
+#include <gully/masks.h>
 #include <gully/picture.h>
 
 /* The user's choices of appearance. */
@@ -25,10 +26,11 @@ typedef struct View {
     double radius; /* 0 if flat */
     double extent; /* a flat terrain's longer side */
     GullyTinting tinting;
-    double cell;       /* metres between heights; shading invents only what is finer */
-    double z_scale;    /* a height h is drawn at shore + (h - shore) * z_scale */
-    double atmosphere; /* as in Appearance */
-    double outdoors;   /* over a flat terrain: 1 gives a sky and haze, 0 a plain backdrop */
+    GullySnowLine snow; /* unless the palette has its own */
+    double cell;        /* metres between heights; shading invents only what is finer */
+    double z_scale;     /* a height h is drawn at shore + (h - shore) * z_scale */
+    double atmosphere;  /* as in Appearance */
+    double outdoors;    /* over a flat terrain: 1 gives a sky and haze, 0 a plain backdrop */
     /* The viewer sets these each frame. */
     double overcast;         /* from 0 to 1, as rain sets in */
     GullyVec3 shadow_centre; /* see view_begin_shadows */

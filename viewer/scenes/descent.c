@@ -166,6 +166,7 @@ static bool update_descent(void *state, Viewer *viewer) {
 
     view->radius = globe->source->radius;
     view->tinting = globe->tinting;
+    view->snow = globe->snow;
     view->cell = globe->tinting.relief / 20;
     view->z_scale = 1;
     view->atmosphere = viewer->appearance.atmosphere;

@@ -77,7 +77,7 @@ void main() {
     // Neighbouring pixels may take different branches from here on, so no derivative is defined.
     vec3 radiance = vec3(0.0);
     if (wet < 1.0 || TINTED == 1) {
-        Ground ground = ground_at(v_place, up, relief.height, relief.gradient);
+        Ground ground = ground_at(v_place, up, relief.height, relief.gradient, relief.hollow);
         ground.occlusion = clamp(1.0 - 1.1 * relief.hollow * max(u_z_scale, u_slope_gain), 0.4, 1.25);
 #ifdef COVER
         COVER(ground)

@@ -78,8 +78,23 @@ vec3 palette(float level, float slope) {
     return to_linear(textureLod(u_palette, vec2(column, row) / size, 0.0).rgb);
 }
 
-// `gradient` is the true rise per metre, along the surface.
-Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
+// The snow mask of core/masks/snow.c. `drift` moves its line, in spreads.
+float snow_cover(vec3 place, vec3 up, float height, vec3 gradient, float hollow, float drift) {
+    bool round_planet = u_radius > 0.0;
+    float sine = round_planet ? up.z : sin(u_latitude.x + u_latitude.y * (u_eye.y + place.y));
+    float x = sine * sine, line = u_snow_line.x + (u_snow_line.y + u_snow_line.z * x) * x;
+    vec3 lean = gradient * u_snow_gain;
+    lean *= inversesqrt(1.0 + dot(lean, lean));
+    float shade = -2.0 * sine * (round_planet ? lean.z : lean.y * sqrt(max(1.0 - x, 0.0)));
+    float turn = hollow * u_snow_gain, shelter = turn / (abs(turn) + 0.1);
+    float above = (height - line) / u_snow_spread + 2.0 * shade + 1.5 * shelter + drift;
+    // A knife-edge is level only between its flanks.
+    float steep = length(vec2(length(gradient) * u_snow_gain, turn));
+    return smoothstep(-1.0, 1.0, above) * falling(0.707, 0.906, steep * inversesqrt(1.0 + steep * steep));
+}
+
+// `gradient` is the true rise per metre, along the surface, and `hollow` its change across a cell.
+Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient, float hollow) {
     float finest = finest_octave(place, normalize(up - gradient * u_z_scale));
     float fade = fract(finest), invented = 0.0;
     float size = u_radius > 0.0 ? u_radius : u_air_radius / FLAT_AIR_RADIUS;
@@ -114,6 +129,12 @@ Ground ground_at(vec3 place, vec3 up, float height, vec3 gradient) {
     ground.normal = normalize(up - gradient * gain - bumps * roughness);
     float level = max(height - u_shore, 0.0) / u_relief;
     ground.albedo = palette(max(level * (1.0 + 0.10 * mottle), 0.0), ground.slope);
+    if (u_snow_spread > 0.0) {
+        // Close to, half cover shows as patches.
+        float snow = snow_cover(place, up, height, gradient, hollow, 0.5 * mottle);
+        snow = mix(snow, smoothstep(0.35, 0.65, snow + 0.3 * outcrop), u_closeness * (1.0 - afar));
+        ground.albedo = mix(ground.albedo, to_linear(u_snow_colour), snow);
+    }
     float dull = 1.0 - smoothstep(0.5, 0.8, ground.albedo.b); // snow stays clean
     ground.albedo *= 1.0 + dull * (mottle * vec3(0.11, 0.07, 0.04) + invented * vec3(0.30, 0.22, 0.20));
     ground.albedo *= mix(0.8, 1.0, afar); // map colours are paler than real ground

@@ -26,6 +26,11 @@ layout(std140) uniform ViewBlock {
     float u_shadow_texel; // metres; 0 without shadows
     float u_cell; // metres between heights
     float u_closeness; // see view_closeness
+    vec2 u_latitude; // these are a GullySnowLine, with a spread of 0 if the palette has its own
+    vec3 u_snow_line;
+    float u_snow_spread;
+    vec3 u_snow_colour;
+    float u_snow_gain;
     vec4 u_noise_origin[NOISE_OCTAVES];
 };
 

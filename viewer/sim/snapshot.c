@@ -1,4 +1,5 @@
 #include "viewer/sim/snapshot.h"
+#include <gully/io.h>
 #include <string.h>
 
 /* Finer charts interpolate their directions, to within a hundredth of a cell. */
@@ -151,6 +152,12 @@ static bool patch_voids(Snapshot *snapshot, GullyError *error) {
     return gully_fill_voids(surface, snapshot->patched, error);
 }
 
+static GullySnowLine find_snow_line(const GullyTerrain *terrain, const GullyRun *run) {
+    GullyMaskSettings settings = gully_mask_defaults();
+    gully_terrain_latitudes(terrain, settings.latitudes);
+    return gully_snow_line(terrain, &settings, run);
+}
+
 static bool fill(Snapshot *snapshot, const float *before, const GullyHydrologySettings *waters,
                  const GullyRun *run, GullyError *error) {
     const GullyTerrain *terrain = snapshot->terrain;
@@ -163,6 +170,7 @@ static bool fill(Snapshot *snapshot, const float *before, const GullyHydrologySe
     GullyTerrain original = *terrain;
     original.heights = original.layers[0].values = snapshot->before;
     snapshot->tinting = gully_tinting(&original);
+    snapshot->snow = find_snow_line(&original, run);
     snapshot->landmark = find_landmark(&original, snapshot->tinting.shore);
 
     if (waters && !find_waters(snapshot, waters, run, error)) return false;

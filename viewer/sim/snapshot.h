@@ -3,6 +3,7 @@
 #define VIEWER_SIM_SNAPSHOT_H
 
 #include <gully/hydrology.h>
+#include <gully/masks.h>
 #include <gully/picture.h>
 
 typedef struct Snapshot {
@@ -10,6 +11,7 @@ typedef struct Snapshot {
     float *before;  /* the heights before any erosion */
     float *patched; /* the same with its voids filled, to draw them by; NULL without voids */
     GullyTinting tinting;
+    GullySnowLine snow;
     GullySummary summaries[GULLY_MAX_LAYERS];
     GullyVec3 landmark; /* a point of the surface with hills round it */
 

@@ -43,7 +43,7 @@ void main() {
     float cover = falling(0.85, 1.15, across + 0.12 * rough * near) * mix(0.5, 1.0, 1.0 / v_widening);
     float ruts = falling(0.05, 0.2, abs(across - 0.4 + 0.05 * rough)) * near;
     bool road = v_strip.y < WAY_ROAD + 0.5;
-    Ground ground = ground_at(v_place, up, u_shore, vec3(0.0));
+    Ground ground = ground_at(v_place, up, u_shore, vec3(0.0), 0.0);
     ground.normal = normal;
     ground.albedo = road ? to_linear(u_road * (0.9 + 0.12 * rough * near - 0.08 * ruts)) : palette(-0.12, 0.0);
     vec3 radiance = light_ground(ground);

@@ -1,4 +1,5 @@
 #include <gully/palette.h>
+#include <math.h>
 
 GullyPalette gully_palette_defaults(void) {
     return (GullyPalette){
@@ -12,7 +13,7 @@ GullyPalette gully_palette_defaults(void) {
         .sand_line = 0.005,
         .grass_line = 0.42,
         .rock_line = 0.72,
-        .snow_line = 0.86,
+        .snow_line = (double)NAN,
         .cliff_slope = 0.95,
         .air = 1,
     };
@@ -34,7 +35,7 @@ static const GullyField fields[] = {
     GULLY_RANGE(GullyPalette, rock_line, "rock-line", REAL, 0, 2,
                 "where upland has become rock, as a share of the relief"),
     GULLY_RANGE(GullyPalette, snow_line, "snow-line", REAL, 0, 2,
-                "where snow lies, as a share of the relief"),
+                "where snow lies, as a share of the relief; else by true height and latitude"),
     GULLY_RANGE(GullyPalette, cliff_slope, "cliff-slope", REAL, 0.01, 4,
                 "rise over run at which ground is half bare rock"),
     GULLY_RANGE(GullyPalette, air, "air", REAL, 0, 4, "density of the atmosphere round a planet"),

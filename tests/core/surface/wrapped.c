@@ -176,6 +176,7 @@ static uint64_t measure_and_convert(GullyTerrain *terrain, const void *argument,
     MUST(gully_maturity(terrain, run, &maturity, &error));
     MUST(gully_steepest_slope(terrain, run, &steepest, &error));
     MUST(gully_hydrology_add_layers(terrain, NULL, NULL, run, &error));
+    MUST(gully_masks_add_layers(terrain, NULL, NULL, run, &error));
     const float figures[] = {quality.depressions,
                              quality.skewness,
                              maturity,

@@ -69,6 +69,9 @@ Test(export_meshes, every_format_holds_the_terrain_the_right_way_round) {
         cr_assert_float_eq(area, SLOPE_WIDTH * SLOPE_HEIGHT, 0.1);
     }
     cr_assert(strstr(shell("assimp info 'my map #1.obj'")->out, "my_map__1_colour.png"));
+    GullyExport snowy = gully_export_defaults();
+    snowy.masks.snow_height = 0.7 * slope_height(SLOPE_WIDTH, SLOPE_HEIGHT);
+    cr_assert(gully_export(terrain, "a.glb", NULL, &snowy, NULL, NULL, NULL));
     cr_assert_eq(shell("assimp extract a.glb")->status, 0);
     float *colours = gdal_samples("a_img0.png", 3 * 256 * 130);
     cr_assert_gt(colours[255], 230, "snow in the north-east");

@@ -34,6 +34,22 @@ Test(picture, relief_is_lit_from_the_north_west_with_a_blue_sea) {
     gully_terrain_destroy(terrain);
 }
 
+Test(picture, snow_is_on_high_mountains_or_where_the_palette_or_a_layer_puts_it) {
+    for (int k = 0; k < 4; k++) {
+        GullyTerrain *terrain = cone();
+        GullyRelief relief = gully_relief_defaults();
+        relief.shading = 0;
+        for (int v = 0; k == 1 && v < 101 * 51; v++) terrain->heights[v] += 4000;
+        if (k == 2) relief.palette.snow_line = 0.5;
+        if (k == 3) gully_terrain_add_layer(terrain, "snow", NULL)[25 * 101 + 53] = 1;
+        GullyPicture *picture = gully_picture_relief(terrain, NULL, &relief, NULL, NULL);
+        cr_expect_eq(pixel(picture, 53, 25)[2] > 240, k > 0, "case %d", k);
+        cr_expect_eq(pixel(picture, 80, 25)[2] > 240, k == 1, "case %d", k);
+        gully_picture_destroy(picture);
+        gully_terrain_destroy(terrain);
+    }
+}
+
 Test(picture, normals_are_true_in_each_convention) {
     GullyTerrain *terrain = cone();
     const double lean = 0.5 / sqrt(1.25), up = 1 / sqrt(1.25);
@@ -87,8 +103,10 @@ Test(picture, a_moon_and_a_great_planet_look_alike) {
     GullyTerrain *giant =
         gully_terrain_resample(moon, gully_surface_create(GULLY_OCTA, 5, 6371e3, NULL), NULL, NULL);
     const GullyView view = gully_view(moon->surface, GULLY_PROJECTION_GLOBE, 64);
-    GullyPicture *a = gully_picture_relief(moon, &view, NULL, NULL, NULL),
-                 *b = gully_picture_relief(giant, &view, NULL, NULL, NULL);
+    GullyRelief relief = gully_relief_defaults();
+    relief.palette.snow_line = 0.86; /* true snow depends on the planet's size */
+    GullyPicture *a = gully_picture_relief(moon, &view, &relief, NULL, NULL),
+                 *b = gully_picture_relief(giant, &view, &relief, NULL, NULL);
     for (int k = 0; k < 3 * 64 * 64; k++) cr_assert_leq(abs(a->rgb[k] - b->rgb[k]), 1);
     cr_assert_gt(brightness(pixel(a, 32, 32)), 3 * brightness(pixel(a, 0, 0)));
     gully_picture_destroy(a), gully_picture_destroy(b);

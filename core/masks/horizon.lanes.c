@@ -1,4 +1,4 @@
-#include "world/sunlight.h"
+#include "core/masks/horizon.h"
 #include <gully/lanes.h>
 
 void GULLY_LANES_NAME(gully_raise_horizon)(const GullyHorizonStep *step, const float *heights,

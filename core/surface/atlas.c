@@ -123,26 +123,32 @@ static GullyChartPoint cross(const GullySeam *seam, GullyChartPoint point) {
                              turn.ji * point.i + turn.jj * point.j + seam->shift_j};
 }
 
-GullyChartPoint gully_atlas_fold(const GullyAtlas *atlas, GullyChartPoint point, GullyTurn *turn) {
+static inline GullyChartPoint fold(const GullyAtlas *atlas, int32_t chart, double i, double j, GullyTurn *turn) {
     /* Rounding in a crossing must not send a point on an edge back and forth. */
     const double side = atlas->side, tolerance = 1e-9;
     if (turn) *turn = (GullyTurn){1, 0, 0, 1};
     for (;;) {
-        const bool right = 2 * point.i > side, bottom = 2 * point.j > side;
-        const double past_i = fabs(point.i - side / 2) - side / 2,
-                     past_j = fabs(point.j - side / 2) - side / 2;
-        if (!(past_i > tolerance || past_j > tolerance)) return point;
+        const bool right = 2 * i > side, bottom = 2 * j > side;
+        const double past_i = fabs(i - side / 2) - side / 2, past_j = fabs(j - side / 2) - side / 2;
+        if (!(past_i > tolerance || past_j > tolerance)) return (GullyChartPoint){chart, i, j};
         const int32_t edge =
             past_i > past_j ? GULLY_EDGE_LEFT - 2 * right : GULLY_EDGE_TOP + 2 * bottom;
-        const GullySeam *seam = &atlas->seams[point.chart][edge];
-        point = cross(seam, point);
+        const GullySeam *seam = &atlas->seams[chart][edge];
+        const GullyChartPoint across = cross(seam, (GullyChartPoint){chart, i, j});
+        chart = across.chart;
+        i = across.i;
+        j = across.j;
         if (turn) *turn = turn_after(seam->turn, *turn);
     }
 }
 
+GullyChartPoint gully_atlas_fold(const GullyAtlas *atlas, GullyChartPoint point, GullyTurn *turn) {
+    return fold(atlas, point.chart, point.i, point.j, turn);
+}
+
 uint32_t gully_atlas_vertex(const GullyAtlas *atlas, int32_t chart, int32_t i, int32_t j) {
     const int32_t side = atlas->side;
-    GullyChartPoint point = gully_atlas_fold(atlas, (GullyChartPoint){chart, i, j}, NULL);
+    GullyChartPoint point = fold(atlas, chart, i, j, NULL);
     const bool right = point.i == side, bottom = point.j == side;
     if (right && bottom) return atlas->corner_vertices[point.chart][2];
     if (right && point.j == 0) return atlas->corner_vertices[point.chart][1];

@@ -4,11 +4,18 @@
 #include <omp.h>
 #include <threads.h>
 
+/* On smaller charts a window is nearly all margin, and walking the mesh is quicker. */
+enum { SMALLEST_CHART = 8 };
+extern const GullyKernel gully_kernel_mesh;
+
 typedef struct Schedule {
     GullyTiling tiling;
-    uint64_t
-        rounds; /* to be done so far: the rain's, then more until no droplet waits in an inbox */
-    atomic_uint_fast64_t next_visit;
+    GullyJob walk_job;
+    void *walk;      /* the state of the mesh kernel, where that stands in */
+    uint64_t visits; /* planned so far; at the end, more rounds follow until no droplet waits */
+    bool ending;
+    atomic_uint_fast64_t next_visit, finished, allowed; /* counts of visits */
+    atomic_bool drained;
     atomic_bool cancelled, out_of_memory;
 } Schedule;
 
@@ -37,6 +44,30 @@ static void pass_turn(const GullyTiling *tiling, const GullyTile *tile) {
                                   memory_order_release);
 }
 
+static bool droplets_wait(const GullyTiling *tiling) {
+    for (int32_t k = 0; k < tiling->block_count; k++)
+        if (tiling->blocks[k].inbox_count > 0) return true;
+    return false;
+}
+
+/* Whoever has the first visit of an extra round waits for all the earlier ones, and decides for
+ * everyone whether that round is needed. */
+static bool is_needed(Schedule *schedule, uint64_t visit) {
+    if (visit < schedule->visits) return true;
+    if (!schedule->ending) return false;
+    while (visit >= schedule->allowed) {
+        if (schedule->drained) return false;
+        if (visit != schedule->allowed || visit != schedule->finished)
+            thrd_yield();
+        else if (!schedule->cancelled && !schedule->out_of_memory &&
+                 droplets_wait(&schedule->tiling))
+            schedule->allowed += (uint64_t)schedule->tiling.tile_count;
+        else
+            schedule->drained = true;
+    }
+    return true;
+}
+
 /* There is no barrier between colours or rounds: a visit waits only for those that it overlaps. */
 static void take_visits(Schedule *schedule, GullyVisit *room, GullyError *error) {
     const GullyTiling *tiling = &schedule->tiling;
@@ -44,53 +75,40 @@ static void take_visits(Schedule *schedule, GullyVisit *room, GullyError *error)
     const uint64_t tiles = (uint64_t)tiling->tile_count;
     while (!schedule->cancelled && !schedule->out_of_memory) {
         const uint64_t visit = atomic_fetch_add(&schedule->next_visit, 1);
-        if (visit >= schedule->rounds * tiles) return;
+        if (!is_needed(schedule, visit)) return;
         GullyTile *tile = &tiling->tiles[visit % tiles];
         const uint64_t droplets = fallen_before(tiling, visit + 1) - fallen_before(tiling, visit);
         wait_for_turn(tiling, tile, visit / tiles);
         if (!gully_visit(room, tile, droplets, gully_random(job->physics.settings.seed, visit + 1)))
             schedule->out_of_memory = true;
         pass_turn(tiling, tile);
+        schedule->finished++;
         const double done = fmin((double)(visit + 1) / (double)(tiling->rounds * tiles), 1);
         if (omp_get_thread_num() == 0 && !gully_run_report(&job->run, "droplets", done, error))
             schedule->cancelled = true;
     }
 }
 
-static bool droplets_wait(const GullyTiling *tiling) {
-    for (int32_t k = 0; k < tiling->block_count; k++)
-        if (tiling->blocks[k].inbox_count > 0) return true;
-    return false;
-}
-
 /* Small surfaces have too few tiles apart from each other to keep every thread busy. */
 static int32_t useful_threads(const GullyTiling *tiling) {
     const int32_t colours = tiling->tiles[tiling->tile_count - 1].colour + 1;
-    if (tiling->job->terrain->surface->vertex_count < 8192) return 1;
+    if (tiling->job->terrain->surface->vertex_count < 4096) return 1;
     return gully_mini(tiling->job->run.threads, (tiling->tile_count + colours - 1) / colours);
 }
 
 static bool run_schedule(Schedule *schedule, double until, GullyError *error) {
     const GullyTiling *tiling = &schedule->tiling;
-    const uint64_t rounds =
-        until < 1 ? (uint64_t)ceil(until * (double)tiling->rounds) : tiling->rounds + 1;
-    if (rounds <= schedule->rounds) return true;
-    schedule->rounds = rounds;
+    const uint64_t visits =
+        (uint64_t)ceil(until * (double)tiling->rounds) * (uint64_t)tiling->tile_count;
+    if (schedule->ending || (until < 1 && visits <= schedule->visits)) return true;
+    schedule->next_visit = schedule->visits;
+    schedule->allowed = schedule->visits = visits;
+    schedule->ending = until >= 1;
 #pragma omp parallel num_threads(useful_threads(tiling))
     {
         GullyVisit *room = gully_visit_create(tiling, NULL);
         if (!room) schedule->out_of_memory = true;
-        for (bool more = true; more;) {
-            take_visits(schedule, room, error);
-#pragma omp barrier
-#pragma omp single copyprivate(more)
-            {
-                more = until == 1 && !schedule->cancelled && !schedule->out_of_memory &&
-                       droplets_wait(tiling);
-                schedule->next_visit = schedule->rounds * (uint64_t)tiling->tile_count;
-                schedule->rounds += more;
-            }
-        }
+        take_visits(schedule, room, error);
         gully_free(room);
     }
     if (schedule->out_of_memory)
@@ -111,22 +129,33 @@ static void book(const GullyTiling *tiling, GullyLedger *ledger) {
 }
 
 static void close_schedule(void *state) {
-    gully_tiling_release(&((Schedule *)state)->tiling);
+    Schedule *schedule = state;
+    if (schedule->walk) gully_kernel_mesh.close(schedule->walk);
+    gully_tiling_release(&schedule->tiling);
     gully_free(state);
 }
 
 static void *open_schedule(const GullyJob *job, GullyError *error) {
     Schedule *schedule = gully_allocate(1, sizeof *schedule, error);
     if (!schedule || job->terrain->surface->triangle_count == 0) return schedule;
-    if (gully_tiling_init(&schedule->tiling, job, error) &&
-        gully_run_report(&job->run, "droplets", 0, error))
+    if (gully_maxi(job->terrain->surface->columns, job->terrain->surface->rows) < SMALLEST_CHART) {
+        /* It moves a droplet or two at a time, so one lane is quickest. */
+        schedule->walk_job = *job;
+        schedule->walk_job.run.isa = GULLY_ISA_SCALAR;
+        schedule->walk_job.step = job->rule->step[GULLY_ISA_SCALAR];
+        schedule->walk = gully_kernel_mesh.open(&schedule->walk_job, error);
+        if (schedule->walk) return schedule;
+    } else if (gully_tiling_init(&schedule->tiling, job, error) &&
+               gully_run_report(&job->run, "droplets", 0, error)) {
         return schedule;
+    }
     close_schedule(schedule);
     return NULL;
 }
 
 static bool step(void *state, double until, GullyLedger *ledger, GullyError *error) {
     Schedule *schedule = state;
+    if (schedule->walk) return gully_kernel_mesh.step(schedule->walk, until, ledger, error);
     if (schedule->tiling.tile_count == 0) return true;
     const bool ok = run_schedule(schedule, until, error);
     book(&schedule->tiling, ledger);

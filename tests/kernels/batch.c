@@ -57,6 +57,42 @@ Test(batch, chart_kernels_give_the_same_bits) {
     }
 }
 
+/* These visits brush and add back only the ground near their droplets. A cut that they missed would
+ * show in the books, which every trial checks. */
+Test(batch, light_rain_and_islands_keep_their_books_and_bits) {
+    for (uint64_t seed = 0; seed < 16; seed++) {
+        const GullyShape shape = (GullyShape)(seed % 4);
+        GullyTerrain *terrain = hilly_terrain(shape, shape == GULLY_PLANE ? 8 : 6, seed);
+        const bool islands = seed / 4 % 2;
+        GullyDropletSettings settings =
+            droplets_of(seed % 5 ? "beyer" : "dropoff", "scalar", islands ? 1 : 0.002);
+        settings.brush = 1 + 15 * pow(gully_random_unit(seed, 0), 2);
+        settings.lifetime = seed % 3 ? 30 : 70;
+        if (seed >= 12) add_awkward_layers(terrain);
+        gully_terrain_remove_layer(terrain, GULLY_LAYER_SEA);
+        const GullySummary range = gully_summarise(terrain->surface, terrain->heights);
+        terrain->sea_level = islands ? range.min + 0.75 * (range.max - range.min) : 0;
+        assert_same_bits(terrain, settings);
+        gully_terrain_destroy(terrain);
+    }
+}
+
+Test(batch, islands_erode_as_they_do_on_the_mesh) {
+    for (GullyShape shape = GULLY_PLANE; shape <= GULLY_CUBE; shape += GULLY_CUBE) {
+        GullyTerrain *terrain = hilly_terrain(shape, shape == GULLY_PLANE ? 9 : 7, 5);
+        const GullySummary range = gully_summarise(terrain->surface, terrain->heights);
+        terrain->sea_level = range.min + 0.75 * (range.max - range.min);
+        const Trial tiles = try_droplets(terrain, droplets_of("beyer", "", 1), one_thread);
+        const Trial mesh = try_droplets(terrain, droplets_of("beyer", "mesh", 1), one_thread);
+        cr_expect_eq(tiles.ledger.droplets, terrain->surface->vertex_count);
+        cr_expect_float_eq((double)tiles.ledger.steps / (double)mesh.ledger.steps, 1, 0.1);
+        assert_alike(&tiles, &mesh, "islands");
+        gully_terrain_destroy(tiles.terrain);
+        gully_terrain_destroy(mesh.terrain);
+        gully_terrain_destroy(terrain);
+    }
+}
+
 static double height_at(const double *heights, int side, double x, double y, double slope[2]) {
     const double *c = heights + (int)y * side + (int)x, u = x - floor(x), v = y - floor(y);
     const double top = c[0] + (c[1] - c[0]) * u, bottom = c[side] + (c[side + 1] - c[side]) * u;

@@ -2,42 +2,59 @@
 #include "core/surface/atlas.h"
 #include "kernels/droplets/job.h"
 
-static GullyVec3 tangent(const GullySurface *surface, double i, double j, double di, double dj) {
-    const double reach = 0.25;
-    const GullyChartPoint ahead = {0, i + reach * di, j + reach * dj};
-    const GullyChartPoint behind = {0, i - reach * di, j - reach * dj};
-    return gully_scale(
-        gully_sub(gully_chart_position(surface, ahead), gully_chart_position(surface, behind)),
-        0.5 / (reach * surface->spacing));
-}
-
-static GullyVec3 up_at(const GullySurface *surface, double i, double j) {
-    return gully_unit(gully_chart_position(surface, (GullyChartPoint){0, i, j}));
+static GullyVec3 point_at(const GullySurface *surface, double i, double j) {
+    return gully_chart_position(surface, (GullyChartPoint){0, i, j});
 }
 
 /* The ground's axes are those of the chart's centre, slid along a great circle, so a droplet keeps
- * its heading where the grid bends. */
-static GullyMetric measure(const GullySurface *surface, GullyVec3 centre, GullyVec3 centre_x,
-                           double i, double j) {
-    const double side = surface->columns;
-    if ((i < 0 || i > side) && (j < 0 || j > side))
-        i = gully_clamp(i, 0.5, side - 0.5), j = gully_clamp(j, 0.5, side - 0.5);
-    const GullyVec3 up = up_at(surface, i, j);
+ * its heading where the grid bends. `upper` and `lower` each hold two of a block's corners. */
+static GullyMetric measure(GullyVec3 centre, GullyVec3 centre_x, const GullyVec3 *upper,
+                           const GullyVec3 *lower, double block_length) {
+    const GullyVec3 top = gully_add(upper[0], upper[1]), bottom = gully_add(lower[0], lower[1]);
+    const GullyVec3 up = gully_unit(gully_add(top, bottom));
     const GullyVec3 x = gully_add_scaled(centre_x, gully_add(centre, up),
                                          -gully_dot(centre_x, up) / (1 + gully_dot(centre, up)));
     const GullyVec3 y = gully_cross(x, up);
-    const GullyVec3 along_i = tangent(surface, i, j, 1, 0), along_j = tangent(surface, i, j, 0, 1);
+    const GullyVec3 along_i = gully_add(gully_sub(upper[1], upper[0]), gully_sub(lower[1], lower[0]));
+    const GullyVec3 along_j = gully_sub(bottom, top);
     const double xi = gully_dot(along_i, x), xj = gully_dot(along_j, x);
     const double yi = gully_dot(along_i, y), yj = gully_dot(along_j, y);
-    const double scale = 1 / (xi * yj - xj * yi);
+    const double scale = 2 * block_length / (xi * yj - xj * yi);
     return (GullyMetric){(float)(yj * scale), (float)(-xj * scale), (float)(-yi * scale),
                          (float)(xi * scale)};
+}
+
+static bool measure_chart(GullyMetrics *metrics, const GullyJob *job, int32_t block, int32_t beyond, GullyError *error) {
+    const GullySurface *surface = job->terrain->surface;
+    const int32_t side = metrics->side, last = side - 1 - beyond;
+    GullyVec3 *points = gully_allocate((size_t)(side + 1) * (size_t)(side + 1), sizeof *points, error);
+    if (!points) return false;
+    const double middle = surface->columns / 2.0;
+    const GullyVec3 centre = gully_unit(point_at(surface, middle, middle));
+    const GullyVec3 centre_x = gully_unit(gully_sub(point_at(surface, middle + 0.25, middle + 0.25), point_at(surface, middle - 0.25, middle - 0.25)));
+#pragma omp parallel num_threads(job->run.threads) if (side > 64)
+    {
+#pragma omp for
+        for (int32_t row = 0; row <= side; row++)
+            for (int32_t column = 0; column <= side; column++)
+                points[row * (side + 1) + column] = point_at(surface, (column - beyond) * block, (row - beyond) * block);
+#pragma omp for
+        for (int32_t row = 0; row < side; row++)
+            for (int32_t column = 0; column < side; column++) {
+                /* Past a corner the grid overlaps itself, so the corner's own block stands in. */
+                const int32_t i = gully_clampi(column, beyond, last), j = gully_clampi(row, beyond, last);
+                const GullyVec3 *upper = points + (i != column && j != row ? j * (side + 1) + i : row * (side + 1) + column);
+                metrics->table[row * side + column] = measure(centre, centre_x, upper, upper + side + 1, block * surface->spacing);
+            }
+    }
+    gully_free(points);
+    return true;
 }
 
 bool gully_metrics_init(GullyMetrics *metrics, const GullyJob *job, int32_t margin,
                         GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
-    const int32_t block = gully_clampi(surface->columns / 16, 1, surface->columns > 512 ? 8 : 4);
+    const int32_t block = gully_clampi(surface->columns / 16, 1, surface->columns > 128 ? 8 : 4);
     /* Far past the edges of a tiny chart lies the other side of the planet. */
     const int32_t beyond = (gully_mini(margin, surface->columns / 4) + block - 1) / block;
     const int32_t side = surface->atlas ? surface->columns / block + 2 * beyond : 1;
@@ -53,16 +70,7 @@ bool gully_metrics_init(GullyMetrics *metrics, const GullyJob *job, int32_t marg
     }
     metrics->per_cell = 1 / (float)block;
     metrics->origin = (float)beyond;
-    const double middle = surface->columns / 2.0;
-    const GullyVec3 centre = up_at(surface, middle, middle);
-    const GullyVec3 centre_x = gully_unit(tangent(surface, middle, middle, 1, 1));
-#pragma omp parallel for num_threads(job->run.threads) if (side > 64)
-    for (int32_t row = 0; row < side; row++)
-        for (int32_t column = 0; column < side; column++)
-            metrics->table[row * side + column] =
-                measure(surface, centre, centre_x, (column - beyond + 0.5) * block,
-                        (row - beyond + 0.5) * block);
-    return true;
+    return measure_chart(metrics, job, block, beyond, error);
 }
 
 void gully_metrics_release(GullyMetrics *metrics) { gully_free(metrics->table); }

@@ -5,16 +5,15 @@
 
 /* Each of these takes `share` of something, and returns how much there was. */
 
-static double take_from_line(const GullyVisit *visit, GullyGhosts line, float share) {
+static double take_from_line(const GullyVisit *visit, GullyGhosts whole, float share) {
+    const GullyGhosts line = gully_visit_changed(visit, whole);
     const GullyGuard *guard = &visit->tiling->guard;
     double gains = 0;
     for (int32_t i = 0; i < line.length; i++) {
         const uint32_t vertex = line.vertex + (uint32_t)(i * line.step);
         const float before = visit->heights[line.offset + i], now = guard->heights[vertex];
         if (!(now > before)) continue;
-        const double area = guard->surface->atlas ? gully_surface_area(guard->surface, vertex)
-                                                  : (double)guard->mean_area;
-        gains += (double)(now - before) * area;
+        gains += (double)(now - before) * gully_surface_area(guard->surface, vertex);
         if (share > 0) guard->heights[vertex] = taken_back(before, now, share);
     }
     return gains / (double)guard->mean_area;
@@ -22,14 +21,9 @@ static double take_from_line(const GullyVisit *visit, GullyGhosts line, float sh
 
 static double take_from_ground(const GullyVisit *visit, float share) {
     const GullyTile *tile = visit->tile;
-    const GullyRect own = tile->own, window = tile->window;
     double gains = 0;
-    for (int32_t j = own.top; j < own.bottom; j++) {
-        const GullyGhosts row = {
-            (j - window.top) * tile->stride + own.left - window.left, own.right - own.left,
-            gully_chart_vertex(visit->tiling->guard.surface, tile->chart, own.left, j), 1};
-        gains += take_from_line(visit, row, share);
-    }
+    for (int32_t j = tile->own.top; j < tile->own.bottom; j++)
+        gains += take_from_line(visit, gully_own_row(visit->tiling->guard.surface, tile, j), share);
     for (int32_t k = 0; k < tile->ghost_count; k++)
         gains += take_from_line(visit, tile->ghosts[k], share);
     return gains;

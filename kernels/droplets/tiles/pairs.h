@@ -19,6 +19,17 @@ GULLY_LANES_INLINE simde__m128 load_pair(const float *from) {
     return simde_mm_castsi128_ps(simde_mm_cvtsi64_si128(pair));
 }
 
+/* Adds a cell's four shares, two to its upper corners and two to its lower, but raises none past
+ * `ceiling`. Returns what did not fit. */
+GULLY_LANES_INLINE simde__m128 add_cell(float *upper, float *lower, simde__m128 shares, float ceiling) {
+    const simde__m128 old = simde_mm_loadh_pi(load_pair(upper), (const simde__m64 *)(void *)lower);
+    const simde__m128 sum = simde_mm_add_ps(old, shares);
+    const simde__m128 kept = simde_mm_min_ps(simde_mm_max_ps(old, simde_mm_set1_ps(ceiling)), sum);
+    simde_mm_storel_pi((simde__m64 *)(void *)upper, kept);
+    simde_mm_storeh_pi((simde__m64 *)(void *)lower, kept);
+    return simde_mm_sub_ps(sum, kept);
+}
+
 #if LANES == 4
 GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat *first,
                                    VFloat *second) {
@@ -26,6 +37,9 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     const VFloat high = simde_mm_movelh_ps(load_pair(base + at[2]), load_pair(base + at[3]));
     *first = simde_mm_shuffle_ps(low, high, 0x88), *second = simde_mm_shuffle_ps(low, high, 0xdd);
 }
+
+#define TRANSPOSE(name) simde_mm_##name
+#define QUARTER(cells, k) (cells)
 #else
 /* A broadcast needs only a load port, and a blend any other. */
 GULLY_LANES_INLINE simde__m256d spread_pair(const float *from) {
@@ -50,6 +64,9 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     *first = simde_mm256_shuffle_ps(low, high, 0x88);
     *second = simde_mm256_shuffle_ps(low, high, 0xdd);
 }
+
+#define TRANSPOSE(name) simde_mm256_##name
+#define QUARTER(cells, k) simde_mm256_extractf128_ps(cells, (k) % 2)
 #else
 GULLY_LANES_INLINE VFloat load_eight_pairs(const float *base, const int32_t *at) {
     return _mm512_insertf32x8(_mm512_castps256_ps512(load_four_pairs(base, at)),
@@ -61,28 +78,32 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     const VFloat low = load_eight_pairs(base, at), high = load_eight_pairs(base, at + 2);
     *first = _mm512_shuffle_ps(low, high, 0x88), *second = _mm512_shuffle_ps(low, high, 0xdd);
 }
+
+#define TRANSPOSE(name) _mm512_##name
+#define QUARTER(cells, k) _mm512_extractf32x4_ps(cells, k)
 #endif
 #endif
 
-/* Moves the corners of each cell, in turn, its share of the way to its goal. Adds the changes to
- * `sums`, corner by corner. */
-GULLY_LANES_INLINE void pull_cells(float *upper, float *lower, const int32_t *at,
-                                   const float *goals, const float *shares, int32_t count,
-                                   float sums[4]) {
-    simde__m128 sum = simde_mm_setzero_ps();
-#pragma GCC unroll 4
-    for (int32_t k = 0; k < count; k++) {
-        const ptrdiff_t cell = at[k];
-        const simde__m128 old =
-            simde_mm_loadh_pi(load_pair(upper + cell), (const simde__m64 *)(void *)(lower + cell));
-        const simde__m128 change = simde_mm_mul_ps(simde_mm_sub_ps(simde_mm_set1_ps(goals[k]), old),
-                                                   simde_mm_set1_ps(shares[k]));
-        const simde__m128 pulled = simde_mm_add_ps(old, change);
-        simde_mm_storel_pi((simde__m64 *)(void *)(upper + cell), pulled);
-        simde_mm_storeh_pi((simde__m64 *)(void *)(lower + cell), pulled);
-        sum = simde_mm_add_ps(sum, change);
+/* Adds each lane's four shares to its cell, in the order of the lanes. What would pass its
+ * ceiling goes to `spilt`, corner by corner. */
+GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at,
+                                  const VFloat shares[4], const float *ceilings, float spilt[4]) {
+    const VFloat low_top = TRANSPOSE(unpacklo_ps)(shares[0], shares[1]);
+    const VFloat high_top = TRANSPOSE(unpackhi_ps)(shares[0], shares[1]);
+    const VFloat low_bottom = TRANSPOSE(unpacklo_ps)(shares[2], shares[3]);
+    const VFloat high_bottom = TRANSPOSE(unpackhi_ps)(shares[2], shares[3]);
+    const VFloat cells[4] = {TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0x44),
+                             TRANSPOSE(shuffle_ps)(low_top, low_bottom, 0xee),
+                             TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0x44),
+                             TRANSPOSE(shuffle_ps)(high_top, high_bottom, 0xee)};
+    simde__m128 sum = simde_mm_loadu_ps(spilt);
+#define ADD_QUARTER(quarter)                                                                       \
+    for (int32_t k = 0; 4 * (quarter) < LANES && k < 4; k++) {                                     \
+        const ptrdiff_t cell = at[4 * (quarter) + k];                                              \
+        sum = simde_mm_add_ps(sum, add_cell(upper + cell, lower + cell, QUARTER(cells[k], quarter), ceilings[4 * (quarter) + k]));                          \
     }
-    simde_mm_storeu_ps(sums, simde_mm_add_ps(simde_mm_loadu_ps(sums), sum));
+    ADD_QUARTER(0) ADD_QUARTER(1) ADD_QUARTER(2) ADD_QUARTER(3)
+    simde_mm_storeu_ps(spilt, sum);
 }
 
 #else
@@ -93,20 +114,17 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
     *first = vf_load(firsts), *second = vf_load(seconds);
 }
 
-GULLY_LANES_INLINE void pull_cells(float *upper, float *lower, const int32_t *at,
-                                   const float *goals, const float *shares, int32_t count,
-                                   float sums[4]) {
-    float sum[4] = {0};
-    for (int32_t k = 0; k < count; k++) {
-        const float goal = goals[k], share = shares[k];
+GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at,
+                                  const VFloat shares[4], const float *ceilings, float spilt[4]) {
+    float lanes[4][LANES];
+    for (int32_t corner = 0; corner < 4; corner++) vf_store(lanes[corner], shares[corner]);
+    for (int32_t k = 0; k < LANES; k++)
         for (int32_t corner = 0; corner < 4; corner++) {
             float *height = (corner < 2 ? upper : lower) + at[k] + corner % 2;
-            const float change = (goal - *height) * share;
-            *height += change;
-            sum[corner] += change;
+            const float sum = *height + lanes[corner][k], most = *height > ceilings[k] ? *height : ceilings[k];
+            *height = most < sum ? most : sum;
+            spilt[corner] += sum - *height;
         }
-    }
-    for (int32_t corner = 0; corner < 4; corner++) sums[corner] += sum[corner];
 }
 #endif
 

@@ -1,6 +1,6 @@
 /* Where a tile's droplets fall. */
+#include "kernels/droplets/tiles/pairs.h"
 #include "kernels/droplets/tiles/visit.h"
-#include <gully/lanes.h>
 
 /* Wellons' "lowbias32" hash. */
 GULLY_LANES_INLINE VInt scramble(VInt x) {
@@ -60,29 +60,43 @@ static bool rain_map_allows(const GullyVisit *visit, int32_t nearest, int32_t ch
     return (float)gully_random_unit((uint32_t)chance, 0) * guard->wettest < guard->rain[vertex];
 }
 
-/* Keeps those that fall on land. One on a small cell is more likely to be drawn again, which
- * spreads the rain by area. */
-GULLY_LANES_INLINE void keep(GullyVisit *restrict visit, GullyShower *shower,
-                             const Candidates *drawn, int32_t drawn_count, const float *areas,
-                             bool layered) {
+GULLY_LANES_INLINE VFloat load_each(const float *base, const int32_t *at) {
+    VFloat first, second;
+    load_pairs(base, at, &first, &second);
+    return first;
+}
+
+/* Keeps those that fall on land, until the packet is full. One on a small cell is more likely to be
+ * drawn again, which spreads the rain by area. */
+static void keep(GullyVisit *restrict visit, GullyShower *shower, const Candidates *drawn,
+                 int32_t drawn_count, const float *areas) {
     const GullyGuard *guard = &visit->tiling->guard;
-    const float shore = guard->shore - visit->tiling->job->lowest, *heights = visit->heights;
-    int32_t count = visit->count, drawn_fairly = 0, fallen = 0;
-    for (int32_t k = 0; k < drawn_count; k++) {
-        const int32_t nearest = drawn->nearest[k];
-        bool falls = !areas || drawn->area[k] < areas[drawn->place[k]];
-        drawn_fairly += falls;
-        if (layered && guard->rain)
-            falls = falls && rain_map_allows(visit, nearest, drawn->chance[k]);
-        fallen += falls;
-        const bool masked = layered && visit->softness && visit->softness[nearest] < 0;
-        visit->x[count] = drawn->x[k], visit->y[count] = drawn->y[k];
-        visit->packet.chance[count] = drawn->chance[k];
-        count += falls & (heights[nearest] > shore) & !masked;
+    const VFloat shore = vf_set(guard->shore - visit->tiling->job->lowest);
+    uint64_t all = UINT64_MAX >> (64 - drawn_count), fair = areas ? 0 : all, land = 0;
+    for (int32_t k = 0; k < drawn_count; k += LANES) {
+        const int32_t *nearest = drawn->nearest + k;
+        VMask dry = vf_gt(load_each(visit->heights, nearest), shore);
+        if (visit->softness) dry = vm_andnot(dry, vf_lt(load_each(visit->softness, nearest), vf_set(0)));
+        land |= (uint64_t)vm_bits(dry) << k;
+        if (areas)
+            fair |= (uint64_t)vm_bits(vf_lt(vf_load(drawn->area + k), load_each(areas, drawn->place + k))) << k;
     }
+    uint64_t falls = fair & all;
+    for (int32_t k = 0; guard->rain && k < drawn_count; k++)
+        if (!rain_map_allows(visit, drawn->nearest[k], drawn->chance[k])) falls &= ~((uint64_t)1 << k);
+    int32_t count = visit->count;
+    uint64_t lanes = falls & land;
+    for (const int32_t full = visit->tiling->packet; lanes && count < full; lanes &= lanes - 1, count++) {
+        const int32_t k = gully_lowest_bit(lanes);
+        visit->x[count] = drawn->x[k];
+        visit->y[count] = drawn->y[k];
+        visit->packet.chance[count] = drawn->chance[k];
+    }
+    /* Those after the one that filled the packet were never drawn. */
+    if (count == visit->tiling->packet) all &= UINT64_MAX >> (63 - gully_highest_bit(falls & land & ~lanes));
     visit->count = count;
-    shower->to_fall -= (uint64_t)drawn_fairly;
-    visit->tile->ledger.droplets += (uint64_t)fallen;
+    shower->to_fall -= (uint64_t)gully_count_bits(fair & all);
+    visit->tile->ledger.droplets += (uint64_t)gully_count_bits(falls & all);
 }
 
 void GULLY_LANES_NAME(gully_window_rain)(GullyVisit *visit, GullyShower *shower) {
@@ -95,19 +109,13 @@ void GULLY_LANES_NAME(gully_window_rain)(GullyVisit *visit, GullyShower *shower)
             : NULL;
     const int32_t first = visit->count;
     while (visit->count < tiling->packet && shower->to_fall > 0) {
-        const int32_t room = tiling->packet - visit->count;
-        const int32_t count = shower->to_fall < (uint64_t)room ? (int32_t)shower->to_fall : room;
+        const int32_t count = shower->to_fall < GULLY_PACKET_LANES ? (int32_t)shower->to_fall : GULLY_PACKET_LANES;
         Candidates drawn;
         draw(visit, gully_random(shower->seed, shower->draws++), count, &drawn);
-        if (tiling->guard.rain || visit->softness)
-            keep(visit, shower, &drawn, count, areas, true);
-        else if (areas)
-            keep(visit, shower, &drawn, count, areas, false);
-        else
-            keep(visit, shower, &drawn, count, NULL, false);
+        keep(visit, shower, &drawn, count, areas);
     }
     GullyPacket *p = &visit->packet;
-    int32_t *last = visit->cells[visit->last];
+    int32_t *last = visit->cells[visit->last].first;
     const int32_t end = visit->count, stride = visit->tile->stride;
 #pragma omp simd
     for (int32_t k = first; k < end; k++) {

@@ -1,5 +1,5 @@
 /* One step of a packet in a window. Each pass is a short loop over all the droplets, so that the
- * CPU overlaps many of them; nothing is written to the ground until the last. */
+ * CPU overlaps many of them; all have read the ground before any writes to it. */
 #include "kernels/droplets/shared/limit.h"
 #include "kernels/droplets/tiles/pairs.h"
 #include "kernels/droplets/tiles/visit.h"
@@ -8,7 +8,7 @@
 enum { METRIC_LIFE = 4 };
 
 static void find_cells(GullyVisit *restrict visit, int32_t count) {
-    int32_t *now = visit->cells[!visit->last];
+    int32_t *now = visit->cells[!visit->last].first;
     const VInt stride = vi_set(visit->tile->stride);
     for (int32_t k = 0; k < count; k += LANES) {
         const VInt column = vi_from_float(vf_load(visit->x + k));
@@ -76,7 +76,7 @@ GULLY_LANES_INLINE VFloat fraction_of(VFloat place) {
 GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool square,
                               bool unusual) {
     GullyPacket *p = &visit->packet;
-    const int32_t *now = visit->cells[!visit->last];
+    GullyCells *now = &visit->cells[!visit->last];
     const GullyJob *job = visit->tiling->job;
     const float *heights = visit->heights;
     const int32_t stride = visit->tile->stride;
@@ -86,7 +86,8 @@ GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool sq
     const bool settle = unusual && job->physics.settings.settle;
     for (int32_t k = 0; k < count; k += LANES) {
         VFloat corners[4];
-        load_corners(heights, stride, now + k, corners);
+        load_corners(heights, stride, now->first + k, corners);
+        for (int32_t n = 0; n < 4; n++) vf_store(now->corners[n] + k, corners[n]);
         const VFloat u = fraction_of(vf_load(visit->x + k)), v = fraction_of(vf_load(visit->y + k));
         const VFloat top_rise = vf_sub(corners[1], corners[0]);
         const VFloat bottom_rise = vf_sub(corners[3], corners[2]);
@@ -96,7 +97,7 @@ GULLY_LANES_INLINE void sense(GullyVisit *restrict visit, int32_t count, bool sq
         VFloat height = vf_mul_add(along_j, v, top);
         VMask sea = vf_le(height, shore);
         if (unusual && visit->softness) {
-            const VFloat softness = nearest_softness(visit, vi_load(now + k), u, v);
+            const VFloat softness = nearest_softness(visit, vi_load(now->first + k), u, v);
             sea = vm_or(sea, vf_lt(softness, vf_set(0)));
             vf_store(p->softness + k, vf_max(softness, vf_set(0)));
             height = vf_select(sea, vf_max(sea_level, height), height);
@@ -128,33 +129,56 @@ static void settle_loads(GullyPacket *restrict p, int32_t count, int32_t lifetim
     }
 }
 
-/* This is level_cell, in a form that moves each corner a share of the way from where it is when it
- * is written. However many droplets meet in a cell, they cannot then pass its goal.
- * A brushed cut goes to the same cell of the other plane, with no branch: a tiny share of the way
- * to a goal so far off that each corner takes exactly a quarter. So does an amount of 0, whose
- * cell may have a void. */
-GULLY_LANES_INLINE void plan_changes(GullyVisit *restrict visit, int32_t count, bool brushed) {
+static void reread_last_cells(GullyVisit *restrict visit, int32_t count) {
+    GullyCells *last = &visit->cells[visit->last];
+    for (int32_t k = 0; k < count; k += LANES) {
+        VFloat corners[4];
+        load_corners(visit->heights, visit->tile->stride, last->first + k, corners);
+        for (int32_t n = 0; n < 4; n++) vf_store(last->corners[n] + k, corners[n]);
+    }
+}
+
+/* level_cell, for a rule whose cuts go to the same cell of the other plane, a quarter to a corner. */
+GULLY_LANES_INLINE VFloat deposit_or_cut(const VFloat corners[4], VFloat wanted, VFloat changes[4]) {
+    const VFloat room = room_under(highest_corner(corners), corners, 4, changes);
+    const VFloat amount = vf_min(wanted, vf_max(vf_mul(room, vf_set(0.5F)), vf_set(0)));
+    const VFloat share = vf_div(amount, room), quarter = vf_mul(amount, vf_set(0.25F));
+    const VMask deposits = vf_gt(amount, vf_set(0));
+    for (int32_t n = 0; n < 4; n++) changes[n] = vf_select(deposits, vf_mul(changes[n], share), quarter);
+    return amount;
+}
+
+/* Changes the cell where each droplet's last move began. What does not fit stays in its load. */
+GULLY_LANES_INLINE void exchange(GullyVisit *restrict visit, int32_t count, bool brushed) {
     GullyPacket *p = &visit->packet;
-    const int32_t *last = visit->cells[visit->last];
+    const GullyCells *last = &visit->cells[visit->last];
     const VInt to_cuts = vi_set((int32_t)(visit->cuts - visit->heights));
     const VFloat zero = vf_set(0);
     for (int32_t k = 0; k < count; k += LANES) {
-        VFloat corners[4], depths[4];
-        load_corners(visit->heights, visit->tile->stride, last + k, corners);
+        VFloat corners[4], changes[4];
+        for (int32_t n = 0; n < 4; n++) corners[n] = vf_load(last->corners[n] + k);
         const VFloat wanted = vf_load(p->amount + k);
-        const VFloat goal = brushed ? highest_corner(corners) : goal_for(corners, wanted);
-        const VFloat room = room_under(goal, corners, 4, depths);
-        const VFloat fitted = fitting_amount(wanted, room);
-        const VFloat amount = brushed ? vf_min(wanted, fitted) : fitted;
-        const VMask levels = vf_gt(brushed ? amount : vf_abs(amount), zero);
+        const VFloat amount = brushed ? deposit_or_cut(corners, wanted, changes) : level_cell(corners, 4, wanted, changes);
+        for (int32_t n = 0; n < 4; n++) vf_store(visit->changes[n] + k, changes[n]);
+        vf_store(visit->ceilings + k, highest_corner(corners));
         vf_store(p->load + k, vf_add(vf_load(p->load + k), vf_sub(wanted, amount)));
         vf_store(visit->eroded + k, vf_sub(vf_load(visit->eroded + k), vf_min(amount, zero)));
         vf_store(visit->deposited + k, vf_add(vf_load(visit->deposited + k), vf_max(amount, zero)));
-        vi_store(visit->target + k,
-                 vi_select(levels, vi_load(last + k), vi_add(vi_load(last + k), to_cuts)));
-        vf_store(visit->goal + k, vf_select(levels, goal, vf_mul(amount, vf_set(0x1p60F))));
-        vf_store(visit->share + k, vf_select(levels, vf_div(amount, room), vf_set(0x1p-62F)));
+        /* An amount of 0 goes to the cuts too, as its cell may have a void. */
+        vi_store(visit->target + k, vi_add(vi_load(last->first + k), vi_and(vi_from_mask(brushed ? vf_le(amount, zero) : vf_eq(amount, zero)), to_cuts)));
     }
+}
+
+/* However many droplets meet in a cell, they cannot fill it past its highest corner. */
+static void write_changes(GullyVisit *restrict visit, int32_t count) {
+    float *const upper = visit->heights, *const lower = upper + visit->tile->stride;
+    float spilt[4] = {0};
+    for (int32_t k = 0; k < count; k += LANES) {
+        VFloat changes[4];
+        for (int32_t n = 0; n < 4; n++) changes[n] = vf_load(visit->changes[n] + k);
+        add_cells(upper, lower, visit->target + k, changes, visit->ceilings + k, spilt);
+    }
+    for (int32_t n = 0; n < 4; n++) visit->spilt[n] += spilt[n];
 }
 
 static bool has_amounts(const GullyPacket *p, int32_t count) {
@@ -224,6 +248,7 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     else
         sense(visit, count, false, false);
     if (job->voids) lose_in_voids(visit);
+    for (int32_t k = 0; visit->sparse && k < count; k++) gully_visit_mark(visit, visit->x[k], visit->y[k]);
 
     job->step(p, count, &job->physics);
     if (job->physics.settings.settle) settle_loads(p, count, job->physics.settings.lifetime);
@@ -233,16 +258,17 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
 
     /* A packet that has only just fallen has nothing to write, under the built-in rules. */
     const bool writes = !refilled || has_amounts(p, count), brushed = job->rule->brushed;
-    if (writes && brushed) plan_changes(visit, count, true);
-    if (writes && !brushed) plan_changes(visit, count, false);
+    /* The corners from the last step lack one deposit of the droplet's own, and there is room for
+     * that. A cut with no brush has lowered them, though. */
+    if (writes && (refilled || !brushed)) reread_last_cells(visit, count);
+    if (writes && brushed) exchange(visit, count, true);
+    if (writes && !brushed) exchange(visit, count, false);
     if (square)
         move(visit, count, true, false);
     else if (visit->tile->has_corner)
         move(visit, count, false, true);
     else
         move(visit, count, false, false);
-    if (writes)
-        pull_cells(visit->heights, visit->heights + visit->tile->stride, visit->target, visit->goal,
-                   visit->share, count, visit->written);
+    if (writes) write_changes(visit, count);
     visit->last = !visit->last;
 }

@@ -1,4 +1,5 @@
 #include "kernels/droplets/tiles/tiling.h"
+#include "core/base/bits.h"
 #include "kernels/droplets/job.h"
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@ enum {
     WIDEST_MARGIN = 30, /* wider means fewer hand-overs, but more to copy and brush */
     LONGEST_MOVE = 2,   /* in the most skewed chart's cells, rounded up */
     SHOWERS = 3,
+    CELLS_PER_DROPLET = 8,
     ROW_ALIGNMENT = 16,
 };
 
@@ -33,15 +35,74 @@ static bool divide(int32_t cells, int32_t tile, int32_t *block_count, int32_t **
     return true;
 }
 
+/* Whether there is land on any of these vertices. */
+static bool has_land(const GullyGuard *guard, int32_t chart, GullyRect part) {
+    const GullySurface *surface = guard->surface;
+    for (int32_t j = part.top; j < part.bottom; j++) {
+        /* The chart's own vertices lie side by side, and the compiler can vectorise this loop. */
+        int32_t i = part.left, land = 0;
+        if (j < surface->rows && !guard->softness) {
+            const float *row =
+                guard->heights + (size_t)(chart * surface->rows + j) * (size_t)surface->columns;
+            for (const int32_t end = gully_mini(part.right, surface->columns); i < end; i++)
+                land |= row[i] > guard->shore;
+        }
+        for (; i < part.right && !land; i++)
+            land = gully_guard_is_land(guard, gully_chart_vertex(surface, chart, i, j));
+        if (land) return true;
+    }
+    return false;
+}
+
+static float land_share(const GullyTiling *tiling, const GullyTile *tile) {
+    enum { SAMPLES = 4 };
+    const GullyRect core = tile->core;
+    int32_t land = 0;
+    for (int32_t k = 0; k < SAMPLES * SAMPLES; k++) {
+        const int32_t i =
+            core.left + (k % SAMPLES * 2 + 1) * (core.right - core.left) / (2 * SAMPLES);
+        const int32_t j =
+            core.top + (k / SAMPLES * 2 + 1) * (core.bottom - core.top) / (2 * SAMPLES);
+        land += gully_guard_is_land(&tiling->guard,
+                                    gully_chart_vertex(tiling->guard.surface, tile->chart, i, j));
+    }
+    const GullyRect vertices = {core.left, core.top, core.right + 1, core.bottom + 1};
+    if (land == 0) land = has_land(&tiling->guard, tile->chart, vertices);
+    return (float)land / (SAMPLES * SAMPLES);
+}
+
+/* Droplets end in the sea, so a side of the tile that has no land needs no margin. */
+static GullyRect with_margins(const GullyTiling *tiling, const GullyTile *tile) {
+    const GullyRect c = tile->core;
+    const GullyRect sides[4] = {{c.left, c.top, c.left + 1, c.bottom + 1},
+                                {c.left, c.top, c.right + 1, c.top + 1},
+                                {c.right, c.top, c.right + 1, c.bottom + 1},
+                                {c.left, c.bottom, c.right + 1, c.bottom + 1}};
+    int32_t margins[4];
+    for (int32_t k = 0; k < 4; k++)
+        margins[k] = tile->land_share > 0 && has_land(&tiling->guard, tile->chart, sides[k])
+                         ? tiling->margin
+                         : 0;
+    return (GullyRect){c.left - margins[0], c.top - margins[1], c.right + margins[2],
+                       c.bottom + margins[3]};
+}
+
 static void find_walk(const GullyTiling *tiling, GullyTile *tile) {
     const GullySurface *surface = tiling->job->terrain->surface;
     const GullyRect chart = {0, 0, gully_chart_cells(surface, surface->columns),
                              gully_chart_cells(surface, surface->rows)};
-    const GullyRect walk = gully_grown(tile->core, tiling->margin);
+    const GullyRect walk = with_margins(tiling, tile);
     const bool has_rim = !surface->atlas && surface->border != GULLY_BORDER_WRAP;
     tile->walk = has_rim ? gully_overlap(walk, chart) : walk;
     tile->has_corner = surface->atlas && (walk.left < 0 || walk.right > chart.right) &&
                        (walk.top < 0 || walk.bottom > chart.bottom);
+}
+
+/* The vertices that droplets on these cells may change. A droplet's first exchange is where it came
+ * from, and its last move ends outside. */
+static GullyRect with_fringe(const GullyTile *tile, GullyRect cells) {
+    const GullyRect grown = gully_grown(cells, tile->brush.reach + LONGEST_MOVE);
+    return (GullyRect){grown.left, grown.top, grown.right + 1, grown.bottom + 1};
 }
 
 static void lay_out(const GullyTiling *tiling, GullyTile *tile, int32_t index) {
@@ -57,10 +118,9 @@ static void lay_out(const GullyTiling *tiling, GullyTile *tile, int32_t index) {
             2 * column + k % 2;
     tile->brush = gully_brush_for(&tiling->metrics, tile->core, gully_job_spread(tiling->job));
 
+    tile->land_share = land_share(tiling, tile);
     find_walk(tiling, tile);
-    /* A droplet's first exchange here is where it came from, and its last move ends outside. */
-    tile->window = gully_grown(tile->walk, tile->brush.reach + LONGEST_MOVE);
-    tile->window.right++, tile->window.bottom++;
+    tile->window = with_fringe(tile, tile->walk);
     tile->own = gully_overlap(tile->window, (GullyRect){0, 0, surface->columns, surface->rows});
     /* An odd number of cache lines a row spreads the rows over the cache's sets. */
     const int32_t width = tile->window.right - tile->window.left;
@@ -131,10 +191,16 @@ static bool add_ghosts(const GullySurface *surface, GullyTile *tile, int32_t j, 
 
 static bool find_ghosts(const GullySurface *surface, GullyTile *tile) {
     const GullyRect window = tile->window, own = tile->own;
+    const GullyRect near = gully_overlap(
+        window, with_fringe(tile, (GullyRect){0, 0, surface->columns, surface->rows}));
     for (int32_t j = window.top; j < window.bottom; j++) {
         const bool beside = j >= own.top && j < own.bottom;
-        if (!add_ghosts(surface, tile, j, window.left, beside ? own.left : window.right) ||
-            (beside && !add_ghosts(surface, tile, j, own.right, window.right)))
+        /* No droplet walks diagonally past a sphere's corner, so only the fringe there is needed.
+         */
+        const bool far = surface->atlas && (j < near.top || j >= near.bottom);
+        const int32_t left = far ? near.left : window.left, right = far ? near.right : window.right;
+        if (!add_ghosts(surface, tile, j, left, beside ? own.left : right) ||
+            (beside && !add_ghosts(surface, tile, j, own.right, right)))
             return false;
     }
     return true;
@@ -179,33 +245,24 @@ static bool find_claims(const GullyTiling *tiling, GullyTile *tile) {
     return claimed;
 }
 
-static bool has_land(const GullyTiling *tiling, const GullyTile *tile) {
-    const GullySurface *surface = tiling->job->terrain->surface;
-    for (int32_t j = tile->core.top; j <= tile->core.bottom; j++)
-        for (int32_t i = tile->core.left; i <= tile->core.right; i++)
-            if (gully_guard_is_land(&tiling->guard, gully_chart_vertex(surface, tile->chart, i, j)))
-                return true;
-    return false;
-}
-
 /* Areas change slowly, so a few of them stand for the tile. */
 static void weigh(const GullySurface *surface, GullyTile *tile) {
     const GullyRect core = tile->core;
     tile->share = (double)gully_cells_in(core);
     if (!surface->atlas) return;
-    enum { SAMPLES = 16 };
+    const int32_t samples = gully_mini(16, core.right - core.left);
     double sum = 0;
-    for (int32_t row = 0; row < SAMPLES; row++)
-        for (int32_t column = 0; column < SAMPLES; column++) {
+    for (int32_t row = 0; row < samples; row++)
+        for (int32_t column = 0; column < samples; column++) {
             const int32_t i =
-                core.left + (2 * column + 1) * (core.right - core.left) / (2 * SAMPLES);
-            const int32_t j = core.top + (2 * row + 1) * (core.bottom - core.top) / (2 * SAMPLES);
+                core.left + (2 * column + 1) * (core.right - core.left) / (2 * samples);
+            const int32_t j = core.top + (2 * row + 1) * (core.bottom - core.top) / (2 * samples);
             const float area =
                 surface->chart_areas[(size_t)j * (size_t)surface->columns + (size_t)i];
             sum += (double)area;
             tile->largest_area = fmaxf(tile->largest_area, area);
         }
-    tile->share *= sum;
+    tile->share *= sum / (samples * samples);
 }
 
 static int by_colour(const void *first, const void *second) {
@@ -213,21 +270,40 @@ static int by_colour(const void *first, const void *second) {
     return a->colour != b->colour ? a->colour - b->colour : a->blocks[0] - b->blocks[0];
 }
 
-/* Tiles of one colour share no block, so threads that take tiles in this order seldom wait. */
+/* Gives each tile in turn the first colour that it can have. Returns how many there are. */
+static int32_t colour_tiles(GullyTiling *tiling, uint64_t *used, int32_t stride) {
+    memset(used, 0, (size_t)tiling->block_count * sizeof *used);
+    int32_t colours = 0;
+    for (int32_t first = 0; first < stride; first++)
+        for (int32_t n = first; n < tiling->tile_count; n += stride) {
+            GullyTile *tile = &tiling->tiles[n];
+            uint64_t taken = 0;
+            for (int32_t k = 0; k < tile->claim_count; k++) taken |= used[tile->claims[k].block];
+            tile->colour = gully_lowest_bit(~taken | (uint64_t)1 << 63);
+            for (int32_t k = 0; k < tile->claim_count; k++)
+                used[tile->claims[k].block] |= (uint64_t)1 << tile->colour;
+            colours = gully_maxi(colours, tile->colour + 1);
+        }
+    return colours;
+}
+
+/* Tiles of one colour share no block, so threads that take tiles in this order seldom wait. Among
+ * a few tiles, one without a partner leaves a thread idle, so several orders are tried. */
 static bool order_visits(GullyTiling *tiling, GullyError *error) {
+    enum { FEW = 16 };
     uint64_t *used = gully_allocate((size_t)tiling->block_count, sizeof *used, error);
     if (!used) return false;
+    int32_t best = 1, fewest = INT32_MAX;
+    for (int32_t stride = 1; tiling->tile_count <= FEW && stride < tiling->tile_count; stride++) {
+        const int32_t colours = colour_tiles(tiling, used, stride);
+        if (colours < fewest) best = stride;
+        fewest = gully_mini(fewest, colours);
+    }
+    colour_tiles(tiling, used, best);
+    gully_free(used);
     GullyTile *const end = tiling->tiles + tiling->tile_count;
     double total = 0;
-    for (GullyTile *tile = tiling->tiles; tile < end; tile++) {
-        uint64_t taken = 0;
-        for (int32_t k = 0; k < tile->claim_count; k++) taken |= used[tile->claims[k].block];
-        while (tile->colour < 63 && taken >> tile->colour & 1) tile->colour++;
-        for (int32_t k = 0; k < tile->claim_count; k++)
-            used[tile->claims[k].block] |= (uint64_t)1 << tile->colour;
-        total += tile->share;
-    }
-    gully_free(used);
+    for (const GullyTile *tile = tiling->tiles; tile < end; tile++) total += tile->share;
     qsort(tiling->tiles, (size_t)tiling->tile_count, sizeof *tiling->tiles, by_colour);
 
     double before = 0;
@@ -251,7 +327,10 @@ static void measure_needs(GullyTiling *tiling) {
         const size_t ghosts = (size_t)(gully_cells_in(tile->window) - gully_cells_in(tile->own));
         if (ghosts > tiling->ghost_size) tiling->ghost_size = ghosts;
         tiling->stride = gully_maxi(tiling->stride, tile->stride);
+        tiling->window_rows =
+            gully_maxi(tiling->window_rows, tile->window.bottom - tile->window.top);
     }
+    while (tiling->stride > 64 << tiling->mark_shift) tiling->mark_shift++;
 }
 
 static bool make_tiles(GullyTiling *tiling, GullyError *error) {
@@ -267,7 +346,6 @@ static bool make_tiles(GullyTiling *tiling, GullyError *error) {
         GullyTile *tile = &tiling->tiles[k];
         lay_out(tiling, tile, k);
         weigh(surface, tile);
-        tile->has_land = has_land(tiling, tile);
         failures += !find_ghosts(surface, tile) || !find_claims(tiling, tile);
     }
     if (failures) return GULLY_FAIL(error, GULLY_NO_MEMORY, "out of memory for the tiles' margins");
@@ -288,12 +366,20 @@ static void choose_margin(GullyTiling *tiling, int32_t cells) {
     tiling->dither = tiling->margin < lifetime ? tiling->margin / 2 : 0;
 }
 
+/* Light rain spends its time on the windows, and larger tiles have less margin for their area. */
+static int32_t usual_side(const GullyJob *job) {
+    enum { LARGE_TILE = 2 * USUAL_TILE, ENOUGH_TILES = 6 };
+    const uint32_t vertices = job->terrain->surface->vertex_count;
+    const bool light = (double)job->droplets < gully_job_round(job) * vertices;
+    return light && vertices >= ENOUGH_TILES * LARGE_TILE * LARGE_TILE ? LARGE_TILE : USUAL_TILE;
+}
+
 bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
     const GullyDropletSettings *settings = &job->physics.settings;
     const int32_t columns = gully_chart_cells(surface, surface->columns);
     const int32_t rows = gully_chart_cells(surface, surface->rows);
-    const int32_t side = settings->tile > 0 ? gully_maxi(settings->tile, 8) : USUAL_TILE;
+    const int32_t side = settings->tile > 0 ? gully_maxi(settings->tile, 8) : usual_side(job);
     /* On a wrapping plane, one tile's margin must not come round to meet it. */
     const bool wraps = !surface->atlas && surface->border == GULLY_BORDER_WRAP;
     const int32_t width = wraps ? gully_mini(side, (columns + 1) / 2) : side;
@@ -308,9 +394,10 @@ bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *err
                 error) ||
         !make_tiles(tiling, error))
         return false;
-    const int32_t thinly = gully_lock_step_limit(gully_cells_in(tiling->tiles->core));
-    tiling->packet =
-        gully_mini(settings->packet > 0 ? settings->packet : GULLY_PACKET_LANES, thinly);
+    /* Droplets in lock-step do not see each other's deposits, so they must not crowd. */
+    const int64_t thinly = gully_cells_in(tiling->tiles->walk) / CELLS_PER_DROPLET + 1;
+    const int32_t packet = settings->packet > 0 ? settings->packet : GULLY_PACKET_LANES;
+    tiling->packet = thinly < packet ? (int32_t)thinly : packet;
     tiling->rounds =
         (uint64_t)ceil((double)tiling->guard.droplets /
                        (SHOWERS * gully_job_round(job) * (surface->vertex_count + 4.0)));

@@ -84,7 +84,7 @@ typedef struct GullyTile {
     int32_t ghost_count, claim_count;
 
     bool has_corner; /* its walk reaches past a corner of a sphere's chart */
-    bool has_land;
+    float land_share; /* roughly, but 0 only if there is none */
     float largest_area;
     double share_before, share; /* of the rain: that of the tiles before it, and its own */
     /* In metres over a mean cell; on its own cache line, as another thread has the next tile. */
@@ -110,7 +110,8 @@ typedef struct GullyTiling {
 
     /* The most that any visit needs, in floats. */
     size_t window_size, brush_shift, ghost_size;
-    int32_t stride;
+    int32_t stride, window_rows;
+    int32_t mark_shift; /* a column, shifted down by this, is below 64 */
 } GullyTiling;
 
 /* Release it whether or not this succeeds. */

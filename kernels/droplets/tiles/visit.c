@@ -10,9 +10,11 @@ GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
     const size_t line = 16, plane = tiling->window_size + line;
     const size_t shift = (tiling->brush_shift + line - 1) / line * line;
     const size_t softness = tiling->guard.softness ? plane : 0;
-    const size_t floats =
-        2 * plane + 3 * shift + softness + 6 * (size_t)tiling->stride + tiling->ghost_size;
-    GullyVisit *visit = gully_allocate(1, sizeof *visit + floats * sizeof(float), error);
+    const size_t floats = 2 * plane + 3 * shift + softness + 6 * (size_t)tiling->stride +
+                          (tiling->ghost_size + line) / line * line;
+    const size_t rows = (size_t)tiling->window_rows, spans = tiling->window_size / (2 * line) + 1;
+    const size_t extra = 2 * rows * sizeof(uint64_t) + spans * sizeof(GullySpan);
+    GullyVisit *visit = gully_allocate(1, sizeof *visit + floats * sizeof(float) + extra, error);
     if (!visit) return NULL;
     visit->tiling = tiling;
     visit->heights = (float *)(visit + 1);
@@ -22,6 +24,9 @@ GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
     visit->column_sums = rest + softness;
     visit->line = visit->column_sums + 2 * tiling->stride;
     visit->ghost_heights = visit->line + 4 * tiling->stride;
+    visit->marks = (uint64_t *)(void *)(visit->heights + floats);
+    visit->changed = visit->marks + rows;
+    visit->spans = (GullySpan *)(visit->changed + rows);
     for (int32_t k = 0; k < GULLY_PACKET_LANES; k++) visit->packet.softness[k] = 1;
     return visit;
 }
@@ -57,34 +62,22 @@ static void admit(GullyVisit *visit, const GullyArrival *arrival) {
         tile->ledger.steps += (uint64_t)arrival->droplet.age - 1;
         return;
     }
+    if (visit->sparse) gully_visit_mark(visit, from_x, from_y);
     const int32_t lane = visit->count++;
     gully_packet_set(&visit->packet, lane, arrival->droplet);
     visit->packet.height[lane] = height;
     visit->x[lane] = x, visit->y[lane] = y;
-    visit->cells[visit->last][lane] = cell;
+    visit->cells[visit->last].first[lane] = cell;
 }
 
-/* Arrivals come in down the same few valleys, and in lock-step they would all fill the same hollow.
- * So only one is admitted to each patch of 8 x 8 cells at a time. Returns whether more wait. */
+/* Returns whether more wait. */
 static bool admit_arrivals(GullyVisit *visit, Arrivals *arrivals) {
-    enum { PATCH = 8, PATCHES = 32, LOOK_AHEAD = 2 * GULLY_PACKET_LANES };
-    uint32_t taken[PATCHES] = {0};
     bool more = false;
     for (int32_t k = 0; k < 4; k++) {
-        GullyArrival *inbox = visit->tiling->blocks[visit->tile->blocks[k]].inbox;
-        size_t *next = &arrivals->next[k];
-        const size_t end =
-            arrivals->end[k] < *next + LOOK_AHEAD ? arrivals->end[k] : *next + LOOK_AHEAD;
-        for (size_t n = *next; n < end && visit->count < visit->tiling->packet; n++) {
-            const GullyArrival arrival = inbox[n];
-            uint32_t *row = &taken[(uint32_t)arrival.place.y / PATCH % PATCHES];
-            const uint32_t patch = 1U << (uint32_t)arrival.place.x / PATCH % PATCHES;
-            if (*row & patch) continue;
-            *row |= patch;
-            inbox[n] = inbox[(*next)++];
-            admit(visit, &arrival);
-        }
-        more |= *next < arrivals->end[k];
+        const GullyArrival *inbox = visit->tiling->blocks[visit->tile->blocks[k]].inbox;
+        while (arrivals->next[k] < arrivals->end[k] && visit->count < visit->tiling->packet)
+            admit(visit, &inbox[arrivals->next[k]++]);
+        more |= arrivals->next[k] < arrivals->end[k];
     }
     return more;
 }
@@ -113,25 +106,16 @@ static Fate hand_over(GullyVisit *visit, int32_t lane) {
 static void vacate(GullyVisit *visit, int32_t lane) {
     const int32_t end = --visit->count;
     if (lane != end) {
-        int32_t *last = visit->cells[visit->last];
+        GullyCells *last = &visit->cells[visit->last];
         gully_packet_set(&visit->packet, lane, gully_packet_get(&visit->packet, end));
         visit->packet.height[lane] = visit->packet.height[end];
         visit->x[lane] = visit->x[end], visit->y[lane] = visit->y[end];
-        last[lane] = last[end];
+        last->first[lane] = last->first[end];
+        for (int32_t k = 0; k < 4; k++) last->corners[k][lane] = last->corners[k][end];
         visit->ix[lane] = visit->ix[end], visit->iy[lane] = visit->iy[end];
         visit->jx[lane] = visit->jx[end], visit->jy[lane] = visit->jy[end];
     }
     visit->x[end] = visit->y[end] = 0;
-}
-
-static int32_t highest_bit(uint64_t bits) {
-#ifdef __GNUC__
-    return 63 - __builtin_clzll(bits);
-#else
-    int32_t place = 0;
-    while (bits >>= 1) place++;
-    return place;
-#endif
 }
 
 /* The usual case, in a form that the compiler can vectorise: a whole packet ends together. */
@@ -163,7 +147,7 @@ static bool retire_stopped(GullyVisit *visit) {
     double carried = 0;
     int32_t steps = 0;
     for (uint64_t bits = visit->stopped; bits;) {
-        const int32_t lane = highest_bit(bits);
+        const int32_t lane = gully_highest_bit(bits);
         bits ^= (uint64_t)1 << lane;
         const bool ended = p->landed[lane] || (p->heading_x[lane] == 0 && p->heading_y[lane] == 0);
         const Fate fate = ended ? ENDED : hand_over(visit, lane);
@@ -179,43 +163,34 @@ static bool retire_stopped(GullyVisit *visit) {
 /* The sums by lane are floats, so they are emptied before they grow large enough to lose digits. */
 static void book_sums(GullyVisit *visit) {
     GullyLedger *ledger = &visit->tile->ledger;
-    double eroded = 0, deposited = 0, written = 0;
     for (int32_t k = 0; k < visit->tiling->packet; k++) {
-        eroded += (double)visit->eroded[k];
-        deposited += (double)visit->deposited[k];
+        ledger->eroded += (double)visit->eroded[k];
+        ledger->deposited += (double)visit->deposited[k];
         visit->eroded[k] = visit->deposited[k] = 0;
     }
     for (int32_t k = 0; k < 4; k++) {
-        written += (double)visit->written[k];
-        visit->written[k] = 0;
+        gully_book_shortfall(ledger, 0, (double)-visit->spilt[k]);
+        visit->spilt[k] = 0;
     }
-    ledger->eroded += eroded;
-    ledger->deposited += deposited;
-    /* Another droplet may have levelled a cell first. */
-    const double shortfall = written - (deposited - eroded);
-    const double of_deposits = gully_clamp(shortfall, -deposited, 0);
-    gully_book_shortfall(ledger, shortfall - of_deposits, of_deposits);
 }
 
-static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrivals) {
-    enum { STEPS_BETWEEN_ARRIVALS = 8, STEPS_BETWEEN_BOOKINGS = 4096 };
+/* Unless it must `drain`, it leaves a half-empty packet for the next shower to fill. */
+static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrivals, bool drain) {
+    enum { STEPS_BETWEEN_BOOKINGS = 4096 };
     static GullyVisitPhase *const step[] = GULLY_LANES_TABLE(gully_window_step);
     static GullyRainfall *const rain[] = GULLY_LANES_TABLE(gully_window_rain);
     const GullyTiling *tiling = visit->tiling;
     const GullyIsa isa = tiling->job->run.isa;
     bool enough_memory = true, waiting = true;
-    for (int64_t turn = 1, next_arrival = 0; visit->count > 0 || waiting || shower->to_fall > 0;
-         turn++) {
+    for (int64_t turn = 1; visit->count > 0 || waiting || shower->to_fall > 0; turn++) {
         if (turn % STEPS_BETWEEN_BOOKINGS == 0) book_sums(visit);
         /* Refilling in bulk keeps most droplets the same age, so that they end together. */
-        const bool arrive = waiting && (turn >= next_arrival || visit->count == 0);
-        if (2 * visit->count <= tiling->packet && (arrive || shower->to_fall > 0)) {
-            if (arrive)
-                waiting = admit_arrivals(visit, arrivals),
-                next_arrival = turn + STEPS_BETWEEN_ARRIVALS;
+        if (2 * visit->count <= tiling->packet && (waiting || shower->to_fall > 0)) {
+            waiting = admit_arrivals(visit, arrivals);
             rain[isa](visit, shower);
             visit->metric_age = 0;
         }
+        if (!drain && !waiting && shower->to_fall == 0 && 2 * visit->count <= tiling->packet) break;
         if (visit->count == 0) continue;
         if (tiling->dither > 0 && visit->metric_age == 0) {
             const uint64_t less =
@@ -227,6 +202,26 @@ static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrival
         if (visit->stopped) enough_memory &= retire_stopped(visit);
     }
     return enough_memory;
+}
+
+static float mean_height(const GullyVisit *visit, int32_t cell) {
+    const float *upper = visit->heights + cell, *lower = upper + visit->tile->stride;
+    return (upper[0] + upper[1] + lower[0] + lower[1]) / 4;
+}
+
+/* Droplets that are still moving sink with the ground, or they would take that for a descent. */
+static void brush_under_droplets(GullyVisit *visit) {
+    static GullyVisitPhase *const brush[] = GULLY_LANES_TABLE(gully_window_brush);
+    const int32_t *cells = visit->cells[visit->last].first, stride = visit->tile->stride;
+    float before[GULLY_PACKET_LANES];
+    for (int32_t k = 0; k < visit->count; k++) before[k] = mean_height(visit, cells[k]);
+    brush[visit->tiling->job->run.isa](visit);
+    for (int32_t k = 0; k < visit->count; k++) {
+        if (visit->packet.age[k] > 0)
+            visit->packet.height[k] += mean_height(visit, cells[k]) - before[k];
+        const int32_t row = cells[k] / stride;
+        if (visit->sparse) gully_visit_mark(visit, (float)(cells[k] - row * stride), (float)row);
+    }
 }
 
 static void loosen_edges(const GullyGuard *guard, const GullyTile *tile) {
@@ -245,13 +240,22 @@ static void loosen_edges(const GullyGuard *guard, const GullyTile *tile) {
     }
 }
 
+/* Whether a shower will leave most of the window untouched. A droplet touches a strip that is as
+ * wide as the brush and a cache line, and only near land. */
+static bool is_sparse(const GullyTiling *tiling, const GullyTile *tile, double rain,
+                      double arrivals) {
+    enum { SMALL_WINDOW = 64 * 64 };
+    const double strip = tiling->job->physics.settings.lifetime * (2 * tile->brush.reach + 16.0);
+    const double window = (double)gully_cells_in(tile->window), land = (double)tile->land_share;
+    return window > SMALL_WINDOW && fmin((rain * land + arrivals) * strip / window, 2 * land) < 1;
+}
+
 bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t seed) {
     static GullyVisitPhase *const open[] = GULLY_LANES_TABLE(gully_window_open);
-    static GullyVisitPhase *const brush[] = GULLY_LANES_TABLE(gully_window_brush);
     static GullyVisitPhase *const close[] = GULLY_LANES_TABLE(gully_window_close);
     const GullyTiling *tiling = visit->tiling;
     const GullyIsa isa = tiling->job->run.isa;
-    if (!tile->has_land) {
+    if (tile->land_share == 0) {
         if (!tiling->guard.rain) tile->ledger.droplets += droplets;
         droplets = 0;
     }
@@ -267,18 +271,22 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
     visit->walk = tile->walk;
     open[isa](visit);
     memset(visit->x, 0, sizeof visit->x), memset(visit->y, 0, sizeof visit->y);
-    memset(visit->cells, 0, sizeof visit->cells);
+    for (int32_t k = 0; k < 2; k++) memset(visit->cells[k].first, 0, sizeof visit->cells[k].first);
     bool enough_memory = true;
     Arrivals arrivals = {0};
     const bool slight =
         (double)work < gully_job_round(tiling->job) * (double)gully_cells_in(tile->core) / 4;
     const uint64_t showers = tiling->job->rule->brushed && !slight ? (uint64_t)tiling->showers : 1;
+    visit->sparse = is_sparse(tiling, tile, (double)droplets / (double)showers,
+                              (double)(work - droplets) / (double)showers);
+    memset(visit->changed, 0, (size_t)tiling->window_rows * sizeof *visit->changed);
     for (uint64_t n = 0; n < showers; n++) {
         GullyShower shower = {droplets * (n + 1) / showers - droplets * n / showers,
                               gully_random(seed, n), 0};
         for (int32_t k = 0; k < 4; k++) arrivals.end[k] = waiting[k] * (n + 1) / showers;
-        enough_memory &= run_shower(visit, &shower, &arrivals);
-        if (tiling->job->rule->brushed) brush[isa](visit);
+        enough_memory &= run_shower(visit, &shower, &arrivals, n + 1 == showers);
+        gully_visit_find_spans(visit);
+        if (tiling->job->rule->brushed) brush_under_droplets(visit);
     }
     close[isa](visit);
     book_sums(visit);

@@ -2,21 +2,31 @@
 #ifndef KERNELS_DROPLETS_TILES_VISIT_H
 #define KERNELS_DROPLETS_TILES_VISIT_H
 
+#include "core/base/bits.h"
 #include "kernels/droplets/tiles/tiling.h"
 #include <gully/dispatch.h>
+
+/* The cell under each droplet: where its first corner is in the window, and its corners' heights. */
+typedef struct GullyCells {
+    int32_t first[GULLY_PACKET_LANES];
+    float corners[4][GULLY_PACKET_LANES];
+} GullyCells;
+
+typedef struct GullySpan {
+    int32_t first, end;
+} GullySpan;
 
 typedef struct GullyVisit {
     GullyPacket packet;
     float x[GULLY_PACKET_LANES], y[GULLY_PACKET_LANES];   /* in the window */
-    int32_t cells[2][GULLY_PACKET_LANES];                 /* their first corners: `last`, and now */
+    GullyCells cells[2]; /* `last`, and the ones being read */
     float ix[GULLY_PACKET_LANES], iy[GULLY_PACKET_LANES]; /* each droplet's GullyMetric */
     float jx[GULLY_PACKET_LANES], jy[GULLY_PACKET_LANES];
     /* Sums by lane, so that they come out the same at every SIMD width. */
     float eroded[GULLY_PACKET_LANES], deposited[GULLY_PACKET_LANES];
-    /* Where each droplet reads its metric; then the cell that it changes, and how. */
-    int32_t target[GULLY_PACKET_LANES];
-    float goal[GULLY_PACKET_LANES], share[GULLY_PACKET_LANES];
-    float written[4]; /* what the window has really gained, by the cells' corners */
+    int32_t target[GULLY_PACKET_LANES]; /* where each droplet reads its metric, or adds its amount */
+    float changes[4][GULLY_PACKET_LANES], ceilings[GULLY_PACKET_LANES];
+    float spilt[4]; /* deposits that another droplet left no room for, by corner */
 
     uint64_t stopped; /* a bit for each droplet that ended or left in the last step */
     int32_t count;
@@ -31,7 +41,26 @@ typedef struct GullyVisit {
     float *heights, *cuts, *softness;
     float *ghost_heights;      /* as they were read */
     float *column_sums, *line; /* room for a few rows */
+
+    /* Where droplets are few, only the ground near them is brushed and added back. Each row has a
+     * bit for every few columns: of the places where they have stood in this shower, and of those
+     * that may have changed in this visit. */
+    bool sparse;
+    uint64_t *marks, *changed;
+    GullySpan *spans; /* of the window's floats: all that this shower's brush must pass over */
+    int32_t span_count;
 } GullyVisit;
+
+static inline void gully_visit_mark(GullyVisit *visit, float x, float y) {
+    visit->marks[(int32_t)y] |= (uint64_t)1 << ((int32_t)x >> visit->tiling->mark_shift);
+}
+
+/* Turns the shower's marks into spans, and adds them to `changed`. */
+void gully_visit_find_spans(GullyVisit *visit);
+/* The part of a line in the window that may have changed. Its length may be 0. */
+GullyGhosts gully_visit_changed(const GullyVisit *visit, GullyGhosts line);
+/* Row j of the part of the window that the chart owns. */
+GullyGhosts gully_own_row(const GullySurface *surface, const GullyTile *tile, int32_t j);
 
 typedef void GullyVisitPhase(GullyVisit *visit);
 
@@ -39,7 +68,7 @@ GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_open);
 /* Moves every droplet once, and fills `stopped`. */
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_step);
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_brush);
-/* Leaves in the window the heights that it replaced, or NaN. */
+/* Leaves the heights that it replaced in the changed part of the window. */
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_close);
 /* After a visit whose droplets laid down more than the ground gave them. */
 void gully_visit_take_back(GullyVisit *visit);

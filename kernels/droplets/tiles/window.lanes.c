@@ -9,41 +9,37 @@ static size_t window_floats(const GullyTile *tile) {
     return (size_t)tile->stride * (size_t)(tile->window.bottom - tile->window.top);
 }
 
-/* Where row j of the chart's own part begins, in the window and in a layer. */
-static size_t window_row(const GullyTile *tile, int32_t j) {
-    return (size_t)(j - tile->window.top) * (size_t)tile->stride +
-           (size_t)(tile->own.left - tile->window.left);
-}
-
-static size_t layer_row(const GullySurface *surface, int32_t chart, const GullyTile *tile,
-                        int32_t j) {
-    return (size_t)(chart * surface->rows + j) * (size_t)surface->columns + (size_t)tile->own.left;
-}
-
 /* Rows lie too far apart for the CPU to see the next one coming. */
 static void prefetch_row(const float *row, int32_t width) {
     for (int32_t i = 0; i < width + 15; i += 16) gully_prefetch(row + i);
+}
+
+GULLY_LANES_INLINE void copy_row(const float *from, int32_t width, float datum, float *to) {
+    if (width < LANES) {
+        for (int32_t i = 0; i < width; i++) to[i] = from[i] - datum;
+        return;
+    }
+    for (int32_t i = 0; i + LANES < width; i += LANES) vf_store(to + i, vf_sub(vf_load(from + i), vf_set(datum)));
+    vf_store(to + width - LANES, vf_sub(vf_load(from + width - LANES), vf_set(datum)));
 }
 
 static void copy_in(const GullyVisit *visit, const float *layer, float datum, float *plane) {
     enum { AHEAD = 4 };
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyTile *tile = visit->tile;
-    const int32_t width = tile->own.right - tile->own.left;
+    const GullyGhosts first = gully_own_row(surface, tile, tile->own.top);
+    const int32_t width = first.length;
     for (int32_t j = tile->own.top; j < tile->own.bottom; j++) {
-        const float *from = layer + layer_row(surface, tile->chart, tile, j);
-        float *to = plane + window_row(tile, j);
+        const float *from = layer + first.vertex + (ptrdiff_t)(j - tile->own.top) * surface->columns;
+        float *to = plane + first.offset + (ptrdiff_t)(j - tile->own.top) * tile->stride;
         if (j + AHEAD < tile->own.bottom) prefetch_row(from + AHEAD * surface->columns, width);
-        int32_t i = 0;
-        for (; i + LANES <= width; i += LANES)
-            vf_store(to + i, vf_sub(vf_load(from + i), vf_set(datum)));
-        for (; i < width; i++) to[i] = from[i] - datum;
+        copy_row(from, width, datum, to);
     }
     for (int32_t k = 0; k < tile->ghost_count; k++) {
         const GullyGhosts line = tile->ghosts[k];
         float *to = plane + line.offset;
-
-        for (ptrdiff_t i = 0; i < line.length; i++)
+        if (line.step == 1) copy_row(layer + line.vertex, line.length, datum, to);
+        for (ptrdiff_t i = 0; line.step != 1 && i < line.length; i++)
             to[i] = (layer + line.vertex)[i * line.step] - datum;
     }
 }
@@ -78,18 +74,19 @@ GULLY_LANES_INLINE VFloat blurred(const Blur *blur, const float *first) {
 }
 
 /* The last pass adds to the heights, and leaves the cuts empty. A void takes nothing. */
-GULLY_LANES_INLINE void blur_into_heights(GullyVisit *visit, Blur blur, float *cuts,
-                                          ptrdiff_t count, bool voids) {
+GULLY_LANES_INLINE void run_pass(GullyVisit *visit, Blur blur, float *cuts, bool last, bool voids) {
     enum { WAYS = 16 };
     float *heights = visit->heights, lost[WAYS] = {0};
-    for (ptrdiff_t k = 0; k < count; k += LANES) {
-        const VFloat cut = blurred(&blur, cuts + k), height = vf_load(heights + k);
-        vf_store(heights + k, vf_add(height, cut));
-        vf_store(cuts + k, vf_set(0));
-        if (voids)
-            vf_store(lost + k % WAYS,
-                     vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
-    }
+    for (const GullySpan *span = visit->spans; span < visit->spans + visit->span_count; span++)
+        for (ptrdiff_t k = span->first, end = span->end; k < end; k += LANES) {
+            const VFloat cut = blurred(&blur, cuts + k);
+            vf_store(cuts + k, last ? vf_set(0) : cut);
+            if (!last) continue;
+            const VFloat height = vf_load(heights + k);
+            vf_store(heights + k, vf_add(height, cut));
+            if (voids)
+                vf_store(lost + k % WAYS, vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
+        }
     for (int32_t k = 0; voids && k < WAYS; k++)
         gully_book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
 }
@@ -98,18 +95,20 @@ GULLY_LANES_INLINE void blur_into_heights(GullyVisit *visit, Blur blur, float *c
  * back. The window's empty margin keeps the rows apart. */
 void GULLY_LANES_NAME(gully_window_brush)(GullyVisit *visit) {
     const GullyTile *tile = visit->tile;
-    const ptrdiff_t count = (ptrdiff_t)window_floats(tile);
     float *cuts = visit->cuts;
     for (int32_t k = 0; k < tile->brush.pass_count; k++) {
-        const Blur blur = blur_of(&tile->brush.passes[k], tile->stride);
-        cuts -= 2 * blur.step;
-        if (k + 1 < tile->brush.pass_count)
-            for (float *p = cuts; p < cuts + count; p += LANES) vf_store(p, blurred(&blur, p));
-        else if (visit->tiling->job->voids)
-            blur_into_heights(visit, blur, cuts, count, true);
+        const GullyBrushPass *pass = &tile->brush.passes[k];
+        const Blur blur = blur_of(pass, tile->stride);
+        const ptrdiff_t slide = 2 * blur.step;
+        const bool last = k + 1 == tile->brush.pass_count;
+        cuts -= slide;
+        if (last && visit->tiling->job->voids)
+            run_pass(visit, blur, cuts, true, true);
+        else if (last)
+            run_pass(visit, blur, cuts, true, false);
         else
-            blur_into_heights(visit, blur, cuts, count, false);
-        memset(cuts + count, 0, 2 * (size_t)blur.step * sizeof *cuts);
+            run_pass(visit, blur, cuts, false, false);
+        memset(cuts + window_floats(tile), 0, (size_t)slide * sizeof *cuts);
     }
 }
 
@@ -124,6 +123,11 @@ static const float *plane_areas(const GullySurface *surface, size_t first, ptrdi
     return to;
 }
 
+/* A sphere's last two vertices are corners, like each chart's first. */
+static uint32_t place_in_chart(const GullySurface *surface, uint32_t vertex) {
+    return vertex < surface->vertex_count - 2 ? vertex & ((1U << 2 * surface->level) - 1) : 0;
+}
+
 static void change_own_part(const GullyVisit *visit, GullyShortfall shortfall) {
     const GullySurface *surface = visit->tiling->job->terrain->surface;
     const GullyGuard *guard = &visit->tiling->guard;
@@ -133,17 +137,18 @@ static void change_own_part(const GullyVisit *visit, GullyShortfall shortfall) {
                      own.bottom == surface->rows;
     const bool floors = guard->floors && (rim || !guard->rim_floors_only);
     for (int32_t j = own.top; j < own.bottom; j++) {
-        const size_t vertex = layer_row(surface, tile->chart, tile, j);
+        const GullyGhosts line = gully_visit_changed(visit, gully_own_row(surface, tile, j));
+        if (line.length == 0) continue;
+        const size_t vertex = line.vertex;
         const GullyRow row = {
             .heights = guard->heights + vertex,
-            .after = visit->heights + window_row(tile, j),
-            .areas = surface->atlas
-                         ? surface->chart_areas + layer_row(surface, 0, tile, j)
-                         : plane_areas(surface, vertex, 1, own.right - own.left, visit->line),
+            .after = visit->heights + line.offset,
+            .areas = surface->atlas ? surface->chart_areas + place_in_chart(surface, line.vertex)
+                                    : plane_areas(surface, vertex, 1, line.length, visit->line),
             .floors = floors ? guard->floors + vertex : NULL,
             .protect = guard->protect ? guard->protect + vertex : NULL,
-            .replaced = visit->heights + window_row(tile, j)};
-        GULLY_LANES_NAME(gully_change_row)(guard, &row, own.right - own.left, shortfall);
+            .replaced = visit->heights + line.offset};
+        GULLY_LANES_NAME(gully_change_row)(guard, &row, line.length, shortfall);
     }
 }
 
@@ -163,15 +168,12 @@ static void change_ghosts(const GullyVisit *visit, GullyShortfall shortfall,
         for (int32_t i = 0; i < line->length; i++) after[i] = NAN;
         return;
     }
-    const uint32_t chart_size = (uint32_t)surface->columns * (uint32_t)surface->rows;
-    const uint32_t in_chart =
-        line->vertex / chart_size < (uint32_t)surface->chart_count ? line->vertex % chart_size : 0;
     const int32_t stride = visit->tile->stride;
     const GullyRow row = {
         .heights = gather(guard->heights, line->vertex, line, visit->line),
         .after = after,
         .before = before,
-        .areas = surface->atlas ? gather(surface->chart_areas, in_chart, line, visit->line + stride)
+        .areas = surface->atlas ? gather(surface->chart_areas, place_in_chart(surface, line->vertex), line, visit->line + stride)
                                 : plane_areas(surface, line->vertex, line->step, line->length,
                                               visit->line + stride),
         .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
@@ -188,8 +190,10 @@ void GULLY_LANES_NAME(gully_window_close)(GullyVisit *visit) {
     const GullyShortfall shortfall = {sums, sums + tile->stride};
     change_own_part(visit, shortfall);
     const float *before = visit->ghost_heights;
-    for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length)
-        change_ghosts(visit, shortfall, &tile->ghosts[k], before);
+    for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length) {
+        const GullyGhosts line = gully_visit_changed(visit, tile->ghosts[k]);
+        if (line.length > 0) change_ghosts(visit, shortfall, &line, before + (line.offset - tile->ghosts[k].offset));
+    }
     for (int32_t i = 0; i < tile->stride; i++)
         gully_book_shortfall(&tile->ledger, (double)shortfall.of_cuts[i],
                              (double)shortfall.of_deposits[i]);

@@ -1,77 +1,65 @@
-/* One level of the landscape process. */
+/* One level of a landscape, over a whole regular surface. Each level's vertices are every other
+ * vertex of the next finer one; a plane's last column or row may lie one cell past its rim. */
 #ifndef KERNELS_LANDSCAPE_LEVEL_H
 #define KERNELS_LANDSCAPE_LEVEL_H
 
-#include "kernels/landscape/scales.h"
+#include "kernels/controls.h"
 
-enum { GULLY_UPLIFT_LEVELS = 2 }; /* uplift is worked out this much coarser */
+/* What a level is made from. A control may be NULL. */
+typedef enum GullyInput {
+    GULLY_INPUT_HEIGHT, /* without voids */
+    GULLY_INPUT_SEA,    /* NULL if the sea's level decides */
+    GULLY_INPUT_RAIN,
+    GULLY_INPUT_HARDNESS,
+    GULLY_INPUT_FREEDOM,
+    GULLY_INPUT_GUIDE,
+    GULLY_INPUTS,
+} GullyInput;
 
-/* What a level does. It depends on how many levels lie under it, and not on how many above. */
-typedef struct GullyLevelSettings {
-    float steps;
-    float power, exponent; /* a high exponent cuts deep valleys, and a low one sharp ridges */
-    float floor_width;
-    float swirl;      /* how far the valleys of the level below are bent, in its cells */
-    float fan_radius; /* at most, in cells of the first rank */
-    /* Over 0 on the levels that lay out the rivers. They breach depressions first, and stop early
-     * when 1 - correlation with the input reaches this, times the strength. */
-    double most_departure;
-} GullyLevelSettings;
+/* What a level hands to the next. Lengths are metres. */
+typedef enum GullyState {
+    GULLY_STATE_HEIGHT,     /* the sea is level */
+    GULLY_STATE_DEPOSIT,    /* the thickness of sediment */
+    GULLY_STATE_CHANGE,     /* the height less the input's */
+    GULLY_STATE_SLOPE,      /* to the receiver; negative on the sea */
+    GULLY_STATE_FLOW,       /* m² */
+    GULLY_STATE_RECEIVER,   /* a river's next vertex or GULLY_NO_VERTEX, in the float's bits */
+    GULLY_STATE_FLOOR,      /* how far inside a valley's floor; negative outside */
+    GULLY_STATE_CHANNEL,    /* the same for a river's bed */
+    GULLY_STATE_REGION, /* every GullyTrait, in the bits of the float */
+    GULLY_STATES,
+} GullyState;
 
-/* What a level leaves for the next. */
-typedef struct GullyLevelOutput {
-    float *heights, *loose; /* without voids */
-    double change;          /* m³ more than its input */
-    float effort;
-} GullyLevelOutput;
+/* What the base level finds out about the ground round each vertex. Each is smooth and runs from 0
+ * to 1, so a few bits hold it. */
+typedef enum GullyTrait {
+    GULLY_TRAIT_TABLELAND, /* see tableland.h */
+    GULLY_TRAIT_PROMINENCE, /* how far the input stands above its region; 1/4 is level with it */
+    GULLY_TRAIT_STRENGTH,  /* 1 less the angle of repose over the slope at which its rock stands */
+    GULLY_TRAITS,
+} GullyTrait;
+
+enum { GULLY_TRAIT_BITS = 10, GULLY_TRAIT_MOST = (1 << GULLY_TRAIT_BITS) - 1 };
 
 typedef struct GullyLevel {
-    const GullyScales *scales;
-    int32_t index, base; /* its place in the pyramid, and that of the first rank */
-    const GullyLevelSettings *rank;
-    float effort; /* its share of the rank's steps */
-    int32_t steps;
-    float youth;  /* 1 - maturity */
-    float relief; /* of the first level's land; 0 until that is measured */
-
-    GullyGround ground;
-    const float *input;
-    float high; /* the input's highest land */
-    /* For uplift, on coarser levels; NULL on a terrain too small to have them. */
-    float *target, *land, *broad, *between;
+    GullySurface *surface;
+    bool borrowed; /* the surface and the inputs are the terrain's own */
+    float *inputs[GULLY_INPUTS];
+    float rain_scale; /* gives the rain a mean of 1 */
+    float *states[GULLY_STATES];
 } GullyLevel;
 
-/* Takes over `coarser`, whose heights are NULL for the first level. Close it even if this fails. */
-bool gully_level_open(GullyLevel *level, GullyLevelOutput *coarser, GullyLedger *ledger,
-                      GullyError *error);
-/* Sets `finished` if the level needs no more steps. */
-bool gully_level_step(GullyLevel *level, int32_t step, bool *finished, GullyError *error);
-/* For a preview: bends the valleys as the next level would, and lets the rivers find them again. */
-bool gully_level_preview(GullyLevel *level, const GullyLevelSettings *next, GullyError *error);
-GullyLevelOutput gully_level_output(GullyLevel *level);
-void gully_level_close(GullyLevel *level);
+/* A stream that drains this many of a level's cells is a river, and every finer level keeps it. */
+enum { GULLY_RIVER_CELLS = 11 };
 
-/* Metres a cell, for a slope in units of the relief over a cell of the first rank. In these units a
- * planet, whose true slopes are slight, looks like an island. */
-float gully_level_drop(const GullyLevel *level, float slope);
-/* Keeps a height where the input's range, its coast, and protected or hard ground allow. */
-float gully_level_restrain(const GullyLevel *level, uint32_t v, float height);
-
-/* For the top level: gives the terrain its new heights. */
-void gully_level_deliver(GullyLevel *level);
-
-/* In metres: depressions are filled by up to `depth`, to fall by `grade` a cell towards their way
- * out. Only ground from `lowest` up is raised, and never past `highest`. */
-typedef struct GullyPuddles {
-    float depth, grade, lowest, highest;
-} GullyPuddles;
-
-GullyPuddles gully_level_puddles(const GullyLevel *level);
-bool gully_fill_puddles(GullyWorkspace *workspace, GullySea sea, GullyPuddles puddles,
-                        GullyError *error);
-
-/* Remembers the ground's broad shape, which gully_uplift then restores. */
-bool gully_uplift_start(GullyLevel *level, GullyError *error);
-void gully_uplift(GullyLevel *level);
+/* Whether a surface has that many coarser levels. */
+bool gully_can_halve(const GullySurface *surface, int32_t halvings);
+/* The next coarser level, with its inputs and no states. Release it even if this fails. */
+bool gully_level_restrict(const GullyLevel *fine, const GullyRun *run, GullyLevel *coarse,
+                          GullyError *error);
+/* Allocates the first `count` states. */
+bool gully_level_add_states(GullyLevel *level, int32_t count, GullyError *error);
+void gully_level_release_inputs(GullyLevel *level);
+void gully_level_release(GullyLevel *level);
 
 #endif

@@ -1,244 +1,180 @@
-/* The landscape process: rivers and slopes on ever finer grids, and then droplets. */
-#include "kernels/landscape/level.h"
+/* The landscape process: from a terrain to a pyramid of levels, and back. */
+#include "core/hydrology/router.h"
+#include "kernels/landscape/maturity.h"
+#include "kernels/landscape/proxy.h"
+#include "kernels/landscape/tiles.h"
 #include <gully/landscape.h>
+#include <gully/resample.h>
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    USUAL_BASE = 6,   /* the level of the first rank */
-    VALLEY_CELLS = 6, /* between the valleys that a level makes */
-};
-
-/* Finer levels repeat the last. */
-static const GullyLevelSettings ranks[] = {
-    /* steps, power, exponent, floor width, swirl, fan radius, most departure */
-    {20, 0.100F, 0.65F, 0.065F, 0.00F, 0.0F, 0.060}, /* 64 cells across, at the usual base */
-    {24, 0.100F, 0.65F, 0.050F, 0.35F, 0.0F, 0.093}, /* 128 */
-    {9, 0.135F, 0.52F, 0.036F, 0.36F, 0.0F, 0},      /* 256 */
-    {5, 0.120F, 0.52F, 0.027F, 0.26F, 0.9F, 0},      /* 512 */
-    {2, 0.120F, 0.52F, 0.020F, 0.33F, 0.9F, 0},      /* 1024 */
-    {2, 0.120F, 0.48F, 0.015F, 0.33F, 0.0F, 0},      /* 2048 */
-};
-
-/* Steps that even mature terrain gets, on its own level. */
-static const double touch_up = 1;
 /* Droplets only smooth the floors of the gullies, with this share of their usual load. */
 static const double droplet_load = 0.005;
 
 typedef struct Landscape {
-    GullyWorkspace *workspace;
-    GullyScales scales;
-    int32_t base, first, top;
-    double maturity;
-    GullyPuddles puddles;
-    double work_done, work; /* vertices times steps */
+    GullyPyramid pyramid;
+    float *covered; /* the heights with their voids filled, if there are any */
 } Landscape;
 
-static int32_t base_level(const GullyWorkspace *workspace) {
-    if (workspace->job->settings.valleys == 0) return USUAL_BASE;
-    const double cells = VALLEY_CELLS * gully_face_width(workspace->graph->surface) /
-                         workspace->job->settings.valleys;
-    int32_t level;
-    frexp(fmin(cells, GULLY_MAX_SIDE) / sqrt(2), &level);
-    return gully_clampi(level, 1 + GULLY_UPLIFT_LEVELS, GULLY_PYRAMID_LEVELS);
+/* Voids are covered over, so that rivers run on across them. */
+static bool borrow_terrain(Landscape *landscape, const GullyTerrain *terrain, bool has_voids,
+                           GullyError *error) {
+    GullyLevel *level = landscape->pyramid.levels;
+    const double rain = gully_mean_rain(terrain);
+    *level = (GullyLevel){
+        .surface = terrain->surface,
+        .borrowed = true,
+        .rain_scale = rain > 0 ? (float)(1 / rain) : 0,
+        .inputs = {[GULLY_INPUT_HEIGHT] = terrain->heights,
+                   [GULLY_INPUT_SEA] = gully_terrain_layer(terrain, GULLY_LAYER_SEA),
+                   [GULLY_INPUT_RAIN] = gully_terrain_layer(terrain, GULLY_LAYER_RAIN),
+                   [GULLY_INPUT_HARDNESS] = gully_terrain_layer(terrain, GULLY_LAYER_HARDNESS),
+                   [GULLY_INPUT_GUIDE] = gully_terrain_layer(terrain, GULLY_LAYER_GUIDE)}};
+    landscape->pyramid.count = 1;
+    if (!has_voids) return true;
+    const size_t bytes = terrain->surface->vertex_count * sizeof(float);
+    if (!(landscape->covered = gully_allocate(1, bytes, error))) return false;
+    level->inputs[GULLY_INPUT_HEIGHT] = memcpy(landscape->covered, terrain->heights, bytes);
+    return gully_fill_voids(terrain->surface, landscape->covered, error);
 }
 
-/* A terrain coarser than the first rank could not show its valleys, and so keeps its shape. */
-static double smallness(const Landscape *landscape) {
-    return ldexp(1, 2 * gully_mini(landscape->top - landscape->base, 0));
+static void release(Landscape *landscape) {
+    gully_pyramid_release(&landscape->pyramid);
+    gully_free(landscape->covered);
 }
 
-static GullyLevel plan_level(const Landscape *landscape, int32_t index) {
-    const int32_t last = (int32_t)GULLY_COUNT(ranks) - 1;
-    const GullyLevelSettings *rank = &ranks[gully_clampi(index - landscape->base, 0, last)];
-    const double youth = 1 - landscape->maturity;
-    const double least = index == landscape->top ? touch_up / (double)rank->steps : 0;
-    const float effort = (float)(landscape->workspace->job->settings.strength *
-                                 smallness(landscape) * fmax(youth * youth, least));
-    return (GullyLevel){.scales = &landscape->scales,
-                        .index = index,
-                        .base = landscape->base,
-                        .rank = rank,
-                        .effort = effort,
-                        .steps = (int32_t)ceilf(effort * rank->steps - 1e-4F),
-                        .youth = (float)youth};
-}
-
-static bool report(const Landscape *landscape, double work, GullyError *error) {
-    return gully_run_report(&landscape->workspace->job->run, "landscape",
-                            (landscape->work_done + work) / landscape->work, error);
-}
-
-static bool run_steps(Landscape *landscape, GullyLevel *level, GullyError *error) {
-    const double vertices = level->ground.graph->vertex_count;
-    bool finished = false;
-    for (int32_t step = 0; step < level->steps && !finished; step++)
-        if (!gully_level_step(level, step, &finished, error) ||
-            !report(landscape, (step + 1) * vertices, error))
-            return false;
-    landscape->work_done += level->steps * vertices;
-    const bool previews = level->index == landscape->top && level->index == landscape->base + 1;
-    return !previews || gully_level_preview(level, level->rank + 1, error);
-}
-
-/* The terrain and its books change only once every level is done. */
-static bool run_levels(Landscape *landscape, GullyError *error) {
-    GullyLedger ledger = landscape->workspace->ledger;
-    GullyLevelOutput coarser = {0};
-    float relief = 0;
-    bool ok = true;
-    for (int32_t index = landscape->first; ok && index <= landscape->top; index++) {
-        GullyLevel level = plan_level(landscape, index);
-        level.relief = relief;
-        ok = gully_level_open(&level, &coarser, &ledger, error);
-        /* Memory peaks here. Only the ranks that lay out the rivers look back at coarser input. */
-        if (index == landscape->top && level.rank->most_departure == 0)
-            gully_scales_trim(&landscape->scales, index);
-        ok = ok && run_steps(landscape, &level, error);
-        if (ok && index < landscape->top) coarser = gully_level_output(&level);
-        if (ok && index == landscape->top) {
-            gully_level_deliver(&level);
-            landscape->puddles = gully_level_puddles(&level);
-        }
-        relief = level.relief;
-        gully_level_close(&level);
+/* The terrain changes only here, once every level is done. */
+static void deliver(const Landscape *landscape, const GullyJob *job, GullyLedger *change) {
+    const GullyLevel *level = landscape->pyramid.levels;
+    const float *result = level->states[GULLY_STATE_HEIGHT],
+                *deposits = level->states[GULLY_STATE_DEPOSIT];
+    float *heights = job->terrain->heights;
+    const uint32_t count = level->surface->vertex_count;
+    GullyLedger on_voids = {0};
+    for (uint32_t v = 0; landscape->covered && v < count; v++)
+        if (isnan(heights[v]))
+            gully_book_vertex(&on_voids, -gully_surface_area(level->surface, v),
+                              result[v] - landscape->covered[v], deposits[v]);
+    gully_ledger_add(change, &on_voids);
+#pragma omp parallel for num_threads(job->run.threads)
+    for (uint32_t v = 0; v < count; v++) {
+        if (job->loose)
+            job->loose[v] =
+                gully_maxf(job->loose[v] + gully_minf(result[v] - heights[v] - deposits[v], 0), 0) +
+                deposits[v];
+        heights[v] = isnan(heights[v]) ? heights[v] : result[v];
     }
-    if (ok) landscape->workspace->ledger = ledger;
+    /* Sediment that no cut accounts for was eroded from ground that rose to replace it. */
+    const double shortfall = fmax(change->deposited - change->eroded, 0);
+    change->eroded += shortfall;
+    change->uplifted += shortfall;
+    change->carried = change->eroded - change->deposited;
+}
+
+static bool shape_land(const GullyJob *job, double *maturity, GullyLedger *ledger,
+                       GullyError *error) {
+    const GullySurface *surface = job->terrain->surface;
+    const GullyLandRange land = gully_terrain_land(job->terrain, &job->run);
+    GullyLandscapeModel model;
+    int32_t halvings;
+    if (!gully_landscape_model(job, &model, &halvings, error)) return false;
+    if (land.highest == land.lowest || surface->triangle_count == 0 || surface->level == 0)
+        return true;
+    model.lowest = land.lowest;
+
+    Landscape landscape = {0};
+    GullyPyramid *pyramid = &landscape.pyramid;
+    GullyLedger change = {0};
+    bool ok = borrow_terrain(&landscape, job->terrain, land.voids, error);
+    pyramid->levels[0].inputs[GULLY_INPUT_FREEDOM] = job->freedom;
+    if (land.voids && job->settings.hydrology.voids == GULLY_VOIDS_BLOCK)
+        pyramid->walls = job->terrain->heights;
+    if (gully_can_halve(surface, halvings))
+        ok = ok && gully_pyramid_build(pyramid, halvings, &job->run, error) &&
+             gully_pyramid_erode(pyramid, &model, maturity, job->loose || land.voids, &job->run,
+                                 &change, error);
+    else
+        ok = ok &&
+             gully_erode_by_proxy(pyramid, halvings, &model, maturity, &job->run, &change, error);
+    if (ok) {
+        deliver(&landscape, job, &change);
+        gully_ledger_add(ledger, &change);
+    }
+    release(&landscape);
     return ok;
 }
 
-static bool report_droplets(void *user, const char *stage, double done) {
-    const Landscape *landscape = user;
-    (void)stage;
-    return report(landscape, done * (landscape->work - landscape->work_done), NULL);
+/* Whether the user has set anything that only droplets read. */
+static bool wants_droplets(const GullyJob *job) {
+    GullyDropletSettings usual = gully_droplet_defaults();
+    const GullyDropletSettings *chosen = &job->physics.settings;
+    const GullyProcessType *process = gully_process_at(job->registry, GULLY_PROCESS_LANDSCAPE);
+    usual.seed = chosen->seed;
+    usual.keep_coast = chosen->keep_coast;
+    if (gully_process_kernel(job->registry, process, chosen->kernel, GULLY_PLANE, NULL))
+        memcpy(usual.kernel, chosen->kernel, sizeof usual.kernel);
+    for (const GullyField *field = gully_droplet_schema.fields;
+         field < gully_droplet_schema.fields + gully_droplet_schema.count; field++) {
+        char texts[2][GULLY_NAME_SIZE];
+        gully_field_format(field, &usual, texts[0], sizeof texts[0]);
+        gully_field_format(field, chosen, texts[1], sizeof texts[1]);
+        if (strcmp(texts[0], texts[1]) != 0) return true;
+    }
+    return false;
 }
 
-static bool run_droplets(Landscape *landscape, GullyError *error) {
-    GullyWorkspace *workspace = landscape->workspace;
-    GullyJob job = *workspace->job;
+static bool run_droplets(GullyJob job, GullyLedger *ledger, GullyError *error) {
     GullyDropletSettings *droplets = &job.physics.settings;
-    const double load = droplet_load * job.settings.strength * smallness(landscape);
+    const double load = droplet_load * job.settings.strength;
     job.settings.strength = 1;
     droplets->keep_coast = true;
     droplets->capacity *= load;
     droplets->min_capacity *= load;
     droplets->bite *= load;
-    job.run.progress = report_droplets;
-    job.run.user = landscape;
-
-    const GullySurface *surface = job.terrain->surface;
-    const size_t bytes = surface->vertex_count * sizeof(float);
-    float *before = job.loose ? gully_allocate(1, bytes, error) : NULL;
-    if (job.loose && !before) return false;
-    if (before) memcpy(before, job.terrain->heights, bytes);
     const GullyProcessType *process = gully_process_at(job.registry, GULLY_PROCESS_DROPLETS);
-    void *state = process->open(&job, error);
-    const bool ok =
-        state && gully_kernel_run(gully_process_kernel(job.registry, process, droplets->kernel,
-                                                       surface->shape, NULL),
-                                  &job, &workspace->ledger, error);
-    if (state) process->close(state, &workspace->ledger);
-    if (before) gully_adopt(workspace->graph, NULL, workspace->terrain->heights, before, job.loose);
-    gully_free(before);
-    return ok;
-}
-
-static bool build_scales(Landscape *landscape, GullyError *error) {
-    /* Sampling would block the narrow valleys of mature terrain. */
-    const int32_t sampled = landscape->maturity > 0.5 ? landscape->top : landscape->base + 1;
-    return gully_scales_init(&landscape->scales, landscape->workspace,
-                             gully_maxi(landscape->first - GULLY_UPLIFT_LEVELS, 0), sampled, error);
-}
-
-/* A view of the terrain with another sea, and with only those layers that erosion reads. */
-static GullyTerrain with_sea(const GullyTerrain *terrain, float *sea) {
-    static const GullyLayer kept[] = {
-        {GULLY_LAYER_RAIN, NULL}, {GULLY_LAYER_HARDNESS, NULL}, {GULLY_LAYER_PROTECT, NULL}};
-    GullyTerrain view = *terrain;
-    view.layers[1] = (GullyLayer){GULLY_LAYER_SEA, sea};
-    view.layer_count = 2;
-    for (const GullyLayer *layer = kept; layer < kept + GULLY_COUNT(kept); layer++) {
-        GullyLayer *next = &view.layers[view.layer_count];
-        *next = *layer;
-        view.layer_count += (next->values = gully_terrain_layer(terrain, layer->name)) != NULL;
-    }
-    return view;
-}
-
-static bool run_landscape(GullyWorkspace *workspace, GullyError *error) {
-    Landscape landscape = {.workspace = workspace,
-                           .base = base_level(workspace),
-                           .top = gully_pyramid_level(workspace->graph->surface),
-                           .maturity = workspace->job->settings.maturity};
-    const int32_t top = landscape.top;
-    landscape.first = landscape.maturity < 1 ? gully_mini(landscape.base, top) : top;
-    GullyTerrain *terrain = workspace->terrain, flooded;
-    float *water = NULL;
-    bool ok =
-        build_scales(&landscape, error) &&
-        gully_find_lakes(&landscape.scales, gully_clampi(landscape.base + 1, landscape.first, top),
-                         &water, error);
-    if (ok && water) {
-        flooded = with_sea(terrain, water);
-        workspace->terrain = &flooded;
-        gully_scales_release(&landscape.scales);
-        ok = build_scales(&landscape, error);
-    }
-    for (int32_t index = landscape.first; ok && index <= top; index++) {
-        const double droplet_steps = index == top ? 2 * workspace->job->physics.settings.rain : 0;
-        landscape.work += (plan_level(&landscape, index).steps + droplet_steps + 1e-3) *
-                          landscape.scales.pyramid.graphs[index]->vertex_count;
-    }
-    ok = ok && run_levels(&landscape, error);
-    gully_scales_release(&landscape.scales);
-    /* Droplets keep a coast at sea level only if they see the terrain's own sea. */
-    workspace->terrain = terrain;
-    ok = ok && run_droplets(&landscape, error) &&
-         (landscape.puddles.depth == 0 ||
-          gully_fill_puddles(workspace, gully_terrain_sea(water ? &flooded : terrain),
-                             landscape.puddles, error));
-    gully_free(water);
+    const GullyKernel *kernel = gully_process_kernel(job.registry, process, droplets->kernel,
+                                                     job.terrain->surface->shape, error);
+    void *state = kernel ? process->open(&job, error) : NULL;
+    const bool ok = state && gully_kernel_run(kernel, &job, ledger, error);
+    if (state) process->close(state, ledger);
     return ok;
 }
 
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
-    GullyWorkspace workspace;
+    double maturity = job->settings.maturity;
+    return shape_land(job, &maturity, ledger, error) &&
+           (!wants_droplets(job) || run_droplets(*job, ledger, error));
+}
+
+bool gully_maturity(const GullyTerrain *terrain, const GullyRun *run, double *maturity,
+                    GullyError *error) {
+    *maturity = 0;
+    if (!gully_run_check(run, error)) return false;
+    if (terrain->surface->mesh) return true;
+    Landscape landscape = {0};
+    bool graded = false;
     const bool ok =
-        gully_workspace_init(&workspace, job, error) && run_landscape(&workspace, error);
-    gully_ledger_add(ledger, &workspace.ledger);
-    gully_workspace_release(&workspace);
+        borrow_terrain(&landscape, terrain, gully_terrain_land(terrain, run).voids, error) &&
+        gully_is_graded(landscape.pyramid.levels, 1, (float)terrain->sea_level, &graded, error);
+    *maturity = graded;
+    release(&landscape);
     return ok;
-}
-
-static void *measure_maturity(GullyJob *job, GullyError *error) {
-    double *maturity = &job->settings.maturity;
-    return !isnan(*maturity) || gully_maturity(job->terrain, &job->run, maturity, error) ? job
-                                                                                         : NULL;
-}
-
-static bool remark(const GullyJob *job, const GullyLedger *ledger, char *text, size_t size) {
-    (void)ledger;
-    return job->settings.maturity > 0.5 &&
-           snprintf(
-               text, size,
-               "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones") >
-               0;
 }
 
 static const GullyKernel kernels[] = {GULLY_LANE_KERNELS(.erode = erode)};
 
 const GullyProcessType gully_process_landscape = {
     .name = "landscape",
-    .summary = "rivers and talus on ever finer grids, and then light droplets",
+    .summary = "branching valleys and true hillslopes, on ever finer grids",
     .shared_settings = "repose sediment valleys maturity",
+    .own_settings = {&gully_landscape_schema, &gully_landscape_defaults,
+                     sizeof gully_landscape_defaults},
     .layers = "rain hardness protect guide",
     .runs_rule = true,
     .tracks_deposits = true,
-    .bytes_per_vertex = 46,
+    .bytes_per_vertex = 16,
     .kernels = kernels,
     .kernel_count = GULLY_COUNT(kernels),
     .invariants = {.keeps_range = true, .keeps_coast = true},
     .stress_settings = "strength=4",
-    .open = measure_maturity,
-    .remark = remark,
 };

@@ -46,6 +46,10 @@ static inline GullyTerrain *eroded(const GullyTerrain *input, GullyErosionSettin
     return terrain;
 }
 
+static inline GullyTerrain *landscape(const GullyTerrain *input) {
+    return eroded(input, process(GULLY_PROCESS_LANDSCAPE), false, NULL);
+}
+
 static inline GullyTerrain *shaped_plane(int side, double cell, double (*height)(double, double)) {
     GullyTerrain *terrain =
         gully_terrain_create(gully_surface_plane(side, side, cell, cell, NULL), NULL);

@@ -1,10 +1,6 @@
 #include "tests/kernels/landscape/common.h"
 #include <gully/io.h>
 
-static GullyTerrain *landscape(const GullyTerrain *input) {
-    return eroded(input, process(GULLY_PROCESS_LANDSCAPE), false, NULL);
-}
-
 /* Over the input's land alone, since the untouched sea would flatter it. */
 static double land_correlation(const GullyTerrain *input, const GullyTerrain *terrain) {
     float *land = malloc(input->surface->vertex_count * sizeof *land);
@@ -41,13 +37,30 @@ static void check_natural(const GullyTerrain *input, const GullyTerrain *terrain
                   "%s: %g, %g, %g", shape, q.seam_slope, q.seam_contrast, q.seam_drainage);
 }
 
-Test(landscape, turns_noise_into_natural_terrain_on_charts_and_meshes) {
-    for (GullyShape shape = GULLY_CUBE; shape <= GULLY_TIN; shape++) {
+Test(landscape, turns_noise_into_natural_terrain_on_every_regular_surface) {
+    for (GullyShape shape = GULLY_PLANE; shape <= GULLY_CUBE; shape++) {
         GullyTerrain *input = noise_terrain(shape, 7, 1, false);
         GullyTerrain *terrain = landscape(input);
         check_natural(input, terrain);
         gully_terrain_destroy(terrain), gully_terrain_destroy(input);
     }
+}
+
+/* One mesh's concavity is at the mercy of a few nearly level links, so three are averaged. */
+Test(landscape, turns_noise_into_natural_terrain_on_a_mesh) {
+    double concavity = 0;
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        GullyTerrain *input = noise_terrain(GULLY_TIN, 8, seed, false), *terrain = landscape(input);
+        GullyQuality q;
+        cr_assert(gully_quality(terrain, NULL, NULL, &q, NULL));
+        const double correlation = land_correlation(input, terrain);
+        cr_expect(q.depressions < 0.03 && fabs(q.skewness) < 1 && q.spikes < 1e-4 &&
+                      correlation > 0.85 && correlation < 0.98,
+                  "%g, %g, %g, %g", q.depressions, q.skewness, q.spikes, correlation);
+        concavity += q.concavity / 3;
+        gully_terrain_destroy(terrain), gully_terrain_destroy(input);
+    }
+    cr_expect(concavity > 0.3 && concavity < 0.6, "%g", concavity);
 }
 
 Test(landscape, a_preview_has_the_valleys_of_the_full_result) {
@@ -114,19 +127,13 @@ Test(landscape, real_mountains_keep_their_valleys) {
     gully_terrain_destroy(terrain), gully_terrain_destroy(input), gully_terrain_destroy(whole);
 }
 
-static double spurs(double x, double y) { return 1000 + 1000 * x + 20 * sin(90 * y + 5 * x); }
-static double terraces(double x, double y) { return 1000 + 1000 * x + 5 * sin(90 * x + 5 * y); }
-
-Test(landscape, tells_spurs_from_terraces_and_from_noise_on_a_map) {
-    GullyTerrain *terrains[] = {shaped_plane(65, 50, spurs), shaped_plane(65, 50, terraces),
-                                noise_terrain(GULLY_PLANE, 7, 1, false)};
-    for (int k = 0; k < 3; k++) {
-        double maturity;
-        terrains[k]->surveyed = k > 0;
-        cr_assert(gully_maturity(terrains[k], NULL, &maturity, NULL));
-        cr_expect_eq(maturity, k == 0, "%d: %g", k, maturity);
-        gully_terrain_destroy(terrains[k]);
-    }
+Test(landscape, tells_graded_ground_from_noise_by_its_shape_alone) {
+    GullyTerrain *noise = noise_terrain(GULLY_PLANE, 9, 1, true), *graded = landscape(noise);
+    noise->surveyed = true;
+    double maturity;
+    cr_assert(gully_maturity(noise, NULL, &maturity, NULL) && maturity == 0);
+    cr_assert(gully_maturity(graded, NULL, &maturity, NULL) && maturity == 1);
+    gully_terrain_destroy(noise), gully_terrain_destroy(graded);
 }
 
 static double crater(double x, double y) {
@@ -134,17 +141,18 @@ static double crater(double x, double y) {
 }
 
 Test(landscape, a_deep_crater_keeps_its_lake_unless_a_guide_drains_it) {
-    GullyTerrain *input = shaped_plane(65, 50, crater), *terrain = landscape(input);
+    GullyTerrain *input = shaped_plane(129, 25, crater), *terrain = landscape(input);
     cr_assert(gully_hydrology_add_layers(terrain, "lake", NULL, NULL, NULL));
-    cr_expect_gt(gully_terrain_layer(terrain, "lake")[65 * 65 / 2], 400);
+    cr_expect_gt(gully_terrain_layer(terrain, "lake")[129 * 129 / 2], 400, "%g",
+                 gully_terrain_layer(terrain, "lake")[129 * 129 / 2]);
     cr_expect_lt(land_correlation(input, terrain), 0.999);
     gully_terrain_destroy(terrain);
 
     float *guide = gully_terrain_add_layer(input, "guide", NULL);
-    for (int i = 0; i < 33; i++) guide[65 * 32 + i] = 1;
+    for (int i = 0; i < 65; i++) guide[129 * 64 + i] = 1;
     terrain = landscape(input);
     cr_assert(gully_hydrology_add_layers(terrain, "lake", NULL, NULL, NULL));
-    cr_expect_lt(gully_terrain_layer(terrain, "lake")[65 * 65 / 2], 50);
+    cr_expect_lt(gully_terrain_layer(terrain, "lake")[129 * 129 / 2], 50);
     gully_terrain_destroy(terrain), gully_terrain_destroy(input);
 }
 

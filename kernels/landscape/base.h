@@ -1,0 +1,22 @@
+/* The coarsest level, which is solved as a whole. It lays out the main rivers. */
+#ifndef KERNELS_LANDSCAPE_BASE_H
+#define KERNELS_LANDSCAPE_BASE_H
+
+#include "kernels/landscape/level.h"
+#include "kernels/landscape/model.h"
+
+typedef struct GullyBaseJob {
+    /* How long the rivers cut, as a share of the model's time. At 0 the ground stays as it is, and
+     * only its rivers are found. */
+    float time;
+    bool has_rivers;    /* finer levels will be rebuilt on them */
+    const float *start; /* heights to start from; NULL for the input's */
+    const float *walls; /* NaN where water cannot go; or NULL */
+    bool breaches;      /* with no time, it still opens the hollows that a river would drain */
+} GullyBaseJob;
+
+/* Fills the level's states from its inputs and its tableland. Any surface will do. */
+bool gully_solve_base(const GullyLandscapeModel *model, const GullyBaseJob *job, GullyLevel *level,
+                      const GullyRun *run, GullyError *error);
+
+#endif

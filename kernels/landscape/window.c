@@ -1,0 +1,86 @@
+#include "kernels/landscape/window.h"
+#include "core/surface/atlas.h"
+#include <assert.h>
+
+enum { ROW_ALIGNMENT = 16 };
+
+static int32_t aligned(int32_t columns) {
+    return (columns + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+}
+static int32_t coarse_side(int32_t side) { return side / 2 + 1 + 2 * GULLY_COARSE_MARGIN; }
+
+/* Hands out arrays from one block or, without one, counts their floats. */
+typedef struct Arena {
+    float *block;
+    size_t used;
+} Arena;
+
+static void *take(Arena *arena, int32_t side) {
+    const size_t stride = (size_t)aligned(side), padding = GULLY_WINDOW_PADDING * stride;
+    float *array = arena->block ? arena->block + arena->used + padding : NULL;
+    /* The odd cache line keeps the arrays from all falling in the same sets of the cache. */
+    arena->used += stride * (size_t)side + 2 * padding + ROW_ALIGNMENT;
+    return array;
+}
+
+static void lay_out(GullyWindow *w, Arena *arena, int32_t side, float *const inputs[GULLY_INPUTS],
+                    bool has_dip) {
+    float **fine[] = {&w->areas,     &w->ground, &w->mobile, &w->ceiling,    &w->input_slope,
+                      &w->steepness, &w->effort, &w->rise,   &w->river_flow, &w->spare, &w->repose};
+    for (size_t k = 0; k < GULLY_COUNT(fine); k++) *fine[k] = take(arena, side);
+    for (GullyInput input = 0; input < GULLY_INPUTS; input++)
+        w->inputs[input] = inputs[input] ? take(arena, side) : NULL;
+    for (GullyState state = 0; state < GULLY_STATES; state++) {
+        w->states[state] = take(arena, side);
+        w->coarse_states[state] = take(arena, coarse_side(side));
+    }
+    for (GullyTrait trait = 0; trait < GULLY_TRAITS; trait++) {
+        w->traits[trait] = take(arena, side);
+        w->coarse_traits[trait] = take(arena, coarse_side(side));
+    }
+    for (int32_t k = 0; k < 4; k++) {
+        w->lengths[k] = take(arena, side);
+        w->closeness[k] = take(arena, side);
+    }
+    for (size_t k = 0; k < GULLY_COUNT(w->coarse_spares); k++)
+        w->coarse_spares[k] = take(arena, coarse_side(side));
+    w->strata_heights = has_dip ? take(arena, side) : NULL;
+    w->fine.keys = take(arena, side);
+    w->directions = take(arena, side);
+    w->river_directions = take(arena, side);
+    w->coarse.keys = take(arena, coarse_side(side));
+    w->coarse_moves = take(arena, coarse_side(side));
+}
+
+GullyWindow *gully_window_create(int32_t side, float *const inputs[GULLY_INPUTS], bool has_dip,
+                                 GullyError *error) {
+    const size_t header = (size_t)aligned(sizeof(GullyWindow) / sizeof(float) + 1);
+    Arena counted = {NULL, header};
+    lay_out(&(GullyWindow){0}, &counted, side, inputs, has_dip);
+    GullyWindow *window = gully_allocate(counted.used, sizeof(float), error);
+    if (window) lay_out(window, &(Arena){(float *)window, header}, side, inputs, has_dip);
+    return window;
+}
+
+void gully_window_destroy(GullyWindow *window) { gully_free(window); }
+
+static void place(GullyRectangle *rectangle, GullyShape shape, int32_t i, int32_t j,
+                  int32_t columns, int32_t rows) {
+    const int32_t(*steps)[2];
+    *rectangle = (GullyRectangle){.i = i,
+                                  .j = j,
+                                  .columns = columns,
+                                  .rows = rows,
+                                  .stride = aligned(columns),
+                                  .degree = gully_grid_steps(shape, &steps),
+                                  .keys = rectangle->keys};
+    for (int32_t k = 0; k < rectangle->degree; k++)
+        rectangle->steps[k] = steps[k][1] * rectangle->stride + steps[k][0];
+}
+
+void gully_window_place(GullyWindow *window, int32_t i, int32_t j, int32_t columns, int32_t rows) {
+    assert(i % 2 == 0 && j % 2 == 0);
+    place(&window->fine, window->shape, i, j, columns, rows);
+    place(&window->coarse, window->shape, i / 2 - GULLY_COARSE_MARGIN, j / 2 - GULLY_COARSE_MARGIN,
+          coarse_side(columns), coarse_side(rows));
+}

@@ -1,0 +1,81 @@
+/* A rectangle of one level, and the part of the coarser level under it. The finer level inside the
+ * rectangle is a pure function of what is here, apart from a margin round its edge.
+ *
+ * Each pass reads only a vertex and its neighbours, in arrays that it does not write. It therefore
+ * spoils one more ring at the edge, and no more. `spent` counts those rings, and is checked against
+ * the margin. Random numbers come from a vertex's key, never from its place in the window. */
+#ifndef KERNELS_LANDSCAPE_WINDOW_H
+#define KERNELS_LANDSCAPE_WINDOW_H
+
+#include "kernels/landscape/level.h"
+#include "kernels/landscape/model.h"
+#include <gully/dispatch.h>
+
+enum {
+    GULLY_COARSE_MARGIN = 6,  /* coarse cells beyond the fine rectangle */
+    GULLY_WINDOW_PADDING = 6, /* rows before and after each array */
+    GULLY_NO_DIRECTION = 8,
+};
+
+/* The rings that a window spends: 7 to inherit, 14 for each round of grading, and 7 to smooth it.
+ * Handing its rivers on takes 8 more. */
+static inline int32_t gully_window_margin(int32_t rounds, bool is_last) {
+    return 14 + 14 * rounds + (is_last ? 0 : 8);
+}
+
+/* Vertices row by row. The grid carries on over a chart's seams. */
+typedef struct GullyRectangle {
+    int32_t i, j, columns, rows; /* in its chart */
+    int32_t stride, degree;
+    int32_t steps[8]; /* to each neighbour, in order round a vertex */
+    int32_t *keys;    /* distinct among near vertices; GULLY_NO_VERTEX off the map */
+    int32_t spent;
+} GullyRectangle;
+
+typedef struct GullyWindow {
+    const GullyLandscapeModel *model;
+    GullyShape shape;
+    uint64_t seed;    /* this level's */
+    float spacing;    /* metres */
+    float activity;   /* how freely it makes valleys, from 0 to 1 */
+    float steepening; /* of its slopes over those that it inherits */
+    int32_t rounds;   /* of routing and rebuilding; more let its streams branch further */
+    bool meanders, walled, is_last;
+    GullyRectangle fine, coarse; /* the fine one starts at an even i and j */
+
+    /* Given. The arrays of inputs that a level lacks are NULL. Off the map, the fine height is NaN
+     * and the coarse states are those of the rim. */
+    float *inputs[GULLY_INPUTS], rain_scale;
+    float *coarse_states[GULLY_STATES];
+    float *strata_heights; /* of the beds' datum; NULL if they are level */
+    /* Metres to the first half of the neighbours, their inverses, and m². Index them through
+     * `metric_mask`, which is 0 if every vertex has the same. */
+    float *lengths[4], *closeness[4], *areas;
+    int32_t metric_mask;
+
+    float *states[GULLY_STATES]; /* the result */
+
+    /* Scratch. */
+    float *traits[GULLY_TRAITS], *coarse_traits[GULLY_TRAITS];
+    float *ground; /* the input, with the sea level */
+    float *mobile; /* 1 on land that is no river */
+    float *ceiling, *input_slope, *repose, *steepness, *effort, *rise, *river_flow, *spare;
+    int32_t *directions, *river_directions;
+    float *coarse_spares[5];
+    int32_t *coarse_moves;
+} GullyWindow;
+
+/* Room for a fine rectangle of up to `side` vertices each way. `inputs` says which there are. */
+GullyWindow *gully_window_create(int32_t side, float *const inputs[GULLY_INPUTS], bool has_dip,
+                                 GullyError *error);
+void gully_window_destroy(GullyWindow *window);
+/* Sets both rectangles for a fine one. */
+void gully_window_place(GullyWindow *window, int32_t i, int32_t j, int32_t columns, int32_t rows);
+
+/* The first takes over the coarser level's ground and rivers, and the second makes new slopes
+ * between them. The states inside the margin are then right. */
+typedef void GullyWindowSolve(GullyWindow *window);
+GULLY_LANES_DECLARE(GullyWindowSolve, gully_window_inherit);
+GULLY_LANES_DECLARE(GullyWindowSolve, gully_window_grade);
+
+#endif

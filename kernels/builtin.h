@@ -25,6 +25,7 @@ RULE(beyer)
 
 KERNEL(naive)
 KERNEL(mesh)
+KERNEL(pool)
 
 #undef PROCESS
 #undef RULE

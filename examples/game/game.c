@@ -1,6 +1,35 @@
 /* Builds a planet, and erodes it a little each frame. */
 #include <gully/recipe.h>
+#include <gully/refresh.h>
 #include <stdio.h>
+
+/* A game would draw these. */
+typedef struct Vertex {
+    float position[3], normal[3];
+} Vertex;
+
+static double slope_degrees(Vertex vertex) {
+    const GullyVec3 up =
+        gully_unit(gully_vec3(vertex.position[0], vertex.position[1], vertex.position[2]));
+    const GullyVec3 normal = gully_vec3(vertex.normal[0], vertex.normal[1], vertex.normal[2]);
+    return asin(gully_length(gully_cross(normal, up))) * 180 / GULLY_PI;
+}
+
+static void play(const GullyTerrain *planet, GullyRain *rain, GullyRefresher *refresher,
+                 Vertex *vertices) {
+    const GullyVertexBuffer buffer = {vertices->position, vertices->normal, sizeof *vertices};
+    gully_refresh_all(refresher, planet->heights, buffer);
+    for (int frame = 1; frame <= 60; frame++) {
+        const GullyTick tick = gully_rain_tick(rain);
+        gully_refresh(refresher, planet->heights, tick.changed, tick.changed_count, buffer);
+        if (frame % 20 != 0) continue;
+        double steepest = 0;
+        for (uint32_t k = 0; k < tick.changed_count; k++)
+            steepest = fmax(steepest, slope_degrees(vertices[tick.changed[k]]));
+        printf("frame %d: %u vertices changed, the steepest at %.1f degrees; %.3g m3 eroded\n",
+               frame, tick.changed_count, steepest, tick.ledger.eroded);
+    }
+}
 
 int main(void) {
     static GullyRecipe recipe;
@@ -11,28 +40,18 @@ int main(void) {
     GullyTerrain *planet = gully_generate(&recipe, NULL, &error);
     GullyRain *rain =
         planet ? gully_rain_create(planet, &recipe.droplets, 200, NULL, NULL, &error) : NULL;
-    if (!rain) {
+    GullyRefresher *refresher = rain ? gully_refresher_create(planet->surface, NULL, &error) : NULL;
+    Vertex *vertices =
+        refresher ? gully_allocate(planet->surface->vertex_count, sizeof *vertices, &error) : NULL;
+    const bool ready = vertices != NULL;
+    if (ready)
+        play(planet, rain, refresher, vertices);
+    else
         fprintf(stderr, "%s\n", error.message);
-        gully_terrain_destroy(planet);
-        return 1;
-    }
 
-    for (int frame = 1; frame <= 60; frame++) {
-        const GullyTick tick = gully_rain_tick(rain);
-        double steepest = 1;
-        /* A game would write these positions and normals into its vertex buffer. */
-        for (uint32_t k = 0; k < tick.changed_count; k++) {
-            const uint32_t vertex = tick.changed[k];
-            const GullyVec3 up = gully_unit(gully_surface_position(planet->surface, vertex));
-            const GullyVec3 normal = gully_surface_normal(planet->surface, planet->heights, vertex);
-            steepest = fmin(steepest, gully_dot(normal, up));
-        }
-        if (frame % 20 == 0)
-            printf("frame %d: %u vertices changed, the steepest at %.1f degrees; %.3g m3 eroded\n",
-                   frame, tick.changed_count, acos(steepest) * 180 / GULLY_PI, tick.ledger.eroded);
-    }
-
+    gully_free(vertices);
+    gully_refresher_destroy(refresher);
     gully_rain_destroy(rain);
     gully_terrain_destroy(planet);
-    return 0;
+    return ready ? 0 : 1;
 }

@@ -45,7 +45,8 @@ typedef struct GullyDropletPlan {
     const char *rule, *kernel; /* they last as long as the registry */
     GullyIsa isa;
     int32_t threads;
-    double brush; /* smaller than asked on charts of a few cells */
+    double brush;            /* smaller than asked on charts of a few cells */
+    const char *live_kernel; /* whose code runs its live rain: pool, mesh or naive */
 } GullyDropletPlan;
 
 /* Checks the settings, and says how they would run on this surface. */
@@ -77,9 +78,10 @@ typedef struct GullyTick {
     uint32_t changed_count;
     int32_t live;       /* drops still moving */
     bool finished;      /* all have fallen and ended */
-    GullyLedger ledger; /* since the start; live drops' loads count as carried */
+    GullyLedger ledger; /* since the start; all that the ground has lost counts as carried */
 } GullyTick;
 
+/* Moves every drop once. On charts, a cut that is spread by the brush shows within four ticks. */
 GullyTick gully_rain_tick(GullyRain *rain);
 
 typedef struct GullyDrop {

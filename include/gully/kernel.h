@@ -56,8 +56,9 @@ typedef struct GullyKernel {
     const char *process;      /* for a kernel that is added on its own; NULL for droplets */
     const char *same_bits_as; /* another kernel of its process, or NULL */
     double bytes_per_vertex;  /* beyond what its process needs */
-    /* How live rain walks the surface; NULL takes the default kernel's way. */
-    const struct GullyWalk *walk;
+    /* Private. If NULL, live rain is the pool kernel's, or without charts the mesh kernel's, on
+     * this kernel's threads and instruction set. */
+    const struct GullyLive *live;
 } GullyKernel;
 
 /* The four kernels of a source that takes its instruction set and threads from job->run. The

@@ -1,5 +1,6 @@
 /* From settings to a job that a kernel can run. */
 #include "kernels/droplets/job.h"
+#include "kernels/droplets/live.h"
 #include "kernels/registry.h"
 #include "kernels/settings.h"
 #include <assert.h>
@@ -72,8 +73,12 @@ bool gully_droplet_plan(const GullySurface *surface, const GullyDropletSettings 
     GullyJob job = {0};
     const GullyKernel *kernel = choose(surface, settings, registry, run, &job, error);
     if (!kernel) return false;
-    *plan = (GullyDropletPlan){job.rule->name, kernel->name, job.run.isa, job.run.threads,
-                               job.physics.settings.brush};
+    *plan = (GullyDropletPlan){job.rule->name,
+                               kernel->name,
+                               job.run.isa,
+                               job.run.threads,
+                               job.physics.settings.brush,
+                               gully_live_of(kernel, surface)->name};
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* The mesh kernel: a drop walks from triangle to neighbouring triangle, so it runs on any mesh. */
-#include "kernels/droplets/pool/mesh_walk.h"
-#include "kernels/droplets/pool/pool.h"
+#include "kernels/droplets/walk/mesh_walk.h"
+#include "kernels/droplets/walk/walkers.h"
 
 static void place(const void *opened, GullyVec3 point, GullySpot *spot, GullyContact *contact) {
     const GullyMeshWalk *walk = opened;
@@ -9,23 +9,27 @@ static void place(const void *opened, GullyVec3 point, GullySpot *spot, GullyCon
     gully_walk_find(walk, spot, true, contact);
 }
 
-static bool move(const void *opened, GullySpot *spot, GullyVec2 step, GullyVec2 *heading,
-                 GullyContact *contact) {
-    (void)heading;
+static bool move(const void *opened, GullySpot *spot, GullyVec2 step, GullyContact *contact) {
     gully_walk_stride(opened, spot, step);
     return gully_walk_find(opened, spot, false, contact);
 }
 
-const GullyWalk gully_mesh_walk = {.open = gully_walk_open,
-                                   .close = gully_walk_close,
-                                   .place = place,
-                                   .move = move,
-                                   .position = gully_walk_position,
-                                   .brush_all = gully_walk_brush};
+static const GullyWalk ground = {
+    .open = gully_walk_open, .close = gully_walk_close, .place = place, .move = move};
 
 static void *open_mesh(const GullyJob *job, GullyError *error) {
-    return gully_pool_open(job, &gully_mesh_walk, error);
+    return gully_walkers_open(job, &ground, error);
 }
+
+static void *open_live(const GullyJob *job, int32_t drops, GullyError *error) {
+    return gully_walkers_live_open(job, drops, &ground, error);
+}
+
+const GullyLive gully_live_mesh = {.name = "mesh",
+                                   .open = open_live,
+                                   .tick = gully_walkers_live_tick,
+                                   .drop = gully_walkers_live_drop,
+                                   .close = gully_walkers_live_close};
 
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     return gully_kernel_run(gully_kernel_find(NULL, "mesh", NULL), job, ledger, error);
@@ -35,7 +39,7 @@ const GullyKernel gully_kernel_mesh = {.name = "mesh",
                                        .summary = "walks the triangles' adjacency",
                                        .erode = erode,
                                        .open = open_mesh,
-                                       .step = gully_pool_step,
-                                       .close = gully_pool_close,
+                                       .step = gully_walkers_step,
+                                       .close = gully_walkers_close,
                                        .bytes_per_vertex = 107,
-                                       .walk = &gully_mesh_walk};
+                                       .live = &gully_live_mesh};

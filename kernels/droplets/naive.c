@@ -1,7 +1,7 @@
 /* The naive kernel: a re-implementation of ParticlePrince's strategy. Every contact searches all
  * the vertices for the nearest, and every edit rebuilds all the normals that the drops roll on. */
-#include "kernels/droplets/pool/mesh_walk.h"
-#include "kernels/droplets/pool/pool.h"
+#include "kernels/droplets/walk/mesh_walk.h"
+#include "kernels/droplets/walk/walkers.h"
 
 static GullyVec3 ground_point(const GullyMeshWalk *walk, uint32_t vertex) {
     const GullyVec3 base = gully_walk_vertex(walk->mesh, vertex);
@@ -50,9 +50,7 @@ static void place(const void *opened, GullyVec3 point, GullySpot *spot, GullyCon
     search(opened, spot, true, contact);
 }
 
-static bool move(const void *opened, GullySpot *spot, GullyVec2 step, GullyVec2 *heading,
-                 GullyContact *contact) {
-    (void)heading;
+static bool move(const void *opened, GullySpot *spot, GullyVec2 step, GullyContact *contact) {
     gully_walk_stride(opened, spot, step);
     return search(opened, spot, false, contact);
 }
@@ -82,14 +80,22 @@ static const GullyWalk ground = {.open = open_ground,
                                  .close = gully_walk_close,
                                  .place = place,
                                  .move = move,
-                                 .position = gully_walk_position,
                                  .slope = slope,
-                                 .brush_all = gully_walk_brush,
                                  .edited = rebuild_normals};
 
 static void *open_naive(const GullyJob *job, GullyError *error) {
-    return gully_pool_open(job, &ground, error);
+    return gully_walkers_open(job, &ground, error);
 }
+
+static void *open_live(const GullyJob *job, int32_t drops, GullyError *error) {
+    return gully_walkers_live_open(job, drops, &ground, error);
+}
+
+static const GullyLive live = {.name = "naive",
+                               .open = open_live,
+                               .tick = gully_walkers_live_tick,
+                               .drop = gully_walkers_live_drop,
+                               .close = gully_walkers_live_close};
 
 static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     return gully_kernel_run(gully_kernel_find(NULL, "naive", NULL), job, ledger, error);
@@ -99,7 +105,7 @@ const GullyKernel gully_kernel_naive = {.name = "naive",
                                         .summary = "searches every vertex, rebuilds every normal",
                                         .erode = erode,
                                         .open = open_naive,
-                                        .step = gully_pool_step,
-                                        .close = gully_pool_close,
+                                        .step = gully_walkers_step,
+                                        .close = gully_walkers_close,
                                         .bytes_per_vertex = 131,
-                                        .walk = &ground};
+                                        .live = &live};

@@ -92,3 +92,88 @@ Test(live, a_counted_rain_ends_on_a_world_of_water) {
     cr_expect(tick.finished && tick.changed_count == 0);
     gully_rain_destroy(rain), gully_terrain_destroy(terrain);
 }
+
+Test(live, every_drop_moves_in_every_tick_and_exactly_the_count_falls) {
+    /* More drops than one pass can take. */
+    enum { DROPS = 5000, COUNT = 12345 };
+    GullyTerrain *terrain = hilly_terrain(GULLY_ICOSA, 5, 2);
+    terrain->sea_level = 500;
+    GullyDropletSettings settings = gully_droplet_defaults();
+    settings.droplets = COUNT;
+    GullyRain *rain = gully_rain_create(terrain, &settings, DROPS, NULL, NULL, NULL);
+    static int32_t ages[DROPS];
+    GullyTick last = {0};
+    while (!last.finished) {
+        const GullyTick tick = gully_rain_tick(rain);
+        cr_assert_eq(tick.ledger.steps - last.ledger.steps, (uint64_t)tick.live);
+        const int64_t fallen = (int64_t)(tick.ledger.droplets - last.ledger.droplets);
+        cr_assert(tick.ledger.droplets == COUNT || last.live + fallen == DROPS);
+        for (int32_t slot = 0; slot < DROPS; slot++) {
+            const int32_t age = gully_rain_drop(rain, slot).age;
+            cr_assert(age == -1 || age == ages[slot] + 1);
+            ages[slot] = gully_maxi(age, 0);
+        }
+        last = tick;
+    }
+    cr_expect_eq(last.ledger.droplets, COUNT);
+    gully_rain_destroy(rain);
+    gully_terrain_destroy(terrain);
+}
+
+/* A drop makes its first cut in its second tick. */
+Test(live, a_cut_shows_within_four_ticks_wherever_it_is) {
+    GullyTerrain *terrain = gully_terrain_create(gully_surface_plane(400, 400, 1, 1, NULL), NULL);
+    terrain->surface->border = GULLY_BORDER_WALLED;
+    GullyDropletSettings settings = gully_droplet_defaults();
+    for (settings.seed = 0; settings.seed < 24; settings.seed++) {
+        for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) terrain->heights[v] = v % 400;
+        GullyRain *rain = gully_rain_create(terrain, &settings, 1, NULL, NULL, NULL);
+        gully_rain_tick(rain);
+        const GullyVec3 place = gully_rain_drop(rain, 0).position;
+        for (int tick = 0; tick < 4; tick++) gully_rain_tick(rain);
+        const uint32_t vertex = gully_surface_nearest(terrain->surface, place);
+        cr_expect(place.x < 4 || terrain->heights[vertex] < vertex % 400, "seed %d",
+                  (int)settings.seed);
+        gully_rain_destroy(rain);
+    }
+    gully_terrain_destroy(terrain);
+}
+
+Test(live, drops_follow_heights_that_are_edited_between_ticks) {
+    GullyTerrain *terrain = gully_terrain_create(gully_surface_plane(100, 100, 1, 1, NULL), NULL);
+    for (uint32_t v = 0; v < 100 * 100; v++) terrain->heights[v] = v % 100;
+    const GullyDropletSettings settings = gully_droplet_defaults();
+    GullyRain *rain = gully_rain_create(terrain, &settings, 50, NULL, NULL, NULL);
+    for (int tick = 0; tick < 3; tick++) gully_rain_tick(rain);
+    GullyDrop before[50];
+    for (int32_t slot = 0; slot < 50; slot++) before[slot] = gully_rain_drop(rain, slot);
+    for (uint32_t v = 0; v < 100 * 100; v++) terrain->heights[v] = (float)(v - v % 100) / 100;
+    for (int tick = 0; tick < 10; tick++) gully_rain_tick(rain);
+    int turned = 0;
+    for (int32_t slot = 0; slot < 50; slot++)
+        turned += gully_rain_drop(rain, slot).position.y > before[slot].position.y + 3;
+    cr_expect_gt(turned, 35);
+    cr_expect_float_eq(terrain->heights[5010], 50, 3);
+    gully_rain_destroy(rain);
+    gully_terrain_destroy(terrain);
+}
+
+Test(live, rain_falls_evenly_by_area) {
+    enum { DROPS = 200000, BANDS = 10 };
+    for (GullyShape shape = GULLY_OCTA; shape <= GULLY_CUBE; shape++) {
+        GullyTerrain *terrain = hilly_terrain(shape, 7, 1);
+        const GullyDropletSettings settings = gully_droplet_defaults();
+        GullyRain *rain = gully_rain_create(terrain, &settings, DROPS, NULL, NULL, NULL);
+        cr_assert_gt(gully_rain_tick(rain).live, 0.999 * DROPS);
+        /* Bands of equal height have equal areas. */
+        int counts[BANDS + 1] = {0};
+        for (int32_t slot = 0; slot < DROPS; slot++)
+            counts[(int)((gully_rain_drop(rain, slot).position.z / terrain->surface->radius + 1) *
+                         BANDS / 2)]++;
+        for (int band = 0; band < BANDS; band++)
+            cr_expect_float_eq(counts[band] * (double)BANDS / DROPS, 1, 0.04, "%s, band %d: %d",
+                               gully_shape_names[shape], band, counts[band]);
+        gully_rain_destroy(rain);
+        gully_terrain_destroy(terrain);
+    }
+}

@@ -52,3 +52,46 @@ void assert_alike(const Trial *a, const Trial *b, const char *what) {
     cr_expect_leq(fabs(found.rms_a / found.rms_b - 1), 0.15, "%s on %s: size %g", what, shape,
                   found.rms_a / found.rms_b);
 }
+
+static GullyTerrain *awkward_ground(uint64_t seed) {
+    const GullyShape shape = (GullyShape)(seed % 2 ? GULLY_PLANE : 1 + seed / 2 % 3);
+    if (shape != GULLY_PLANE) return hilly_terrain(shape, (int)(seed / 2 % 7), seed);
+    const int columns = 1 + (int)(pow(gully_random_unit(seed, 0), 2) * 300);
+    const int rows = 2 + (int)(pow(gully_random_unit(seed, 1), 2) * 150);
+    GullySurface *plane =
+        gully_surface_plane(columns, rows, 10, 3 + 20 * gully_random_unit(seed, 2), NULL);
+    plane->border = (GullyBorder)(seed % 3);
+    double widths[152];
+    for (int j = 0; j < rows; j++) widths[j] = 5 + 10.0 * j / rows;
+    if (seed % 7 == 0) cr_assert(gully_surface_set_row_widths(plane, widths, NULL));
+    GullyTerrain *terrain = gully_terrain_create(plane, NULL);
+    for (uint32_t v = 0; v < plane->vertex_count; v++)
+        terrain->heights[v] =
+            100 + 1000 * hills_at(gully_scale(gully_surface_position(plane, v), 1e-3), seed, 3);
+    return terrain;
+}
+
+GullyTerrain *awkward_scene(uint64_t seed, const char *kernel, GullyDropletSettings *settings) {
+    GullyTerrain *terrain = awkward_ground(seed);
+    const uint64_t chances = gully_random(seed, 3);
+    if (chances % 2) terrain->sea_level = 520;
+    const char *const names[] = {GULLY_LAYER_RAIN, GULLY_LAYER_HARDNESS, GULLY_LAYER_PROTECT,
+                                 GULLY_LAYER_SEA};
+    for (size_t k = 0; k < GULLY_COUNT(names); k++) {
+        float *layer =
+            gully_random(chances, k) % 3 ? NULL : gully_terrain_add_layer(terrain, names[k], NULL);
+        for (uint32_t v = 0; layer && v < terrain->surface->vertex_count; v++)
+            layer[v] = k == 3 ? terrain->heights[v] < 500 : gully_random_unit(k, v) / 2;
+    }
+    for (uint32_t v = 0; chances % 3 == 0 && v < terrain->surface->vertex_count; v++)
+        if (gully_random_unit(4, v) < 0.004) terrain->heights[v] = NAN;
+    *settings = droplets_of(chances % 5 < 3 ? gully_rule_at(NULL, chances % 5)->name : "beyer",
+                            kernel, 0.3);
+    settings->seed = seed;
+    settings->brush =
+        gully_random(chances, 5) % 2 ? 3 : 1 + 15 * pow(gully_random_unit(chances, 6), 2);
+    settings->lifetime = 1 + (int32_t)(gully_random(chances, 7) % 50);
+    settings->settle = gully_random(chances, 8) % 3 == 0;
+    settings->keep_coast = gully_random(chances, 9) % 3 == 0;
+    return terrain;
+}

@@ -20,4 +20,8 @@ Trial judge_trial(const GullyTerrain *before, GullyTerrain *after, GullyLedger l
 /* Asserts that the smoothed changes correlate 0.9 or more, and are within 15% in size. */
 void assert_alike(const Trial *a, const Trial *b, const char *what);
 
+/* A seeded surface of any regular shape, size and border, with some of a sea, voids and control
+ * layers, and settings to go with it. */
+GullyTerrain *awkward_scene(uint64_t seed, const char *kernel, GullyDropletSettings *settings);
+
 #endif

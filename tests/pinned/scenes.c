@@ -1,7 +1,9 @@
 #include "tests/pinned/scenes.h"
 #include <gully/recipe.h>
+#include <gully/refresh.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef enum Ground { PLAIN, CONTROLS, VOIDS, WRAPPED } Ground;
 
@@ -13,6 +15,7 @@ typedef struct Scene {
 } Scene;
 
 #define DROPLETS "erosion.process=droplets"
+#define POOL "droplets.kernel=pool"
 #define RIVERS "erosion.process=rivers"
 #define TALUS "erosion.process=talus", "erosion.repose=10"
 #define RECORD "erosion.record=true"
@@ -38,6 +41,10 @@ static const Scene scenes[] = {
     {.name = "beyer-wrapped", {DROPLETS}, WRAPPED},
     {.name = "beyer-mesh", {DROPLETS, "droplets.kernel=mesh"}},
     {.name = "beyer-naive", {DROPLETS, "droplets.kernel=naive", "droplets.droplets=40"}},
+    {.name = "beyer-pool", {DROPLETS, POOL}},
+    {.name = "beyer-pool-controls", {DROPLETS, POOL, "droplets.settle=true"}, CONTROLS},
+    {.name = "beyer-pool-wrapped", {DROPLETS, POOL, "droplets.brush=6"}, WRAPPED},
+    {.name = "dropoff-pool-voids", {DROPLETS, POOL, "droplets.rule=dropoff"}, VOIDS},
     {.name = "beyer-live", .live = true},
     {.name = "none-live", {"droplets.rule=none"}, .live = true},
     {.name = "dropoff-live", {"droplets.rule=dropoff"}, .live = true},
@@ -81,13 +88,27 @@ static GullyTerrain *make_ground(const GullyRecipe *recipe, Ground ground, const
     return NULL;
 }
 
+/* There are enough drops for several threads. The normals' first parts are kept as a layer. */
 static bool rain_live(GullyTerrain *terrain, const GullyRecipe *recipe, const GullyRun *run,
                       GullyLedger *ledger, GullyError *error) {
-    GullyRain *rain = gully_rain_create(terrain, &recipe->droplets, 300, NULL, run, error);
-    if (!rain) return false;
-    for (int32_t tick = 0; tick < 40; tick++) *ledger = gully_rain_tick(rain).ledger;
+    const uint32_t count = terrain->surface->vertex_count;
+    float *layer = gully_terrain_add_layer(terrain, "normals", error);
+    const GullyVertexBuffer buffer = {.normals = gully_allocate(count, 3 * sizeof(float), error)};
+    GullyRefresher *refresher = gully_refresher_create(terrain->surface, run, error);
+    GullyRain *rain = gully_rain_create(terrain, &recipe->droplets,
+                                        terrain->surface->mesh ? 300 : 1200, NULL, run, error);
+    const bool ok = layer && buffer.normals && refresher && rain;
+    if (ok) gully_refresh_all(refresher, terrain->heights, buffer);
+    for (int32_t k = 0; ok && k < 40; k++) {
+        const GullyTick tick = gully_rain_tick(rain);
+        gully_refresh(refresher, terrain->heights, tick.changed, tick.changed_count, buffer);
+        *ledger = tick.ledger;
+    }
+    for (size_t v = 0; ok && v < count; v++) layer[v] = buffer.normals[3 * v];
     gully_rain_destroy(rain);
-    return true;
+    gully_refresher_destroy(refresher);
+    gully_free(buffer.normals);
+    return ok;
 }
 
 /* Processors differ in the sign and payload of the NaNs that they make. */
@@ -139,10 +160,14 @@ static bool run_scene(const Scene *scene, GullyShape shape, const GullyRun *run,
     return ok;
 }
 
+static bool suits(const Scene *scene, GullyShape shape) {
+    if (scene->ground == WRAPPED) return shape == GULLY_PLANE;
+    return shape < GULLY_TIN || !strstr(scene->name, "-pool");
+}
+
 bool run_scenes(GullyShape shape, const GullyRun *run, SceneReport *report, GullyError *error) {
     for (size_t k = 0; k < GULLY_COUNT(scenes); k++)
-        if ((scenes[k].ground != WRAPPED || shape == GULLY_PLANE) &&
-            !run_scene(&scenes[k], shape, run, report, error))
+        if (suits(&scenes[k], shape) && !run_scene(&scenes[k], shape, run, report, error))
             return false;
     return true;
 }

@@ -1,4 +1,4 @@
-#include "kernels/droplets/pool/mesh_walk.h"
+#include "kernels/droplets/walk/mesh_walk.h"
 #include "core/base/prefetch.h"
 #include "kernels/droplets/job.h"
 
@@ -163,11 +163,6 @@ bool gully_walk_find(const GullyMeshWalk *walk, GullySpot *spot, bool falling,
     if (!falling && walk->terrain->surface->border == GULLY_BORDER_OPEN) return false;
     meet_rim(walk, spot, y_axis, contact);
     return true;
-}
-
-GullyVec3 gully_walk_position(const void *opened, const GullySpot *spot) {
-    (void)opened;
-    return spot->position;
 }
 
 /* A mesh has no rows to blur along, so each pass hands a share of every cut to the neighbours. */

@@ -1,8 +1,8 @@
 /* Single drops on triangles: what the mesh and naive kernels share. */
-#ifndef KERNELS_DROPLETS_POOL_MESH_WALK_H
-#define KERNELS_DROPLETS_POOL_MESH_WALK_H
+#ifndef KERNELS_DROPLETS_WALK_MESH_WALK_H
+#define KERNELS_DROPLETS_WALK_MESH_WALK_H
 
-#include "kernels/droplets/pool/ground.h"
+#include "kernels/droplets/walk/ground.h"
 #include <gully/mesh.h>
 
 typedef struct GullyMeshWalk {
@@ -28,7 +28,6 @@ void gully_walk_stride(const GullyMeshWalk *walk, GullySpot *spot, GullyVec2 mov
 bool gully_walk_find(const GullyMeshWalk *walk, GullySpot *spot, bool falling,
                      GullyContact *contact);
 
-GullyVec3 gully_walk_position(const void *opened, const GullySpot *spot);
 void gully_walk_brush(void *opened, GullyPending *pending);
 
 static inline GullyVec3 gully_walk_vertex(const GullyMesh *mesh, uint32_t vertex) {

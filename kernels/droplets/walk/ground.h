@@ -1,13 +1,11 @@
-/* A way for single drops to walk a surface, crossing seams at once. The live schedule uses one, as
- * do the kernels that have no tiles. */
-#ifndef KERNELS_DROPLETS_POOL_GROUND_H
-#define KERNELS_DROPLETS_POOL_GROUND_H
+/* A way for single drops to find the triangle under them. */
+#ifndef KERNELS_DROPLETS_WALK_GROUND_H
+#define KERNELS_DROPLETS_WALK_GROUND_H
 
 #include "kernels/droplets/shared/metric.h"
 
-/* Where a drop is. A ground uses the fields that suit it. */
+/* Where a drop is. */
 typedef struct GullySpot {
-    GullyChartPoint place;
     GullyVec3 position, x_axis;
     uint32_t triangle;
 } GullySpot;
@@ -42,25 +40,15 @@ typedef struct GullyWalk {
     void *(*open)(const GullyJob *job, GullyError *error);
     void (*close)(void *ground);
 
-    /* These four may run on many threads at once. */
     void (*place)(const void *ground, GullyVec3 point, GullySpot *spot, GullyContact *contact);
     /* False if the drop has gone over an open rim. */
-    bool (*move)(const void *ground, GullySpot *spot, GullyVec2 move, GullyVec2 *heading,
-                 GullyContact *contact);
-    GullyVec3 (*position)(const void *ground, const GullySpot *spot);
+    bool (*move)(const void *ground, GullySpot *spot, GullyVec2 move, GullyContact *contact);
     /* NULL takes the slope from the contact's weights. */
     GullyVec2 (*slope)(const void *ground, const GullySpot *spot, const GullyContact *contact);
 
-    /* A ground brushes either each cut as it is made, or all that are pending; the other is NULL.
-     */
-    void (*brush_one)(const void *ground, const GullySpot *spot, float volume,
-                      GullyPending *pending);
-    void (*brush_all)(void *ground, GullyPending *pending);
     /* If not NULL, drops move one at a time, and this is called after each change to the heights.
      */
     void (*edited)(void *ground);
 } GullyWalk;
-
-extern const GullyWalk gully_chart_walk, gully_mesh_walk;
 
 #endif

@@ -1,14 +1,13 @@
-#include "kernels/droplets/pool/pool.h"
+#include "kernels/droplets/walk/walkers.h"
 #include "kernels/droplets/job.h"
 #include "kernels/droplets/shared/change.h"
 #include "kernels/droplets/shared/limit.h"
+#include "kernels/droplets/walk/mesh_walk.h"
 
-enum { WORTH_THREADS = 2048 };
-
-bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *walk, int32_t drops,
-                     GullyError *error) {
+bool gully_walkers_init(GullyWalkers *pool, const GullyJob *job, const GullyWalk *walk,
+                        int32_t drops, GullyError *error) {
     const uint32_t vertices = job->terrain->surface->vertex_count;
-    *pool = (GullyPool){
+    *pool = (GullyWalkers){
         .job = *job, .walk = walk, .slot_count = drops, .patches_across = 1, .patches_down = 1};
     pool->group = walk->edited ? 1 : gully_lock_step_limit(vertices);
     return gully_guard_init(&pool->guard, &pool->job, error) &&
@@ -16,11 +15,11 @@ bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *walk
            (pool->packet = gully_allocate(1, sizeof *pool->packet, error)) &&
            gully_pending_init(&pool->due, vertices, error) &&
            gully_pending_init(&pool->raised, vertices, error) &&
-           (!walk->brush_all || gully_pending_init(&pool->cuts, vertices, error)) &&
+           gully_pending_init(&pool->cuts, vertices, error) &&
            (pool->ground = walk->open(&pool->job, error));
 }
 
-void gully_pool_release(GullyPool *pool) {
+void gully_walkers_release(GullyWalkers *pool) {
     if (pool->ground) pool->walk->close(pool->ground);
     gully_pending_release(&pool->due);
     gully_pending_release(&pool->cuts);
@@ -45,7 +44,7 @@ static GullyVec3 point_at(const GullySurface *surface, double u, double v) {
 }
 
 /* Anywhere in the patch that the rain's sweep has reached. */
-static GullyVec3 next_point(const GullyPool *pool, uint64_t seed) {
+static GullyVec3 next_point(const GullyWalkers *pool, uint64_t seed) {
     const uint64_t across = pool->patches_across, patches = across * pool->patches_down;
     const uint64_t patch = (uint64_t)((double)pool->draws * pool->patches_per_drop) % patches;
     const uint64_t row = patch / across;
@@ -60,7 +59,7 @@ static uint32_t nearest_corner(const GullyContact *contact) {
     return contact->vertices[best];
 }
 
-static void let_one_fall(GullyPool *pool, GullySlot *slot) {
+static void let_one_fall(GullyWalkers *pool, GullySlot *slot) {
     const GullyGuard *guard = &pool->guard;
     const uint64_t seed = gully_random(pool->job.physics.settings.seed, pool->draws);
     pool->walk->place(pool->ground, next_point(pool, gully_random(seed, 0)), &slot->spot,
@@ -77,14 +76,14 @@ static void let_one_fall(GullyPool *pool, GullySlot *slot) {
     slot->last_contact = slot->contact;
 }
 
-static void fill_slots(GullyPool *pool) {
+static void fill_slots(GullyWalkers *pool) {
     /* A tick must stay short, even where there is no land to find. */
     int64_t tries = 16 * (int64_t)(pool->slot_count - pool->live) + 256;
     for (GullySlot *slot = pool->slots; slot < pool->slots + pool->slot_count; slot++)
         while (!slot->live && pool->to_fall > 0 && tries-- > 0) let_one_fall(pool, slot);
 }
 
-static float height_under(const GullyPool *pool, const GullyContact *contact) {
+static float height_under(const GullyWalkers *pool, const GullyContact *contact) {
     const float *heights = pool->guard.heights, first = heights[contact->vertices[0]];
     float height = first - pool->job.lowest;
     for (int32_t k = 1; k < 4; k++)
@@ -92,7 +91,7 @@ static float height_under(const GullyPool *pool, const GullyContact *contact) {
     return height;
 }
 
-static GullyVec2 slope_under(const GullyPool *pool, const GullySlot *slot) {
+static GullyVec2 slope_under(const GullyWalkers *pool, const GullySlot *slot) {
     const GullyContact *contact = &slot->contact;
     if (pool->walk->slope) return pool->walk->slope(pool->ground, &slot->spot, contact);
     const float *heights = pool->guard.heights, first = heights[contact->vertices[0]];
@@ -106,7 +105,7 @@ static GullyVec2 slope_under(const GullyPool *pool, const GullySlot *slot) {
 }
 
 /* Other drops have changed the ground since the last tick, so both heights are read now. */
-static void sense(const GullyPool *pool, GullySlot *slot, GullyPacket *p, int32_t lane) {
+static void sense(const GullyWalkers *pool, GullySlot *slot, GullyPacket *p, int32_t lane) {
     const GullyGuard *guard = &pool->guard;
     const float lowest = pool->job.lowest, before = height_under(pool, &slot->last_contact);
     const float softness = guard->softness ? guard->softness[nearest_corner(&slot->contact)] : 1;
@@ -126,7 +125,7 @@ static void sense(const GullyPool *pool, GullySlot *slot, GullyPacket *p, int32_
 }
 
 /* Asks the rule about up to a packet of slots. It changes nothing but those slots. */
-static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, GullyPacket *p) {
+static void decide(const GullyWalkers *pool, GullySlot *slots, int32_t count, GullyPacket *p) {
     int32_t lanes = 0;
     for (GullySlot *slot = slots; slot < slots + count; slot++)
         if (slot->live) sense(pool, slot, p, lanes++);
@@ -149,7 +148,7 @@ static void decide(const GullyPool *pool, GullySlot *slots, int32_t count, Gully
 }
 
 /* Returns the amount that the ground took. */
-static float touch_cell(GullyPool *pool, const GullyContact *contact, float amount) {
+static float touch_cell(GullyWalkers *pool, const GullyContact *contact, float amount) {
     float corners[4], shares[4];
     for (int32_t k = 0; k < 4; k++) corners[k] = pool->guard.heights[contact->vertices[k]];
     amount =
@@ -163,15 +162,13 @@ static float touch_cell(GullyPool *pool, const GullyContact *contact, float amou
     return amount;
 }
 
-static void exchange(GullyPool *pool, GullySlot *slot) {
+static void exchange(GullyWalkers *pool, GullySlot *slot) {
     const GullyContact *contact = &slot->last_contact;
     const bool brushed = pool->job.rule->brushed;
     float amount = slot->amount;
     if (amount > 0 || !brushed) {
         amount = touch_cell(pool, contact, amount);
         slot->droplet.load += slot->amount - amount;
-    } else if (pool->walk->brush_one) {
-        pool->walk->brush_one(pool->ground, &slot->last_spot, amount, &pool->due);
     } else {
         for (int32_t k = 0; k < 4; k++)
             gully_pending_add(&pool->cuts, contact->vertices[k], amount * contact->weights[k]);
@@ -184,12 +181,10 @@ static void exchange(GullyPool *pool, GullySlot *slot) {
 
 /* Moves the drop. It changes nothing but the slot, whose `move` is 0 afterwards if the drop ended.
  */
-static void advance(const GullyPool *pool, GullySlot *slot) {
+static void advance(const GullyWalkers *pool, GullySlot *slot) {
     if (!slot->live || (slot->move.x == 0 && slot->move.y == 0)) return;
-    slot->last_spot = slot->spot;
     slot->last_contact = slot->contact;
-    if (pool->walk->move(pool->ground, &slot->spot, slot->move, &slot->droplet.heading,
-                         &slot->contact)) {
+    if (pool->walk->move(pool->ground, &slot->spot, slot->move, &slot->contact)) {
         slot->droplet.age++;
         return;
     }
@@ -197,18 +192,18 @@ static void advance(const GullyPool *pool, GullySlot *slot) {
     slot->on_void = true;
 }
 
-static void retire(GullyPool *pool, GullySlot *slot) {
+static void retire(GullyWalkers *pool, GullySlot *slot) {
     pool->ledger.carried += (double)slot->droplet.load;
     pool->ledger.steps += (uint64_t)slot->droplet.age;
     slot->live = false;
     pool->live--;
 }
 
-static void apply(GullyPool *pool, GullyPending *pending) {
+static void apply(GullyWalkers *pool, GullyPending *pending) {
     gully_pending_apply(pending, &pool->guard, pool->job.run.isa, pool->changed, &pool->ledger);
 }
 
-static void take_back_excess(GullyPool *pool) {
+static void take_back_excess(GullyWalkers *pool) {
     const GullyPending *raised = &pool->raised;
     float *heights = pool->guard.heights;
     double loads = 0, gains = 0;
@@ -223,27 +218,19 @@ static void take_back_excess(GullyPool *pool) {
         heights[*v] = taken_back(raised->volumes[*v], heights[*v], share);
 }
 
-void gully_pool_flush(GullyPool *pool) {
+void gully_walkers_flush(GullyWalkers *pool) {
     if (pool->cuts.count > 0) {
-        pool->walk->brush_all(pool->ground, &pool->cuts);
+        gully_walk_brush(pool->ground, &pool->cuts);
         apply(pool, &pool->cuts);
     }
     if (pool->ledger.carried < 0) take_back_excess(pool);
     gully_pending_clear(&pool->raised);
 }
 
-static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPacket *packet,
+static void step_group(GullyWalkers *pool, GullySlot *slots, int32_t count, GullyPacket *packet,
                        bool hold_cuts) {
-    const int32_t threads = pool->job.run.threads;
-    const bool threaded = threads > 1 && count >= WORTH_THREADS;
-    if (threaded) {
-#pragma omp parallel for num_threads(threads)
-        for (int32_t k = 0; k < count; k += GULLY_PACKET_LANES)
-            decide(pool, slots + k, gully_mini(count - k, GULLY_PACKET_LANES), &(GullyPacket){0});
-    } else {
-        for (int32_t k = 0; k < count; k += GULLY_PACKET_LANES)
-            decide(pool, slots + k, gully_mini(count - k, GULLY_PACKET_LANES), packet);
-    }
+    for (int32_t k = 0; k < count; k += GULLY_PACKET_LANES)
+        decide(pool, slots + k, gully_mini(count - k, GULLY_PACKET_LANES), packet);
 
     bool edited = false;
     for (GullySlot *slot = slots; slot < slots + count; slot++) {
@@ -252,27 +239,22 @@ static void step_group(GullyPool *pool, GullySlot *slots, int32_t count, GullyPa
         edited = true;
     }
 
-    if (threaded) {
-#pragma omp parallel for num_threads(threads)
-        for (int32_t k = 0; k < count; k++) advance(pool, slots + k);
-    } else {
-        for (int32_t k = 0; k < count; k++) advance(pool, slots + k);
-    }
+    for (int32_t k = 0; k < count; k++) advance(pool, slots + k);
     for (GullySlot *slot = slots; slot < slots + count; slot++)
         if (slot->live && slot->move.x == 0 && slot->move.y == 0) retire(pool, slot);
     apply(pool, &pool->due);
-    if (!hold_cuts) gully_pool_flush(pool);
+    if (!hold_cuts) gully_walkers_flush(pool);
     if (edited && pool->walk->edited) pool->walk->edited(pool->ground);
 }
 
-void gully_pool_tick(GullyPool *pool, bool hold_cuts) {
+void gully_walkers_tick(GullyWalkers *pool, bool hold_cuts) {
     fill_slots(pool);
     for (int32_t first = 0; first < pool->slot_count; first += pool->group)
         step_group(pool, pool->slots + first, gully_mini(pool->group, pool->slot_count - first),
                    pool->packet, hold_cuts);
 }
 
-void gully_pool_book(const GullyPool *pool, GullyLedger *ledger) {
+void gully_walkers_book(const GullyWalkers *pool, GullyLedger *ledger) {
     GullyLedger books = pool->ledger;
     for (const GullySlot *slot = pool->slots; slot < pool->slots + pool->slot_count; slot++)
         if (slot->live) {
@@ -284,7 +266,7 @@ void gully_pool_book(const GullyPool *pool, GullyLedger *ledger) {
 
 /* Rain that sweeps the surface patch by patch, once a round, finds its triangles in the cache.
  * Returns the droplets in a round. */
-static double plan_sweep(GullyPool *pool) {
+static double plan_sweep(GullyWalkers *pool) {
     enum { PATCH = 80, FEWEST_IN_A_PATCH = 16 };
     const GullySurface *surface = pool->job.terrain->surface;
     const double total = (double)pool->guard.droplets, patch = PATCH * surface->spacing;
@@ -302,27 +284,27 @@ static double plan_sweep(GullyPool *pool) {
 }
 
 typedef struct Batch {
-    GullyPool pool;
+    GullyWalkers pool;
     double round;        /* droplets between two flushes */
     uint64_t flushed_at; /* what was left to fall at the last */
 } Batch;
 
-void gully_pool_close(void *state) {
-    gully_pool_release(&((Batch *)state)->pool);
+void gully_walkers_close(void *state) {
+    gully_walkers_release(&((Batch *)state)->pool);
     gully_free(state);
 }
 
-void *gully_pool_open(const GullyJob *job, const GullyWalk *walk, GullyError *error) {
+void *gully_walkers_open(const GullyJob *job, const GullyWalk *walk, GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
     Batch *batch = gully_allocate(1, sizeof *batch, error);
     if (!batch || surface->triangle_count == 0) return batch;
     /* Few enough that what they walk on stays in the cache from tick to tick. */
     const int32_t drops =
         walk->edited ? 1 : gully_mini(32, gully_lock_step_limit(surface->vertex_count));
-    GullyPool *pool = &batch->pool;
-    if (!gully_pool_init(pool, job, walk, drops, error) ||
+    GullyWalkers *pool = &batch->pool;
+    if (!gully_walkers_init(pool, job, walk, drops, error) ||
         !gully_run_report(&job->run, "droplets", 0, error)) {
-        gully_pool_close(batch);
+        gully_walkers_close(batch);
         return NULL;
     }
     batch->flushed_at = pool->to_fall = pool->guard.droplets;
@@ -331,27 +313,27 @@ void *gully_pool_open(const GullyJob *job, const GullyWalk *walk, GullyError *er
     return batch;
 }
 
-static double share_done(const GullyPool *pool) {
+static double share_done(const GullyWalkers *pool) {
     const double left = (double)pool->to_fall + pool->live;
     return left > 0 ? 1 - left / (double)pool->guard.droplets : 1;
 }
 
-bool gully_pool_step(void *state, double until, GullyLedger *ledger, GullyError *error) {
+bool gully_walkers_step(void *state, double until, GullyLedger *ledger, GullyError *error) {
     Batch *batch = state;
-    GullyPool *pool = &batch->pool;
+    GullyWalkers *pool = &batch->pool;
     if (!pool->slots) return true;
     bool going = true, flushed = true;
     /* It stops only at a flush, when the heights hold every cut. */
     while (going && share_done(pool) < (flushed ? until : 1)) {
-        gully_pool_tick(pool, !pool->walk->edited);
+        gully_walkers_tick(pool, !pool->walk->edited);
         flushed = (double)(batch->flushed_at - pool->to_fall) >= batch->round;
         if (flushed) {
-            gully_pool_flush(pool);
+            gully_walkers_flush(pool);
             batch->flushed_at = pool->to_fall;
         }
         going = gully_run_report(&pool->job.run, "droplets", share_done(pool), error);
     }
-    gully_pool_flush(pool);
-    gully_pool_book(pool, ledger);
+    gully_walkers_flush(pool);
+    gully_walkers_book(pool, ledger);
     return going;
 }

@@ -1,22 +1,23 @@
-/* A pool of drops that each move one step a tick, straight on the terrain. */
-#ifndef KERNELS_DROPLETS_POOL_POOL_H
-#define KERNELS_DROPLETS_POOL_POOL_H
+/* Drops that walk on triangles, one step a tick: the schedule of the mesh and naive kernels. */
+#ifndef KERNELS_DROPLETS_WALK_WALKERS_H
+#define KERNELS_DROPLETS_WALK_WALKERS_H
 
-#include "kernels/droplets/pool/ground.h"
+#include "kernels/droplets/live.h"
 #include "kernels/droplets/shared/droplet.h"
 #include "kernels/droplets/shared/guard.h"
+#include "kernels/droplets/walk/ground.h"
 
 typedef struct GullySlot {
     bool live;
     bool at_sea, on_void;
     GullyDroplet droplet;
-    GullySpot spot, last_spot;
+    GullySpot spot;
     GullyContact contact, last_contact;
     float amount;
     GullyVec2 move;
 } GullySlot;
 
-typedef struct GullyPool {
+typedef struct GullyWalkers {
     GullyJob job;
     GullyGuard guard;
     const GullyWalk *walk;
@@ -34,24 +35,31 @@ typedef struct GullyPool {
     GullyPending raised;   /* since the last brushing; its volumes are the heights before */
     GullyPending *changed; /* NULL, or where to list the vertices that change */
     GullyLedger ledger;    /* in metres over a mean cell */
-} GullyPool;
+} GullyWalkers;
 
 /* Release it whether or not this succeeds. */
-bool gully_pool_init(GullyPool *pool, const GullyJob *job, const GullyWalk *walk, int32_t drops,
-                     GullyError *error);
-void gully_pool_release(GullyPool *pool);
+bool gully_walkers_init(GullyWalkers *pool, const GullyJob *job, const GullyWalk *walk,
+                        int32_t drops, GullyError *error);
+void gully_walkers_release(GullyWalkers *pool);
 
 /* Fills the empty slots and moves every drop once. With `hold_cuts`, brushed cuts may wait for
- * gully_pool_flush. */
-void gully_pool_tick(GullyPool *pool, bool hold_cuts);
-void gully_pool_flush(GullyPool *pool);
+ * gully_walkers_flush. */
+void gully_walkers_tick(GullyWalkers *pool, bool hold_cuts);
+void gully_walkers_flush(GullyWalkers *pool);
 /* Adds the books so far, in m³; live drops' loads count as carried. */
-void gully_pool_book(const GullyPool *pool, GullyLedger *ledger);
+void gully_walkers_book(const GullyWalkers *pool, GullyLedger *ledger);
 
 /* The batch schedule for a kernel that has no tiles, as GullyKernel describes it. */
-void *gully_pool_open(const GullyJob *job, const GullyWalk *walk, GullyError *error);
-bool gully_pool_step(void *state, double until, GullyLedger *ledger, GullyError *error);
-void gully_pool_close(void *state);
+void *gully_walkers_open(const GullyJob *job, const GullyWalk *walk, GullyError *error);
+bool gully_walkers_step(void *state, double until, GullyLedger *ledger, GullyError *error);
+void gully_walkers_close(void *state);
+
+/* Live rain, as GullyLive describes it. */
+void *gully_walkers_live_open(const GullyJob *job, int32_t drops, const GullyWalk *walk,
+                              GullyError *error);
+bool gully_walkers_live_tick(void *state, GullyTick *tick, GullyError *error);
+GullyDrop gully_walkers_live_drop(void *state, int32_t slot);
+void gully_walkers_live_close(void *state);
 
 bool gully_pending_init(GullyPending *pending, uint32_t vertex_count, GullyError *error);
 /* Adds the volumes to the ground and clears them. Lists what changes in `changed`, if not NULL. */

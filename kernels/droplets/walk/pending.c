@@ -1,5 +1,5 @@
-#include "kernels/droplets/pool/pool.h"
 #include "kernels/droplets/shared/change.h"
+#include "kernels/droplets/walk/walkers.h"
 
 bool gully_pending_init(GullyPending *pending, uint32_t vertex_count, GullyError *error) {
     *pending = (GullyPending){

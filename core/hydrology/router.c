@@ -35,19 +35,23 @@ void gully_router_destroy(GullyRouter *router) {
     gully_free(router);
 }
 
+static void survey_band(GullySea sea, GullyBand band, uint8_t *restrict kinds,
+                        float *restrict surface) {
+    for (uint32_t v = band.first; v < band.end; v++) {
+        const float height = sea.heights[v];
+        const bool wet = gully_is_sea(&sea, v);
+        kinds[v] = isnan(height) ? GULLY_KIND_VOID : wet ? GULLY_KIND_SEA : GULLY_KIND_LAND;
+        surface[v] = wet && height < sea.level ? sea.level : height;
+    }
+}
+
 bool gully_router_survey(GullyRouter *router, const GullySea *sea, GullyVoids voids, float *surface,
                          GullyError *error) {
     const GullyGraph *graph = router->graph;
-    const GullySea water = *sea;
-    uint8_t *restrict kinds = router->kinds;
-    const uint32_t count = graph->vertex_count;
+    uint8_t *kinds = router->kinds;
 #pragma omp parallel for num_threads(graph->threads)
-    for (uint32_t v = 0; v < count; v++) {
-        const float height = water.heights[v];
-        const bool wet = gully_is_sea(&water, v);
-        kinds[v] = isnan(height) ? GULLY_KIND_VOID : wet ? GULLY_KIND_SEA : GULLY_KIND_LAND;
-        surface[v] = wet && height < water.level ? water.level : height;
-    }
+    for (int32_t band = 0; band < router->band_count; band++)
+        survey_band(*sea, gully_band(router, band), kinds, surface);
     router->shore_count = 0;
     if (voids == GULLY_VOIDS_DRAIN && !gully_classify_voids(router, error)) return false;
     if (graph->surface->radius > 0 || graph->surface->border != GULLY_BORDER_OPEN) return true;

@@ -18,7 +18,8 @@ static bool is_interior(const GullyGraph *graph, uint32_t vertex) {
 
 static float closeness_of(const GullySurface *surface, GullyVec3 offset) {
     /* Two points of a mesh may all but coincide. */
-    return (float)(surface->spacing / fmax(gully_length(offset), 1e-6 * surface->spacing));
+    const double length = gully_length(offset), least = 1e-6 * surface->spacing;
+    return (float)(surface->spacing / (length > least ? length : least));
 }
 
 static float portion_of(const GullyGraph *graph, uint32_t vertex) {

@@ -45,10 +45,6 @@ typedef struct GullyRouter {
     /* The order has a part for each band, and then for ever larger groups of them. */
     int32_t band_count, part_count;
     uint32_t part_starts[GULLY_MAX_PARTS + 1];
-
-    /* A route counts the pits that lie more than `deep` metres under their own lowest pass. */
-    float deep;
-    uint32_t deep_pits;
 } GullyRouter;
 
 static inline bool gully_is_land(const GullyRouter *router, uint32_t vertex) {

@@ -54,7 +54,6 @@ static void label_pits(const Network *network, const uint32_t *firsts) {
 
 /* Kruskal's (1956) algorithm. The passes of the tree move to the front. */
 static void span_basins(Network *network) {
-    GullyRouter *router = network->router;
     Basin *basins = network->basins;
     uint32_t kept = 0;
     for (size_t n = 0; n < network->passes.count; n++) {
@@ -64,11 +63,7 @@ static void span_basins(Network *network) {
         if (a == b) continue;
         const bool a_is_lower =
             basins[a].bottom != basins[b].bottom ? basins[a].bottom < basins[b].bottom : a < b;
-        const uint32_t higher = a_is_lower ? b : a;
-        network->parents[higher] = a_is_lower ? a : b;
-        if (router->deep > 0)
-            router->deep_pits +=
-                network->map.surface[pass.vertices[0]] - basins[higher].bottom > router->deep;
+        network->parents[a_is_lower ? b : a] = a_is_lower ? a : b;
         for (int32_t end = 0; end < 2; end++) {
             basins[pass.basins[end]].degree++;
             basins[pass.basins[end]].passes ^= kept;
@@ -124,7 +119,6 @@ static void open_exits(const Network *network) {
 bool gully_drain_pits(GullyRouter *router, const float *surface, GullyError *error) {
     uint32_t firsts[GULLY_MAX_BANDS];
     const uint32_t count = count_pits(router, firsts);
-    router->deep_pits = 0;
     if (count == GULLY_BASIN_FIRST_PIT) return true;
     Network network = {.router = router, .map = {router, surface, router->order, count}};
     bool ok = (network.basins = gully_allocate(count, sizeof(Basin), error)) &&

@@ -155,7 +155,6 @@ static void interior_span(const GullyGraph *graph, uint32_t first, int32_t count
     span->portion = graph->portion_table + own;
     for (int32_t k = 0; k < graph->degree; k++) {
         const uint32_t place = own + graph->table_offsets[k];
-        span->neighbour_portions[k] = graph->portion_table + place;
         span->closeness[k] =
             k < half ? graph->closeness_tables[k] + own : graph->closeness_tables[k - half] + place;
     }
@@ -191,7 +190,6 @@ static bool link_irregular(GullyGraph *graph, GullyError *error) {
     const GullySurface *surface = graph->surface;
     const size_t links = graph->link_starts[graph->irregular_count];
     if (!(graph->link_offsets = gully_allocate(links, sizeof(uint32_t), error)) ||
-        !(graph->link_portions = gully_allocate(links, sizeof(float), error)) ||
         !(graph->link_closeness = gully_allocate(links, sizeof(float), error)))
         return false;
 #pragma omp parallel for num_threads(graph->threads)
@@ -203,8 +201,6 @@ static bool link_irregular(GullyGraph *graph, GullyError *error) {
             const size_t link = graph->link_starts[n] + (size_t)k;
             const uint32_t other = neighbours[k];
             graph->link_offsets[link] = other - v;
-            graph->link_portions[link] =
-                surface->mesh ? graph->irregular_portions[other] : portion_of(graph, other);
             graph->link_closeness[link] =
                 closeness_of(surface, gully_surface_offset(surface, v, other));
         }
@@ -231,7 +227,6 @@ static void irregular_span(const GullyGraph *graph, uint32_t index, GullySpan *s
     span->portions = (float)(graph->surface->mesh ? span->degree : graph->degree);
     span->portion = graph->irregular_portions + index;
     for (int32_t k = 0; k < span->degree; k++) {
-        span->neighbour_portions[k] = graph->link_portions + start + k;
         span->closeness[k] = graph->link_closeness + start + k;
     }
 }
@@ -274,9 +269,13 @@ void gully_graph_destroy(GullyGraph *graph) {
     if (!graph) return;
     for (size_t k = 0; k < GULLY_COUNT(graph->closeness_tables); k++)
         gully_free(graph->closeness_tables[k]);
-    void *blocks[] = {
-        graph->portion_table,      graph->irregular,     graph->link_starts,    graph->link_offsets,
-        graph->irregular_portions, graph->link_portions, graph->link_closeness, graph};
+    void *blocks[] = {graph->portion_table,
+                      graph->irregular,
+                      graph->link_starts,
+                      graph->link_offsets,
+                      graph->irregular_portions,
+                      graph->link_closeness,
+                      graph};
     for (size_t k = 0; k < GULLY_COUNT(blocks); k++) gully_free(blocks[k]);
 }
 

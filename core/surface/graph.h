@@ -17,12 +17,10 @@ typedef struct GullySpan {
     int32_t count, degree;
     bool regular;            /* inside a chart, with the neighbours in order round each vertex */
     const uint32_t *offsets; /* neighbour k of v is v + offsets[k], modulo 2^32 */
-    /* A vertex's area is split into `portions` equal parts, one for each link. An exchange across a
-     * link is weighted by the smaller of its two portions, so it conserves volume and is stable. */
+    /* A vertex's area is `portions` times its `portion`. */
     float portions;
     /* These point to `count` values each. */
     const float *portion;
-    const float *neighbour_portions[GULLY_MAX_NEIGHBOURS];
     const float *closeness[GULLY_MAX_NEIGHBOURS]; /* 1 / distance */
 } GullySpan;
 
@@ -53,7 +51,7 @@ typedef struct GullyGraph {
     uint32_t *irregular;
     size_t *link_starts;
     uint32_t *link_offsets;
-    float *irregular_portions, *link_portions, *link_closeness;
+    float *irregular_portions, *link_closeness;
 } GullyGraph;
 
 /* The surface must outlive the graph. */

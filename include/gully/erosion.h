@@ -25,7 +25,7 @@ extern const char *const gully_process_names[]; /* the built-in ones, then NULL 
 typedef struct GullyErosionSettings {
     GullyProcess process;
     double strength; /* how long the process runs: 1 is the default, and 0 changes nothing */
-    double repose;   /* degrees: the steepest slope that does not slump */
+    double repose;   /* degrees: the steepest slope at which scree lies */
     double sediment; /* how readily rivers drop their load; 0 gives incision alone */
     bool record;     /* writes the erosion and deposition layers */
 

@@ -23,7 +23,6 @@ void gully_ground_release(GullyGround *ground) {
     gully_free(ground->flow);
     gully_free(ground->water);
     gully_free(ground->spare);
-    gully_free(ground->activity);
     *ground = (GullyGround){0};
 }
 

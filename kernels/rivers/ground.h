@@ -13,8 +13,7 @@ typedef struct GullyGround {
     float *flow, *water, *spare;
     float *const *controls; /* by GullyControl; borrowed, like `loose` */
     float *loose;
-    float *activity; /* from 0 to 1: scales what is done without a river; NULL for 1 */
-    float shore;     /* the lowest height that is above the sea */
+    float shore; /* the lowest height that is above the sea */
     GullyLedger *ledger;
 } GullyGround;
 

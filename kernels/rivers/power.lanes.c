@@ -9,12 +9,9 @@ void GULLY_LANES_NAME(gully_power_span)(const GullySpan *span, const void *untyp
     const GullyGround *ground = job->ground;
     const GullyStream *stream = job->stream;
     const float *guide = ground->controls[GULLY_CONTROL_GUIDE];
-    const VFloat least = vf_set(stream->power * (1 - stream->patchiness));
-    const VFloat spread = vf_set(stream->power * stream->patchiness * 0x1p-23F);
     for (int32_t at = 0; at < span->count; at += LANES) {
-        const VFloat chance = vf_from_int(vi_shr(span_chances(span, stream->rock, at), 8));
         VFloat power = vf_pow(span_load(span, ground->flow, at), vf_set(stream->exponent));
-        power = vf_mul(power, vf_mul_add(chance, spread, least));
+        power = vf_mul(power, vf_set(stream->power));
         if (guide)
             power = vf_mul(power,
                            vf_mul_add(span_load(span, guide, at), vf_set(guided_power), vf_set(1)));

@@ -4,6 +4,8 @@
 
 /* Unless K is given, K · A^m for the whole surface is this share of its width. */
 static const double default_reach = 0.4;
+/* At the default setting, a river drops this share of its load over the area that it drains. */
+static const double settling = 0.3;
 /* Lakes silt up a little at a time, so that the paths across them shift and fill them evenly. */
 static const double silting = 0.08;
 
@@ -19,7 +21,7 @@ static GullyStream stream_for(const GullyJob *job) {
     return (GullyStream){.wander = {1, gully_random(job->seed, 0)},
                          .power = (float)(power * settings->strength / settings->steps),
                          .exponent = exponent,
-                         .settling = (float)(GULLY_SETTLING * settings->sediment),
+                         .settling = (float)(settling * settings->sediment),
                          .silting = (float)fmin(silting * settings->sediment, 1)};
 }
 

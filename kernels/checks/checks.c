@@ -30,9 +30,9 @@ static const GullyKernel *kernel_of(const GullySubject *subject, GullyError *err
 
 /* ---- Eroding the hills ---- */
 
-/* Start from zeros, apart from the first three, and always destroy the terrain. */
+/* Start from zeros, apart from the first four, and always destroy the terrain. */
 typedef struct Erosion {
-    bool turned, controlled;
+    bool turned, flooded, controlled;
     int32_t pauses;
 
     GullyTerrain *terrain;
@@ -52,11 +52,9 @@ static GullySurface *make_surface(const GullySubject *subject, GullyError *error
     return gully_surface_create(subject->shape, subject->level, size, error);
 }
 
-/* A sea over the low ground, and a run of voids and of protected vertices. */
+/* A run of voids and of protected vertices. */
 static bool add_controls(GullyTerrain *terrain, GullyError *error) {
     const uint32_t count = terrain->surface->vertex_count;
-    const GullySummary summary = gully_summarise(terrain->surface, terrain->heights);
-    terrain->sea_level = (double)(float)((summary.min + 2 * summary.mean) / 3);
     float *protect = gully_terrain_add_layer(terrain, GULLY_LAYER_PROTECT, error);
     for (uint32_t v = 0; protect && v < count / 50; v++) {
         terrain->heights[count / 3 + v] = NAN;
@@ -69,8 +67,13 @@ static bool erode_hills(const GullySubject *subject, Erosion *erosion, GullyErro
     GullyTerrain *terrain = erosion->terrain =
         gully_terrain_create(make_surface(subject, error), error);
     if (!terrain ||
-        !gully_raise_hills(terrain, HILLS_SEED, erosion->turned, &subject->run, error) ||
-        (erosion->controlled && !add_controls(terrain, error)) ||
+        !gully_raise_hills(terrain, HILLS_SEED, erosion->turned, &subject->run, error))
+        return false;
+    if (erosion->flooded) {
+        const GullySummary summary = gully_summarise(terrain->surface, terrain->heights);
+        terrain->sea_level = (double)(float)((summary.min + 2 * summary.mean) / 3);
+    }
+    if ((erosion->controlled && !add_controls(terrain, error)) ||
         !(erosion->input = gully_terrain_add_layer(terrain, "input", error)) ||
         !(erosion->change = gully_terrain_add_layer(terrain, "change", error)))
         return false;
@@ -159,7 +162,7 @@ static void judge_controls(const Erosion *erosion, GullyFinding *finding) {
 bool gully_check_controls(const GullySubject *subject, GullyFinding *finding, GullyError *error) {
     GullySubject held = *subject;
     held.droplets.keep_coast = !process_of(subject)->invariants.keeps_coast;
-    Erosion erosion = {.controlled = true};
+    Erosion erosion = {.flooded = true, .controlled = true};
     const bool ok = erode_hills(&held, &erosion, error);
     if (ok) judge_controls(&erosion, finding);
     gully_terrain_destroy(erosion.terrain);
@@ -189,7 +192,9 @@ bool gully_check_seams(const GullySubject *subject, GullyFinding *finding, Gully
         return GULLY_FAIL(error, GULLY_UNSUPPORTED, "a flat surface has no seams");
     GullySubject other = *subject;
     other.droplets.seed++;
-    Erosion first = {0}, reseeded = {0}, turned = {.turned = true};
+    /* With no sea, one river drains the whole planet, and which pass it takes is a toss-up. */
+    const bool flooded = process_of(subject)->invariants.keeps_coast;
+    Erosion first = {.flooded = flooded}, reseeded = first, turned = {.turned = true, .flooded = flooded};
     const bool ok = erode_hills(subject, &first, error) && erode_hills(&other, &reseeded, error) &&
                     erode_hills(&other, &turned, error);
     if (ok) judge_seams(&first, &reseeded, &turned, finding);

@@ -3,8 +3,8 @@
 #include "kernels/landscape/maturity.h"
 #include "core/surface/atlas.h"
 
-/* A block is up to 2^BLOCK_LEVELS samples a side, and a map at least about this many blocks. */
-enum { BLOCK_LEVELS = 3, BLOCKS_ACROSS = 64, MOST_TESTED = 1 << 15 };
+/* A block is up to BLOCK_SAMPLES a side, and a map at least about this many blocks. */
+enum { BLOCK_SAMPLES = 8, BLOCKS_ACROSS = 64, MOST_TESTED = 1 << 15 };
 
 /* Real mountains have about a quarter of their vertices in valleys, at the resolution of their
  * survey. */
@@ -14,28 +14,26 @@ static const double least_summit_share = 0.003;
 
 typedef struct Block {
     float low, high;
-    bool wet;
+    bool wet; /* or wholly void */
 } Block;
 
 /* A valley's lowest point drains into the next block however narrow its gorge, which a sample or a
  * mean would miss. */
-static void measure_blocks(const GullyLevel *level, int32_t chart, int32_t size, float sea_level,
-                           Block *blocks) {
-    const GullySurface *surface = level->surface;
-    const GullySea sea = {level->inputs[GULLY_INPUT_HEIGHT], level->inputs[GULLY_INPUT_SEA],
-                          sea_level};
+static void measure_blocks(const GullySurface *surface, const GullySea *sea, int32_t chart,
+                           int32_t size, int32_t step, Block *blocks) {
     const int32_t across = surface->columns / size, down = surface->rows / size;
     for (int32_t k = 0; k < across * down; k++) {
         Block block = {INFINITY, -INFINITY, false};
-        for (int32_t j = 0; j < size; j++) {
+        for (int32_t j = 0; j < size; j += step) {
             const uint32_t first =
                 gully_chart_vertex(surface, chart, k % across * size, k / across * size + j);
-            for (uint32_t v = first; v < first + (uint32_t)size; v++) {
-                block.low = gully_minf(sea.heights[v], block.low);
-                block.high = gully_maxf(sea.heights[v], block.high);
-                block.wet |= gully_is_sea(&sea, v);
+            for (uint32_t v = first; v < first + (uint32_t)size; v += (uint32_t)step) {
+                block.low = gully_minf(sea->heights[v], block.low);
+                block.high = gully_maxf(sea->heights[v], block.high);
+                block.wet |= gully_is_sea(sea, v);
             }
         }
+        block.wet |= block.low > block.high;
         blocks[k] = block;
     }
 }
@@ -61,21 +59,15 @@ static void count_extremes(const Block *blocks, int32_t across, int32_t down, Co
         }
 }
 
-bool gully_is_graded(const GullyLevel *levels, int32_t count, float sea_level, bool *graded,
-                     GullyError *error) {
-    int32_t coarsest = 0;
-    for (double across = gully_face_width(levels->surface) / levels->surface->spacing;
-         across > sqrt(2) * BLOCKS_ACROSS; across /= 2)
-        coarsest++;
-    const int32_t index = gully_clampi(coarsest - BLOCK_LEVELS, 0, count - 1),
-                  size = 1 << gully_clampi(coarsest - index, 1, BLOCK_LEVELS);
-    const GullySurface *surface = levels[index].surface;
+bool gully_is_graded(const GullySurface *surface, const GullySea *sea, bool *graded, GullyError *error) {
+    int32_t size = 2;
+    while (gully_face_width(surface) / surface->spacing / size > sqrt(2) * BLOCKS_ACROSS) size *= 2;
     const int32_t across = surface->columns / size, down = surface->rows / size;
     Block *blocks = gully_allocate((size_t)across * (size_t)down, sizeof *blocks, error);
     if (!blocks) return false;
     Counts counts = {0};
     for (int32_t chart = 0; chart < surface->chart_count; chart++) {
-        measure_blocks(&levels[index], chart, size, sea_level, blocks);
+        measure_blocks(surface, sea, chart, size, gully_maxi(size / BLOCK_SAMPLES, 1), blocks);
         count_extremes(blocks, across, down, &counts);
     }
     gully_free(blocks);

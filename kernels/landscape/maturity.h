@@ -4,10 +4,9 @@
 
 #include "kernels/landscape/level.h"
 
-/* `levels` run from the finest to the coarsest, with their inputs. Whether the broad valleys drain.
+/* Whether the broad valleys drain.
  */
-bool gully_is_graded(const GullyLevel *levels, int32_t count, float sea_level, bool *graded,
-                     GullyError *error);
+bool gully_is_graded(const GullySurface *surface, const GullySea *sea, bool *graded, GullyError *error);
 /* Whether a level shows valleys only a few of its cells apart. */
 bool gully_has_fine_valleys(const GullyLevel *level, float sea_level);
 

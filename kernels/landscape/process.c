@@ -151,14 +151,24 @@ bool gully_maturity(const GullyTerrain *terrain, const GullyRun *run, double *ma
     *maturity = 0;
     if (!gully_run_check(run, error)) return false;
     if (terrain->surface->mesh) return true;
-    Landscape landscape = {0};
+    const GullySea sea = gully_terrain_sea(terrain);
     bool graded = false;
-    const bool ok =
-        borrow_terrain(&landscape, terrain, gully_terrain_land(terrain, run).voids, error) &&
-        gully_is_graded(landscape.pyramid.levels, 1, (float)terrain->sea_level, &graded, error);
+    const bool ok = gully_is_graded(terrain->surface, &sea, &graded, error);
     *maturity = graded;
-    release(&landscape);
     return ok;
+}
+
+/* A mesh is judged later, by the grid that stands in for it. */
+static void *open(GullyJob *job, GullyError *error) {
+    double *maturity = &job->settings.maturity;
+    const bool known = !isnan(*maturity) || job->terrain->surface->mesh;
+    return known || gully_maturity(job->terrain, &job->run, maturity, error) ? job : NULL;
+}
+
+static bool remark(const GullyJob *job, const GullyLedger *ledger, char *text, size_t size) {
+    (void)ledger;
+    return job->settings.maturity == 1 &&
+           snprintf(text, size, "%s", "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones") > 0;
 }
 
 static const GullyKernel kernels[] = {GULLY_LANE_KERNELS(.erode = erode)};
@@ -172,9 +182,11 @@ const GullyProcessType gully_process_landscape = {
     .layers = "rain hardness protect guide",
     .runs_rule = true,
     .tracks_deposits = true,
-    .bytes_per_vertex = 16,
+    .bytes_per_vertex = 13,
     .kernels = kernels,
     .kernel_count = GULLY_COUNT(kernels),
     .invariants = {.keeps_range = true, .keeps_coast = true},
-    .stress_settings = "strength=4",
+    .stress_settings = "strength=2",
+    .open = open,
+    .remark = remark,
 };

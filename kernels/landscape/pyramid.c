@@ -65,7 +65,8 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
         (float)gully_summarise(levels[1].surface, levels[1].inputs[GULLY_INPUT_HEIGHT]).max;
     if (isnan(*maturity)) {
         bool graded;
-        if (!gully_is_graded(levels, pyramid->count, model->sea_level, &graded, error))
+        const GullySea sea = {levels->inputs[GULLY_INPUT_HEIGHT], levels->inputs[GULLY_INPUT_SEA], model->sea_level};
+        if (!gully_is_graded(levels->surface, &sea, &graded, error))
             return false;
         *maturity = graded;
     }

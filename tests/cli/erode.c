@@ -28,9 +28,9 @@ Test(erode, reports_its_books) {
                      "landscape");
 }
 
-Test(erode, spares_a_surveyed_map_but_not_one_that_it_wrote_itself) {
+Test(erode, says_when_it_keeps_the_valleys_of_real_ground) {
     cr_assert_eq(shell("gully convert in.gully -o in.tif")->status, 0);
-    const char *options = "--shape cube --level 6 -o out.gully", *kept = "valleys of its own";
+    const char *options = "--shape cube --level 8 -o out.gully", *kept = "valleys of its own";
     cr_expect(!strstr(shell("gully erode in.tif %s", options)->err, kept));
     cr_expect(strstr(shell("gully erode '" SOURCE_DIR "/data/earth_etopo20.tif' %s", options)->err,
                      kept));

@@ -34,7 +34,11 @@ void gully_visit_find_spans(GullyVisit *visit) {
         const GullyBrushPass *pass = &tile->brush.passes[k];
         slide = gully_maxi(slide, 2 * gully_maxi(pass->step_i, pass->step_j));
     }
-    for (int32_t j = 0; j < rows; j++) {
+    int32_t top = 0, bottom = rows;
+    while (top < bottom && !visit->marks[top]) top++;
+    while (top < bottom && !visit->marks[bottom - 1]) bottom--;
+    for (int32_t j = gully_maxi(top - reach, 0); j < gully_mini(bottom + reach + slide, rows);
+         j++) {
         uint64_t bits = 0;
         const int32_t end = gully_mini(j + reach + 1, rows);
         for (int32_t n = gully_maxi(j - reach - slide, 0); n < end; n++) bits |= visit->marks[n];
@@ -54,16 +58,23 @@ GullyGhosts gully_visit_changed(const GullyVisit *visit, GullyGhosts line) {
     const int32_t row = line.offset / visit->tile->stride, left = line.offset % visit->tile->stride;
     const int32_t first_bit = gully_maxi(left - reach, 0) >> shift;
     const int32_t last_bit = gully_mini((left + line.length + reach) >> shift, 63);
-    const uint64_t bits = visit->changed[row] & UINT64_MAX << first_bit & UINT64_MAX >> (63 - last_bit);
+    const uint64_t bits =
+        visit->changed[row] & UINT64_MAX << first_bit & UINT64_MAX >> (63 - last_bit);
     if (!bits) return (GullyGhosts){line.offset, 0, line.vertex, line.step};
-    const int32_t first = gully_clampi((gully_lowest_bit(bits) << shift) - reach - left, 0, line.length);
+    const int32_t first =
+        gully_clampi((gully_lowest_bit(bits) << shift) - reach - left, 0, line.length);
     const int32_t end = ((gully_highest_bit(bits) + 1) << shift) + reach - left;
-    const int32_t length = gully_clampi((end - first + LINE - 1) / LINE * LINE, 0, line.length - first);
-    return (GullyGhosts){line.offset + first, length, line.vertex + (uint32_t)(first * line.step), line.step};
+    const int32_t length =
+        gully_clampi((end - first + LINE - 1) / LINE * LINE, 0, line.length - first);
+    return (GullyGhosts){line.offset + first, length, line.vertex + (uint32_t)(first * line.step),
+                         line.step};
 }
 
 GullyGhosts gully_own_row(const GullySurface *surface, const GullyTile *tile, int32_t j) {
     const GullyRect own = tile->own, window = tile->window;
-    return (GullyGhosts){(j - window.top) * tile->stride + own.left - window.left, own.right - own.left,
-        (uint32_t)(tile->chart * surface->rows + j) * (uint32_t)surface->columns + (uint32_t)own.left, 1};
+    return (GullyGhosts){(j - window.top) * tile->stride + own.left - window.left,
+                         own.right - own.left,
+                         (uint32_t)(tile->chart * surface->rows + j) * (uint32_t)surface->columns +
+                             (uint32_t)own.left,
+                         1};
 }

@@ -9,7 +9,7 @@ enum {
 
     WIDEST_MARGIN = 30, /* wider means fewer hand-overs, but more to copy and brush */
     LONGEST_MOVE = 2,   /* in the most skewed chart's cells, rounded up */
-    SHOWERS = 3,
+    SHOWERS = 6,        /* more save copying, but let a tile get further ahead of its neighbours */
     CELLS_PER_DROPLET = 8,
     ROW_ALIGNMENT = 16,
 };
@@ -384,6 +384,7 @@ bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *err
     const bool wraps = !surface->atlas && surface->border == GULLY_BORDER_WRAP;
     const int32_t width = wraps ? gully_mini(side, (columns + 1) / 2) : side;
     const int32_t height = wraps ? gully_mini(side, (rows + 1) / 2) : side;
+    /* With no brush there are no showers, but a visit still has this many rounds' worth of rain. */
     *tiling = (GullyTiling){.job = job, .showers = SHOWERS};
     choose_margin(tiling, gully_mini(columns, rows));
     if (!gully_guard_init(&tiling->guard, job, error) ||

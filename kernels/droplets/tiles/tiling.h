@@ -83,7 +83,7 @@ typedef struct GullyTile {
     GullyClaim *claims;
     int32_t ghost_count, claim_count;
 
-    bool has_corner; /* its walk reaches past a corner of a sphere's chart */
+    bool has_corner;  /* its walk reaches past a corner of a sphere's chart */
     float land_share; /* roughly, but 0 only if there is none */
     float largest_area;
     double share_before, share; /* of the rain: that of the tiles before it, and its own */
@@ -98,7 +98,7 @@ typedef struct GullyTiling {
     int32_t packet;
     int32_t margin;  /* the most cells that a droplet walks beyond its tile */
     int32_t dither;  /* how much of that margin each packet gives up, at most */
-    int32_t showers; /* in a visit; the cuts are brushed into the window after each */
+    int32_t showers; /* in a visit, at most; the cuts are brushed into the window after each */
     uint64_t rounds;
 
     int32_t tile_count, block_count;

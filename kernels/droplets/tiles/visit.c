@@ -240,6 +240,13 @@ static void loosen_edges(const GullyGuard *guard, const GullyTile *tile) {
     }
 }
 
+/* As few as keep each shower within a round of the brush. */
+static uint64_t showers_for(const GullyTiling *tiling, const GullyTile *tile, size_t droplets) {
+    if (!tiling->job->rule->brushed) return 1;
+    const double round = gully_job_round(tiling->job) * (double)gully_cells_in(tile->core);
+    return (uint64_t)fmin(ceil((double)droplets / round), tiling->showers);
+}
+
 /* Whether a shower will leave most of the window untouched. A droplet touches a strip that is as
  * wide as the brush and a cache line, and only near land. */
 static bool is_sparse(const GullyTiling *tiling, const GullyTile *tile, double rain,
@@ -274,9 +281,7 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
     for (int32_t k = 0; k < 2; k++) memset(visit->cells[k].first, 0, sizeof visit->cells[k].first);
     bool enough_memory = true;
     Arrivals arrivals = {0};
-    const bool slight =
-        (double)work < gully_job_round(tiling->job) * (double)gully_cells_in(tile->core) / 4;
-    const uint64_t showers = tiling->job->rule->brushed && !slight ? (uint64_t)tiling->showers : 1;
+    const uint64_t showers = showers_for(tiling, tile, work);
     visit->sparse = is_sparse(tiling, tile, (double)droplets / (double)showers,
                               (double)(work - droplets) / (double)showers);
     memset(visit->changed, 0, (size_t)tiling->window_rows * sizeof *visit->changed);

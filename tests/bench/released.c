@@ -24,7 +24,8 @@ Test(released_journal, is_compared_row_by_row_with_a_new_run) {
     cr_assert_eq(cJSON_GetArraySize(rows), 3);
     for (const cJSON *row = rows->child; row; row = row->next) {
         cr_assert_gt(json_number(row, "before"), 0);
-        cr_assert_str_eq(json_text(row, "hash"), "same");
+        /* Droplets have changed since the release, and the comparison must notice. */
+        cr_assert_str_eq(json_text(row, "hash"), "changed");
     }
     const char *same_ids =
         "cut -d, -f1 " SAVED "/finished/samples.csv >ids; cut -d, -f1 r/samples.csv | diff - ids";

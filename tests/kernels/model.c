@@ -92,6 +92,24 @@ Test(model, live_rain_makes_no_ground_at_any_tick) {
     }
 }
 
+/* Protected hills give less than droplets take them to, and small charts' windows overlap. */
+Test(model, small_protected_planets_keep_their_books) {
+    for (uint64_t seed = 0; seed < 36; seed++) {
+        GullyTerrain *terrain =
+            hilly_terrain((GullyShape)(1 + seed % 3), 2 + (int)(seed / 3 % 3), seed);
+        float *protect = gully_terrain_add_layer(terrain, GULLY_LAYER_PROTECT, NULL);
+        const double mean = gully_summarise(terrain->surface, terrain->heights).mean;
+        for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
+            protect[v] = terrain->heights[v] > mean ? 0.9F : 0;
+        GullyDropletSettings settings = droplets_of("beyer", "", 1);
+        settings.settle = seed % 2;
+        const Trial trial = try_droplets(terrain, settings, two_threads);
+        expect_no_ground_made(terrain, &trial, "a protected planet");
+        gully_terrain_destroy(trial.terrain);
+        gully_terrain_destroy(terrain);
+    }
+}
+
 /* A pimple is a vertex that has risen, and stands above all its neighbours. A summit that cuts have
  * left standing is not one. Returns the tallest, as a share of the relief. */
 static double tallest_pimple(const GullyTerrain *before, const Trial *trial) {

@@ -42,9 +42,16 @@ static double take_from_posts(const GullyVisit *visit, float share) {
     return loads;
 }
 
+/* A vertex that is in the window twice is counted twice, but gives only once. What is missing then
+ * is taken in another pass. */
 void gully_visit_take_back(GullyVisit *visit) {
-    const float share = gully_book_excess(&visit->tile->ledger, take_from_posts(visit, 0),
-                                          take_from_ground(visit, 0));
-    take_from_posts(visit, share);
-    take_from_ground(visit, share);
+    enum { MOST_PASSES = 16 };
+    GullyLedger *ledger = &visit->tile->ledger;
+    for (int32_t pass = 1; ledger->carried < 0; pass++) {
+        const double gains = take_from_ground(visit, 0);
+        const float share = gully_book_excess(ledger, take_from_posts(visit, 0), gains);
+        take_from_posts(visit, share);
+        const double missing = (double)share * (gains - take_from_ground(visit, share));
+        if (pass < MOST_PASSES) gully_book_shortfall(ledger, 0, missing);
+    }
 }

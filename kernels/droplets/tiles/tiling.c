@@ -384,8 +384,8 @@ bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *err
     const bool wraps = !surface->atlas && surface->border == GULLY_BORDER_WRAP;
     const int32_t width = wraps ? gully_mini(side, (columns + 1) / 2) : side;
     const int32_t height = wraps ? gully_mini(side, (rows + 1) / 2) : side;
-    /* With no brush there are no showers, but a visit still has this many rounds' worth of rain. */
-    *tiling = (GullyTiling){.job = job, .showers = SHOWERS};
+    /* With no brush a visit costs little beyond its droplets, so it can be half as long. */
+    *tiling = (GullyTiling){.job = job, .showers = job->rule->brushed ? SHOWERS : SHOWERS / 2};
     choose_margin(tiling, gully_mini(columns, rows));
     if (!gully_guard_init(&tiling->guard, job, error) ||
         !gully_metrics_init(&tiling->metrics, job, tiling->margin, error) ||
@@ -401,7 +401,7 @@ bool gully_tiling_init(GullyTiling *tiling, const GullyJob *job, GullyError *err
     tiling->packet = thinly < packet ? (int32_t)thinly : packet;
     tiling->rounds =
         (uint64_t)ceil((double)tiling->guard.droplets /
-                       (SHOWERS * gully_job_round(job) * (surface->vertex_count + 4.0)));
+                       (tiling->showers * gully_job_round(job) * (surface->vertex_count + 4.0)));
     return true;
 }
 

@@ -295,7 +295,7 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
     }
     close[isa](visit);
     book_sums(visit);
-    if (tile->ledger.carried < 0) gully_visit_take_back(visit);
+    gully_visit_take_back(visit);
     if (tiling->guard.floors) loosen_edges(&tiling->guard, tile);
 
     for (int32_t k = 0; k < 4; k++) {

@@ -6,7 +6,8 @@
 #include "kernels/droplets/tiles/tiling.h"
 #include <gully/dispatch.h>
 
-/* The cell under each droplet: where its first corner is in the window, and its corners' heights. */
+/* The cell under each droplet: where its first corner is in the window, and its corners' heights.
+ */
 typedef struct GullyCells {
     int32_t first[GULLY_PACKET_LANES];
     float corners[4][GULLY_PACKET_LANES];
@@ -19,12 +20,13 @@ typedef struct GullySpan {
 typedef struct GullyVisit {
     GullyPacket packet;
     float x[GULLY_PACKET_LANES], y[GULLY_PACKET_LANES];   /* in the window */
-    GullyCells cells[2]; /* `last`, and the ones being read */
+    GullyCells cells[2];                                  /* `last`, and the ones being read */
     float ix[GULLY_PACKET_LANES], iy[GULLY_PACKET_LANES]; /* each droplet's GullyMetric */
     float jx[GULLY_PACKET_LANES], jy[GULLY_PACKET_LANES];
     /* Sums by lane, so that they come out the same at every SIMD width. */
     float eroded[GULLY_PACKET_LANES], deposited[GULLY_PACKET_LANES];
-    int32_t target[GULLY_PACKET_LANES]; /* where each droplet reads its metric, or adds its amount */
+    int32_t
+        target[GULLY_PACKET_LANES]; /* where each droplet reads its metric, or adds its amount */
     float changes[4][GULLY_PACKET_LANES], ceilings[GULLY_PACKET_LANES];
     float spilt[4]; /* deposits that another droplet left no room for, by corner */
 
@@ -70,7 +72,7 @@ GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_step);
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_brush);
 /* Leaves the heights that it replaced in the changed part of the window. */
 GULLY_LANES_DECLARE(GullyVisitPhase, gully_window_close);
-/* After a visit whose droplets laid down more than the ground gave them. */
+/* Does nothing unless the tile's droplets have laid down more than the ground gave them. */
 void gully_visit_take_back(GullyVisit *visit);
 
 /* Droplets that are still to fall, from the stream `seed`. */

@@ -123,7 +123,8 @@ static GullyChartPoint cross(const GullySeam *seam, GullyChartPoint point) {
                              turn.ji * point.i + turn.jj * point.j + seam->shift_j};
 }
 
-static inline GullyChartPoint fold(const GullyAtlas *atlas, int32_t chart, double i, double j, GullyTurn *turn) {
+static inline GullyChartPoint fold(const GullyAtlas *atlas, int32_t chart, double i, double j,
+                                   GullyTurn *turn) {
     /* Rounding in a crossing must not send a point on an edge back and forth. */
     const double side = atlas->side, tolerance = 1e-9;
     if (turn) *turn = (GullyTurn){1, 0, 0, 1};

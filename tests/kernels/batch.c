@@ -14,8 +14,10 @@ static void add_awkward_layers(GullyTerrain *terrain) {
     float *sea = gully_terrain_add_layer(terrain, GULLY_LAYER_SEA, NULL);
     terrain->sea_level = 520;
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++) {
-        rain[v] = gully_random_unit(1, v), hardness[v] = gully_random_unit(2, v) / 2;
-        protect[v] = gully_random_unit(3, v) / 2, sea[v] = terrain->heights[v] < 500;
+        rain[v] = gully_random_unit(1, v);
+        hardness[v] = gully_random_unit(2, v) / 2;
+        protect[v] = gully_random_unit(3, v) / 2;
+        sea[v] = terrain->heights[v] < 500;
         if (gully_random_unit(4, v) < 0.002) terrain->heights[v] = NAN;
     }
 }
@@ -51,7 +53,9 @@ Test(batch, chart_kernels_give_the_same_bits) {
         assert_same_bits(terrain, droplets_of(rules[shape % 3], "scalar", 0.1));
         add_awkward_layers(terrain);
         terrain->surface->border = GULLY_BORDER_WRAP;
-        settings.tile = 24, settings.brush = 5, settings.settle = settings.keep_coast = true;
+        settings.tile = 24;
+        settings.brush = 5;
+        settings.settle = settings.keep_coast = true;
         assert_same_bits(terrain, settings);
         gully_terrain_destroy(terrain);
     }
@@ -96,7 +100,8 @@ Test(batch, islands_erode_as_they_do_on_the_mesh) {
 static double height_at(const double *heights, int side, double x, double y, double slope[2]) {
     const double *c = heights + (int)y * side + (int)x, u = x - floor(x), v = y - floor(y);
     const double top = c[0] + (c[1] - c[0]) * u, bottom = c[side] + (c[side + 1] - c[side]) * u;
-    slope[0] = (c[1] - c[0]) * (1 - v) + (c[side + 1] - c[side]) * v, slope[1] = bottom - top;
+    slope[0] = (c[1] - c[0]) * (1 - v) + (c[side + 1] - c[side]) * v;
+    slope[1] = bottom - top;
     return top + (bottom - top) * v;
 }
 
@@ -119,18 +124,22 @@ static void textbook_droplet(double *heights, int side, double x, double y) {
     for (int step = 0; step < 30; step++) {
         const int i = (int)x, j = (int)y;
         const double u = x - i, v = y - j, before = height_at(heights, side, x, y, slope);
-        dx = 0.05 * dx - 0.95 * slope[0], dy = 0.05 * dy - 0.95 * slope[1];
+        dx = 0.05 * dx - 0.95 * slope[0];
+        dy = 0.05 * dy - 0.95 * slope[1];
         const double length = sqrt(dx * dx + dy * dy);
         if (length == 0) return;
-        x += dx /= length, y += dy /= length;
+        x += dx /= length;
+        y += dy /= length;
         if (x < 0 || y < 0 || x >= side - 1 || y >= side - 1) return;
         const double rise = height_at(heights, side, x, y, slope) - before;
         const double capacity = fmax(-rise * speed * water * 4, 1e-4);
         if (rise > 0 || load > capacity) {
             const double amount = rise > 0 ? fmin(rise, load) : 0.3 * (load - capacity);
             double *c = heights + j * side + i;
-            c[0] += amount * (1 - u) * (1 - v), c[1] += amount * u * (1 - v);
-            c[side] += amount * (1 - u) * v, c[side + 1] += amount * u * v;
+            c[0] += amount * (1 - u) * (1 - v);
+            c[1] += amount * u * (1 - v);
+            c[side] += amount * (1 - u) * v;
+            c[side + 1] += amount * u * v;
             load -= amount;
         } else {
             const double amount = fmin(0.3 * (capacity - load), -rise);
@@ -250,8 +259,10 @@ Test(batch, flat_land_open_sea_and_tiny_surfaces_work) {
                 for (uint32_t v = 0; v < count; v++) terrain->heights[v] = 3000;
                 const Trial flat = try_droplets(terrain, settings, one_thread);
                 cr_expect_eq(flat.hash, gully_hash(terrain->heights, count));
-                gully_terrain_destroy(hills.terrain), gully_terrain_destroy(drowned.terrain);
-                gully_terrain_destroy(flat.terrain), gully_terrain_destroy(terrain);
+                gully_terrain_destroy(hills.terrain);
+                gully_terrain_destroy(drowned.terrain);
+                gully_terrain_destroy(flat.terrain);
+                gully_terrain_destroy(terrain);
             }
 }
 
@@ -271,7 +282,8 @@ Test(batch, planes_of_any_size_and_border_keep_their_books) {
         if (seed % 5 == 0) add_awkward_layers(terrain);
         GullyDropletSettings settings =
             droplets_of(seed % 4 ? "beyer" : "dropoff", seed % 7 ? "" : "mesh", 0.5);
-        settings.brush = 1 + (double)(seed % 8), settings.lifetime = 1 + (int)(seed * 7 % 90);
+        settings.brush = 1 + (double)(seed % 8);
+        settings.lifetime = 1 + (int)(seed * 7 % 90);
         gully_terrain_destroy(try_droplets(terrain, settings, (GullyRun){.threads = 2}).terrain);
         gully_terrain_destroy(terrain);
     }
@@ -289,7 +301,8 @@ Test(batch, the_effect_is_the_same_at_any_radius) {
                 (0.1 + hills_at(gully_unit(gully_surface_position(terrain->surface, v)), 1, 4));
         const Trial trial = try_droplets(terrain, gully_droplet_defaults(), one_thread);
         sizes[k] = gully_agreement(terrain->surface, trial.change, trial.change).rms_a / relief;
-        gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+        gully_terrain_destroy(trial.terrain);
+        gully_terrain_destroy(terrain);
     }
     cr_expect(sizes[0] > 0.02 && fabs(sizes[1] / sizes[0] - 1) < 0.05, "%g and %g", sizes[0],
               sizes[1]);

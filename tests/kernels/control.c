@@ -24,7 +24,8 @@ Test(control, layers_govern_where_the_ground_changes) {
         cr_expect_eq(size_between(&trial, 0, k / 2 == 0 ? 32 : 16), 0, "%s", layers[k / 2]);
         for (int v = 0; k / 2 == 1 && v < SIDE * SIDE; v++)
             cr_assert(v % SIDE >= 32 || trial.change[v] >= 0);
-        gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+        gully_terrain_destroy(trial.terrain);
+        gully_terrain_destroy(terrain);
     }
 }
 
@@ -40,12 +41,14 @@ Test(control, the_sea_floor_is_never_cut_and_a_kept_coast_never_moves) {
         for (int v = 0; v < SIDE * SIDE; v++) {
             const bool was_sea = terrain->heights[v] <= level,
                        is_sea = trial.terrain->heights[v] <= level;
-            drowned += is_sea && !was_sea, reclaimed += was_sea && !is_sea;
+            drowned += is_sea && !was_sea;
+            reclaimed += was_sea && !is_sea;
             dredged += was_sea && trial.change[v] < 0;
         }
         cr_expect(drowned == 0 && dredged == 0 && trial.ledger.carried > 0);
         cr_expect_eq(reclaimed == 0, settings.keep_coast);
-        gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+        gully_terrain_destroy(trial.terrain);
+        gully_terrain_destroy(terrain);
     }
 }
 
@@ -56,7 +59,8 @@ Test(control, a_sea_with_no_depth_stays_sea) {
         terrain->heights[v] = fmaxf(terrain->heights[v], (float)terrain->sea_level);
     const Trial trial = try_droplets(terrain, gully_droplet_defaults(), (GullyRun){0});
     cr_expect_eq(gully_terrain_sea_share(trial.terrain), gully_terrain_sea_share(terrain));
-    gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+    gully_terrain_destroy(trial.terrain);
+    gully_terrain_destroy(terrain);
 }
 
 Test(control, a_masked_hollow_below_sea_level_erodes_as_land) {
@@ -70,7 +74,8 @@ Test(control, a_masked_hollow_below_sea_level_erodes_as_land) {
         cr_expect(size_between(&trial, 0, 17) == 0 && size_between(&trial, 20, SIDE) > 1000);
         const GullySummary after = gully_summarise(terrain->surface, trial.terrain->heights);
         cr_expect_lt(after.max, gully_summarise(terrain->surface, terrain->heights).max + 10);
-        gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+        gully_terrain_destroy(trial.terrain);
+        gully_terrain_destroy(terrain);
     }
 }
 
@@ -83,7 +88,8 @@ Test(control, only_an_open_border_lets_droplets_leave) {
         const double life = (double)trial.ledger.steps / (double)trial.ledger.droplets;
         cr_expect_eq(life < 29.5, k / 2 == GULLY_BORDER_OPEN, "%s %s: %g steps",
                      gully_border_names[k / 2], kernels[k % 2], life);
-        gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+        gully_terrain_destroy(trial.terrain);
+        gully_terrain_destroy(terrain);
     }
 }
 
@@ -112,7 +118,8 @@ Test(control, a_wrapping_plane_has_no_border) {
         gully_agreement(trials[0].terrain->surface, trials[0].terrain->heights, trials[1].change)
             .correlation,
         0.97);
-    gully_terrain_destroy(trials[0].terrain), gully_terrain_destroy(trials[1].terrain);
+    gully_terrain_destroy(trials[0].terrain);
+    gully_terrain_destroy(trials[1].terrain);
 }
 
 Test(control, outlets_are_held_where_the_textbook_digs_pits) {
@@ -126,6 +133,7 @@ Test(control, outlets_are_held_where_the_textbook_digs_pits) {
         for (int v = 0; v < 40 * 30; v++)
             cr_assert(v % 40 < 8 || trial.terrain->heights[v] > 535, "%g",
                       trial.terrain->heights[v]);
-        gully_terrain_destroy(trial.terrain), gully_terrain_destroy(terrain);
+        gully_terrain_destroy(trial.terrain);
+        gully_terrain_destroy(terrain);
     }
 }

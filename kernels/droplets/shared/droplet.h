@@ -25,9 +25,13 @@ static inline GullyDroplet gully_packet_get(const GullyPacket *p, int32_t lane) 
 }
 
 static inline void gully_packet_set(GullyPacket *p, int32_t lane, GullyDroplet droplet) {
-    p->heading_x[lane] = droplet.heading.x, p->heading_y[lane] = droplet.heading.y;
-    p->speed[lane] = droplet.speed, p->water[lane] = droplet.water, p->load[lane] = droplet.load;
-    p->chance[lane] = droplet.chance, p->age[lane] = droplet.age;
+    p->heading_x[lane] = droplet.heading.x;
+    p->heading_y[lane] = droplet.heading.y;
+    p->speed[lane] = droplet.speed;
+    p->water[lane] = droplet.water;
+    p->load[lane] = droplet.load;
+    p->chance[lane] = droplet.chance;
+    p->age[lane] = droplet.age;
 }
 
 /* Droplets in lock-step do not see each other's deposits, so they must be spread thinly. */

@@ -15,7 +15,8 @@ static GullyMetric measure(GullyVec3 centre, GullyVec3 centre_x, const GullyVec3
     const GullyVec3 x = gully_add_scaled(centre_x, gully_add(centre, up),
                                          -gully_dot(centre_x, up) / (1 + gully_dot(centre, up)));
     const GullyVec3 y = gully_cross(x, up);
-    const GullyVec3 along_i = gully_add(gully_sub(upper[1], upper[0]), gully_sub(lower[1], lower[0]));
+    const GullyVec3 along_i =
+        gully_add(gully_sub(upper[1], upper[0]), gully_sub(lower[1], lower[0]));
     const GullyVec3 along_j = gully_sub(bottom, top);
     const double xi = gully_dot(along_i, x), xj = gully_dot(along_j, x);
     const double yi = gully_dot(along_i, y), yj = gully_dot(along_j, y);
@@ -24,27 +25,36 @@ static GullyMetric measure(GullyVec3 centre, GullyVec3 centre_x, const GullyVec3
                          (float)(xi * scale)};
 }
 
-static bool measure_chart(GullyMetrics *metrics, const GullyJob *job, int32_t block, int32_t beyond, GullyError *error) {
+static bool measure_chart(GullyMetrics *metrics, const GullyJob *job, int32_t block, int32_t beyond,
+                          GullyError *error) {
     const GullySurface *surface = job->terrain->surface;
     const int32_t side = metrics->side, last = side - 1 - beyond;
-    GullyVec3 *points = gully_allocate((size_t)(side + 1) * (size_t)(side + 1), sizeof *points, error);
+    GullyVec3 *points =
+        gully_allocate((size_t)(side + 1) * (size_t)(side + 1), sizeof *points, error);
     if (!points) return false;
     const double middle = surface->columns / 2.0;
     const GullyVec3 centre = gully_unit(point_at(surface, middle, middle));
-    const GullyVec3 centre_x = gully_unit(gully_sub(point_at(surface, middle + 0.25, middle + 0.25), point_at(surface, middle - 0.25, middle - 0.25)));
+    const GullyVec3 centre_x =
+        gully_unit(gully_sub(point_at(surface, middle + 0.25, middle + 0.25),
+                             point_at(surface, middle - 0.25, middle - 0.25)));
 #pragma omp parallel num_threads(job->run.threads) if (side > 64)
     {
 #pragma omp for
         for (int32_t row = 0; row <= side; row++)
             for (int32_t column = 0; column <= side; column++)
-                points[row * (side + 1) + column] = point_at(surface, (column - beyond) * block, (row - beyond) * block);
+                points[row * (side + 1) + column] =
+                    point_at(surface, (column - beyond) * block, (row - beyond) * block);
 #pragma omp for
         for (int32_t row = 0; row < side; row++)
             for (int32_t column = 0; column < side; column++) {
                 /* Past a corner the grid overlaps itself, so the corner's own block stands in. */
-                const int32_t i = gully_clampi(column, beyond, last), j = gully_clampi(row, beyond, last);
-                const GullyVec3 *upper = points + (i != column && j != row ? j * (side + 1) + i : row * (side + 1) + column);
-                metrics->table[row * side + column] = measure(centre, centre_x, upper, upper + side + 1, block * surface->spacing);
+                const int32_t i = gully_clampi(column, beyond, last),
+                              j = gully_clampi(row, beyond, last);
+                const GullyVec3 *upper =
+                    points +
+                    (i != column && j != row ? j * (side + 1) + i : row * (side + 1) + column);
+                metrics->table[row * side + column] =
+                    measure(centre, centre_x, upper, upper + side + 1, block * surface->spacing);
             }
     }
     gully_free(points);

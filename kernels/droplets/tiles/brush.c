@@ -41,8 +41,10 @@ GullyBrush gully_brush_for(const GullyMetrics *metrics, GullyRect cells, double 
     /* The last pass is the one that reaches the ground, so there must be one. */
     if (brush.pass_count == 0) brush.passes[brush.pass_count++].centre = 1;
     int32_t reach_i = 0, reach_j = 0;
-    for (int32_t k = 0; k < brush.pass_count; k++)
-        reach_i += 2 * abs(brush.passes[k].step_i), reach_j += 2 * brush.passes[k].step_j;
+    for (int32_t k = 0; k < brush.pass_count; k++) {
+        reach_i += 2 * abs(brush.passes[k].step_i);
+        reach_j += 2 * brush.passes[k].step_j;
+    }
     brush.reach = gully_maxi(reach_i, reach_j);
     return brush;
 }

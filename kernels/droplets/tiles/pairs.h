@@ -21,7 +21,8 @@ GULLY_LANES_INLINE simde__m128 load_pair(const float *from) {
 
 /* Adds a cell's four shares, two to its upper corners and two to its lower, but raises none past
  * `ceiling`. Returns what did not fit. */
-GULLY_LANES_INLINE simde__m128 add_cell(float *upper, float *lower, simde__m128 shares, float ceiling) {
+GULLY_LANES_INLINE simde__m128 add_cell(float *upper, float *lower, simde__m128 shares,
+                                        float ceiling) {
     const simde__m128 old = simde_mm_loadh_pi(load_pair(upper), (const simde__m64 *)(void *)lower);
     const simde__m128 sum = simde_mm_add_ps(old, shares);
     const simde__m128 kept = simde_mm_min_ps(simde_mm_max_ps(old, simde_mm_set1_ps(ceiling)), sum);
@@ -35,7 +36,8 @@ GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat 
                                    VFloat *second) {
     const VFloat low = simde_mm_movelh_ps(load_pair(base + at[0]), load_pair(base + at[1]));
     const VFloat high = simde_mm_movelh_ps(load_pair(base + at[2]), load_pair(base + at[3]));
-    *first = simde_mm_shuffle_ps(low, high, 0x88), *second = simde_mm_shuffle_ps(low, high, 0xdd);
+    *first = simde_mm_shuffle_ps(low, high, 0x88);
+    *second = simde_mm_shuffle_ps(low, high, 0xdd);
 }
 
 #define TRANSPOSE(name) simde_mm_##name
@@ -76,7 +78,8 @@ GULLY_LANES_INLINE VFloat load_eight_pairs(const float *base, const int32_t *at)
 GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat *first,
                                    VFloat *second) {
     const VFloat low = load_eight_pairs(base, at), high = load_eight_pairs(base, at + 2);
-    *first = _mm512_shuffle_ps(low, high, 0x88), *second = _mm512_shuffle_ps(low, high, 0xdd);
+    *first = _mm512_shuffle_ps(low, high, 0x88);
+    *second = _mm512_shuffle_ps(low, high, 0xdd);
 }
 
 #define TRANSPOSE(name) _mm512_##name
@@ -100,18 +103,23 @@ GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at,
 #define ADD_QUARTER(quarter)                                                                       \
     for (int32_t k = 0; 4 * (quarter) < LANES && k < 4; k++) {                                     \
         const ptrdiff_t cell = at[4 * (quarter) + k];                                              \
-        sum = simde_mm_add_ps(sum, add_cell(upper + cell, lower + cell, QUARTER(cells[k], quarter), ceilings[4 * (quarter) + k]));                          \
+        sum =                                                                                      \
+            simde_mm_add_ps(sum, add_cell(upper + cell, lower + cell, QUARTER(cells[k], quarter),  \
+                                          ceilings[4 * (quarter) + k]));                           \
     }
-    ADD_QUARTER(0) ADD_QUARTER(1) ADD_QUARTER(2) ADD_QUARTER(3)
-    simde_mm_storeu_ps(spilt, sum);
+    ADD_QUARTER(0) ADD_QUARTER(1) ADD_QUARTER(2) ADD_QUARTER(3) simde_mm_storeu_ps(spilt, sum);
 }
 
 #else
 GULLY_LANES_INLINE void load_pairs(const float *base, const int32_t *at, VFloat *first,
                                    VFloat *second) {
     float firsts[LANES], seconds[LANES];
-    for (int32_t k = 0; k < LANES; k++) firsts[k] = base[at[k]], seconds[k] = base[at[k] + 1];
-    *first = vf_load(firsts), *second = vf_load(seconds);
+    for (int32_t k = 0; k < LANES; k++) {
+        firsts[k] = base[at[k]];
+        seconds[k] = base[at[k] + 1];
+    }
+    *first = vf_load(firsts);
+    *second = vf_load(seconds);
 }
 
 GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at,
@@ -121,7 +129,8 @@ GULLY_LANES_INLINE void add_cells(float *upper, float *lower, const int32_t *at,
     for (int32_t k = 0; k < LANES; k++)
         for (int32_t corner = 0; corner < 4; corner++) {
             float *height = (corner < 2 ? upper : lower) + at[k] + corner % 2;
-            const float sum = *height + lanes[corner][k], most = *height > ceilings[k] ? *height : ceilings[k];
+            const float sum = *height + lanes[corner][k],
+                        most = *height > ceilings[k] ? *height : ceilings[k];
             *height = most < sum ? most : sum;
             spilt[corner] += sum - *height;
         }

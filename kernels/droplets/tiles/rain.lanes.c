@@ -40,7 +40,8 @@ static void draw(const GullyVisit *visit, uint64_t key, int32_t count, Candidate
         const VFloat across = vf_mul(fraction(first), width),
                      down = vf_mul(fraction(second), height);
         const VFloat x = vf_add(left, across), y = vf_add(top, down);
-        vf_store(drawn->x + k, x), vf_store(drawn->y + k, y);
+        vf_store(drawn->x + k, x);
+        vf_store(drawn->y + k, y);
         vi_store(drawn->nearest + k,
                  vi_add(vi_mul(vi_from_float(vf_add(y, half)), vi_set(tile->stride)),
                         vi_from_float(vf_add(x, half))));
@@ -76,24 +77,30 @@ static void keep(GullyVisit *restrict visit, GullyShower *shower, const Candidat
     for (int32_t k = 0; k < drawn_count; k += LANES) {
         const int32_t *nearest = drawn->nearest + k;
         VMask dry = vf_gt(load_each(visit->heights, nearest), shore);
-        if (visit->softness) dry = vm_andnot(dry, vf_lt(load_each(visit->softness, nearest), vf_set(0)));
+        if (visit->softness)
+            dry = vm_andnot(dry, vf_lt(load_each(visit->softness, nearest), vf_set(0)));
         land |= (uint64_t)vm_bits(dry) << k;
         if (areas)
-            fair |= (uint64_t)vm_bits(vf_lt(vf_load(drawn->area + k), load_each(areas, drawn->place + k))) << k;
+            fair |= (uint64_t)vm_bits(
+                        vf_lt(vf_load(drawn->area + k), load_each(areas, drawn->place + k)))
+                    << k;
     }
     uint64_t falls = fair & all;
     for (int32_t k = 0; guard->rain && k < drawn_count; k++)
-        if (!rain_map_allows(visit, drawn->nearest[k], drawn->chance[k])) falls &= ~((uint64_t)1 << k);
+        if (!rain_map_allows(visit, drawn->nearest[k], drawn->chance[k]))
+            falls &= ~((uint64_t)1 << k);
     int32_t count = visit->count;
     uint64_t lanes = falls & land;
-    for (const int32_t full = visit->tiling->packet; lanes && count < full; lanes &= lanes - 1, count++) {
+    for (const int32_t full = visit->tiling->packet; lanes && count < full;
+         lanes &= lanes - 1, count++) {
         const int32_t k = gully_lowest_bit(lanes);
         visit->x[count] = drawn->x[k];
         visit->y[count] = drawn->y[k];
         visit->packet.chance[count] = drawn->chance[k];
     }
     /* Those after the one that filled the packet were never drawn. */
-    if (count == visit->tiling->packet) all &= UINT64_MAX >> (63 - gully_highest_bit(falls & land & ~lanes));
+    if (count == visit->tiling->packet)
+        all &= UINT64_MAX >> (63 - gully_highest_bit(falls & land & ~lanes));
     visit->count = count;
     shower->to_fall -= (uint64_t)gully_count_bits(fair & all);
     visit->tile->ledger.droplets += (uint64_t)gully_count_bits(falls & all);
@@ -109,7 +116,8 @@ void GULLY_LANES_NAME(gully_window_rain)(GullyVisit *visit, GullyShower *shower)
             : NULL;
     const int32_t first = visit->count;
     while (visit->count < tiling->packet && shower->to_fall > 0) {
-        const int32_t count = shower->to_fall < GULLY_PACKET_LANES ? (int32_t)shower->to_fall : GULLY_PACKET_LANES;
+        const int32_t count =
+            shower->to_fall < GULLY_PACKET_LANES ? (int32_t)shower->to_fall : GULLY_PACKET_LANES;
         Candidates drawn;
         draw(visit, gully_random(shower->seed, shower->draws++), count, &drawn);
         keep(visit, shower, &drawn, count, areas);

@@ -36,8 +36,10 @@ static void find_metrics(GullyVisit *restrict visit, int32_t count) {
         VFloat ix, iy, jx, jy;
         load_pairs(table, visit->target + k, &ix, &iy);
         load_pairs(table + 2, visit->target + k, &jx, &jy);
-        vf_store(visit->ix + k, ix), vf_store(visit->iy + k, iy);
-        vf_store(visit->jx + k, jx), vf_store(visit->jy + k, jy);
+        vf_store(visit->ix + k, ix);
+        vf_store(visit->iy + k, iy);
+        vf_store(visit->jx + k, jx);
+        vf_store(visit->jy + k, jy);
     }
 }
 
@@ -138,13 +140,16 @@ static void reread_last_cells(GullyVisit *restrict visit, int32_t count) {
     }
 }
 
-/* level_cell, for a rule whose cuts go to the same cell of the other plane, a quarter to a corner. */
-GULLY_LANES_INLINE VFloat deposit_or_cut(const VFloat corners[4], VFloat wanted, VFloat changes[4]) {
+/* level_cell, for a rule whose cuts go to the same cell of the other plane, a quarter to a corner.
+ */
+GULLY_LANES_INLINE VFloat deposit_or_cut(const VFloat corners[4], VFloat wanted,
+                                         VFloat changes[4]) {
     const VFloat room = room_under(highest_corner(corners), corners, 4, changes);
     const VFloat amount = vf_min(wanted, vf_max(vf_mul(room, vf_set(0.5F)), vf_set(0)));
     const VFloat share = vf_div(amount, room), quarter = vf_mul(amount, vf_set(0.25F));
     const VMask deposits = vf_gt(amount, vf_set(0));
-    for (int32_t n = 0; n < 4; n++) changes[n] = vf_select(deposits, vf_mul(changes[n], share), quarter);
+    for (int32_t n = 0; n < 4; n++)
+        changes[n] = vf_select(deposits, vf_mul(changes[n], share), quarter);
     return amount;
 }
 
@@ -158,14 +163,18 @@ GULLY_LANES_INLINE void exchange(GullyVisit *restrict visit, int32_t count, bool
         VFloat corners[4], changes[4];
         for (int32_t n = 0; n < 4; n++) corners[n] = vf_load(last->corners[n] + k);
         const VFloat wanted = vf_load(p->amount + k);
-        const VFloat amount = brushed ? deposit_or_cut(corners, wanted, changes) : level_cell(corners, 4, wanted, changes);
+        const VFloat amount = brushed ? deposit_or_cut(corners, wanted, changes)
+                                      : level_cell(corners, 4, wanted, changes);
         for (int32_t n = 0; n < 4; n++) vf_store(visit->changes[n] + k, changes[n]);
         vf_store(visit->ceilings + k, highest_corner(corners));
         vf_store(p->load + k, vf_add(vf_load(p->load + k), vf_sub(wanted, amount)));
         vf_store(visit->eroded + k, vf_sub(vf_load(visit->eroded + k), vf_min(amount, zero)));
         vf_store(visit->deposited + k, vf_add(vf_load(visit->deposited + k), vf_max(amount, zero)));
         /* An amount of 0 goes to the cuts too, as its cell may have a void. */
-        vi_store(visit->target + k, vi_add(vi_load(last->first + k), vi_and(vi_from_mask(brushed ? vf_le(amount, zero) : vf_eq(amount, zero)), to_cuts)));
+        vi_store(visit->target + k,
+                 vi_add(vi_load(last->first + k),
+                        vi_and(vi_from_mask(brushed ? vf_le(amount, zero) : vf_eq(amount, zero)),
+                               to_cuts)));
     }
 }
 
@@ -220,7 +229,8 @@ GULLY_LANES_INLINE void move(GullyVisit *restrict visit, int32_t count, bool squ
                                                    vf_mul(move_y, vf_load(visit->jy + k)));
         const VFloat x = vf_add(vf_load(visit->x + k), along_i),
                      y = vf_add(vf_load(visit->y + k), along_j);
-        vf_store(visit->x + k, x), vf_store(visit->y + k, y);
+        vf_store(visit->x + k, x);
+        vf_store(visit->y + k, y);
         vi_store(p->age + k, vi_add(vi_load(p->age + k), vi_set(1)));
         VMask inside = vm_and(between(x, walk.left, walk.right), between(y, walk.top, walk.bottom));
         if (corner)
@@ -248,7 +258,8 @@ void GULLY_LANES_NAME(gully_window_step)(GullyVisit *visit) {
     else
         sense(visit, count, false, false);
     if (job->voids) lose_in_voids(visit);
-    for (int32_t k = 0; visit->sparse && k < count; k++) gully_visit_mark(visit, visit->x[k], visit->y[k]);
+    for (int32_t k = 0; visit->sparse && k < count; k++)
+        gully_visit_mark(visit, visit->x[k], visit->y[k]);
 
     job->step(p, count, &job->physics);
     if (job->physics.settings.settle) settle_loads(p, count, job->physics.settings.lifetime);

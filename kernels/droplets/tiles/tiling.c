@@ -411,9 +411,12 @@ void gully_tiling_release(GullyTiling *tiling) {
         free(tiling->tiles[k].claims);
     }
     for (int32_t k = 0; k < 4 * tiling->tile_count; k++) free(tiling->blocks[k].inbox);
-    gully_free(tiling->tiles), gully_free(tiling->blocks);
-    gully_free(tiling->block_columns), gully_free(tiling->block_rows);
-    gully_free(tiling->tile_lefts), gully_free(tiling->tile_tops);
+    gully_free(tiling->tiles);
+    gully_free(tiling->blocks);
+    gully_free(tiling->block_columns);
+    gully_free(tiling->block_rows);
+    gully_free(tiling->tile_lefts);
+    gully_free(tiling->tile_tops);
     gully_metrics_release(&tiling->metrics);
     gully_guard_release(&tiling->guard);
 }
@@ -425,7 +428,8 @@ bool gully_tiling_post(const GullyTiling *tiling, GullyChartPoint place, GullyAr
         const size_t size = 2 * block->inbox_size + 16;
         GullyArrival *inbox = realloc(block->inbox, size * sizeof *inbox);
         if (!inbox) return false;
-        block->inbox = inbox, block->inbox_size = size;
+        block->inbox = inbox;
+        block->inbox_size = size;
     }
     const int32_t column = tiling->block_columns[i] / 2, row = tiling->block_rows[j] / 2;
     arrival.place = (GullyVec2){(float)(place.i - tiling->tile_lefts[column]),

@@ -66,7 +66,8 @@ static void admit(GullyVisit *visit, const GullyArrival *arrival) {
     const int32_t lane = visit->count++;
     gully_packet_set(&visit->packet, lane, arrival->droplet);
     visit->packet.height[lane] = height;
-    visit->x[lane] = x, visit->y[lane] = y;
+    visit->x[lane] = x;
+    visit->y[lane] = y;
     visit->cells[visit->last].first[lane] = cell;
 }
 
@@ -98,7 +99,8 @@ static Fate hand_over(GullyVisit *visit, int32_t lane) {
                               arrival.droplet.heading,
                               tiling->metrics.square ? move : gully_metric_to_chart(metric, move)};
     if (!gully_cross_edge(tiling->job->terrain->surface, &tiling->metrics, &crossing)) return ENDED;
-    arrival.droplet.heading = crossing.heading, arrival.move = crossing.move;
+    arrival.droplet.heading = crossing.heading;
+    arrival.move = crossing.move;
     return gully_tiling_post(tiling, crossing.place, arrival) ? HANDED_OVER : NO_MEMORY;
 }
 
@@ -109,11 +111,14 @@ static void vacate(GullyVisit *visit, int32_t lane) {
         GullyCells *last = &visit->cells[visit->last];
         gully_packet_set(&visit->packet, lane, gully_packet_get(&visit->packet, end));
         visit->packet.height[lane] = visit->packet.height[end];
-        visit->x[lane] = visit->x[end], visit->y[lane] = visit->y[end];
+        visit->x[lane] = visit->x[end];
+        visit->y[lane] = visit->y[end];
         last->first[lane] = last->first[end];
         for (int32_t k = 0; k < 4; k++) last->corners[k][lane] = last->corners[k][end];
-        visit->ix[lane] = visit->ix[end], visit->iy[lane] = visit->iy[end];
-        visit->jx[lane] = visit->jx[end], visit->jy[lane] = visit->jy[end];
+        visit->ix[lane] = visit->ix[end];
+        visit->iy[lane] = visit->iy[end];
+        visit->jx[lane] = visit->jx[end];
+        visit->jy[lane] = visit->jy[end];
     }
     visit->x[end] = visit->y[end] = 0;
 }
@@ -125,7 +130,10 @@ static bool retire_all(GullyVisit *visit) {
     const int32_t count = visit->count;
     if (visit->stopped != UINT64_MAX >> (64 - count)) return false;
     int32_t landed = -1, ages = 0;
-    for (int32_t k = 0; k < count; k++) landed &= p->landed[k], ages += p->age[k];
+    for (int32_t k = 0; k < count; k++) {
+        landed &= p->landed[k];
+        ages += p->age[k];
+    }
     if (!landed) return false;
     float loads[WAYS] = {0};
     for (int32_t k = 0; k < GULLY_PACKET_LANES; k += WAYS)
@@ -135,7 +143,8 @@ static bool retire_all(GullyVisit *visit) {
         }
     for (int32_t way = 0; way < WAYS; way++) visit->tile->ledger.carried += (double)loads[way];
     visit->tile->ledger.steps += (uint64_t)(ages - count);
-    memset(visit->x, 0, sizeof visit->x), memset(visit->y, 0, sizeof visit->y);
+    memset(visit->x, 0, sizeof visit->x);
+    memset(visit->y, 0, sizeof visit->y);
     visit->count = 0;
     return true;
 }
@@ -151,7 +160,10 @@ static bool retire_stopped(GullyVisit *visit) {
         bits ^= (uint64_t)1 << lane;
         const bool ended = p->landed[lane] || (p->heading_x[lane] == 0 && p->heading_y[lane] == 0);
         const Fate fate = ended ? ENDED : hand_over(visit, lane);
-        if (fate != HANDED_OVER) carried += (double)p->load[lane], steps += p->age[lane] - 1;
+        if (fate != HANDED_OVER) {
+            carried += (double)p->load[lane];
+            steps += p->age[lane] - 1;
+        }
         enough_memory &= fate != NO_MEMORY;
         vacate(visit, lane);
     }
@@ -213,7 +225,7 @@ static float mean_height(const GullyVisit *visit, int32_t cell) {
 static void brush_under_droplets(GullyVisit *visit) {
     static GullyVisitPhase *const brush[] = GULLY_LANES_TABLE(gully_window_brush);
     const int32_t *cells = visit->cells[visit->last].first, stride = visit->tile->stride;
-    float before[GULLY_PACKET_LANES];
+    float before[GULLY_PACKET_LANES] = {0};
     for (int32_t k = 0; k < visit->count; k++) before[k] = mean_height(visit, cells[k]);
     brush[visit->tiling->job->run.isa](visit);
     for (int32_t k = 0; k < visit->count; k++) {
@@ -228,8 +240,8 @@ static void loosen_edges(const GullyGuard *guard, const GullyTile *tile) {
     const GullySurface *surface = guard->surface;
     /* A plane's last column and row of vertices belong to no tile's cells. */
     GullyRect part = tile->core;
-    part.right += part.right == surface->columns - 1,
-        part.bottom += part.bottom == surface->rows - 1;
+    part.right += part.right == surface->columns - 1;
+    part.bottom += part.bottom == surface->rows - 1;
     for (int32_t j = part.top; j < part.bottom; j++) {
         const bool sides_only = guard->rim_floors_only && j > 0 && j < surface->rows - 1;
         const uint32_t row = gully_chart_vertex(surface, tile->chart, 0, j);
@@ -277,7 +289,8 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
     visit->tile = tile;
     visit->walk = tile->walk;
     open[isa](visit);
-    memset(visit->x, 0, sizeof visit->x), memset(visit->y, 0, sizeof visit->y);
+    memset(visit->x, 0, sizeof visit->x);
+    memset(visit->y, 0, sizeof visit->y);
     for (int32_t k = 0; k < 2; k++) memset(visit->cells[k].first, 0, sizeof visit->cells[k].first);
     bool enough_memory = true;
     Arrivals arrivals = {0};

@@ -19,7 +19,8 @@ GULLY_LANES_INLINE void copy_row(const float *from, int32_t width, float datum, 
         for (int32_t i = 0; i < width; i++) to[i] = from[i] - datum;
         return;
     }
-    for (int32_t i = 0; i + LANES < width; i += LANES) vf_store(to + i, vf_sub(vf_load(from + i), vf_set(datum)));
+    for (int32_t i = 0; i + LANES < width; i += LANES)
+        vf_store(to + i, vf_sub(vf_load(from + i), vf_set(datum)));
     vf_store(to + width - LANES, vf_sub(vf_load(from + width - LANES), vf_set(datum)));
 }
 
@@ -30,7 +31,8 @@ static void copy_in(const GullyVisit *visit, const float *layer, float datum, fl
     const GullyGhosts first = gully_own_row(surface, tile, tile->own.top);
     const int32_t width = first.length;
     for (int32_t j = tile->own.top; j < tile->own.bottom; j++) {
-        const float *from = layer + first.vertex + (ptrdiff_t)(j - tile->own.top) * surface->columns;
+        const float *from =
+            layer + first.vertex + (ptrdiff_t)(j - tile->own.top) * surface->columns;
         float *to = plane + first.offset + (ptrdiff_t)(j - tile->own.top) * tile->stride;
         if (j + AHEAD < tile->own.bottom) prefetch_row(from + AHEAD * surface->columns, width);
         copy_row(from, width, datum, to);
@@ -85,7 +87,8 @@ GULLY_LANES_INLINE void run_pass(GullyVisit *visit, Blur blur, float *cuts, bool
             const VFloat height = vf_load(heights + k);
             vf_store(heights + k, vf_add(height, cut));
             if (voids)
-                vf_store(lost + k % WAYS, vf_sub(vf_load(lost + k % WAYS), vf_keep(vm_not(vf_eq(height, height)), cut)));
+                vf_store(lost + k % WAYS, vf_sub(vf_load(lost + k % WAYS),
+                                                 vf_keep(vm_not(vf_eq(height, height)), cut)));
         }
     for (int32_t k = 0; voids && k < WAYS; k++)
         gully_book_shortfall(&visit->tile->ledger, (double)lost[k], 0);
@@ -173,9 +176,11 @@ static void change_ghosts(const GullyVisit *visit, GullyShortfall shortfall,
         .heights = gather(guard->heights, line->vertex, line, visit->line),
         .after = after,
         .before = before,
-        .areas = surface->atlas ? gather(surface->chart_areas, place_in_chart(surface, line->vertex), line, visit->line + stride)
-                                : plane_areas(surface, line->vertex, line->step, line->length,
-                                              visit->line + stride),
+        .areas = surface->atlas
+                     ? gather(surface->chart_areas, place_in_chart(surface, line->vertex), line,
+                              visit->line + stride)
+                     : plane_areas(surface, line->vertex, line->step, line->length,
+                                   visit->line + stride),
         .floors = gather(guard->floors, line->vertex, line, visit->line + 2 * stride),
         .protect = gather(guard->protect, line->vertex, line, visit->line + 3 * stride),
         .replaced = after};
@@ -192,7 +197,8 @@ void GULLY_LANES_NAME(gully_window_close)(GullyVisit *visit) {
     const float *before = visit->ghost_heights;
     for (int32_t k = 0; k < tile->ghost_count; before += tile->ghosts[k++].length) {
         const GullyGhosts line = gully_visit_changed(visit, tile->ghosts[k]);
-        if (line.length > 0) change_ghosts(visit, shortfall, &line, before + (line.offset - tile->ghosts[k].offset));
+        if (line.length > 0)
+            change_ghosts(visit, shortfall, &line, before + (line.offset - tile->ghosts[k].offset));
     }
     for (int32_t i = 0; i < tile->stride; i++)
         gully_book_shortfall(&tile->ledger, (double)shortfall.of_cuts[i],

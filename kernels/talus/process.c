@@ -10,6 +10,9 @@
 static const double retreat_a_step = 0.2; /* cells */
 /* Weathering is spread over enough passes for the scree to keep up. The last passes have none. */
 enum { PASSES_A_STEP = 8, SETTLING_PASSES = 40 };
+/* The long aprons of a few tall cliffs need more, which cost little while the rest is still. */
+enum { EXTRA_PASSES = 240 };
+static const double most_moving_for_extra = 0.25;
 
 typedef struct Talus {
     GullyWorkspace workspace;
@@ -32,20 +35,22 @@ static int32_t weathering_passes(const Talus *talus) {
 
 /* Momentum would carry a small heap past the angle of repose. So it builds up from none, as in
  * Nesterov's method, and small heaps have settled before it is large. For the same reason the
- * weathering tapers off. The prompt share is the most that is stable; a later share near it would
- * leave ripples. */
+ * weathering tapers off. The prompt share is the most that is stable. The lag goes on growing after
+ * the mobility has stopped, as a short one would in time raise ripples on a long apron. */
 static GullyScreeStage stage_at(const Talus *talus, int32_t index) {
-    const float gain_a_pass = 0.04F, greatest_mobility = 6, later_over_prompt = 0.4F;
+    const float gain_a_pass = 0.04F, greatest_mobility = 6;
+    const float lag_over_mobility = 2.5F, longest_lag = 28; /* passes */
     const int32_t pass = index / 2;
     const double passes = weathering_passes(talus), left = fmax(passes - pass - 0.5, 0) / passes;
-    const float mobility = gully_minf(1 + gain_a_pass * (float)pass, greatest_mobility);
-    GullyScreeStage stage = {.ground = talus->scree,
-                             .index = index,
-                             .retreat =
-                                 (float)(2 * left * retreat_a_step * step_count(talus) / passes),
-                             .most_mobility = mobility,
-                             .prompt_share = 1 / mobility,
-                             .later_share = later_over_prompt / mobility};
+    const float growth = 1 + gain_a_pass * (float)pass;
+    const float mobility = gully_minf(growth, greatest_mobility);
+    GullyScreeStage stage = {
+        .ground = talus->scree,
+        .index = index,
+        .retreat = (float)(2 * left * retreat_a_step * step_count(talus) / passes),
+        .most_mobility = mobility,
+        .prompt_share = 1 / mobility,
+        .later_share = 1 / gully_minf(lag_over_mobility * growth, longest_lag)};
     if (pass % 2) {
         stage.ground.surface = talus->scree.next_surface;
         stage.ground.next_surface = talus->scree.surface;
@@ -118,10 +123,11 @@ static void *open_talus(const GullyJob *job, GullyError *error) {
     return NULL;
 }
 
-static bool is_at_rest(const Talus *talus) {
+static double moving_share(const Talus *talus) {
+    size_t moving = 0;
     for (size_t block = 0; block < talus->blocks; block++)
-        if (talus->scree.stamps[block] >= talus->stage - 2) return false;
-    return true;
+        moving += talus->scree.stamps[block] >= talus->stage - 2;
+    return (double)moving / (double)talus->blocks;
 }
 
 /* Puts the heights and the scree in the terrain. All the scree is rock that was eroded. */
@@ -145,21 +151,33 @@ static void publish(Talus *talus) {
     memcpy(heights, scree->surface, graph->vertex_count * sizeof(float));
 }
 
-static bool step_talus(void *state, double until, GullyLedger *ledger, GullyError *error) {
-    Talus *talus = state;
-    if (talus->idle) return gully_run_report(&talus->workspace.job->run, "talus", until, error);
-    const int32_t stages = 2 * (weathering_passes(talus) + SETTLING_PASSES);
-    const int32_t wanted = 2 * (int32_t)ceil(until * stages / 2);
-    bool ok = true;
-    while (talus->stage < wanted && !is_at_rest(talus) &&
-           (ok = gully_run_report(&talus->workspace.job->run, "talus",
-                                  (double)talus->stage / stages, error))) {
+static int32_t planned_stages(const Talus *talus) {
+    return 2 * (weathering_passes(talus) + SETTLING_PASSES);
+}
+
+/* Stops early if nothing moves, or more than that share of the ground does. */
+static bool run_stages(Talus *talus, int32_t end, double most_moving, GullyError *error) {
+    while (talus->stage < end) {
+        const double moving = moving_share(talus);
+        if (moving == 0 || moving > most_moving) break;
+        const double done = fmin((double)talus->stage / planned_stages(talus), 1);
+        if (!gully_run_report(&talus->workspace.job->run, "talus", done, error)) return false;
         GullyScreeStage next[GULLY_STAGES_AT_ONCE];
         int32_t count = 0;
-        while (count < GULLY_STAGES_AT_ONCE && talus->stage < wanted)
+        while (count < GULLY_STAGES_AT_ONCE && talus->stage < end)
             next[count++] = stage_at(talus, talus->stage++);
         gully_scree_run(next, count);
     }
+    return true;
+}
+
+static bool step_talus(void *state, double until, GullyLedger *ledger, GullyError *error) {
+    Talus *talus = state;
+    if (talus->idle) return gully_run_report(&talus->workspace.job->run, "talus", until, error);
+    const int32_t stages = planned_stages(talus);
+    const bool ok =
+        run_stages(talus, 2 * (int32_t)ceil(until * stages / 2), 1, error) &&
+        (until < 1 || run_stages(talus, stages + 2 * EXTRA_PASSES, most_moving_for_extra, error));
     publish(talus);
     gully_ledger_add(ledger, &talus->workspace.ledger);
     return ok;

@@ -124,6 +124,18 @@ Test(talus, leaves_bare_rock_above_and_scree_at_repose_below) {
     gully_terrain_destroy(input);
 }
 
+Test(talus, settles_the_long_apron_of_a_lone_tall_cliff) {
+    enum { COLUMNS = 1200 };
+    GullyTerrain *input = gully_terrain_create(gully_surface_plane(COLUMNS, 30, 1, 1, NULL), NULL);
+    EACH_VERTEX(v, input) input->heights[v] = v % COLUMNS < BRINK ? 220 : 10;
+    GullyTerrain *terrain = eroded(input, talus(1), false, NULL);
+    const float *heights = terrain->heights + 15 * COLUMNS;
+    for (int i = BRINK; i < BRINK + 35; i++)
+        cr_expect_float_eq(atan(heights[i] - heights[i + 1]) * 180 / GULLY_PI, 30, 2, "at %d", i);
+    gully_terrain_destroy(terrain);
+    gully_terrain_destroy(input);
+}
+
 Test(talus, wears_hard_rock_slowly_and_lays_scree_on_it) {
     double volumes[3] = {0};
     for (int k = 0; k < 3; k++) {

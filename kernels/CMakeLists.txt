@@ -1,1 +1,1 @@
-gully_layer(kernels USES core PUBLIC check droplets erosion kernel landscape plugin rule)
+gully_layer(kernels USES core PUBLIC check droplets erosion kernel landscape plugin refine rule)

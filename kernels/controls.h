@@ -23,6 +23,11 @@ static inline double gully_face_width(const GullySurface *surface) {
     return sqrt(surface->area / (surface->radius > 0 ? 6 : 1));
 }
 
+/* Checks and completes the settings of a built-in process. The job gets no terrain. */
+bool gully_job_resolve(GullyJob *job, const GullySurface *surface,
+                       const GullyErosionSettings *settings, const GullyRun *run,
+                       GullyError *error);
+
 /* Sets `freedom` to a new array, as GullyJob describes it, if the terrain has a protect layer. */
 bool gully_find_freedom(const GullyTerrain *terrain, const GullyRun *run, float **freedom,
                         GullyError *error);

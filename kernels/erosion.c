@@ -82,6 +82,16 @@ static bool resolve(GullyErosion *erosion, const GullySurface *surface,
     return true;
 }
 
+bool gully_job_resolve(GullyJob *job, const GullySurface *surface,
+                       const GullyErosionSettings *settings, const GullyRun *run,
+                       GullyError *error) {
+    GullyErosion erosion = {0};
+    const bool ok =
+        resolve(&erosion, surface, settings, NULL, NULL, run, &(GullyErosionPlan){0}, error);
+    *job = erosion.job;
+    return ok;
+}
+
 bool gully_erosion_plan(const GullySurface *surface, const GullyErosionSettings *settings,
                         const GullyDropletSettings *droplets, const GullyRegistry *registry,
                         const GullyRun *run, GullyErosionPlan *plan, GullyError *error) {

@@ -89,14 +89,14 @@ static GullySeam join(const GullyAtlas *atlas, int32_t edge, int32_t chart, int3
 }
 
 static void connect_corner(GullyAtlas *atlas, int32_t chart, int32_t corner) {
-    const uint32_t owned = (uint32_t)atlas->side * (uint32_t)atlas->side;
     const GullyVec3 here = atlas->corners[chart][corner];
     const GullyVec3 next = atlas->corners[chart][(corner + 1) % GULLY_EDGES];
-    uint32_t *vertex = &atlas->corner_vertices[chart][corner];
-    *vertex = (uint32_t)atlas->chart_count * owned + (here.z > 0 ? 0U : 1U);
+    GullyOwner *owner = &atlas->corner_owners[chart][corner];
+    *owner = here.z > 0 ? (GullyOwner){0, atlas->side, 0}
+                        : (GullyOwner){atlas->chart_count - 1, 0, atlas->side};
     for (int32_t other = 0; other < atlas->chart_count; other++) {
         const GullyVec3 *corners = atlas->corners[other];
-        if (same_corner(here, corners[0])) *vertex = (uint32_t)other * owned;
+        if (same_corner(here, corners[0])) *owner = (GullyOwner){other, 0, 0};
         for (int32_t edge = 0; edge < GULLY_EDGES; edge++)
             if (same_corner(next, corners[edge]) &&
                 same_corner(here, corners[(edge + 1) % GULLY_EDGES]))
@@ -147,16 +147,27 @@ GullyChartPoint gully_atlas_fold(const GullyAtlas *atlas, GullyChartPoint point,
     return fold(atlas, point.chart, point.i, point.j, turn);
 }
 
-uint32_t gully_atlas_vertex(const GullyAtlas *atlas, int32_t chart, int32_t i, int32_t j) {
+static inline GullyOwner owner_of(const GullyAtlas *atlas, int32_t chart, int32_t i, int32_t j) {
     const int32_t side = atlas->side;
     GullyChartPoint point = fold(atlas, chart, i, j, NULL);
     const bool right = point.i == side, bottom = point.j == side;
-    if (right && bottom) return atlas->corner_vertices[point.chart][2];
-    if (right && point.j == 0) return atlas->corner_vertices[point.chart][1];
-    if (bottom && point.i == 0) return atlas->corner_vertices[point.chart][3];
+    if (right && bottom) return atlas->corner_owners[point.chart][2];
+    if (right && point.j == 0) return atlas->corner_owners[point.chart][1];
+    if (bottom && point.i == 0) return atlas->corner_owners[point.chart][3];
     if (right || bottom)
         point =
             cross(&atlas->seams[point.chart][right ? GULLY_EDGE_RIGHT : GULLY_EDGE_BOTTOM], point);
-    return ((uint32_t)point.chart * (uint32_t)side + (uint32_t)point.j) * (uint32_t)side +
-           (uint32_t)point.i;
+    return (GullyOwner){point.chart, (int32_t)point.i, (int32_t)point.j};
+}
+
+GullyOwner gully_atlas_owner(const GullyAtlas *atlas, int32_t chart, int32_t i, int32_t j) {
+    return owner_of(atlas, chart, i, j);
+}
+
+uint32_t gully_atlas_vertex(const GullyAtlas *atlas, int32_t chart, int32_t i, int32_t j) {
+    const GullyOwner owner = owner_of(atlas, chart, i, j);
+    const uint32_t side = (uint32_t)atlas->side;
+    if (owner.i == atlas->side || owner.j == atlas->side)
+        return (uint32_t)atlas->chart_count * side * side + (owner.j > 0);
+    return ((uint32_t)owner.chart * side + (uint32_t)owner.j) * side + (uint32_t)owner.i;
 }

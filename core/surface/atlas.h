@@ -27,11 +27,17 @@ typedef struct GullySeam {
     int32_t shift_i, shift_j;
 } GullySeam;
 
+/* A vertex in the chart that owns it. The two that none owns are at (side, 0) in the first chart,
+ * and at (0, side) in the last. */
+typedef struct GullyOwner {
+    int32_t chart, i, j;
+} GullyOwner;
+
 typedef struct GullyAtlas {
     GullyShape shape;
     int32_t side, chart_count;
     GullyVec3 corners[GULLY_MAX_CHARTS][GULLY_EDGES]; /* unit vectors */
-    uint32_t corner_vertices[GULLY_MAX_CHARTS][GULLY_EDGES];
+    GullyOwner corner_owners[GULLY_MAX_CHARTS][GULLY_EDGES];
     GullySeam seams[GULLY_MAX_CHARTS][GULLY_EDGES];
 
     /* The octahedron and icosahedron, two faces a chart. */
@@ -50,6 +56,7 @@ int32_t gully_grid_steps(GullyShape shape, const int32_t (**steps)[2]);
 /* Carries a point over seams until it is inside a chart or on its edge. `turn`, if not NULL, gets
  * the rotation that takes steps in the first chart to steps in the last. */
 GullyChartPoint gully_atlas_fold(const GullyAtlas *atlas, GullyChartPoint point, GullyTurn *turn);
+GullyOwner gully_atlas_owner(const GullyAtlas *atlas, int32_t chart, int32_t i, int32_t j);
 uint32_t gully_atlas_vertex(const GullyAtlas *atlas, int32_t chart, int32_t i, int32_t j);
 
 /* Points (i, j) to (i + count - 1, j), all inside the chart or on its edge, at `radius`. */

@@ -93,7 +93,9 @@ static int32_t corner_neighbours(const GullySurface *surface, uint32_t vertex,
     int32_t count = 0;
     for (int32_t chart = 0; chart < surface->chart_count; chart++)
         for (int32_t corner = 0; corner < GULLY_EDGES; corner++) {
-            if (surface->atlas->corner_vertices[chart][corner] != vertex) continue;
+            const GullyOwner owner = surface->atlas->corner_owners[chart][corner];
+            if (gully_atlas_vertex(surface->atlas, owner.chart, owner.i, owner.j) != vertex)
+                continue;
             for (int32_t k = 0; k < step_count; k++) {
                 const int32_t i = (corner == 1 || corner == 2 ? side : 0) + steps[k][0];
                 const int32_t j = (corner >= 2 ? side : 0) + steps[k][1];

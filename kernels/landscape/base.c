@@ -355,18 +355,6 @@ static void hand_on(const Base *base, bool has_rivers, GullyLevel *level) {
     const GullyRouter *router = ground->router;
     float **states = level->states;
     for (uint32_t v = 0; v < ground->graph->vertex_count; v++) {
-        const uint32_t receiver = router->receivers[v];
-        const bool wall = router->kinds[v] == GULLY_KIND_VOID;
-        const float drop = receiver != v ? ground->heights[v] - ground->heights[receiver] : -1;
-        const bool is_river = has_rivers && drop >= 0 && ground->flow[v] >= GULLY_RIVER_CELLS;
-        states[GULLY_STATE_HEIGHT][v] =
-            wall ? level->inputs[GULLY_INPUT_HEIGHT][v] : ground->heights[v];
-        states[GULLY_STATE_CHANGE][v] = wall ? 0 : ground->heights[v] - base->input[v];
-        states[GULLY_STATE_SLOPE][v] =
-            receiver == v ? -1 : gully_maxf(drop, 0) * router->closeness[v] / base->spacing;
-        states[GULLY_STATE_FLOW][v] = ground->flow[v] * base->spacing * base->spacing;
-        memcpy(&states[GULLY_STATE_RECEIVER][v], &(uint32_t){is_river ? receiver : GULLY_NO_VERTEX},
-               sizeof(float));
         const float traits[GULLY_TRAITS] = {base->tableland[v], base->prominence[v],
                                             base->strength[v]};
         uint32_t region = 0;
@@ -374,6 +362,20 @@ static void hand_on(const Base *base, bool has_rivers, GullyLevel *level) {
             region |= (uint32_t)(traits[trait] * GULLY_TRAIT_MOST + 0.5F)
                       << GULLY_TRAIT_BITS * trait;
         memcpy(&states[GULLY_STATE_REGION][v], &region, sizeof region);
+
+        const uint32_t receiver = router->receivers[v];
+        const bool wall = router->kinds[v] == GULLY_KIND_VOID;
+        const float drop = receiver != v ? ground->heights[v] - ground->heights[receiver] : -1;
+        const bool is_river = has_rivers && drop >= 0 && ground->flow[v] >= GULLY_RIVER_CELLS;
+        states[GULLY_STATE_SLOPE][v] =
+            receiver == v ? -1 : gully_maxf(drop, 0) * router->closeness[v] / base->spacing;
+        states[GULLY_STATE_FLOW][v] = ground->flow[v] * base->spacing * base->spacing;
+        memcpy(&states[GULLY_STATE_RECEIVER][v], &(uint32_t){is_river ? receiver : GULLY_NO_VERTEX},
+               sizeof(float));
+        if (!states[GULLY_STATE_HEIGHT]) continue;
+        states[GULLY_STATE_HEIGHT][v] =
+            wall ? level->inputs[GULLY_INPUT_HEIGHT][v] : ground->heights[v];
+        states[GULLY_STATE_CHANGE][v] = wall ? 0 : ground->heights[v] - base->input[v];
         states[GULLY_STATE_FLOOR][v] = states[GULLY_STATE_CHANNEL][v] = -base->spacing;
     }
 }
@@ -423,13 +425,16 @@ bool gully_solve_base(const GullyLandscapeModel *model, const GullyBaseJob *job,
     base.ground.ledger = &unwanted;
     /* These states are free until each vertex is handed on. */
     base.tableland = level->states[GULLY_STATE_REGION];
-    base.prominence = level->states[GULLY_STATE_FLOOR];
-    base.strength = level->states[GULLY_STATE_CHANNEL];
+    base.prominence = level->states[GULLY_STATE_RECEIVER];
+    base.strength = level->states[GULLY_STATE_SLOPE];
     base.deposit = level->states[GULLY_STATE_DEPOSIT];
     if (ok && job->has_rivers) find_strength(&base);
     ok = ok && (job->time > 0   ? evolve(&base, job->time, run, error)
                 : job->breaches ? breach_dams(&base, error)
                                 : route(&base, error));
+    if (ok && job->water)
+        gully_fill(base.ground.router,
+                   memcpy(job->water, base.ground.heights, graph->vertex_count * sizeof(float)));
     if (ok) hand_on(&base, job->has_rivers, level);
 
     float *arrays[] = {base.input, base.ceiling, base.steepest, base.erodibility,

@@ -13,9 +13,11 @@ typedef struct GullyBaseJob {
     const float *start; /* heights to start from; NULL for the input's */
     const float *walls; /* NaN where water cannot go; or NULL */
     bool breaches;      /* with no time, it still opens the hollows that a river would drain */
+    float *water;       /* NULL, or gets the heights with every lake full */
 } GullyBaseJob;
 
-/* Fills the level's states from its inputs and its tableland. Any surface will do. */
+/* Fills the level's states from its inputs and its tableland. Any surface will do. With no time,
+ * the level may lack all but the slope, flow, receiver and region. */
 bool gully_solve_base(const GullyLandscapeModel *model, const GullyBaseJob *job, GullyLevel *level,
                       const GullyRun *run, GullyError *error);
 

@@ -3,7 +3,6 @@
  * valleys. Slopes are true ones, and once they reach the angle of repose no valley has room to
  * form. */
 #include "kernels/landscape/window_lanes.h"
-#include <assert.h>
 
 enum { FLOW_PASSES = 5, RISE_PASSES = 6, LAST_FLOW_PASSES = 2, JOIN_PASSES = 5 };
 
@@ -60,7 +59,8 @@ static void roughen(GullyWindow *w) {
     EACH_VECTOR(v, w->fine, 0) {
         const VFloat floor = floor_share(w, v), height = vf_load(heights + v);
         /* Hard rock stands more steeply. */
-        vf_store(w->repose + v, vf_div(rock_repose(w, w->traits, v), vf_max(softness_at(w, v), vf_set(0.01F))));
+        vf_store(w->repose + v,
+                 vf_div(rock_repose(w, w->traits, v), vf_max(softness_at(w, v), vf_set(0.01F))));
         const VFloat relief =
             vf_mul(slumped(head_slope(w, v, 3), vf_load(w->repose + v)), vf_set(w->spacing));
         /* Sediment that is thick beside the local relief lies smooth. */
@@ -191,7 +191,8 @@ static void choose_rises(GullyWindow *w) {
         const VFloat area = vf_add(vf_load(w->states[GULLY_STATE_FLOW] + v), head),
                      old = vf_load(w->states[GULLY_STATE_SLOPE] + v);
         const VFloat eased = easing(vf_mul_add(cell, vf_set(0.5F), area));
-        const VFloat graded = slumped(vf_mul(vf_load(w->steepness + v), eased), vf_load(w->repose + v));
+        const VFloat graded =
+            slumped(vf_mul(vf_load(w->steepness + v), eased), vf_load(w->repose + v));
         /* A slope that the input had itself stands, until a stream gathers on it. */
         const VFloat dry = unit_clamp(
             vf_sub(vf_set(1.5F), vf_div(vf_load(w->states[GULLY_STATE_FLOW] + v), stream)));
@@ -256,8 +257,9 @@ GULLY_LANES_INLINE void slump(GullyWindow *w, int32_t degree) {
         if (vm_bits(vm_andnot(vf_lt(most, height), is_mobile(w, v)))) {
             const VFloat next =
                 at_receiver(&w->fine, heights, vi_load(w->river_directions + v), v, height, degree);
-            const VFloat highest = vf_select(
-                is_river(w, v), vf_mul_add(vf_load(w->repose + v), vf_set(w->spacing), most), height);
+            const VFloat highest =
+                vf_select(is_river(w, v),
+                          vf_mul_add(vf_load(w->repose + v), vf_set(w->spacing), most), height);
             fixed =
                 vf_min(vf_min(vf_max(vf_lerp(next, height, vf_set(0.01F)), most), highest), height);
             fixed = vf_max(vf_min(vf_set(w->model->shore), height), fixed);
@@ -370,14 +372,16 @@ GULLY_LANES_INLINE void hand_on(GullyWindow *w, int32_t degree) {
         VInt region = vi_set(0);
         for (int32_t trait = GULLY_TRAITS; trait-- > 0;)
             region = vi_or(vi_shl(region, GULLY_TRAIT_BITS),
-                           vi_from_float(vf_mul_add(vf_load(w->traits[trait] + v), vf_set(GULLY_TRAIT_MOST), vf_set(0.5F))));
+                           vi_from_float(vf_mul_add(vf_load(w->traits[trait] + v),
+                                                    vf_set(GULLY_TRAIT_MOST), vf_set(0.5F))));
         vf_store(w->states[GULLY_STATE_REGION] + v, vf_from_bits(region));
         vf_store(w->states[GULLY_STATE_CHANGE] + v,
                  vf_sub(vf_load(w->states[GULLY_STATE_HEIGHT] + v), vf_load(w->ground + v)));
     }
 }
 
-/* Cuts the rivers' beds, lays their flood plains, and holds the result to what the user allows. */
+/* Cuts the rivers' beds, lays their flood plains, and holds the result to what the user allows. The
+ * channel's state becomes the depth of its water. */
 static void finish(GullyWindow *w) {
     const GullyLandscapeModel *model = w->model;
     const VFloat zero = vf_set(0);
@@ -391,8 +395,8 @@ static void finish(GullyWindow *w) {
         const VFloat depth = vf_sqrt(vf_mul(vf_max(inside, zero), vf_set(0.35F)));
         const VFloat silt = vf_sqrt(vf_mul(vf_max(vf_load(w->states[GULLY_STATE_FLOOR] + v), zero),
                                            vf_set(0.03F * model->sediment)));
-        VFloat height = vf_sub(vf_load(heights + v),
-                               vf_min(depth, vf_mul(vf_max(inside, zero), vf_set(model->repose))));
+        const VFloat bed = vf_min(depth, vf_mul(vf_max(inside, zero), vf_set(model->repose)));
+        VFloat height = vf_sub(vf_load(heights + v), bed);
         height = vf_min(height, vf_max(input, vf_set(model->highest)));
         height = vf_max(height, vf_min(input, vf_set(gully_maxf(model->shore, model->lowest))));
 
@@ -401,6 +405,7 @@ static void finish(GullyWindow *w) {
         const VFloat share =
             vf_keep(land, vf_mul(vf_mul(freedom_at(w, v), yielding), vf_set(model->blend)));
         const VFloat lowest = vf_min(input, height);
+        vf_store(w->states[GULLY_STATE_CHANNEL] + v, vf_mul(bed, share));
         vf_store(heights + v, vf_select(vf_gt(share, zero),
                                         vf_max(vf_lerp(input, height, share), lowest), input));
         vf_store(deposits + v,
@@ -426,7 +431,6 @@ GULLY_LANES_INLINE void grade(GullyWindow *w, int32_t degree) {
         finish(w);
     else
         hand_on(w, degree);
-    assert(w->fine.spent <= gully_window_margin(w->rounds, w->is_last));
 }
 
 void GULLY_LANES_NAME(gully_window_grade)(GullyWindow *window) {

@@ -162,9 +162,11 @@ static void level_the_sea(GullyWindow *w) {
     const VFloat level = vf_set(w->model->sea_level);
     EACH_VECTOR(v, w->fine, 0) {
         const VFloat height = vf_load(w->inputs[GULLY_INPUT_HEIGHT] + v);
-        const VMask sea = mask ? vf_gt(vf_load(mask + v), vf_set(0.5F)) : vf_le(height, level);
-        vf_store(w->ground + v, vf_select(sea, vf_max(level, height), height));
-        vf_store(w->mobile + v, vf_keep(vm_andnot(vf_eq(height, height), sea), vf_set(1)));
+        const VMask sea = mask ? vf_gt(vf_load(mask + v), vf_set(0.5F)) : vf_le(height, level),
+                    off_map = vi_eq(vi_load(w->fine.keys + v), vi_set(-1));
+        vf_store(w->ground + v,
+                 vf_select(off_map, vf_set(NAN), vf_select(sea, vf_max(level, height), height)));
+        vf_store(w->mobile + v, vf_select(vm_or(off_map, sea), vf_set(0), vf_set(1)));
         vi_store(w->river_directions + v, vi_set(-1));
         vf_store(w->river_flow + v, vf_set(0));
     }
@@ -224,9 +226,10 @@ GULLY_LANES_INLINE void start_ground(GullyWindow *w, int32_t degree) {
          * through sediment. */
         const VFloat buried =
             vf_add(vf_min(vf_load(fallen + v), room), vf_load(w->states[GULLY_STATE_DEPOSIT] + v));
+        const VFloat inherited =
+            w->detail ? vf_add(vf_load(heights + v), vf_load(w->detail + v)) : vf_load(heights + v);
         const VFloat start =
-            vf_max(vf_min(vf_load(heights + v), vf_add(vf_add(vf_load(risen + v), input), buried)),
-                   lowest);
+            vf_max(vf_min(inherited, vf_add(vf_add(vf_load(risen + v), input), buried)), lowest);
         const VFloat top = vf_max(start, input);
         const VFloat ceiling = vf_add(
             top,
@@ -413,6 +416,36 @@ GULLY_LANES_INLINE void inherit(GullyWindow *w, int32_t degree) {
     widen(w, GULLY_STATE_CHANNEL, channel_width, degree);
     lower_beds(w, 1, degree);
     lower_beds(w, 1, degree);
+}
+
+/* Detail is held to the relief round it, so plains stay flat and no hollow opens. */
+GULLY_LANES_INLINE void interpolate(GullyWindow *w, int32_t degree) {
+    for (GullyInput input = 0; input < GULLY_INPUTS; input++)
+        if (w->inputs[input])
+            prolong(w, w->coarse_inputs[input], w->inputs[input], input == GULLY_INPUT_HEIGHT,
+                    degree);
+    GullyRectangle fine = w->fine;
+    const float *heights = w->inputs[GULLY_INPUT_HEIGHT];
+    EACH_VECTOR(v, fine, 1) {
+        const VFloat height = vf_load(heights + v);
+        VFloat low = height, high = height;
+        EACH_NEIGHBOUR(k, degree) {
+            low = vf_min(neighbour(&fine, heights, v, k), low);
+            high = vf_max(neighbour(&fine, heights, v, k), high);
+        }
+        const VFloat most = vf_mul(vf_sub(high, low), vf_set(0.25F)),
+                     detail = vf_clamp(vf_load(w->detail + v), vf_neg(most), most);
+        vf_store(w->detail + v, detail);
+        vf_store(w->spare + v, vf_add(height, detail));
+    }
+    swap_arrays(&w->inputs[GULLY_INPUT_HEIGHT], &w->spare);
+}
+
+void GULLY_LANES_NAME(gully_window_interpolate)(GullyWindow *window) {
+    if (window->fine.degree == 6)
+        interpolate(window, 6);
+    else
+        interpolate(window, 8);
 }
 
 void GULLY_LANES_NAME(gully_window_inherit)(GullyWindow *window) {

@@ -1,5 +1,26 @@
 #include "kernels/landscape/level.h"
+#include "core/hydrology/router.h"
+#include <gully/resample.h>
 #include <string.h>
+
+bool gully_level_borrow(const GullyTerrain *terrain, bool has_voids, GullyLevel *level,
+                        GullyError *error) {
+    const double rain = gully_mean_rain(terrain);
+    *level = (GullyLevel){
+        .surface = terrain->surface,
+        .borrowed = true,
+        .rain_scale = rain > 0 ? (float)(1 / rain) : 0,
+        .inputs = {[GULLY_INPUT_HEIGHT] = terrain->heights,
+                   [GULLY_INPUT_SEA] = gully_terrain_layer(terrain, GULLY_LAYER_SEA),
+                   [GULLY_INPUT_RAIN] = gully_terrain_layer(terrain, GULLY_LAYER_RAIN),
+                   [GULLY_INPUT_HARDNESS] = gully_terrain_layer(terrain, GULLY_LAYER_HARDNESS),
+                   [GULLY_INPUT_GUIDE] = gully_terrain_layer(terrain, GULLY_LAYER_GUIDE)}};
+    if (!has_voids) return true;
+    const size_t bytes = terrain->surface->vertex_count * sizeof(float);
+    if (!(level->covered = gully_allocate(1, bytes, error))) return false;
+    level->inputs[GULLY_INPUT_HEIGHT] = memcpy(level->covered, terrain->heights, bytes);
+    return gully_fill_voids(terrain->surface, level->covered, error);
+}
 
 static bool wraps(const GullySurface *surface) {
     return !surface->atlas && surface->border == GULLY_BORDER_WRAP;
@@ -112,6 +133,7 @@ void gully_level_release_inputs(GullyLevel *level) {
 void gully_level_release(GullyLevel *level) {
     gully_level_release_inputs(level);
     for (GullyState state = 0; state < GULLY_STATES; state++) gully_free(level->states[state]);
+    gully_free(level->covered);
     if (!level->borrowed) gully_surface_destroy(level->surface);
     *level = (GullyLevel){0};
 }

@@ -1,60 +1,25 @@
 /* The landscape process: from a terrain to a pyramid of levels, and back. */
-#include "core/hydrology/router.h"
 #include "kernels/landscape/maturity.h"
 #include "kernels/landscape/proxy.h"
 #include "kernels/landscape/tiles.h"
 #include <gully/landscape.h>
-#include <gully/resample.h>
 #include <stdio.h>
 #include <string.h>
 
 /* Droplets only smooth the floors of the gullies, with this share of their usual load. */
 static const double droplet_load = 0.005;
 
-typedef struct Landscape {
-    GullyPyramid pyramid;
-    float *covered; /* the heights with their voids filled, if there are any */
-} Landscape;
-
-/* Voids are covered over, so that rivers run on across them. */
-static bool borrow_terrain(Landscape *landscape, const GullyTerrain *terrain, bool has_voids,
-                           GullyError *error) {
-    GullyLevel *level = landscape->pyramid.levels;
-    const double rain = gully_mean_rain(terrain);
-    *level = (GullyLevel){
-        .surface = terrain->surface,
-        .borrowed = true,
-        .rain_scale = rain > 0 ? (float)(1 / rain) : 0,
-        .inputs = {[GULLY_INPUT_HEIGHT] = terrain->heights,
-                   [GULLY_INPUT_SEA] = gully_terrain_layer(terrain, GULLY_LAYER_SEA),
-                   [GULLY_INPUT_RAIN] = gully_terrain_layer(terrain, GULLY_LAYER_RAIN),
-                   [GULLY_INPUT_HARDNESS] = gully_terrain_layer(terrain, GULLY_LAYER_HARDNESS),
-                   [GULLY_INPUT_GUIDE] = gully_terrain_layer(terrain, GULLY_LAYER_GUIDE)}};
-    landscape->pyramid.count = 1;
-    if (!has_voids) return true;
-    const size_t bytes = terrain->surface->vertex_count * sizeof(float);
-    if (!(landscape->covered = gully_allocate(1, bytes, error))) return false;
-    level->inputs[GULLY_INPUT_HEIGHT] = memcpy(landscape->covered, terrain->heights, bytes);
-    return gully_fill_voids(terrain->surface, landscape->covered, error);
-}
-
-static void release(Landscape *landscape) {
-    gully_pyramid_release(&landscape->pyramid);
-    gully_free(landscape->covered);
-}
-
 /* The terrain changes only here, once every level is done. */
-static void deliver(const Landscape *landscape, const GullyJob *job, GullyLedger *change) {
-    const GullyLevel *level = landscape->pyramid.levels;
+static void deliver(const GullyLevel *level, const GullyJob *job, GullyLedger *change) {
     const float *result = level->states[GULLY_STATE_HEIGHT],
                 *deposits = level->states[GULLY_STATE_DEPOSIT];
     float *heights = job->terrain->heights;
     const uint32_t count = level->surface->vertex_count;
     GullyLedger on_voids = {0};
-    for (uint32_t v = 0; landscape->covered && v < count; v++)
+    for (uint32_t v = 0; level->covered && v < count; v++)
         if (isnan(heights[v]))
             gully_book_vertex(&on_voids, -gully_surface_area(level->surface, v),
-                              result[v] - landscape->covered[v], deposits[v]);
+                              result[v] - level->covered[v], deposits[v]);
     gully_ledger_add(change, &on_voids);
 #pragma omp parallel for num_threads(job->run.threads)
     for (uint32_t v = 0; v < count; v++) {
@@ -82,10 +47,9 @@ static bool shape_land(const GullyJob *job, double *maturity, GullyLedger *ledge
         return true;
     model.lowest = land.lowest;
 
-    Landscape landscape = {0};
-    GullyPyramid *pyramid = &landscape.pyramid;
+    GullyPyramid *pyramid = &(GullyPyramid){.count = 1};
     GullyLedger change = {0};
-    bool ok = borrow_terrain(&landscape, job->terrain, land.voids, error);
+    bool ok = gully_level_borrow(job->terrain, land.voids, pyramid->levels, error);
     pyramid->levels[0].inputs[GULLY_INPUT_FREEDOM] = job->freedom;
     if (land.voids && job->settings.hydrology.voids == GULLY_VOIDS_BLOCK)
         pyramid->walls = job->terrain->heights;
@@ -97,10 +61,10 @@ static bool shape_land(const GullyJob *job, double *maturity, GullyLedger *ledge
         ok = ok &&
              gully_erode_by_proxy(pyramid, halvings, &model, maturity, &job->run, &change, error);
     if (ok) {
-        deliver(&landscape, job, &change);
+        deliver(pyramid->levels, job, &change);
         gully_ledger_add(ledger, &change);
     }
-    release(&landscape);
+    gully_pyramid_release(pyramid);
     return ok;
 }
 
@@ -168,7 +132,10 @@ static void *open(GullyJob *job, GullyError *error) {
 static bool remark(const GullyJob *job, const GullyLedger *ledger, char *text, size_t size) {
     (void)ledger;
     return job->settings.maturity == 1 &&
-           snprintf(text, size, "%s", "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones") > 0;
+           snprintf(
+               text, size, "%s",
+               "this terrain has valleys of its own, which are kept; --maturity 0 cuts new ones") >
+               0;
 }
 
 static const GullyKernel kernels[] = {GULLY_LANE_KERNELS(.erode = erode)};

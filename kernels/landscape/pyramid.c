@@ -65,9 +65,9 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
         (float)gully_summarise(levels[1].surface, levels[1].inputs[GULLY_INPUT_HEIGHT]).max;
     if (isnan(*maturity)) {
         bool graded;
-        const GullySea sea = {levels->inputs[GULLY_INPUT_HEIGHT], levels->inputs[GULLY_INPUT_SEA], model->sea_level};
-        if (!gully_is_graded(levels->surface, &sea, &graded, error))
-            return false;
+        const GullySea sea = {levels->inputs[GULLY_INPUT_HEIGHT], levels->inputs[GULLY_INPUT_SEA],
+                              model->sea_level};
+        if (!gully_is_graded(levels->surface, &sea, &graded, error)) return false;
         *maturity = graded;
     }
     /* Graded ground is kept down to its own finest valleys, and new ones are made only below those.
@@ -95,11 +95,11 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
         return false;
     for (int32_t index = base - 1; index >= 0; index--) {
         const GullyLevelJob job = {.coarse = &levels[index + 1],
-                                   .depth = base - 1 - index,
-                                   .activity = whole ? touch_up * model->strength
-                                                     : gully_minf(model->strength, 1),
-                                   .meanders = !graded || index < base - 1,
-                                   .is_last = index == 0,
+                                   .work = {.depth = base - 1 - index,
+                                            .activity = whole ? touch_up * model->strength
+                                                              : gully_minf(model->strength, 1),
+                                            .meanders = !graded || index < base - 1,
+                                            .is_last = index == 0},
                                    .tile = pyramid->tile};
         progress = (Progress){run, progress.to, 4 * progress.to};
         gully_level_release_inputs(&levels[index + 1]);

@@ -48,7 +48,7 @@ bool gully_find_tableland(const GullyLevel *fine, int32_t doublings, GullyLevel 
     const uint32_t count = base->surface->vertex_count;
     float *shares = base->states[GULLY_STATE_REGION];
     /* These are free until the base is solved. */
-    float *means = base->states[GULLY_STATE_SLOPE], *scratch = base->states[GULLY_STATE_FLOW];
+    float *means = base->states[GULLY_STATE_FLOOR], *scratch = base->states[GULLY_STATE_CHANNEL];
     GullyGraph *graph = gully_graph_create(base->surface, run, error);
     if (!graph) return false;
     for (int32_t pass = 0; pass < 2; pass++) {

@@ -2,23 +2,25 @@
 #ifndef KERNELS_LANDSCAPE_TILES_H
 #define KERNELS_LANDSCAPE_TILES_H
 
-#include "kernels/landscape/level.h"
-#include "kernels/landscape/model.h"
+#include "kernels/landscape/window.h"
 
 typedef struct GullyLevelJob {
     const GullyLevel *coarse;
-    int32_t depth;  /* how many levels lie between it and the base; it picks the chances */
-    float activity; /* scales the level's work, from 0 to 1 */
-    bool meanders;  /* the inherited rivers may move */
-    /* The last level's heights and deposits are the result. It needs no other states, and may lack
-     * the second. */
-    bool is_last;
+    GullyLevelWork work;
     int32_t tile; /* cells a side, and even; 0 chooses. It does not change the result. */
 } GullyLevelJob;
 
 /* Fills the states that `fine` has. The last level adds its change to `ledger`. */
 bool gully_solve_level(const GullyLandscapeModel *model, const GullyLevelJob *job, GullyLevel *fine,
                        const GullyRun *run, GullyLedger *ledger, GullyError *error);
+
+/* The states of the sea this near a coast reach the land on the next level, so they are solved. */
+enum { GULLY_COASTAL_CELLS = 2 * GULLY_COARSE_MARGIN };
+
+/* Turns zeros into the states of open sea, which needs no solving. With no model, they are a last
+ * level's. */
+void gully_fill_sea_states(float *const states[GULLY_STATES], const float *heights, size_t first,
+                           size_t count, const GullyLandscapeModel *model, float spacing);
 
 /* Enters a vertex's rise, of which `deposit` is sediment and the rest bedrock. */
 static inline void gully_book_vertex(GullyLedger *ledger, double area, float rise, float deposit) {

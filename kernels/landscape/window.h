@@ -14,14 +14,23 @@
 enum {
     GULLY_COARSE_MARGIN = 6,  /* coarse cells beyond the fine rectangle */
     GULLY_WINDOW_PADDING = 6, /* rows before and after each array */
+    GULLY_MOST_WINDOW_SIDE = 512,
     GULLY_NO_DIRECTION = 8,
 };
 
+/* How one level is made. */
+typedef struct GullyLevelWork {
+    int32_t depth;  /* how many levels lie between it and the base; it picks the chances */
+    float activity; /* scales the level's work, from 0 to 1 */
+    bool meanders;  /* the inherited rivers may move */
+    /* The last level's heights and deposits are the result. It needs no other states, and may lack
+     * the second. */
+    bool is_last;
+} GullyLevelWork;
+
 /* The rings that a window spends: 7 to inherit, 14 for each round of grading, and 7 to smooth it.
  * Handing its rivers on takes 8 more. */
-static inline int32_t gully_window_margin(int32_t rounds, bool is_last) {
-    return 14 + 14 * rounds + (is_last ? 0 : 8);
-}
+int32_t gully_window_margin(const GullyLevelWork *work);
 
 /* Vertices row by row. The grid carries on over a chart's seams. */
 typedef struct GullyRectangle {
@@ -33,6 +42,7 @@ typedef struct GullyRectangle {
 } GullyRectangle;
 
 typedef struct GullyWindow {
+    struct GullyWindow *next; /* for its owner to keep a list */
     const GullyLandscapeModel *model;
     GullyShape shape;
     uint64_t seed;    /* this level's */
@@ -40,13 +50,17 @@ typedef struct GullyWindow {
     float activity;   /* how freely it makes valleys, from 0 to 1 */
     float steepening; /* of its slopes over those that it inherits */
     int32_t rounds;   /* of routing and rebuilding; more let its streams branch further */
+    int32_t margin;
     bool meanders, walled, is_last;
     GullyRectangle fine, coarse; /* the fine one starts at an even i and j */
 
-    /* Given. The arrays of inputs that a level lacks are NULL. Off the map, the fine height is NaN
-     * and the coarse states are those of the rim. */
+    /* Given. The arrays of inputs that a level lacks are NULL. Off the map, they and the coarse
+     * states are those of the rim. */
     float *inputs[GULLY_INPUTS], rain_scale;
     float *coarse_states[GULLY_STATES];
+    /* Only where the inputs are to be interpolated: the coarser level's, and the metres that
+     * the height should gain over them. */
+    float *coarse_inputs[GULLY_INPUTS], *detail;
     float *strata_heights; /* of the beds' datum; NULL if they are level */
     /* Metres to the first half of the neighbours, their inverses, and m². Index them through
      * `metric_mask`, which is 0 if every vertex has the same. */
@@ -57,7 +71,7 @@ typedef struct GullyWindow {
 
     /* Scratch. */
     float *traits[GULLY_TRAITS], *coarse_traits[GULLY_TRAITS];
-    float *ground; /* the input, with the sea level */
+    float *ground; /* the input, with the sea level, and NaN off the map */
     float *mobile; /* 1 on land that is no river */
     float *ceiling, *input_slope, *repose, *steepness, *effort, *rise, *river_flow, *spare;
     int32_t *directions, *river_directions;
@@ -65,16 +79,22 @@ typedef struct GullyWindow {
     int32_t *coarse_moves;
 } GullyWindow;
 
-/* Room for a fine rectangle of up to `side` vertices each way. `inputs` says which there are. */
-GullyWindow *gully_window_create(int32_t side, float *const inputs[GULLY_INPUTS], bool has_dip,
-                                 GullyError *error);
+/* Room for a fine rectangle of up to `side` vertices each way, on levels with the inputs and the
+ * kind of surface that `like` has. */
+GullyWindow *gully_window_create(const GullyLandscapeModel *model, const GullyLevel *like,
+                                 int32_t side, bool interpolates, GullyError *error);
 void gully_window_destroy(GullyWindow *window);
+void gully_window_set_level(GullyWindow *window, const GullyLevelWork *work, double spacing);
 /* Sets both rectangles for a fine one. */
 void gully_window_place(GullyWindow *window, int32_t i, int32_t j, int32_t columns, int32_t rows);
 
-/* The first takes over the coarser level's ground and rivers, and the second makes new slopes
- * between them. The states inside the margin are then right. */
+/* The states inside the margin are then right. */
+void gully_window_solve(GullyWindow *window, GullyIsa isa);
+
+/* The first makes the inputs from the coarser level's. The second takes over that level's ground
+ * and rivers, and the third makes new slopes between them. */
 typedef void GullyWindowSolve(GullyWindow *window);
+GULLY_LANES_DECLARE(GullyWindowSolve, gully_window_interpolate);
 GULLY_LANES_DECLARE(GullyWindowSolve, gully_window_inherit);
 GULLY_LANES_DECLARE(GullyWindowSolve, gully_window_grade);
 

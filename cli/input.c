@@ -1,9 +1,11 @@
 #include "cli/input.h"
+#include "io/export/job.h"
 #include "io/export/masks.h"
 #include "io/export/stage.h"
 #include "io/geojson.h"
 #include "io/path.h"
 #include "io/pyramid/write.h"
+#include "io/terrain/crop.h"
 #include "io/terrain/sea.h"
 #include "io/terrain/write.h"
 #include <string.h>
@@ -17,13 +19,40 @@ void cli_input_options(Cli *cli, GullyImport *import) {
     cli_options(cli, "Reading the input", &gully_import_schema, import);
 }
 
-GullyTerrain *cli_read(Cli *cli, const char *path, const GullyImport *import, GullyError *error) {
-    GullyNotes notes = {0};
+static GullyImport import_settings(const Cli *cli, const GullyImport *import) {
     GullyImport settings = import ? *import : gully_import_defaults();
     /* An engine takes heights as metres, so 0 to 1 would be level ground. */
     settings.real_heights = cli_given(cli, "for");
+    return settings;
+}
+
+GullyTerrain *cli_read(Cli *cli, const char *path, const GullyImport *import, GullyError *error) {
+    GullyNotes notes = {0};
+    const GullyImport settings = import_settings(cli, import);
     GullyTerrain *terrain = gully_terrain_read(path, &settings, cli_run(cli), &notes, error);
     if (terrain) cli_show_notes(cli, &notes);
+    return terrain;
+}
+
+static GullyCropUse crop_use(const char *path, const CliOutput *output) {
+    if (!gully_is_height_layer(output->raster.layer) || output->extras.engine ||
+        gully_is_mesh_path(path))
+        return GULLY_CROP_FOR_LAYERS;
+    return gully_has_extension(path, ".gully") || output->extras.tile ? GULLY_CROP_FOR_SEA
+                                                                      : GULLY_CROP_FOR_HEIGHTS;
+}
+
+GullyTerrain *cli_read_cropped(Cli *cli, const char *path, const GullyImport *import,
+                               CliOutput *output, GullyError *error) {
+    if (!*output->extras.crop) return cli_read(cli, path, import, error);
+    GullyNotes notes = {0};
+    const GullyImport settings = import_settings(cli, import);
+    GullyCrop crop = {.use = crop_use(cli_output(cli), output)};
+    if (!gully_parse_crop(output->extras.crop, &crop.window, error)) return NULL;
+    GullyTerrain *terrain =
+        gully_read_for_crop(path, &settings, &crop, cli_run(cli), &notes, error);
+    if (terrain) cli_show_notes(cli, &notes);
+    if (crop.done) *output->extras.crop = '\0';
     return terrain;
 }
 
@@ -146,20 +175,21 @@ bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyEr
     return ok;
 }
 
-void cli_describe(Cli *cli, const GullyTerrain *terrain) {
-    const GullySurface *surface = terrain->surface;
-    /* A raster's mean counts every pixel alike, as GIS programs' does. */
-    GullySurface pixels = *surface;
-    pixels.row_widths = NULL;
-    const GullySummary summary = gully_summarise(&pixels, terrain->heights);
+void cli_add_figures(Cli *cli, const GullyFigures *figures) {
+    const GullySurface *surface = &figures->outline;
     cJSON *result = cli_result(cli);
     cJSON_AddStringToObject(result, "shape", gully_shape_names[surface->shape]);
     if (surface->level >= 0) cJSON_AddNumberToObject(result, "level", surface->level);
-    cJSON_AddNumberToObject(result, "vertices", surface->vertex_count);
+    cJSON_AddNumberToObject(result, "vertices", (double)figures->vertices);
     cJSON_AddNumberToObject(result, "triangles", (double)surface->triangle_count);
-    cJSON_AddNumberToObject(result, "min", summary.min);
-    cJSON_AddNumberToObject(result, "max", summary.max);
-    cJSON_AddNumberToObject(result, "mean", summary.mean);
-    if (summary.voids) cJSON_AddNumberToObject(result, "void_vertices", summary.voids);
-    cli_add_hash(result, "hash", gully_hash(terrain->heights, surface->vertex_count));
+    cJSON_AddNumberToObject(result, "min", figures->min);
+    cJSON_AddNumberToObject(result, "max", figures->max);
+    cJSON_AddNumberToObject(result, "mean", figures->mean);
+    if (figures->voids) cJSON_AddNumberToObject(result, "void_vertices", (double)figures->voids);
+    cli_add_hash(result, "hash", figures->hash);
+}
+
+void cli_describe(Cli *cli, const GullyTerrain *terrain) {
+    const GullyFigures figures = gully_terrain_figures(terrain);
+    cli_add_figures(cli, &figures);
 }

@@ -13,6 +13,7 @@
 #define CLI_INPUT_H
 
 #include "cli/cli.h"
+#include "io/terrain/figures.h"
 #include <gully/export.h>
 #include <gully/hydrology.h>
 
@@ -33,6 +34,10 @@ typedef struct CliOutput {
 void cli_write_options(Cli *cli, CliOutput *output);
 /* Checks -o's extension and folder, and what is there already. Call it before reading. */
 bool cli_check_output(Cli *cli, const CliOutput *output, GullyError *error);
+/* cli_read, for a command that writes what it reads. If only the window of --crop need be read, it
+ * gives that, and takes the crop out of `output`. */
+GullyTerrain *cli_read_cropped(Cli *cli, const char *path, const GullyImport *import,
+                               CliOutput *output, GullyError *error);
 /* Checks every name and the memory that writing this terrain's surface and layers will take. */
 bool cli_plan_output(Cli *cli, const GullyTerrain *terrain, const CliOutput *output,
                      GullyError *error);
@@ -42,6 +47,7 @@ bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyEr
 
 /* Adds shape, level, vertices, triangles, min, max, mean and hash to the result. */
 void cli_describe(Cli *cli, const GullyTerrain *terrain);
+void cli_add_figures(Cli *cli, const GullyFigures *figures);
 /* Prints the notes, and empties them. */
 void cli_show_notes(Cli *cli, GullyNotes *notes);
 

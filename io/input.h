@@ -4,6 +4,19 @@
 
 #include <gully/io.h>
 
+typedef struct GullyWindow {
+    int32_t column, row, columns, rows;
+} GullyWindow;
+
+/* The part of a GIS raster that is to be read. */
+typedef struct GullyPart {
+    GullyWindow window; /* rows count as the file stores them; an empty one reads no samples */
+    /* Of the samples in other parts, or NaN. Reading adds this part's, and picks units by them. */
+    GullyExtremes range;
+    bool sea_by_level; /* no search is made for dry hollows */
+    bool has_mark;     /* set if it holds a value that often stands for a void, undeclared */
+} GullyPart;
+
 /* Parsers leave the file's name out of their errors and notes; their callers add it to errors. */
 typedef struct GullyInput {
     const char *path;
@@ -12,6 +25,7 @@ typedef struct GullyInput {
     const GullyImport *import;
     const GullyRun *run;
     GullyNotes *notes;
+    GullyPart *part; /* NULL for the whole */
 } GullyInput;
 
 /* Maps input->path into memory, so that only what is used is read. */

@@ -1,6 +1,24 @@
 #include "cli/input.h"
 #include "cli/recipe.h"
+#include "io/export/job.h"
 #include "io/path.h"
+
+/* A plane's crop is described alike whether or not the rest of its file was read. */
+static bool describe_crop(Cli *cli, const GullyTerrain *terrain, const char *crop,
+                          GullyError *error) {
+    GullyWindow window;
+    GullyTerrain *part = NULL;
+    if (*crop && terrain->surface->shape == GULLY_PLANE) {
+        GullyTerrain heights = *terrain;
+        heights.layer_count = 1;
+        if (!gully_parse_crop(crop, &window, error) ||
+            !(part = gully_export_cut(&heights, window, error)))
+            return false;
+    }
+    cli_describe(cli, part ? part : terrain);
+    gully_terrain_destroy(part);
+    return true;
+}
 
 static bool convert(Cli *cli, GullyError *error) {
     GullyImport import = gully_import_defaults();
@@ -20,12 +38,10 @@ static bool convert(Cli *cli, GullyError *error) {
     if (gully_is_mask(output.raster.layer) && import.terraces == GULLY_TERRACES_AUTO &&
         !gully_has_extension(cli_output(cli), ".gully"))
         import.terraces = GULLY_TERRACES_SMOOTH;
-    GullyTerrain *terrain = cli_read(cli, cli_operand(cli, 0), &import, error);
-    const bool ok = terrain && cli_write(cli, terrain, &output, error);
-    if (ok) {
-        cli_describe(cli, terrain);
-        cJSON_AddStringToObject(cli_result(cli), "output", cli_output(cli));
-    }
+    GullyTerrain *terrain = cli_read_cropped(cli, cli_operand(cli, 0), &import, &output, error);
+    const bool ok = terrain && cli_write(cli, terrain, &output, error) &&
+                    describe_crop(cli, terrain, output.extras.crop, error);
+    if (ok) cJSON_AddStringToObject(cli_result(cli), "output", cli_output(cli));
     gully_terrain_destroy(terrain);
     return ok;
 }

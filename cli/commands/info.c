@@ -20,8 +20,8 @@ static void add_geometry(cJSON *result, const GullySurface *surface) {
     cJSON_AddNumberToObject(result, "area_m2", surface->area);
 }
 
-static void add_place(cJSON *result, const GullyTerrain *terrain) {
-    double x[] = {0, terrain->surface->width}, y[] = {0, terrain->surface->height};
+static void add_place(cJSON *result, const GullyTerrain *terrain, const GullySurface *whole) {
+    double x[] = {0, whole->width}, y[] = {0, whole->height};
     if (!gully_terrain_to_map(terrain, x, y, GULLY_COUNT(x))) return;
     if (gully_terrain_epsg(terrain))
         cJSON_AddNumberToObject(result, "epsg", gully_terrain_epsg(terrain));
@@ -29,32 +29,37 @@ static void add_place(cJSON *result, const GullyTerrain *terrain) {
     cJSON_AddItemToObject(result, "north_east", cJSON_CreateDoubleArray((double[]){x[1], y[1]}, 2));
 }
 
-static void add_layers(cJSON *result, const GullyTerrain *terrain) {
-    cJSON *table = cJSON_AddArrayToObject(result, "layers");
-    for (const GullyLayer *layer = terrain->layers; layer < terrain->layers + terrain->layer_count;
-         layer++) {
-        const GullySummary summary = gully_summarise(terrain->surface, layer->values);
-        cJSON *row = cJSON_CreateObject();
-        cJSON_AddStringToObject(row, "name", layer->name);
-        cJSON_AddNumberToObject(row, "min", summary.min);
-        cJSON_AddNumberToObject(row, "max", summary.max);
-        cJSON_AddNumberToObject(row, "mean", summary.mean);
-        cJSON_AddNumberToObject(row, "voids", summary.voids);
-        cJSON_AddNumberToObject(row, "integral", summary.integral);
-        cli_add_hash(row, "hash", gully_hash(layer->values, terrain->surface->vertex_count));
-        cJSON_AddItemToArray(table, row);
-    }
+static void add_layer(cJSON *table, const char *name, GullySummary summary, uint64_t voids,
+                      uint64_t hash) {
+    cJSON *row = cJSON_CreateObject();
+    cJSON_AddStringToObject(row, "name", name);
+    cJSON_AddNumberToObject(row, "min", summary.min);
+    cJSON_AddNumberToObject(row, "max", summary.max);
+    cJSON_AddNumberToObject(row, "mean", summary.mean);
+    cJSON_AddNumberToObject(row, "voids", (double)voids);
+    cJSON_AddNumberToObject(row, "integral", summary.integral);
+    cli_add_hash(row, "hash", hash);
+    cJSON_AddItemToArray(table, row);
 }
 
-static void describe(Cli *cli, const GullyTerrain *terrain) {
+static void describe(Cli *cli, const GullyDescription *file) {
+    const GullyTerrain *terrain = file->terrain;
+    const GullyFigures *figures = &file->figures;
     cJSON *result = cli_result(cli);
-    cli_describe(cli, terrain);
-    add_geometry(result, terrain->surface);
+    cli_add_figures(cli, figures);
+    add_geometry(result, &figures->outline);
     cJSON_AddNumberToObject(result, "sea_level",
                             isfinite(terrain->sea_level) ? terrain->sea_level : (double)NAN);
-    cJSON_AddNumberToObject(result, "sea_share", gully_terrain_sea_share(terrain));
-    add_place(result, terrain);
-    add_layers(result, terrain);
+    cJSON_AddNumberToObject(result, "sea_share", file->sea_share);
+    add_place(result, terrain, &figures->outline);
+    cJSON *table = cJSON_AddArrayToObject(result, "layers");
+    add_layer(table, GULLY_LAYER_HEIGHT, file->by_area, figures->voids, figures->hash);
+    for (int32_t k = 1; k < terrain->layer_count; k++) {
+        const float *values = terrain->layers[k].values;
+        const GullySummary summary = gully_summarise(terrain->surface, values);
+        add_layer(table, terrain->layers[k].name, summary, summary.voids,
+                  gully_hash(values, terrain->surface->vertex_count));
+    }
 }
 
 static bool add_quality(Cli *cli, const GullyTerrain *terrain,
@@ -74,11 +79,16 @@ static bool info(Cli *cli, GullyError *error) {
     cli_options(cli, "Drainage, for --quality", &gully_hydrology_schema, &hydrology);
     cli_run_options(cli);
     if (!cli_parse(cli, 1, 1, error)) return false;
-    GullyTerrain *terrain = cli_read(cli, cli_operand(cli, 0), &import, error);
-    if (terrain) describe(cli, terrain);
-    const bool ok =
-        terrain && (!cli_given(cli, "quality") || add_quality(cli, terrain, &hydrology, error));
-    gully_terrain_destroy(terrain);
+    const bool quality = cli_given(cli, "quality");
+    GullyNotes notes = {0};
+    GullyDescription file;
+    if (!gully_describe_file(cli_operand(cli, 0), &import, quality ? 0 : GULLY_BLOCK_SAMPLES, &file,
+                             cli_run(cli), &notes, error))
+        return false;
+    cli_show_notes(cli, &notes);
+    describe(cli, &file);
+    const bool ok = !quality || add_quality(cli, file.terrain, &hydrology, error);
+    gully_terrain_destroy(file.terrain);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #define IO_EXPORT_JOB_H
 
 #include "io/files.h"
+#include "io/input.h"
 #include <gully/export.h>
 #include <string.h>
 
@@ -69,10 +70,6 @@ bool gully_export_resize(GullyExportJob *job, int32_t columns, int32_t rows);
 bool gully_export_extend(GullyExportJob *job, int32_t columns, int32_t rows);
 bool gully_export_set_cells(GullyExportJob *job, double cell_x, double cell_y);
 bool gully_export_fill_voids(GullyExportJob *job);
-
-typedef struct GullyWindow {
-    int32_t column, row, columns, rows;
-} GullyWindow;
 
 bool gully_parse_crop(const char *text, GullyWindow *window, GullyError *error);
 /* A crop that keeps its place on the map. */

@@ -57,6 +57,10 @@ static GullyRasterReader *choose_reader(const GullyInput *input) {
     return format ? format->read : gully_read_gis;
 }
 
+bool gully_raster_has_parts(const GullyInput *input) {
+    return choose_reader(input) == gully_read_gis;
+}
+
 bool gully_raster_read(const GullyInput *input, GullyRaster *raster, GullyError *error) {
     GullyRasterReader *read = choose_reader(input);
     if (!read)

@@ -16,5 +16,7 @@ typedef struct GullyRasterFormat {
 const GullyRasterFormat *gully_raster_format(const char *path);
 /* Reads any format, with its label and the files beside it. */
 bool gully_raster_read(const GullyInput *input, GullyRaster *raster, GullyError *error);
+/* Whether input->part may be set. The label then describes the whole, and the samples the part. */
+bool gully_raster_has_parts(const GullyInput *input);
 
 #endif

@@ -17,6 +17,8 @@ typedef struct Reader {
     const GullyInput *input;
     const GullyGdalFile *file;
     GullyRaster *raster;
+    GullyWindow window; /* the raster has its size until the samples are read */
+    int32_t file_columns, file_rows;
     GDALRasterBandH first;
     GDALColorTableH palette; /* or NULL */
     bool signed_bytes, inverted;
@@ -69,6 +71,9 @@ static bool describe(Reader *reader, GullyError *error) {
     GullyRaster *raster = reader->raster;
     if (gully_gdal.GDALDataTypeIsComplex(gully_gdal.GDALGetRasterDataType(reader->first)))
         return GULLY_FAIL(error, GULLY_BAD_DATA, "its samples are complex numbers, not heights");
+    if (reader->input->part && gully_maxi(reader->file_columns, reader->file_rows) > GULLY_MAX_SIDE)
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "a size of %d x %d is past the limit: %d a side",
+                          reader->file_columns, reader->file_rows, GULLY_MAX_SIDE);
     const GullySample sample = choose_sample(reader);
     const bool shades = sample == GULLY_UINT8 || sample == GULLY_UINT16;
     const int32_t bits = (int32_t)strtol(structure(reader->first, "NBITS"), NULL, 10);
@@ -81,8 +86,8 @@ static bool describe(Reader *reader, GullyError *error) {
                      band_is(reader, 3, GCI_BlueBand);
     reader->bands = rgb ? 3 : 1;
     reader->bands += !reader->palette && band_is(reader, reader->bands + 1, GCI_AlphaBand);
-    if (!gully_raster_describe(raster, gully_gdal.GDALGetRasterXSize(dataset),
-                               gully_gdal.GDALGetRasterYSize(dataset),
+    if (!gully_raster_describe(raster, gully_maxi(reader->window.columns, 1),
+                               gully_maxi(reader->window.rows, 1),
                                reader->palette ? 3 : reader->bands, sample, error))
         return false;
     raster->widened = raster->bands == 1 || !shades;
@@ -103,7 +108,7 @@ static bool allocate(Reader *reader, GullyError *error) {
     const double pixel = (double)gully_gdal.GDALGetDataTypeSizeBytes(
                              gully_gdal.GDALGetRasterDataType(reader->first)) *
                          gully_gdal.GDALGetRasterCount(reader->file->dataset);
-    const double bytes = pixel * (double)gully_raster_pixels(raster);
+    const double bytes = pixel * reader->file_columns * reader->file_rows;
     const double block = pixel * block_columns * block_rows;
     if (block_rows < 1 || block > fmax(LARGEST_SPARE_BLOCK, 4 * bytes))
         return GULLY_FAIL(error, GULLY_BAD_DATA,
@@ -116,7 +121,8 @@ static bool allocate(Reader *reader, GullyError *error) {
         reader->block_bytes = (size_t)block;
     const double block_row = (double)gully_raster_bytes(raster) / raster->label.rows * block_rows;
     reader->share_rows =
-        (int32_t)fmin(block_rows * ceil(SHARE_BYTES / block_row), raster->label.rows);
+        (int32_t)fmin(block_rows * ceil(SHARE_BYTES / block_row), reader->file_rows);
+    reader->next_row = reader->window.row - reader->window.row % block_rows;
     /* GDAL reads the missing end of these two as zeros. */
     const bool plain =
         gully_input_starts_with(reader->input, "CDF", 3) ||
@@ -134,42 +140,53 @@ static bool allocate(Reader *reader, GullyError *error) {
 /* One band of a TIFF, into floats. GDAL's cache would take and release memory for every block. */
 static bool read_blocks(const Reader *reader, GDALDatasetH dataset, int32_t first_row,
                         char *block) {
-    const int32_t columns = reader->raster->label.columns, rows = reader->raster->label.rows;
+    const GullyWindow window = reader->window;
+    const int32_t right = window.column + window.columns, bottom = window.row + window.rows;
     const int32_t wide = reader->block_columns, tall = reader->block_rows;
     GDALRasterBandH band = gully_gdal.GDALGetRasterBand(dataset, 1);
     const GDALDataType type = gully_gdal.GDALGetRasterDataType(band);
     const int size = gully_gdal.GDALGetDataTypeSizeBytes(type);
-    for (int32_t top = first_row; top < gully_mini(first_row + reader->share_rows, rows);
+    const size_t stride = (size_t)window.columns;
+    for (int32_t top = first_row; top < gully_mini(first_row + reader->share_rows, bottom);
          top += tall)
-        for (int32_t left = 0; left < columns; left += wide) {
-            float *to = (float *)reader->raster->samples + (size_t)top * (size_t)columns + left;
-            const bool in_place = type == GDT_Float32 && wide == columns && tall <= rows - top;
+        for (int32_t left = window.column - window.column % wide; left < right; left += wide) {
+            const int32_t column = gully_maxi(left, window.column),
+                          row = gully_maxi(top, window.row);
+            const int32_t columns = gully_mini(left + wide, right) - column,
+                          rows = gully_mini(top + tall, bottom) - row;
+            float *to = (float *)reader->raster->samples + (size_t)(row - window.row) * stride +
+                        (column - window.column);
+            const bool in_place =
+                type == GDT_Float32 && columns == wide && wide == window.columns && rows == tall;
             if (gully_gdal.GDALReadBlock(band, left / wide, top / tall,
                                          in_place ? (void *)to : block) != CE_None)
                 return false;
-            for (int32_t j = 0; !in_place && j < gully_mini(tall, rows - top); j++)
-                gully_gdal.GDALCopyWords(block + (size_t)j * (size_t)wide * (size_t)size, type,
-                                         size, to + (size_t)j * (size_t)columns, GDT_Float32,
-                                         sizeof *to, gully_mini(wide, columns - left));
+            for (int32_t j = 0; !in_place && j < rows; j++) {
+                const size_t from =
+                    (size_t)(row - top + j) * (size_t)wide + (size_t)(column - left);
+                gully_gdal.GDALCopyWords(block + from * (size_t)size, type, size,
+                                         to + (size_t)j * stride, GDT_Float32, sizeof *to, columns);
+            }
         }
     return true;
 }
 
-static bool read_rows(const Reader *reader, GDALDatasetH dataset, int32_t row) {
+static bool read_rows(const Reader *reader, GDALDatasetH dataset, int32_t first_row) {
     const GullyRaster *raster = reader->raster;
-    const int32_t columns = raster->label.columns;
-    const int32_t rows = gully_mini(reader->share_rows, raster->label.rows - row);
+    const GullyWindow window = reader->window;
+    const int32_t columns = window.columns, row = gully_maxi(first_row, window.row);
+    const int32_t rows = gully_mini(first_row + reader->share_rows, window.row + window.rows) - row;
     const GullySample sample = gully_raster_stored(raster);
     const GDALDataType type = sample == GULLY_UINT8    ? GDT_Byte
                               : sample == GULLY_UINT16 ? GDT_UInt16
                                                        : GDT_Float32;
     const GSpacing size = (GSpacing)gully_sample_bytes(sample), pixel = size * raster->bands;
-    char *to = (char *)raster->samples + pixel * columns * row;
+    char *to = (char *)raster->samples + pixel * columns * (row - window.row);
     bool ok = true;
     for (int32_t k = 0; ok && k < reader->bands; k++)
-        ok = gully_gdal.GDALRasterIOEx(gully_gdal.GDALGetRasterBand(dataset, k + 1), GF_Read, 0,
-                                       row, columns, rows, to + k * size, columns, rows, type,
-                                       pixel, pixel * columns, NULL) == CE_None;
+        ok = gully_gdal.GDALRasterIOEx(gully_gdal.GDALGetRasterBand(dataset, k + 1), GF_Read,
+                                       window.column, row, columns, rows, to + k * size, columns,
+                                       rows, type, pixel, pixel * columns, NULL) == CE_None;
     /* No block is wanted twice, unless it is a tile's within a mosaic. */
     for (int32_t k = 0; !is_from(reader, "VRT") && k < gully_gdal.GDALGetRasterCount(dataset); k++)
         gully_gdal.GDALFlushRasterCache(gully_gdal.GDALGetRasterBand(dataset, k + 1));
@@ -183,7 +200,7 @@ static bool read_shares(Reader *reader, GullyError *error) {
     const GullyGdalFile *file = reader->file;
     const bool own = omp_get_thread_num() > 0;
     GDALDatasetH dataset = own ? gully_gdal_open_as(file->name, file->driver) : file->dataset;
-    const int32_t rows = reader->raster->label.rows;
+    const GullyWindow window = reader->window;
     char *block = gully_allocate(reader->block_bytes, 1, error);
     bool ok = block && (dataset || gully_gdal_damaged(&scope, file->driver, error));
     scope.failed = false;
@@ -197,8 +214,9 @@ static bool read_shares(Reader *reader, GullyError *error) {
         }
 #pragma omp atomic read
         stopped = reader->stop;
-        if (stopped || row >= rows) break;
-        ok = (own || gully_run_report(reader->input->run, "reading", (double)row / rows, error)) &&
+        if (stopped || row >= window.row + window.rows) break;
+        const double done = fmax(row - window.row, 0) / window.rows;
+        ok = (own || gully_run_report(reader->input->run, "reading", done, error)) &&
              ((reader->block_bytes ? read_blocks(reader, dataset, row, block)
                                    : read_rows(reader, dataset, row)) ||
               gully_gdal_damaged(&scope, file->driver, error));
@@ -261,25 +279,27 @@ static void correct_samples(const Reader *reader) {
 
 /* ---- Masks ---- */
 
-bool gully_gdal_read_mask(GullyGdalScope *scope, GDALRasterBandH band, GullyRaster *raster,
-                          GullyError *error) {
-    const int32_t columns = raster->label.columns, rows = raster->label.rows;
-    raster->mask = gully_allocate(gully_raster_pixels(raster), 1, error);
+bool gully_gdal_read_mask(const GullyInput *input, GullyGdalScope *scope, GDALRasterBandH band,
+                          GullyRaster *raster, GullyError *error) {
+    const GullyWindow window = gully_raster_window(input, raster);
+    const int32_t columns = window.columns, rows = window.rows;
+    if (rows == 0) return true;
+    raster->mask = gully_allocate((size_t)columns, (size_t)rows, error);
     scope->failed = false;
-    return raster->mask &&
-           (gully_gdal.GDALRasterIOEx(band, GF_Read, 0, 0, columns, rows, raster->mask, columns,
-                                      rows, GDT_Byte, 0, 0, NULL) == CE_None ||
-            gully_gdal_damaged(scope, "mask", error));
+    return raster->mask && (gully_gdal.GDALRasterIOEx(band, GF_Read, window.column, window.row,
+                                                      columns, rows, raster->mask, columns, rows,
+                                                      GDT_Byte, 0, 0, NULL) == CE_None ||
+                            gully_gdal_damaged(scope, "mask", error));
 }
 
-/* The first pixel and the end of a tile along one axis of the mosaic. */
-static void tile_span(const CPLXMLNode *tile, const char *offset, const char *size, int32_t count,
-                      size_t span[2]) {
+/* The first pixel and the end of a tile along one axis, of the `count` pixels from `start`. */
+static void tile_span(const CPLXMLNode *tile, const char *offset, const char *size, int32_t start,
+                      int32_t count, size_t span[2]) {
     const char *texts[] = {gully_gdal.CPLGetXMLValue(tile, offset, "0"),
                            gully_gdal.CPLGetXMLValue(tile, size, "1e9")};
-    const double first = gully_number_in(texts[0], strlen(texts[0]));
+    const double first = gully_number_in(texts[0], strlen(texts[0])) - start;
     const double end = first + gully_number_in(texts[1], strlen(texts[1]));
-    span[0] = (size_t)fmin(fmax(round(first), 0), count);
+    span[0] = (size_t)fmin(fmax(floor(first + 0.5), 0), count);
     span[1] = (size_t)fmax(fmin(round(end), count), (double)span[0]);
 }
 
@@ -292,8 +312,10 @@ static bool mask_gaps(const Reader *reader, GullyError *error) {
     for (const CPLXMLNode *tile = band ? band->psChild : NULL; tile; tile = tile->psNext) {
         if (tile->eType != CXT_Element || !strcasestr(tile->pszValue, "Source")) continue;
         size_t across[2], down[2];
-        tile_span(tile, "DstRect.xOff", "DstRect.xSize", raster->label.columns, across);
-        tile_span(tile, "DstRect.yOff", "DstRect.ySize", raster->label.rows, down);
+        tile_span(tile, "DstRect.xOff", "DstRect.xSize", reader->window.column,
+                  raster->label.columns, across);
+        tile_span(tile, "DstRect.yOff", "DstRect.ySize", reader->window.row, raster->label.rows,
+                  down);
         for (size_t row = down[0]; row < down[1]; row++)
             memset(raster->mask + row * (size_t)raster->label.columns + across[0], 1,
                    across[1] - across[0]);
@@ -309,7 +331,7 @@ static bool read_mask(const Reader *reader, GullyGdalScope *scope, GullyError *e
         flags == GMF_PER_DATASET || flags == 0 || (reader->palette && flags == GMF_NODATA);
     /* GDAL 3.10 gives an empty one to a cube whose samples are in a GeoTIFF. */
     if (own && gully_gdal.GDALGetRasterBandXSize(mask) > 0)
-        return gully_gdal_read_mask(scope, mask, reader->raster, error);
+        return gully_gdal_read_mask(reader->input, scope, mask, reader->raster, error);
     return flags != GMF_ALL_VALID || !is_from(reader, "VRT") || mask_gaps(reader, error);
 }
 
@@ -318,15 +340,25 @@ bool gully_gdal_read(const GullyInput *input, GullyGdalScope *scope, const Gully
     Reader reader = {.input = input,
                      .file = file,
                      .raster = raster,
+                     .file_columns = gully_gdal.GDALGetRasterXSize(file->dataset),
+                     .file_rows = gully_gdal.GDALGetRasterYSize(file->dataset),
                      .first = gully_gdal.GDALGetRasterBand(file->dataset, 1)};
+    const GullyWindow whole = {0, 0, reader.file_columns, reader.file_rows};
+    const GullyWindow window = reader.window = input->part ? input->part->window : whole;
+    if (window.column + window.columns > whole.columns || window.row + window.rows > whole.rows)
+        return GULLY_FAIL(error, GULLY_BAD_DATA, "it changed while it was being read");
     if (!describe(&reader, error) || !allocate(&reader, error)) return false;
     /* A GeoTIFF gives its EPSG code if it has one, and the search for one is slow. */
     gully_gdal_get_tags(file->dataset, !is_from(&reader, "GTiff"), input, raster);
     if (is_from(&reader, "GTiff") && !gully_gdal.GDALGetSpatialRef(file->dataset))
         gully_salvage_keys(input, &raster->label.place);
-    if (!read_samples(&reader, error) || !read_mask(&reader, scope, error)) return false;
+    if (window.rows && (!read_samples(&reader, error) || !read_mask(&reader, scope, error)))
+        return false;
     correct_samples(&reader);
     if (reader.palette) apply_palette(&reader);
+    /* Sidecars and the label speak of the whole file. */
+    raster->label.columns = whole.columns;
+    raster->label.rows = whole.rows;
     const char *label =
         gully_gdal.GDALGetMetadataItem(file->dataset, "TIFFTAG_IMAGEDESCRIPTION", NULL);
     return !label || gully_raster_keep_label(raster, label, strlen(label), error);

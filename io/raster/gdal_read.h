@@ -8,8 +8,8 @@
 /* gully_read_gis, for a file that is open. */
 bool gully_gdal_read(const GullyInput *input, GullyGdalScope *scope, const GullyGdalFile *file,
                      GullyRaster *raster, GullyError *error);
-/* Reads a band of the raster's size as its mask. */
-bool gully_gdal_read_mask(GullyGdalScope *scope, GDALRasterBandH band, GullyRaster *raster,
-                          GullyError *error);
+/* Reads a band of the file's size as the raster's mask. */
+bool gully_gdal_read_mask(const GullyInput *input, GullyGdalScope *scope, GDALRasterBandH band,
+                          GullyRaster *raster, GullyError *error);
 
 #endif

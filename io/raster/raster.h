@@ -86,6 +86,11 @@ static inline size_t gully_raster_bytes(const GullyRaster *raster) {
     return gully_raster_pixels(raster) * (size_t)raster->bands *
            gully_sample_bytes(gully_raster_stored(raster));
 }
+/* The pixels of the file that are read. */
+static inline GullyWindow gully_raster_window(const GullyInput *input, const GullyRaster *raster) {
+    return input->part ? input->part->window
+                       : (GullyWindow){0, 0, raster->label.columns, raster->label.rows};
+}
 /* The first pixel of a row, counted from the north. */
 static inline size_t gully_raster_row(const GullyRaster *raster, int32_t row) {
     const GullyLabel *label = &raster->label;

@@ -138,8 +138,8 @@ static bool read_mask(const GullyInput *input, GullyRaster *raster, GullyError *
         const bool fits = dataset &&
                           gully_gdal.GDALGetRasterXSize(dataset) == raster->label.columns &&
                           gully_gdal.GDALGetRasterYSize(dataset) == raster->label.rows;
-        ok = fits ? gully_gdal_read_mask(&scope, gully_gdal.GDALGetRasterBand(dataset, 1), raster,
-                                         error)
+        ok = fits ? gully_gdal_read_mask(input, &scope, gully_gdal.GDALGetRasterBand(dataset, 1),
+                                         raster, error)
                   : GULLY_FAIL(error, GULLY_BAD_DATA,
                                "its mask, %s, is not a TIFF of the same size", name);
         if (dataset) gully_gdal.GDALClose(dataset);

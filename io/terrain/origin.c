@@ -224,12 +224,14 @@ bool gully_origin_from_json(const cJSON *object, GullyTerrain *terrain, GullyErr
         !gully_json_read_fields(object, &coast_schema, origin, error) ||
         !gully_label_from_json(cJSON_GetObjectItem(object, "source"), &origin->source, error))
         return false;
+    /* A crop may come from a map of any size, but a map that was wrapped was held whole. */
+    const bool has_coast = cJSON_GetObjectItem(object, coast_field.name) != NULL;
     if (isnan(origin->source.cell_x) ||
-        (int64_t)origin->source.columns * origin->source.rows > INT32_MAX)
+        ((origin->wrapped || has_coast) &&
+         (int64_t)origin->source.columns * origin->source.rows > INT32_MAX))
         return GULLY_FAIL(error, GULLY_BAD_DATA,
                           "the size of its origin is missing or past the limit");
-    return !cJSON_GetObjectItem(object, coast_field.name) ||
-           gully_origin_keep_coast(terrain, true, error);
+    return !has_coast || gully_origin_keep_coast(terrain, true, error);
 }
 
 void gully_terrain_latitudes(const GullyTerrain *terrain, double latitudes[2]) {

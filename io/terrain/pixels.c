@@ -241,12 +241,18 @@ static void apply_mask(const GullyRaster *raster, float *values) {
     }
 }
 
+static bool is_usual_mark(float value) {
+    static const float marks[] = {-9999, -99999, -999999, 9999, 99999, INT16_MAX, UINT16_MAX};
+    for (size_t k = 0; k < GULLY_COUNT(marks); k++)
+        if (value == marks[k]) return true;
+    return false;
+}
+
 /* Ground can lie at such a height too, but not with a cliff of kilometres round it. Where all the
  * rest is 0, the file is a mask. */
 static bool is_mark(const float *values, size_t count, float extreme) {
-    static const float marks[] = {-9999, -99999, -999999, 9999, 99999, INT16_MAX, UINT16_MAX};
-    bool usual = false, ground = extreme < 0;
-    for (size_t k = 0; k < GULLY_COUNT(marks); k++) usual |= extreme == marks[k];
+    const bool usual = is_usual_mark(extreme);
+    bool ground = extreme < 0;
     for (size_t k = 0; usual && k < count; k++) {
         if (values[k] == extreme) continue;
         if (values[k] / extreme > 0.5F) return false;
@@ -260,6 +266,9 @@ static void find_undeclared(const GullyInput *input, GullyRaster *raster, float 
     for (;; raster->range = gully_extremes(values, count, input->run)) {
         const GullyExtremes range = raster->range;
         const bool int16_void = range.low == INT16_MIN || range.low == INT16_MIN + 1;
+        if (input->part)
+            input->part->has_mark |=
+                int16_void || is_usual_mark(range.low) || is_usual_mark(range.high);
         const float mark = int16_void || is_mark(values, count, range.low) ? range.low
                            : is_mark(values, count, range.high)            ? range.high
                                                                            : NAN;
@@ -288,13 +297,18 @@ static void find_voids(const GullyInput *input, GullyRaster *raster, float *valu
         make_voids(values, count, declared, given, gully_raster_threads(input, raster));
         raster->range = gully_extremes(values, count, input->run);
     }
-    if (raster->ours) return;
-    raster->measured |= *input->import->height_unit != 0;
+    raster->measured |= !raster->ours && *input->import->height_unit != 0;
     /* Sixteen bits on a map are a survey's heights, unless they were stretched towards white. */
     const bool perhaps = !raster->measured && label->place.known && label->sample == GULLY_UINT16 &&
                          raster->bands < 3;
-    if (!raster->measured && !perhaps) return;
-    find_undeclared(input, raster, values);
+    const bool surveyed = !raster->ours && (raster->measured || perhaps);
+    if (surveyed) find_undeclared(input, raster, values);
+    if (input->part) {
+        raster->range.low = fminf(raster->range.low, input->part->range.low);
+        raster->range.high = fmaxf(raster->range.high, input->part->range.high);
+        input->part->range = raster->range;
+    }
+    if (!surveyed) return;
     raster->measured |= raster->range.high <= HIGHEST_SURVEY || label->place.radius > 0 ||
                         input->import->height_scale != 1;
 }

@@ -1,4 +1,5 @@
 /* Reads terrains and control maps from any format. */
+#include "io/terrain/read.h"
 #include "io/derived.h"
 #include "io/path.h"
 #include "io/raster/formats.h"
@@ -13,12 +14,12 @@
 #include "io/terrain/water.h"
 #include <gully/pyramid.h>
 
-static bool is_native(const GullyInput *input) {
+bool gully_is_native(const GullyInput *input) {
     return gully_input_starts_with(input, GULLY_NATIVE_MAGIC, GULLY_NATIVE_MAGIC_BYTES) ||
            gully_has_extension(input->path, GULLY_NATIVE_EXTENSION);
 }
 
-static bool is_pyramid(const GullyInput *input) {
+bool gully_is_pyramid(const GullyInput *input) {
     static const char magic[] = "GULLYPYR";
     return gully_input_starts_with(input, magic, sizeof magic - 1) ||
            gully_has_extension(input->path, GULLY_PYRAMID_EXTENSION);
@@ -30,23 +31,43 @@ static GullyTerrain *keep_if(bool ok, GullyTerrain *terrain) {
     return NULL;
 }
 
+/* A part has the whole file's units and origin, as a crop of the whole has. */
+static GullyTerrain *raster_plane(const GullyInput *input, GullyRaster *raster, GullyError *error) {
+    const GullyWindow window = gully_raster_window(input, raster);
+    GullyLabel *label = &raster->label;
+    const int32_t columns = label->columns, rows = label->rows;
+    label->columns = window.columns;
+    label->rows = window.rows;
+    GullyTerrain *plane = gully_pixels_plane(input, raster, error);
+    gully_raster_release(raster);
+    label->columns = columns;
+    label->rows = rows;
+    if (!plane || !gully_give_units(input, raster, plane, error)) return keep_if(false, plane);
+    const int32_t below =
+        label->row_order == GULLY_SOUTH_FIRST ? window.row : rows - window.row - window.rows;
+    gully_terrain_move_origin(plane, window.column * plane->surface->cell_x,
+                              below * plane->surface->cell_y);
+    return plane;
+}
+
 static GullyTerrain *read_raster(const GullyInput *input, GullyError *error) {
     GullyRaster raster = gully_raster_blank();
     GullyTerrain *plane =
-        gully_raster_read(input, &raster, error) ? gully_pixels_plane(input, &raster, error) : NULL;
+        gully_raster_read(input, &raster, error) ? raster_plane(input, &raster, error) : NULL;
     gully_raster_release(&raster);
-    return keep_if(plane && gully_give_units(input, &raster, plane, error), plane);
+    return plane;
 }
 
 static GullyTerrain *read_in_metres(const GullyInput *input, GullyDerivedBasis *stored,
                                     GullyError *error) {
     GullyTerrain *terrain;
-    if (is_pyramid(input)) {
+    if (gully_is_pyramid(input)) {
         terrain = gully_pyramid_read_terrain(input->path, input->run, error);
     } else {
-        terrain = is_native(input) ? gully_read_native(input, error) : read_raster(input, error);
+        terrain =
+            gully_is_native(input) ? gully_read_native(input, error) : read_raster(input, error);
         if (!terrain) gully_input_blame(input, error);
-        if (!is_native(input)) return terrain;
+        if (!gully_is_native(input)) return terrain;
     }
     if (terrain) *stored = gully_derived_basis(terrain);
     return keep_if(
@@ -72,11 +93,12 @@ static bool set_border(const GullyInput *input, GullyTerrain *terrain, GullyErro
 
 static bool find_sea(const GullyInput *input, GullyTerrain *terrain, GullyError *error) {
     const char *mask = input->import->sea_mask;
+    if (input->part && input->part->sea_by_level) return true;
     if (*mask && !gully_terrain_read_layer(terrain, GULLY_LAYER_SEA, mask, GULLY_MAP_SHARE,
                                            input->run, error))
         return false;
     /* Gully's own formats hold the sea as it was found. */
-    const bool raster = !is_native(input) && !is_pyramid(input);
+    const bool raster = !gully_is_native(input) && !gully_is_pyramid(input);
     const GullyHollows hollows = raster ? terrain->origin->source.hollows : input->import->hollows;
     const bool survey = raster && hollows == GULLY_HOLLOWS_AUTO && isfinite(terrain->sea_level) &&
                         terrain->surface->border != GULLY_BORDER_WRAP;
@@ -85,9 +107,9 @@ static bool find_sea(const GullyInput *input, GullyTerrain *terrain, GullyError 
 }
 
 static void note_sea(const GullyInput *input, const GullyTerrain *terrain) {
-    if (!input->notes) return;
+    if (!input->notes || input->part) return;
     const double share = gully_sea_share(terrain, input->run);
-    if (share == 0 && is_native(input)) return;
+    if (share == 0 && gully_is_native(input)) return;
     if (gully_terrain_layer(terrain, GULLY_LAYER_SEA))
         gully_note(input->notes, "sea covers %.1f%% of %s, and lies at %.6g m", 100 * share,
                    input->path, terrain->sea_level);
@@ -104,11 +126,14 @@ GullyTerrain *gully_input_read(const GullyInput *input, GullyError *error) {
     if (ok) gully_drop_outdated(input, terrain, stored);
     ok = ok && gully_reshape(input, &terrain, error) && gully_origin_taper_rows(terrain, error) &&
          gully_refresh_outdated(input, terrain, stored, error);
-    if (ok) note_sea(input, terrain);
-    return keep_if(ok, terrain);
+    if (!ok) return keep_if(false, terrain);
+    note_sea(input, terrain);
+    const GullyPlace *place = terrain->origin ? &terrain->origin->source.place : NULL;
+    if (place) terrain->surveyed = place->known && !place->invented && *place->crs;
+    return terrain;
 }
 
-static bool check_import(const GullyImport *import, GullyError *error) {
+bool gully_import_check(const GullyImport *import, GullyError *error) {
     if (!gully_schema_check(&gully_import_schema, import, error)) return false;
     if (import->height_range[0] >= import->height_range[1])
         return GULLY_FAIL(error, GULLY_INVALID,
@@ -133,11 +158,9 @@ GullyTerrain *gully_terrain_read(const char *path, const GullyImport *import, co
     const GullyImport defaults = gully_import_defaults();
     GullyInput input = {
         .path = path, .import = import ? import : &defaults, .run = run, .notes = notes};
-    if (!check_import(input.import, error) || !gully_input_open(&input, error)) return NULL;
+    if (!gully_import_check(input.import, error) || !gully_input_open(&input, error)) return NULL;
     GullyTerrain *terrain = gully_input_read(&input, error);
     gully_input_close(&input);
-    const GullyPlace *place = terrain && terrain->origin ? &terrain->origin->source.place : NULL;
-    if (place) terrain->surveyed = place->known && !place->invented && *place->crs;
     return terrain;
 }
 
@@ -183,8 +206,8 @@ static GullyTerrain *read_map(const char *path, const char *layer, GullyMapKind 
     const GullyImport defaults = gully_import_defaults();
     GullyInput input = {.path = path, .import = &defaults, .run = run};
     if (!gully_input_open(&input, error)) return NULL;
-    GullyTerrain *map = is_native(&input) ? read_native_map(&input, layer, error)
-                                          : read_raster_map(&input, kind, error);
+    GullyTerrain *map = gully_is_native(&input) ? read_native_map(&input, layer, error)
+                                                : read_raster_map(&input, kind, error);
     gully_input_close(&input);
     return keep_if((map && (kind != GULLY_MAP_SHARE || check_shares(map, run, error))) ||
                        gully_input_blame(&input, error),

@@ -203,7 +203,7 @@ bool gully_reshape(const GullyInput *input, GullyTerrain **terrain, GullyError *
         !smooth_terraces(input, *terrain, changes, error))
         return false;
     if (plane && gully_import_wraps(input->import)) return wrap(input, terrain, error);
-    if (plane && input->import->shape == GULLY_KEEP_SHAPE && (*terrain)->origin &&
+    if (plane && input->import->shape == GULLY_KEEP_SHAPE && (*terrain)->origin && !input->part &&
         is_roughly_world(from) && !is_regional(*terrain))
         gully_note(input->notes,
                    "%s is about 2:1 and is read as a flat plane; if it is a whole world, wrap it "

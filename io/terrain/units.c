@@ -306,8 +306,8 @@ bool gully_give_units(const GullyInput *input, const GullyRaster *raster, GullyT
                      keeps_scale ? label->high - label->low
                                  : fabs(scale.step) * (double)(range.high - range.low));
     plane->surface->border = label->border;
-    return replace_surface(plane, gully_surface_plane(label->columns, label->rows, label->cell_x,
-                                                      label->cell_y, error));
+    return replace_surface(plane, gully_surface_plane(plane->surface->columns, plane->surface->rows,
+                                                      label->cell_x, label->cell_y, error));
 }
 
 /* ---- A terrain that has units ---- */

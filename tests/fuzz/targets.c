@@ -36,7 +36,7 @@ static bool read_terrain(const char *path, const void *bytes, size_t size, size_
     memcpy(copy, bytes, size);
     static GullyNotes notes;
     notes.count = 0;
-    const GullyInput input = {path, copy, size, &import, &one_thread, &notes};
+    const GullyInput input = {path, copy, size, &import, &one_thread, &notes, NULL};
     GullyError error = {0};
     GullyTerrain *terrain = gully_input_read(&input, &error);
     free(copy);

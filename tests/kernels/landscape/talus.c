@@ -131,7 +131,7 @@ Test(talus, settles_the_long_apron_of_a_lone_tall_cliff) {
     GullyTerrain *terrain = eroded(input, talus(1), false, NULL);
     const float *heights = terrain->heights + 15 * COLUMNS;
     for (int i = BRINK; i < BRINK + 35; i++)
-        cr_expect_float_eq(atan(heights[i] - heights[i + 1]) * 180 / GULLY_PI, 30, 2, "at %d", i);
+        cr_expect_float_eq(atanf(heights[i] - heights[i + 1]) * 180 / GULLY_PI, 30, 2, "at %d", i);
     gully_terrain_destroy(terrain);
     gully_terrain_destroy(input);
 }

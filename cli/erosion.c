@@ -5,6 +5,7 @@
 
 void cli_erosion_options(Cli *cli, GullyErosionSettings *erosion, GullyDropletSettings *droplets) {
     gully_erosion_extend(cli->registry, erosion, droplets);
+    cli_options(cli, "Erosion", &gully_device_schema, &cli->run);
     cli->first_erosion_option = cli->option_count;
     GullyErosionTable table;
     for (size_t k = 0; (table = gully_erosion_table(cli->registry, k)).schema; k++) {
@@ -34,6 +35,9 @@ bool cli_refuse_ignored(Cli *cli, const GullyErosionSettings *erosion,
     const GullyProcessType *process = gully_process_at(cli->registry, erosion->process);
     const GullyRule *rule =
         process->runs_rule ? gully_rule_find(cli->registry, droplets->rule, NULL) : NULL;
+    const GullyKernel *kernel = gully_kernel_find(cli->registry, droplets->kernel, NULL);
+    if (cli_given(cli, "device") && !(kernel && kernel->on_device))
+        return GULLY_FAIL(error, GULLY_INVALID, "--device needs --kernel opencl");
     for (int32_t k = 0; k < cli->erosion_option_count; k++) {
         const CliOption *option = &cli->options[cli->first_erosion_option + k];
         if (!option->name || !cli_given(cli, option->name)) continue;

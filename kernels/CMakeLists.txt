@@ -1,1 +1,15 @@
-gully_layer(kernels USES core PUBLIC check droplets erosion kernel landscape plugin refine rule)
+gully_layer(kernels USES core PUBLIC check device droplets erosion kernel landscape plugin refine rule)
+
+# The source that an OpenCL device builds at run time.
+set(device_files
+    include/gully/lanes.h include/gully/lanes/width1.h kernels/droplets/shared/limit.h
+    kernels/droplets/rules/beyer.lanes.c kernels/droplets/rules/rolling.lanes.c
+    kernels/droplets/pool/state.h kernels/droplets/pool/grid.h kernels/droplets/pool/fall.h
+    kernels/droplets/pool/heights.h kernels/droplets/pool/step.h
+    kernels/opencl/shared.h kernels/opencl/pool.cl)
+list(TRANSFORM device_files PREPEND ${Gully_SOURCE_DIR}/ OUTPUT_VARIABLE device_paths)
+add_custom_command(
+  OUTPUT device_source.c DEPENDS ${device_paths} opencl/embed.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DROOT=${Gully_SOURCE_DIR} "-DFILES=${device_files}"
+          -DOUTPUT=device_source.c -P ${CMAKE_CURRENT_SOURCE_DIR}/opencl/embed.cmake)
+target_sources(gully_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/device_source.c)

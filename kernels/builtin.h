@@ -26,6 +26,7 @@ RULE(beyer)
 KERNEL(naive)
 KERNEL(mesh)
 KERNEL(pool)
+KERNEL(opencl)
 
 #undef PROCESS
 #undef RULE

@@ -96,7 +96,8 @@ static bool configure(Cli *cli, App *app, GullyError *error) {
     if (!app_list_parts(app, error) || !cli_parse(cli, 0, 1, error) || !load_input(cli, app, error))
         return false;
 
-    app->viewer.run = (GullyRun){.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa};
+    app->viewer.run = (GullyRun){
+        .threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa, .device = cli_run(cli)->device};
     app->planet.rivers_chosen = cli_given(cli, "rivers") || cli_given(cli, "no-rivers");
     app->planet.always_erode = app->options.erode;
     return claim_outputs(app, error) && plan_rain(app, error) && app_prepare(app, error);

@@ -62,6 +62,7 @@ BenchFields bench_fields(BenchArena *arena, const BenchWorkload *workload,
                        table.in_droplets ? BENCH_OF_RULE : BENCH_OF_PROCESS);
     }
     add_fields(arena, &fields, &gully_run_schema, 0, BENCH_OF_RUN);
+    if (droplets) add_fields(arena, &fields, &gully_device_schema, 0, BENCH_OF_DEVICE);
     return fields;
 }
 
@@ -116,7 +117,8 @@ void bench_add_titles(BenchArena *arena, const BenchWorkload *workload,
 /* ---- A trial ---- */
 
 static void *values_of(const BenchTrial *trial, const BenchField *field) {
-    return field->owner == BENCH_OF_RUN ? (void *)&trial->run : trial->state;
+    return field->owner == BENCH_OF_RUN || field->owner == BENCH_OF_DEVICE ? (void *)&trial->run
+                                                                           : trial->state;
 }
 
 static void save(BenchArena *arena, BenchCells *cells, const BenchTrial *trial,
@@ -125,7 +127,7 @@ static void save(BenchArena *arena, BenchCells *cells, const BenchTrial *trial,
 }
 
 static bool is_own(const BenchField *field) {
-    return field->owner == BENCH_OF_PROCESS || field->owner == BENCH_OF_RULE;
+    return field->owner != BENCH_OF_WORKLOAD && field->owner != BENCH_OF_RUN;
 }
 
 /* The struct within the state that this schema describes, or NULL. */
@@ -182,6 +184,10 @@ static bool is_used(const BenchTrial *trial, const BenchField *field) {
         gully_process_at(registry, erosion ? erosion->process : GULLY_PROCESS_DROPLETS);
     if (field->owner == BENCH_OF_PROCESS)
         return gully_process_takes(registry, process, field->name);
+    if (field->owner == BENCH_OF_DEVICE) {
+        const GullyKernel *kernel = gully_kernel_find(registry, droplets->kernel, NULL);
+        return kernel && kernel->on_device;
+    }
     const GullyRule *rule = gully_rule_find(registry, droplets->rule, NULL);
     return process->runs_rule && rule && gully_rule_takes(rule, field->name);
 }

@@ -35,7 +35,8 @@ typedef enum BenchOwner {
     BENCH_OF_WORKLOAD,
     BENCH_OF_PROCESS,
     BENCH_OF_RULE,
-    BENCH_OF_RUN
+    BENCH_OF_RUN,
+    BENCH_OF_DEVICE
 } BenchOwner;
 
 /* One of a workload's settings. The field's offset is within the trial's state, or its run. */

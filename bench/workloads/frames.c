@@ -84,7 +84,10 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
         last = now;
     } while (!tick.finished && frames < (size_t)state->frames && !bench_over_budget(trial));
     bench_stop(trial, (double)frames);
+    const bool failed = tick.error;
+    if (failed) *error = *tick.error;
     gully_rain_destroy(rain);
+    if (failed) return false;
     bench_number(trial, "frames_run", (double)frames);
     bench_number(trial, "frame_median_ms", 1e3 * bench_quantile(state->frame_seconds, frames, 0.5));
     bench_number(trial, "frame_p99_ms", 1e3 * bench_quantile(state->frame_seconds, frames, 0.99));

@@ -159,7 +159,9 @@ static bool check_trial(Checker *checker, int32_t index, GullyError *error) {
     *subject = (GullySubject){.erosion = gully_erosion_defaults(),
                               .droplets = gully_droplet_defaults(),
                               .registry = cli_registry(cli),
-                              .run = {.threads = cli_run(cli)->threads, .isa = cli_run(cli)->isa}};
+                              .run = {.threads = cli_run(cli)->threads,
+                                      .isa = cli_run(cli)->isa,
+                                      .device = cli_run(cli)->device}};
     gully_erosion_extend(subject->registry, &subject->erosion, &subject->droplets);
     const GullyProcessType *process = gully_process_at(subject->registry, trial->process);
     subject->erosion.process = trial->process;

@@ -104,7 +104,7 @@ static bool read_maps(Cli *cli, GullyClimateSettings climate, GullyTerrain *terr
 }
 
 static void describe(Cli *cli, const GullyRecipe *recipe, const GullyErosionPlan *plan,
-                     const GullyLedger *ledger, double seconds) {
+                     const GullyLedger *ledger, double seconds, GullyDeviceTimes times) {
     cJSON *result = cli_result(cli);
     cJSON_AddStringToObject(result, "process", plan->process);
     cJSON_AddNumberToObject(result, "strength", recipe->erosion.strength);
@@ -119,6 +119,12 @@ static void describe(Cli *cli, const GullyRecipe *recipe, const GullyErosionPlan
     cJSON_AddNumberToObject(result, "droplets", (double)ledger->droplets);
     cJSON_AddNumberToObject(result, "steps", (double)ledger->steps);
     cJSON_AddNumberToObject(result, "seconds", seconds);
+    if (plan->droplets.device) {
+        cJSON_AddStringToObject(result, "device", plan->droplets.device->name);
+        cJSON_AddNumberToObject(result, "compile_s", times.compile);
+        cJSON_AddNumberToObject(result, "transfer_s", times.transfer);
+        seconds -= times.compile + times.transfer;
+    }
     if (ledger->steps > 0 && seconds > 0)
         cJSON_AddNumberToObject(result, "steps_per_s", (double)ledger->steps / seconds);
     cJSON_AddNumberToObject(result, "eroded_m3", ledger->eroded);
@@ -148,9 +154,12 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
     if (gully_terrain_sea_share(terrain) == 1)
         cli_note(cli, "all of this terrain is under the sea; see --sea-level");
 
+    GullyDeviceTimes times = {0};
+    GullyRun timed = *run;
+    timed.device_times = &times;
     const double start = gully_seconds();
     GullyErosion *erosion =
-        gully_erosion_open(terrain, &recipe->erosion, &recipe->droplets, registry, run, error);
+        gully_erosion_open(terrain, &recipe->erosion, &recipe->droplets, registry, &timed, error);
     const bool eroded = erosion && gully_erosion_step(erosion, 1, error);
     const double seconds = gully_seconds() - start;
     const GullyLedger ledger = eroded ? gully_erosion_ledger(erosion) : (GullyLedger){0};
@@ -158,6 +167,10 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
     if (eroded && gully_erosion_remark(erosion, remark, sizeof remark)) cli_note(cli, "%s", remark);
     gully_erosion_close(erosion);
     if (!eroded) return false;
+    if (plan.droplets.device && !plan.droplets.device->exact)
+        cli_note(cli,
+                 "%s does not round correctly, so the result may differ from the pool kernel's",
+                 plan.droplets.device->name);
     if (recipe->erosion.strength > 0) gully_terrain_drop_derived(terrain);
     if (cli_given(cli, "climate") &&
         strcmp(request->output.raster.layer, GULLY_LAYER_TEMPERATURE) == 0 &&
@@ -170,7 +183,7 @@ static bool erode_terrain(Cli *cli, Request *request, GullyTerrain *terrain, Gul
                                        run, error)))
         return false;
     cli_describe(cli, terrain);
-    describe(cli, recipe, &plan, &ledger, seconds);
+    describe(cli, recipe, &plan, &ledger, seconds, times);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* Finds the vertices that a change in height leaves stale. */
 #include "core/surface/refresh.h"
+#include "core/base/bits.h"
 #include <assert.h>
 #include <omp.h>
 #include <string.h>
@@ -158,7 +159,7 @@ static uint64_t edge_bits(const GullySurface *surface, uint32_t first) {
 static void mark_over_edges(const GullyRefresher *refresher, uint32_t first, uint64_t changed) {
     const GullySurface *surface = refresher->surface;
     for (uint64_t rest = changed & edge_bits(surface, first); rest; rest &= rest - 1) {
-        const uint32_t vertex = first + (uint32_t)__builtin_ctzll(rest);
+        const uint32_t vertex = first + (uint32_t)gully_lowest_bit(rest);
         uint32_t ring[GULLY_MAX_NEIGHBOURS];
         mark(refresher->stale, vertex);
         for (int32_t k = gully_surface_neighbours(surface, vertex, ring); k-- > 0;)

@@ -1,5 +1,6 @@
 /* Positions and normals, for up to 16 vertices of a row at a time. */
 #include "core/surface/refresh.h"
+#include "core/base/bits.h"
 #include "core/base/prefetch.h"
 #include <gully/lanes.h>
 #include <stdalign.h>
@@ -203,7 +204,7 @@ static void write_run(const GullySurface *surface, const float *heights, const R
             put_both(run, run->count, buffer);
     }
     for (uint32_t rest = run->irregular & ((1U << run->count) - 1); rest; rest &= rest - 1)
-        write_irregular(surface, heights, run->first + (uint32_t)__builtin_ctz(rest), buffer);
+        write_irregular(surface, heights, run->first + (uint32_t)gully_lowest_bit(rest), buffer);
 }
 
 /* The reads are scattered, and too far apart in the code for the CPU to overlap them itself. */
@@ -236,7 +237,7 @@ GULLY_LANES_INLINE void expect_run(const GullyRefresher *refresher, const float 
 GULLY_LANES_INLINE void take_run(const GullyRefresher *refresher, uint32_t word, Run *run) {
     const GullySurface *surface = refresher->surface;
     uint64_t *marks = refresher->stale.words + word;
-    const uint32_t skipped = (uint32_t)__builtin_ctzll(*marks), first = word * 64 + skipped;
+    const uint32_t skipped = (uint32_t)gully_lowest_bit(*marks), first = word * 64 + skipped;
     const bool last = word % GULLY_MARK_BLOCK_WORDS == GULLY_MARK_BLOCK_WORDS - 1;
     const uint64_t bits = *marks >> skipped | (last ? 0 : marks[1] << 1 << (63 - skipped));
     const uint32_t columns = surface->mesh ? 1 : (uint32_t)surface->columns, row = first / columns;
@@ -265,7 +266,7 @@ void GULLY_LANES_NAME(gully_refresh_blocks)(const GullyRefresher *refresher, con
         for (uint32_t k = 0, word = block * GULLY_MARK_BLOCK_WORDS; k < GULLY_MARK_BLOCK_WORDS;
              k++, word++)
             while (words[word] &&
-                   word * 64 + (uint32_t)__builtin_ctzll(words[word]) < surface->vertex_count) {
+                   word * 64 + (uint32_t)gully_lowest_bit(words[word]) < surface->vertex_count) {
                 take_run(refresher, word, &runs[taken % RUNS]);
                 expect_run(refresher, heights, &runs[taken++ % RUNS], buffer);
                 if (taken > FIND_AFTER) find_run(refresher, heights, &runs[found++ % RUNS]);

@@ -92,6 +92,9 @@ typedef struct GullyRun {
     GullyIsa isa;
     GullyProgress *progress;
     void *user;
+    /* For the opencl kernel; see gully/device.h. */
+    int32_t device;                        /* from 1; 0 chooses */
+    struct GullyDeviceTimes *device_times; /* NULL, or where to add its times */
 } GullyRun;
 
 /* Fails if the run names an instruction set that this CPU lacks, or too many threads. */

@@ -2,6 +2,7 @@
 #ifndef GULLY_DROPLETS_H
 #define GULLY_DROPLETS_H
 
+#include <gully/device.h>
 #include <gully/terrain.h>
 
 GULLY_BEGIN_C
@@ -45,8 +46,9 @@ typedef struct GullyDropletPlan {
     const char *rule, *kernel; /* they last as long as the registry */
     GullyIsa isa;
     int32_t threads;
-    double brush;            /* smaller than asked on charts of a few cells */
-    const char *live_kernel; /* whose code runs its live rain: pool, mesh or naive */
+    double brush;              /* smaller than asked on charts of a few cells */
+    const char *live_kernel;   /* whose code runs its live rain: pool, opencl, mesh or naive */
+    const GullyDevice *device; /* NULL on the CPU */
 } GullyDropletPlan;
 
 /* Checks the settings, and says how they would run on this surface. */
@@ -76,13 +78,18 @@ void gully_rain_destroy(GullyRain *rain);
 typedef struct GullyTick {
     const uint32_t *changed; /* vertices whose height changed, each once; until the next tick */
     uint32_t changed_count;
-    int32_t live;       /* drops still moving */
-    bool finished;      /* all have fallen and ended */
-    GullyLedger ledger; /* since the start; all that the ground has lost counts as carried */
+    int32_t live;            /* drops still moving */
+    bool finished;           /* all have fallen and ended */
+    GullyLedger ledger;      /* since the start; all that the ground has lost counts as carried */
+    const GullyError *error; /* NULL, or why a device has failed; the rain is then finished */
 } GullyTick;
 
 /* Moves every drop once. On charts, a cut that is spread by the brush shows within four ticks. */
 GullyTick gully_rain_tick(GullyRain *rain);
+
+/* The opencl kernel keeps the heights on its device, and sees edits only after this call. For any
+ * other kernel it does nothing. */
+bool gully_rain_reload(GullyRain *rain, GullyError *error);
 
 typedef struct GullyDrop {
     GullyVec3 position; /* on the surface, at height 0 */
@@ -91,7 +98,8 @@ typedef struct GullyDrop {
     int32_t age;        /* steps taken; -1 for an empty slot */
 } GullyDrop;
 
-/* A drop keeps its slot, from 0 to live_drops - 1, for life. */
+/* A drop keeps its slot, from 0 to live_drops - 1, for life. Neighbouring slots tend to hold drops
+ * that are near each other, so spread a sample of them over all the slots. */
 GullyDrop gully_rain_drop(const GullyRain *rain, int32_t slot);
 
 GULLY_END_C

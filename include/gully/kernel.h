@@ -43,6 +43,7 @@ typedef struct GullyKernel {
     bool charts_only; /* cannot run on a Delaunay mesh */
     bool vectorised;  /* otherwise its job's instruction set is scalar */
     bool threaded;    /* otherwise its job has one thread */
+    bool on_device;   /* runs on job->run.device, and so only the built-in rules */
     /* The whole job in one call, for a kernel that cannot stop part of the way. It adds to
      * `ledger`, also when cancelled. Gully's droplet kernels have both this and the next three. */
     bool (*erode)(const GullyJob *job, GullyLedger *ledger, GullyError *error);

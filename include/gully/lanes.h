@@ -37,6 +37,13 @@
 #define GULLY_LANES_INLINE static inline
 #endif
 
+/* For a constant outside any function, in a file that an OpenCL device builds too. */
+#ifdef __OPENCL_VERSION__
+#define GULLY_LANES_CONSTANT __constant
+#else
+#define GULLY_LANES_CONSTANT static const
+#endif
+
 #if defined(GULLY_LANES_AVX512)
 #include <gully/lanes/width16.h>
 #elif defined(GULLY_LANES_AVX2)
@@ -65,8 +72,12 @@ GULLY_LANES_INLINE VFloat vf_clamp(VFloat a, VFloat low, VFloat high) {
 }
 
 GULLY_LANES_INLINE VInt vi_iota(void) {
+#if LANES == 1
+    return 0;
+#else
     static const int32_t counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vi_load(counting);
+#endif
 }
 
 #include <gully/lanes/functions.h>

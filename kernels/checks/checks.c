@@ -280,6 +280,10 @@ bool gully_check_agreement(const GullySubject *subject, GullyFinding *finding, G
               : gully_process_reference(subject->registry, process_of(subject), subject->shape);
     if (!plain) return false;
     if (plain == kernel) return GULLY_FAIL(error, GULLY_UNSUPPORTED, "it is the reference");
+    const GullyDevice *device =
+        kernel->on_device ? gully_device_find(subject->run.device, NULL) : NULL;
+    const bool rounds_otherwise = device && !device->exact;
+    if (rounds_otherwise) claim = NULL;
     GullySubject other = *subject;
     snprintf(other.droplets.kernel, sizeof other.droplets.kernel, "%s", plain->name);
     Erosion own = {0}, reference = {0};
@@ -293,6 +297,10 @@ bool gully_check_agreement(const GullySubject *subject, GullyFinding *finding, G
     if (ok)
         judge_counts(&own.ledger, &reference.ledger, claim ? 0 : size_tolerance, plain->name,
                      finding);
+    if (ok && rounds_otherwise) {
+        const GullyFinding alike = *finding;
+        conclude(finding, alike.passed, "this device does not round correctly; %s", alike.detail);
+    }
     gully_terrain_destroy(own.terrain);
     gully_terrain_destroy(reference.terrain);
     return ok;

@@ -33,6 +33,15 @@ static double fitted_brush(const GullySurface *surface, double brush) {
     return gully_clamp(side / 4, 1, brush);
 }
 
+static bool suits_device(const GullyKernel *kernel, const GullyRule *rule, const GullyRun *run,
+                         GullyError *error) {
+    if (!gully_is_standard(rule->name))
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                          "kernel '%s' runs only the built-in rules; 'pool' runs '%s' on the CPU",
+                          kernel->name, rule->name);
+    return gully_device_find(run ? run->device : 0, error);
+}
+
 static const GullyKernel *choose(const GullySurface *surface, const GullyDropletSettings *settings,
                                  const GullyRegistry *registry, const GullyRun *run, GullyJob *job,
                                  GullyError *error) {
@@ -46,7 +55,7 @@ static const GullyKernel *choose(const GullySurface *surface, const GullyDroplet
         rule ? gully_process_kernel(registry, gully_process_at(registry, GULLY_PROCESS_DROPLETS),
                                     settings->kernel, surface->shape, error)
              : NULL;
-    if (!kernel) return NULL;
+    if (!kernel || (kernel->on_device && !suits_device(kernel, rule, run, error))) return NULL;
     GullyPhysics *physics = &job->physics;
     physics->settings = *settings;
     physics->settings.brush = rule->brushed ? fitted_brush(surface, settings->brush) : 1;
@@ -78,7 +87,8 @@ bool gully_droplet_plan(const GullySurface *surface, const GullyDropletSettings 
                                job.run.isa,
                                job.run.threads,
                                job.physics.settings.brush,
-                               gully_live_of(kernel, surface)->name};
+                               gully_live_of(kernel, surface)->name,
+                               kernel->on_device ? gully_device_find(job.run.device, error) : NULL};
     return true;
 }
 

@@ -6,6 +6,8 @@ struct GullyRain {
     const GullyLive *live;
     void *state;
     int32_t slot_count;
+    GullyLedger ledger; /* as of the last whole tick */
+    GullyError failure;
 };
 
 GullyRain *gully_rain_create(GullyTerrain *terrain, const GullyDropletSettings *settings,
@@ -39,8 +41,14 @@ void gully_rain_destroy(GullyRain *rain) {
 
 GullyTick gully_rain_tick(GullyRain *rain) {
     GullyTick tick = {0};
-    rain->live->tick(rain->state, &tick, NULL);
+    if (rain->failure.status != GULLY_OK || !rain->live->tick(rain->state, &tick, &rain->failure))
+        return (GullyTick){.finished = true, .ledger = rain->ledger, .error = &rain->failure};
+    rain->ledger = tick.ledger;
     return tick;
+}
+
+bool gully_rain_reload(GullyRain *rain, GullyError *error) {
+    return !rain->live->reload || rain->live->reload(rain->state, error);
 }
 
 GullyDrop gully_rain_drop(const GullyRain *rain, int32_t slot) {

@@ -84,7 +84,10 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
         model->head_area = gully_minf(model->head_area, spacing * spacing);
 
     Progress progress = {run, 0, ldexp(1, -2 * base)};
-    const GullyRun staged = {run->threads, run->isa, run->progress ? report : NULL, &progress};
+    const GullyRun staged = {.threads = run->threads,
+                             .isa = run->isa,
+                             .progress = run->progress ? report : NULL,
+                             .user = &progress};
     const int32_t detailed = gully_maxi(base - 3, 0);
     if (!gully_level_add_states(&levels[base], GULLY_STATES, error) ||
         (!graded && !gully_find_tableland(&levels[detailed], base - detailed, &levels[base],

@@ -131,7 +131,7 @@ static uint64_t hash_ledger(const GullyLedger *ledger) {
     return gully_hash(entries, GULLY_COUNT(entries));
 }
 
-static bool run_scene(const Scene *scene, GullyShape shape, const GullyRun *run,
+static bool run_scene(const Scene *scene, GullyShape shape, const char *kernel, const GullyRun *run,
                       SceneReport *report, GullyError *error) {
     static GullyRecipe recipe;
     recipe = gully_recipe_defaults();
@@ -143,6 +143,7 @@ static bool run_scene(const Scene *scene, GullyShape shape, const GullyRun *run,
     recipe.droplets.rain = 0.3;
     for (size_t k = 0; k < GULLY_COUNT(scene->settings) && scene->settings[k]; k++)
         if (!gully_recipe_set(&recipe, scene->settings[k], error)) return false;
+    if (kernel) snprintf(recipe.droplets.kernel, sizeof recipe.droplets.kernel, "%s", kernel);
 
     GullyLedger ledger = {0};
     GullyTerrain *terrain = make_ground(&recipe, scene->ground, run, error);
@@ -167,7 +168,15 @@ static bool suits(const Scene *scene, GullyShape shape) {
 
 bool run_scenes(GullyShape shape, const GullyRun *run, SceneReport *report, GullyError *error) {
     for (size_t k = 0; k < GULLY_COUNT(scenes); k++)
-        if (suits(&scenes[k], shape) && !run_scene(&scenes[k], shape, run, report, error))
+        if (suits(&scenes[k], shape) && !run_scene(&scenes[k], shape, NULL, run, report, error))
+            return false;
+    return true;
+}
+
+bool run_pool_scenes(GullyShape shape, const char *kernel, SceneReport *report, GullyError *error) {
+    for (const Scene *scene = scenes; scene < scenes + GULLY_COUNT(scenes); scene++)
+        if (suits(scene, shape) && (scene->live || strstr(scene->name, "-pool")) &&
+            !run_scene(scene, shape, kernel, NULL, report, error))
             return false;
     return true;
 }

@@ -10,5 +10,7 @@
 typedef void SceneReport(const char *line);
 
 bool run_scenes(GullyShape shape, const GullyRun *run, SceneReport *report, GullyError *error);
+/* Only those that run on the pool, with another kernel in its place. */
+bool run_pool_scenes(GullyShape shape, const char *kernel, SceneReport *report, GullyError *error);
 
 #endif

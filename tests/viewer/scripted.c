@@ -48,6 +48,15 @@ Test(refusals, name_the_cause_and_write_nothing) {
     cr_assert_str_empty(shell("ls")->out);
 }
 
+Test(scripted, rain_on_a_device_leaves_the_same_ground_as_on_the_cpu) {
+    const char *const line = VIEW "--level 5 --frames 4 --drops full --kernel %s";
+    char *hash = strdup(json_text(shell_json(line, "pool"), "hash"));
+    const cJSON *result = shell_json(line, "opencl");
+    cr_expect_gt(json_number(result, "steps"), 0);
+    cr_expect_str_eq(json_text(result, "hash"), hash);
+    free(hash);
+}
+
 Test(scripted, a_damaged_input_fails_and_leaves_old_output) {
     write_text("broken.gully", "not a terrain");
     write_text("view.png", "old");

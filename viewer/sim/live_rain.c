@@ -104,9 +104,10 @@ void live_rain_destroy(LiveRain *live) {
     gully_free(live);
 }
 
-static void tick(LiveRain *live) {
+static bool tick(LiveRain *live, GullyError *error) {
     const double start = gully_seconds();
     const GullyTick result = gully_rain_tick(live->rain);
+    if (result.error) return GULLY_FAIL(error, result.error->status, "%s", result.error->message);
     const double ticked = gully_seconds();
     ledger_add(&live->stats.ledger, &live->rain_ledger, -1);
     ledger_add(&live->stats.ledger, &result.ledger, 1);
@@ -120,13 +121,15 @@ static void tick(LiveRain *live) {
             live->touched[tiling_find(&live->tiling, result.changed[k])] = 1;
 
     DropMark *marks = live->trails.marks[live->trails.ticks++ % TRAIL_TICKS];
-    for (int32_t slot = 0; slot < live->trails.drops; slot++) {
-        const GullyDrop drop = gully_rain_drop(live->rain, slot);
-        marks[slot] = (DropMark){(float)drop.position.x, (float)drop.position.y,
-                                 (float)drop.position.z, drop.height, drop.age};
+    for (int32_t k = 0; k < live->trails.drops; k++) {
+        const int64_t slot = (int64_t)k * live->config.live_drops / live->trails.drops;
+        const GullyDrop drop = gully_rain_drop(live->rain, (int32_t)slot);
+        marks[k] = (DropMark){(float)drop.position.x, (float)drop.position.y,
+                              (float)drop.position.z, drop.height, drop.age};
     }
     live->stats.simulate += ticked - start;
     live->stats.prepare += gully_seconds() - ticked;
+    return true;
 }
 
 static bool run_batch(LiveRain *live, const GullyRun *run, GullyError *error) {
@@ -145,7 +148,7 @@ static bool run_batch(LiveRain *live, const GullyRun *run, GullyError *error) {
         live->slow_batch =
             (int32_t)gully_clamp(live->slow_batch * fmin(SLOW_BATCH_SECONDS / seconds, 4), 1,
                                  MOST_BATCH_RAIN * live->tiling.vertex_count);
-    return ran;
+    return ran && gully_rain_reload(live->rain, error);
 }
 
 static void publish(LiveRain *live) {
@@ -185,7 +188,9 @@ static bool serve_requests(LiveRain *live, const GullyRun *run, GullyError *erro
         if (live->config.full_speed && !run_batch(live, run, error)) return false;
         const double deadline = gully_seconds() + SLOW_BATCH_SECONDS;
         for (int32_t k = 0; k < request.ticks; k++)
-            if (k == 0 || live->config.lock_step || gully_seconds() < deadline) tick(live);
+            if ((k == 0 || live->config.lock_step || gully_seconds() < deadline) &&
+                !tick(live, error))
+                return false;
         if (request.asked) publish(live);
     }
     return true;

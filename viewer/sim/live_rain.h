@@ -13,7 +13,7 @@ typedef struct DropMark {
     int32_t age; /* as in GullyDrop */
 } DropMark;
 
-/* Where the first drops were over the last ticks. Tick t is at marks[t % TRAIL_TICKS]. */
+/* Where a sample of the drops were over the last ticks. Tick t is at marks[t % TRAIL_TICKS]. */
 typedef struct Trails {
     int32_t drops;
     int64_t ticks;

@@ -72,17 +72,34 @@ static bool show_run(GullyRun *run) {
     return true;
 }
 
+static bool show_device(const GullyRecipe *recipe, GullyRun *run) {
+    const GullyKernel *kernel = gully_kernel_find(recipe->registry, recipe->droplets.kernel, NULL);
+    if (!kernel || !kernel->on_device) return false;
+    const char *names[MAX_CHOICES + 2] = {"(the fastest)"};
+    const GullyDevice *device;
+    for (int32_t k = 1; k <= MAX_CHOICES && (device = gully_device_find(k, NULL)); k++)
+        names[k] = device->name;
+    int32_t index = gully_clampi(run->device, 0, MAX_CHOICES);
+    if (!names[index]) index = 0;
+    if (!ui_choice("device", &index, names)) return false;
+    run->device = index;
+    return true;
+}
+
 static void show_plan(const App *app) {
     if (!app->viewer.terrain) return;
     const GullyRecipe *recipe = app->viewer.recipe;
     GullyErosionPlan plan;
     GullyError error;
-    if (gully_erosion_plan(app->viewer.terrain->surface, &recipe->erosion, &recipe->droplets,
-                           recipe->registry, &app->viewer.run, &plan, &error))
+    if (!gully_erosion_plan(app->viewer.terrain->surface, &recipe->erosion, &recipe->droplets,
+                            recipe->registry, &app->viewer.run, &plan, &error))
+        ui_dim_text("%s", error.message);
+    else if (plan.droplets.device)
+        ui_dim_text("%s, on %s%s", plan.droplets.kernel, plan.droplets.device->name,
+                    plan.droplets.device->exact ? "" : ", which does not round as the CPU does");
+    else
         ui_dim_text("%s, %s, %d thread%s", plan.kernel, gully_isa_names[plan.isa], plan.threads,
                     plan.threads == 1 ? "" : "s");
-    else
-        ui_dim_text("%s", error.message);
 }
 
 static void show_ledger(const GullyLedger *ledger) {
@@ -101,6 +118,7 @@ void page_erosion(App *app) {
     const GullyProcessType *process = gully_process_at(recipe->registry, recipe->erosion.process);
     bool changed = show_rule_and_kernel(recipe, process);
     changed |= show_run(&app->viewer.run);
+    changed |= show_device(recipe, &app->viewer.run);
     show_plan(app);
     if (ui_section("Process", true)) show_settings(app, process, NULL);
     const GullyRule *rule = gully_rule_find(recipe->registry, recipe->droplets.rule, NULL);

@@ -36,7 +36,12 @@ bool bench_eroding_check(void *state, BenchTrial *trial, GullyError *error) {
     snprintf(eroding->droplets.kernel, sizeof eroding->droplets.kernel, "%s", kernel->name);
     if (!kernel->threaded) bench_run(trial)->threads = 1;
     if (!kernel->vectorised) bench_run(trial)->isa = GULLY_ISA_SCALAR;
-    if (gully_kernel_claim(kernel)) bench_same_hash_as(trial, "kernel", gully_kernel_claim(kernel));
+    const GullyDevice *device =
+        kernel->on_device ? gully_device_find(bench_run(trial)->device, error) : NULL;
+    if (kernel->on_device && !device) return false;
+    if (device) bench_run(trial)->device = device->number;
+    if (gully_kernel_claim(kernel) && (!device || device->exact))
+        bench_same_hash_as(trial, "kernel", gully_kernel_claim(kernel));
     return bench_ground_check(&eroding->ground,
                               own_bytes + process->bytes_per_vertex + kernel->bytes_per_vertex,
                               trial, error);
@@ -81,6 +86,10 @@ bool bench_eroding_prepare(void *state, BenchTrial *trial, GullyError *error) {
     bench_spare_memory(trial, (double)surface->vertex_count * sizeof(float));
     eroding->before = gully_summarise(surface, eroding->pristine);
     if (plan.droplets.rule) bench_number(trial, "brush_used", plan.droplets.brush);
+    if (plan.droplets.device) {
+        bench_text(trial, "device_name", plan.droplets.device->name);
+        bench_run(trial)->device_times = &eroding->device_times;
+    }
     return true;
 }
 
@@ -91,6 +100,7 @@ void bench_eroding_release(void *state) {
 }
 
 void bench_eroding_restore(BenchEroding *eroding) {
+    eroding->device_times.transfer = 0;
     memcpy(eroding->terrain->heights, eroding->pristine,
            eroding->terrain->surface->vertex_count * sizeof(float));
 }
@@ -101,6 +111,10 @@ bool bench_eroding_validate(const BenchEroding *eroding, const GullyLedger *ledg
     const GullySubject subject = subject_of(eroding, trial);
     bench_hash(trial, gully_hash(terrain->heights, terrain->surface->vertex_count));
     bench_number(trial, "eroded_m3", ledger->eroded);
+    if (bench_run(trial)->device_times) {
+        bench_number(trial, "compile_s", eroding->device_times.compile);
+        bench_number(trial, "transfer_s", eroding->device_times.transfer);
+    }
     return gully_validate_erosion(&subject, &eroding->before, terrain, ledger, error);
 }
 

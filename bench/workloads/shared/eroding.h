@@ -11,6 +11,7 @@ typedef struct BenchEroding {
     GullyTerrain *terrain;
     float *pristine;
     GullySummary before;
+    GullyDeviceTimes device_times; /* compiling in the whole sample, and transfers in one run */
 } BenchEroding;
 
 /* These take a state that starts with a BenchEroding. */

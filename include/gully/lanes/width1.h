@@ -1,4 +1,4 @@
-/* One lane, in plain C. Include gully/lanes.h, which describes the operations. */
+/* One lane, in plain C or OpenCL C. Include gully/lanes.h, which describes the operations. */
 #ifndef GULLY_LANES_WIDTH1_H
 #define GULLY_LANES_WIDTH1_H
 
@@ -10,9 +10,32 @@ typedef float VFloat;
 typedef int32_t VInt;
 typedef bool VMask;
 
-GULLY_LANES_INLINE VFloat vf_set(float value) { return value; }
+#ifdef __OPENCL_VERSION__
+/* A function's pointer could reach only one of a device's kinds of memory. */
+#define vf_load(from) (*(from))
+#define vi_load(from) (*(from))
+#define vf_store(to, a) (*(to) = (a))
+#define vi_store(to, a) (*(to) = (a))
+#define vf_bits as_int
+#define vf_from_bits as_float
+#else
 GULLY_LANES_INLINE VFloat vf_load(const float *from) { return *from; }
 GULLY_LANES_INLINE void vf_store(float *to, VFloat a) { *to = a; }
+GULLY_LANES_INLINE VInt vi_load(const int32_t *from) { return *from; }
+GULLY_LANES_INLINE void vi_store(int32_t *to, VInt a) { *to = a; }
+GULLY_LANES_INLINE VInt vf_bits(VFloat a) {
+    VInt bits;
+    memcpy(&bits, &a, sizeof bits);
+    return bits;
+}
+GULLY_LANES_INLINE VFloat vf_from_bits(VInt a) {
+    VFloat value;
+    memcpy(&value, &a, sizeof value);
+    return value;
+}
+#endif
+
+GULLY_LANES_INLINE VFloat vf_set(float value) { return value; }
 GULLY_LANES_INLINE VFloat vf_add(VFloat a, VFloat b) { return a + b; }
 GULLY_LANES_INLINE VFloat vf_sub(VFloat a, VFloat b) { return a - b; }
 GULLY_LANES_INLINE VFloat vf_mul(VFloat a, VFloat b) { return a * b; }
@@ -27,20 +50,8 @@ GULLY_LANES_INLINE VMask vf_le(VFloat a, VFloat b) { return a <= b; }
 GULLY_LANES_INLINE VMask vf_eq(VFloat a, VFloat b) { return a == b; }
 GULLY_LANES_INLINE VFloat vf_select(VMask mask, VFloat yes, VFloat no) { return mask ? yes : no; }
 GULLY_LANES_INLINE VFloat vf_keep(VMask mask, VFloat a) { return mask ? a : 0.0f; }
-GULLY_LANES_INLINE VInt vf_bits(VFloat a) {
-    VInt bits;
-    memcpy(&bits, &a, sizeof bits);
-    return bits;
-}
-GULLY_LANES_INLINE VFloat vf_from_bits(VInt a) {
-    VFloat value;
-    memcpy(&value, &a, sizeof value);
-    return value;
-}
 
 GULLY_LANES_INLINE VInt vi_set(int32_t value) { return value; }
-GULLY_LANES_INLINE VInt vi_load(const int32_t *from) { return *from; }
-GULLY_LANES_INLINE void vi_store(int32_t *to, VInt a) { *to = a; }
 GULLY_LANES_INLINE VInt vi_add(VInt a, VInt b) { return (VInt)((uint32_t)a + (uint32_t)b); }
 GULLY_LANES_INLINE VInt vi_sub(VInt a, VInt b) { return (VInt)((uint32_t)a - (uint32_t)b); }
 GULLY_LANES_INLINE VInt vi_mul(VInt a, VInt b) { return (VInt)((uint32_t)a * (uint32_t)b); }

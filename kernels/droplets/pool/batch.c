@@ -7,8 +7,8 @@ enum { TICKS_IN_A_RUN = 16 };
 typedef struct Batch {
     GullyPoolPlan plan;
     const GullyPoolEngine *type;
-    void *engine; /* NULL if the surface has no cells */
-    GullyTally tally;
+    void *engine;            /* NULL if the surface has no cells */
+    GullyTally tally, shown; /* now, and of the heights in the terrain */
     uint64_t passes;
     bool finished;
 } Batch;
@@ -52,13 +52,14 @@ static bool run_on(Batch *batch, GullyError *error) {
 bool gully_pool_batch_step(void *state, double until, GullyLedger *ledger, GullyError *error) {
     Batch *batch = state;
     if (!batch->engine) return true;
-    bool going = true;
-    while (going && !batch->finished && (until >= 1 || share_done(batch) < until)) {
-        /* If a device fails, the terrain still holds an earlier state, whose books are lost. */
-        if (!run_on(batch, error)) return false;
-        going = gully_run_report(&batch->plan.job.run, "droplets", share_done(batch), error);
+    bool working = true, going = true;
+    while (working && going && !batch->finished && (until >= 1 || share_done(batch) < until)) {
+        working = run_on(batch, error);
+        going =
+            working && gully_run_report(&batch->plan.job.run, "droplets", share_done(batch), error);
     }
-    if (!batch->type->show(batch->engine, NULL, error)) return false;
-    gully_pool_book(&batch->plan, &batch->tally, ledger);
-    return going;
+    working = working && batch->type->show(batch->engine, NULL, error);
+    if (working) batch->shown = batch->tally;
+    gully_pool_book(&batch->plan, &batch->shown, ledger);
+    return working && going;
 }

@@ -1,5 +1,6 @@
 /* The pool's source as the CPU builds it, and the loops over what is marked. */
 #include "kernels/droplets/pool/cpu.h"
+#include "core/base/bits.h"
 #include "core/base/prefetch.h"
 #include "kernels/droplets/tiles/pairs.h"
 #include <string.h>
@@ -7,8 +8,8 @@
 typedef uint64_t LaneSet;
 typedef GullyPoolWorker PoolWorker;
 
-static inline LaneSet lowest_lane(LaneSet set) { return (LaneSet)__builtin_ctzll(set); }
-static inline int32_t count_lanes(LaneSet set) { return __builtin_popcountll(set); }
+static inline LaneSet lowest_lane(LaneSet set) { return (LaneSet)gully_lowest_bit(set); }
+static inline int32_t count_lanes(LaneSet set) { return gully_count_bits(set); }
 
 static inline void run_rule(const PoolWorker *worker, GullyPacket *packet, int32_t count) {
     const GullyJob *job = &worker->cpu->plan->job;
@@ -118,8 +119,8 @@ GULLY_LANES_INLINE void add_brushed(const GullyPool *pool, PoolWorker *worker, i
         j < pool->is.rows - margin) {
         const uint32_t vertex = vertex_at(pool, chart, i, j);
         vi_store(pool->due + vertex, vi_add(vi_load(pool->due + vertex), volumes));
-        mark_due(worker, vertex + (uint32_t)__builtin_ctz(some));
-        mark_due(worker, vertex + 31 - (uint32_t)__builtin_clz(some));
+        mark_due(worker, vertex + (uint32_t)gully_lowest_bit(some));
+        mark_due(worker, vertex + (uint32_t)gully_highest_bit(some));
         return;
     }
     int32_t each[LANES];

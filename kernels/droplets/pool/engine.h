@@ -19,7 +19,7 @@ typedef struct GullyPoolEngine {
     bool (*reload)(void *engine, GullyError *error);
 } GullyPoolEngine;
 
-extern const GullyPoolEngine gully_cpu_engine;
+extern const GullyPoolEngine gully_cpu_engine, gully_opencl_engine;
 
 /* A batch on an engine, as GullyKernel describes it. */
 void *gully_pool_batch_open(const GullyJob *job, const GullyPoolEngine *engine, GullyError *error);

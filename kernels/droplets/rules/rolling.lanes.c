@@ -8,12 +8,12 @@ GULLY_LANES_DECLARE(GullyRuleStep, gully_dropoff_cap);
 
 /* A slope counts as 45 degrees if it climbs the relief in this share of the surface's span, so
  * that drops roll alike on a 25 m moon and on Earth. */
-static const float steep_run = 0.1F;
+GULLY_LANES_CONSTANT float steep_run = 0.1F;
 /* Cells per step², for each unit of the gravity setting. */
-static const float pull_per_gravity = 0.1F;
+GULLY_LANES_CONSTANT float pull_per_gravity = 0.1F;
 /* A drop that took all of each descent would leave pillars between its channels. */
-static const float bite_per_descent = 0.08F;
-static const float stall_speed = 0.05F;
+GULLY_LANES_CONSTANT float bite_per_descent = 0.08F;
+GULLY_LANES_CONSTANT float stall_speed = 0.05F;
 enum { STALL_AGE = 4 };
 
 static VFloat length(VFloat x, VFloat y) { return vf_sqrt(vf_add(vf_mul(x, x), vf_mul(y, y))); }

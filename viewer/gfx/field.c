@@ -2,6 +2,7 @@
  * other charts own, and a ring of ghosts. These continue the chart's own grid in a straight line,
  * where the next chart's bends, so that slopes taken across a seam are true. */
 #include "viewer/gfx/field.h"
+#include <gully/refresh.h>
 #include <string.h>
 
 enum { PATCH_SIDE = TILE_SIDE + 3, PATCH_TEXELS = PATCH_SIDE * PATCH_SIDE };
@@ -24,7 +25,10 @@ typedef struct Links {
 struct Field {
     const GullySurface *surface;
     Tiling tiling;
-    bool with_gradient;
+    /* A Delaunay mesh's relief also holds the gradient, from normals that are kept up to date. On
+     * charts, the shaders find it. */
+    GullyRefresher *refresher;
+    float *normals, *refreshed; /* and the heights that they were made from */
     GLuint texture;
     uint8_t *stale, *noted; /* by tile */
     Links *links;
@@ -75,8 +79,15 @@ Field *field_create(const GullySurface *surface, GLenum format, GullyError *erro
 
 Field *field_create_relief(const GullySurface *surface, GullyError *error) {
     Field *field = field_create(surface, surface->mesh ? GL_RGBA32F : GL_R32F, error);
-    if (field) field->with_gradient = surface->chart_count == 0;
-    return field;
+    if (!field || !surface->mesh) return field;
+    if ((field->normals = gully_allocate(surface->vertex_count, sizeof(float[3]), error)) &&
+        (field->refreshed = gully_allocate(surface->vertex_count, sizeof(float), error)) &&
+        (field->refresher = gully_refresher_create(surface, &(GullyRun){.threads = 1}, error))) {
+        for (uint32_t v = 0; v < surface->vertex_count; v++) field->refreshed[v] = INFINITY;
+        return field;
+    }
+    field_destroy(field);
+    return NULL;
 }
 
 void field_destroy(Field *field) {
@@ -86,6 +97,9 @@ void field_destroy(Field *field) {
         gully_free(field->links[t].sources);
     }
     glDeleteTextures(1, &field->texture);
+    gully_refresher_destroy(field->refresher);
+    gully_free(field->normals);
+    gully_free(field->refreshed);
     gully_free(field->links);
     gully_free(field->stale);
     gully_free(field);
@@ -157,7 +171,7 @@ static void find_links(Field *field, Tile patch, Links *links) {
     links->found = true;
     memset(field->noted, 0, (size_t)field->tiling.count);
     if (field_margin(field->surface)) find_border(field, patch, links);
-    if (field->with_gradient) find_neighbours(field, patch);
+    if (field->refresher) find_neighbours(field, patch);
     size_t count = 0;
     for (int32_t t = 0; t < field->tiling.count; t++) count += field->noted[t];
     links->sources = count ? gully_allocate(count, sizeof(int32_t), NULL) : NULL;
@@ -182,10 +196,32 @@ static void read_patch(const Field *field, Tile patch, const Links *links, const
     }
 }
 
-static void read_gradient(Field *field, Tile patch, const float *heights) {
+static void refresh_tile(Field *field, Tile tile, const float *heights) {
+    uint32_t changed[TILE_VERTICES], count = 0;
+    for (uint32_t v = tile.first; v < tile.first + (uint32_t)tile.columns; v++) {
+        if (heights[v] != field->refreshed[v] && !(isnan(heights[v]) && isnan(field->refreshed[v])))
+            changed[count++] = v;
+        field->refreshed[v] = heights[v];
+    }
+    gully_refresh(field->refresher, heights, changed, count,
+                  (GullyVertexBuffer){.normals = field->normals});
+}
+
+static void read_gradient(Field *field, Tile patch, const Links *links, const float *heights) {
+    refresh_tile(field, patch, heights);
+    for (int32_t k = 0; k < links->source_count; k++)
+        refresh_tile(field, tiling_tile(&field->tiling, links->sources[k]), heights);
+    const GullySurface *surface = field->surface;
     for (int32_t k = 0; k < patch.columns; k++) {
-        const GullyVec3 rise =
-            gully_surface_gradient(field->surface, heights, patch.first + (uint32_t)k);
+        const uint32_t vertex = patch.first + (uint32_t)k;
+        const float *parts = field->normals + 3 * (size_t)vertex;
+        const GullyVec3 normal = gully_vec3((double)parts[0], (double)parts[1], (double)parts[2]);
+        const GullyVec3 up = gully_surface_up(surface, gully_surface_position(surface, vertex));
+        /* The gradient is per metre at height 0, where high ground is narrower. */
+        const double stretch =
+            surface->radius > 0 ? 1 + (double)heights[vertex] / surface->radius : 1;
+        const GullyVec3 rise = gully_scale(gully_add_scaled(up, normal, -1 / gully_dot(normal, up)),
+                                           isnan(heights[vertex]) ? 0 : stretch);
         field->channels[1][k] = (float)rise.x;
         field->channels[2][k] = (float)rise.y;
         field->channels[3][k] = (float)rise.z;
@@ -200,8 +236,8 @@ static void upload_tile(Field *field, int32_t index, const float *const *layers,
     if (!links->found) find_links(field, patch, links);
     for (int32_t c = 0; c < count; c++)
         read_patch(field, patch, links, layers[c], field->channels[c]);
-    if (field->with_gradient) {
-        read_gradient(field, patch, layers[0]);
+    if (field->refresher) {
+        read_gradient(field, patch, links, layers[0]);
         count = FIELD_CHANNELS;
     }
     for (int32_t c = 0; count > 1 && c < count; c++)

@@ -350,7 +350,7 @@ static bool breach_dams(Base *base, GullyError *error) {
     return true;
 }
 
-static void hand_on(const Base *base, bool has_rivers, GullyLevel *level) {
+static void hand_on(const Base *base, const GullyBaseJob *job, GullyLevel *level) {
     const GullyGround *ground = &base->ground;
     const GullyRouter *router = ground->router;
     float **states = level->states;
@@ -366,7 +366,10 @@ static void hand_on(const Base *base, bool has_rivers, GullyLevel *level) {
         const uint32_t receiver = router->receivers[v];
         const bool wall = router->kinds[v] == GULLY_KIND_VOID;
         const float drop = receiver != v ? ground->heights[v] - ground->heights[receiver] : -1;
-        const bool is_river = has_rivers && drop >= 0 && ground->flow[v] >= GULLY_RIVER_CELLS;
+        /* Where the ground is kept, a river also climbs out of its lakes, so their outlets stay
+         * open. */
+        const bool is_river = job->river_cells > 0 && receiver != v &&
+                              (drop >= 0 || job->time == 0) && ground->flow[v] >= job->river_cells;
         states[GULLY_STATE_SLOPE][v] =
             receiver == v ? -1 : gully_maxf(drop, 0) * router->closeness[v] / base->spacing;
         states[GULLY_STATE_FLOW][v] = ground->flow[v] * base->spacing * base->spacing;
@@ -428,14 +431,14 @@ bool gully_solve_base(const GullyLandscapeModel *model, const GullyBaseJob *job,
     base.prominence = level->states[GULLY_STATE_RECEIVER];
     base.strength = level->states[GULLY_STATE_SLOPE];
     base.deposit = level->states[GULLY_STATE_DEPOSIT];
-    if (ok && job->has_rivers) find_strength(&base);
+    if (ok && job->river_cells > 0) find_strength(&base);
     ok = ok && (job->time > 0   ? evolve(&base, job->time, run, error)
                 : job->breaches ? breach_dams(&base, error)
                                 : route(&base, error));
     if (ok && job->water)
         gully_fill(base.ground.router,
                    memcpy(job->water, base.ground.heights, graph->vertex_count * sizeof(float)));
-    if (ok) hand_on(&base, job->has_rivers, level);
+    if (ok) hand_on(&base, job, level);
 
     float *arrays[] = {base.input, base.ceiling, base.steepest, base.erodibility,
                        base.loss,  base.load,    base.grade,    base.room};

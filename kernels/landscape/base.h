@@ -9,7 +9,8 @@ typedef struct GullyBaseJob {
     /* How long the rivers cut, as a share of the model's time. At 0 the ground stays as it is, and
      * only its rivers are found. */
     float time;
-    bool has_rivers;    /* finer levels will be rebuilt on them */
+    float
+        river_cells; /* that a stream must drain for finer levels to be rebuilt on it; 0 for none */
     const float *start; /* heights to start from; NULL for the input's */
     const float *walls; /* NaN where water cannot go; or NULL */
     bool breaches;      /* with no time, it still opens the hollows that a river would drain */

@@ -4,7 +4,7 @@
  * form. */
 #include "kernels/landscape/window_lanes.h"
 
-enum { FLOW_PASSES = 5, RISE_PASSES = 6, LAST_FLOW_PASSES = 2, JOIN_PASSES = 5 };
+enum { FLOW_PASSES = 5, RISE_PASSES = 6, LAST_FLOW_PASSES = 2, JOIN_PASSES = 9 };
 
 static const float roughness = 0.8F;      /* in rises over a cell */
 static const float most_handicap = 0.7F;  /* of a link's slope */

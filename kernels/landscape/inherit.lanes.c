@@ -9,9 +9,9 @@
 enum { BEND_BLURS = 3, STEEPNESS_BLURS = 2, GROWTH_CELLS = 3 };
 
 /* Both are in units of the random field, whose spread is about 0.07. */
-static const float least_move = 0.02F, patchiness = 2.2F;
+static const float least_move = 0.02F, patchiness = 3.2F;
 /* Extra steepness: for the walls that are cut into tableland, and for each unit of prominence. */
-static const float wall_steepening = 0.7F, summit_steepening = 0.32F;
+static const float wall_steepening = 0.7F, summit_steepening = 0.16F;
 
 /* ---- On the coarse level ---- */
 
@@ -362,7 +362,8 @@ GULLY_LANES_INLINE void lower_beds(GullyWindow *w, int32_t rings, int32_t degree
 }
 
 /* How far each vertex is inside a strip along the rivers, whose half-width grows with the root of
- * their flow. What the coarser level knew reaches further than these two passes. */
+ * their flow. What the coarser level knew reaches further than these two passes, but it is right
+ * only of strips that were wider than its cells. */
 GULLY_LANES_INLINE void widen(GullyWindow *w, GullyState state, float width, int32_t degree) {
     GullyRectangle fine = w->fine;
     const VFloat outside = vf_set(-2 * w->spacing), zero = vf_set(0);
@@ -370,7 +371,8 @@ GULLY_LANES_INLINE void widen(GullyWindow *w, GullyState state, float width, int
         const VFloat known = vf_load(w->states[state] + v), flow = vf_load(w->river_flow + v);
         const VFloat own =
             vf_select(vf_gt(flow, zero), vf_mul(vf_sqrt(flow), vf_set(width)), outside);
-        vf_store(w->states[state] + v, vf_max(vf_select(vf_gt(known, zero), known, outside), own));
+        vf_store(w->states[state] + v,
+                 vf_max(vf_select(vf_gt(known, vf_set(w->spacing)), known, outside), own));
     }
     for (int32_t pass = 0; pass < 2; pass++) {
         const float *in = w->states[state];

@@ -93,7 +93,8 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
         (!graded && !gully_find_tableland(&levels[detailed], base - detailed, &levels[base],
                                           model->sea_level, run, error)) ||
         !solve_base(pyramid, base, model,
-                    (GullyBaseJob){.time = graded ? 0 : model->strength, .has_rivers = !whole},
+                    (GullyBaseJob){.time = graded ? 0 : model->strength,
+                                   .river_cells = whole ? 0 : GULLY_RIVER_CELLS},
                     &staged, error))
         return false;
     for (int32_t index = base - 1; index >= 0; index--) {

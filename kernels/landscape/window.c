@@ -15,7 +15,7 @@ static int32_t rounds_of(const GullyLevelWork *work) {
 }
 
 int32_t gully_window_margin(const GullyLevelWork *work) {
-    return 14 + 14 * rounds_of(work) + (work->is_last ? 0 : 8);
+    return 14 + 14 * rounds_of(work) + (work->is_last ? 0 : 12);
 }
 
 static int32_t aligned(int32_t columns) {

@@ -29,7 +29,7 @@ typedef struct GullyLevelWork {
 } GullyLevelWork;
 
 /* The rings that a window spends: 7 to inherit, 14 for each round of grading, and 7 to smooth it.
- * Handing its rivers on takes 8 more. */
+ * Handing its rivers on takes 12 more. */
 int32_t gully_window_margin(const GullyLevelWork *work);
 
 /* Vertices row by row. The grid carries on over a chart's seams. */

@@ -4,6 +4,10 @@
 #include <string.h>
 
 enum { USUAL_CACHE_BYTES = 128 << 20 };
+/* New streams join a river within a few cells, so no ground may start far from one. */
+enum { RIVER_CELLS = 5 };
+/* Erosion lowers the ground at each level. Slopes that are this much steeper keep its mean. */
+static const float keeping_mean = 1.3F;
 
 GullyRefineSettings gully_refine_defaults(void) {
     return (GullyRefineSettings){.erosion = gully_erosion_defaults(),
@@ -50,7 +54,8 @@ static void lay_grids(GullyRefiner *refiner) {
     }
 }
 
-/* The terrain's own valleys are all kept, so new gullies start at the size of its cells. */
+/* The terrain's own valleys are all kept, so new gullies are no larger than its cells, and small
+ * enough to be seen on foot. */
 static bool choose_model(GullyRefiner *refiner, GullyJob *job, GullyError *error) {
     GullyLandscapeModel *model = &refiner->model;
     const GullyLandRange land = gully_terrain_land(job->terrain, &job->run);
@@ -58,8 +63,10 @@ static bool choose_model(GullyRefiner *refiner, GullyJob *job, GullyError *error
     if (!gully_landscape_model(job, model, &(int32_t){0}, error)) return false;
     model->strength = model->blend = (float)fmin(sqrt(job->settings.strength), 1);
     model->lowest = land.lowest;
-    model->highest = land.highest;
-    if (!model->gullies_chosen) model->head_area = gully_minf(model->head_area, spacing * spacing);
+    model->highest = INFINITY; /* summits lie between the terrain's vertices */
+    model->form.steepening *= keeping_mean;
+    const float gully_size = gully_minf(spacing, model->form.widest_gully / 10);
+    if (!model->gullies_chosen) model->head_area = gully_size * gully_size;
     refiner->has_voids = land.voids;
     return true;
 }
@@ -89,9 +96,9 @@ static bool find_rivers(GullyRefiner *refiner, const GullyJob *job, GullyError *
     for (size_t k = 0; k < GULLY_COUNT(kept); k++)
         if (!(base->states[kept[k]] = gully_allocate(count, sizeof(float), error))) return false;
     float *lakes = refiner->lakes = gully_allocate(count, sizeof *lakes, error);
-    if (!lakes ||
-        !gully_solve_base(&refiner->model, &(GullyBaseJob){.has_rivers = true, .water = lakes},
-                          base, &job->run, error))
+    if (!lakes || !gully_solve_base(&refiner->model,
+                                    &(GullyBaseJob){.river_cells = RIVER_CELLS, .water = lakes},
+                                    base, &job->run, error))
         return false;
     const GullySea sea = gully_terrain_sea(job->terrain);
     for (uint32_t v = 0; v < count; v++) {

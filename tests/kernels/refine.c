@@ -106,7 +106,7 @@ Test(refine, keeps_broad_heights_and_the_coast_and_adds_valleys_that_drain) {
     const double correlation =
         gully_agreement(terrain->surface, sampled, terrain->heights).correlation;
     cr_expect(correlation > 0.97 && crossed == 0 &&
-                  fabs(drift / land) < 0.05 * gully_terrain_relief(terrain),
+                  fabs(drift / land) < 0.01 * gully_terrain_relief(terrain),
               "%g, %g, %g", correlation, crossed, drift / land);
     GullyQuality q;
     cr_assert(gully_quality(fine, NULL, NULL, &q, NULL));

@@ -10,6 +10,9 @@ GULLY_BEGIN_C
 bool gully_maturity(const GullyTerrain *terrain, const GullyRun *run, double *maturity,
                     GullyError *error);
 
+/* The metres between the banks of a river that drains this many m². */
+static inline float gully_river_width(float flow) { return 0.003F * sqrtf(flow); }
+
 /* The steepest slope between two neighbours. After talus, it shows whether the ground has settled.
  */
 bool gully_steepest_slope(const GullyTerrain *terrain, const GullyRun *run, double *degrees,

@@ -3,6 +3,7 @@
  * are. */
 #include "core/surface/atlas.h"
 #include "kernels/landscape/window_lanes.h"
+#include <gully/landscape.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -211,6 +212,15 @@ GULLY_LANES_INLINE void start_ground(GullyWindow *w, int32_t degree) {
             steepest = vf_max(vf_mul(vf_sub(input, neighbour(&w->fine, w->ground, v, k)),
                                      of_link(w, w->closeness, v, k, degree)),
                               steepest);
+        if (w->detail) {
+            /* Slopes are at least as steep as the detail round them. */
+            VFloat tallest = vf_load(w->detail + v);
+            EACH_NEIGHBOUR(k, degree)
+                tallest = vf_max(neighbour(&w->fine, w->detail, v, k), tallest);
+            vf_store(w->steepness + v,
+                     vf_max(vf_load(w->steepness + v),
+                            vf_div(tallest, vf_mul(vf_add(spacing, spacing), head_easing))));
+        }
         /* New ridges may rise above the input, but not on tableland, nor past the highest summit.
          */
         const VFloat slope =
@@ -226,10 +236,9 @@ GULLY_LANES_INLINE void start_ground(GullyWindow *w, int32_t degree) {
          * through sediment. */
         const VFloat buried =
             vf_add(vf_min(vf_load(fallen + v), room), vf_load(w->states[GULLY_STATE_DEPOSIT] + v));
-        const VFloat inherited =
-            w->detail ? vf_add(vf_load(heights + v), vf_load(w->detail + v)) : vf_load(heights + v);
         const VFloat start =
-            vf_max(vf_min(inherited, vf_add(vf_add(vf_load(risen + v), input), buried)), lowest);
+            vf_max(vf_min(vf_load(heights + v), vf_add(vf_add(vf_load(risen + v), input), buried)),
+                   lowest);
         const VFloat top = vf_max(start, input);
         const VFloat ceiling = vf_add(
             top,
@@ -388,8 +397,6 @@ GULLY_LANES_INLINE void widen(GullyWindow *w, GullyState state, float width, int
 }
 
 GULLY_LANES_INLINE void inherit(GullyWindow *w, int32_t degree) {
-    /* Rivers are about 3 m wide for each kilometre of the root of their drained area. */
-    const float channel_width = 0.0015F;
     float **coarse = w->coarse_states;
     unpack_traits(w);
     choose_moves(w, degree);
@@ -415,12 +422,14 @@ GULLY_LANES_INLINE void inherit(GullyWindow *w, int32_t degree) {
     draw_rivers(w);
     /* These two spend the same two rings as the passes after them. */
     widen(w, GULLY_STATE_FLOOR, w->model->form.floor_width, degree);
-    widen(w, GULLY_STATE_CHANNEL, channel_width, degree);
+    widen(w, GULLY_STATE_CHANNEL, gully_river_width(1) / 2, degree);
     lower_beds(w, 1, degree);
     lower_beds(w, 1, degree);
 }
 
-/* Detail is held to the relief round it, so plains stay flat and no hollow opens. */
+/* The input takes detail only within the relief round it, so that no hollow opens; the rest of it
+ * steepens the slopes instead. It never raises the sea's bed out of the water, which would close
+ * the rivers' mouths. */
 GULLY_LANES_INLINE void interpolate(GullyWindow *w, int32_t degree) {
     for (GullyInput input = 0; input < GULLY_INPUTS; input++)
         if (w->inputs[input])
@@ -435,10 +444,13 @@ GULLY_LANES_INLINE void interpolate(GullyWindow *w, int32_t degree) {
             low = vf_min(neighbour(&fine, heights, v, k), low);
             high = vf_max(neighbour(&fine, heights, v, k), high);
         }
-        const VFloat most = vf_mul(vf_sub(high, low), vf_set(0.25F)),
-                     detail = vf_clamp(vf_load(w->detail + v), vf_neg(most), most);
-        vf_store(w->detail + v, detail);
-        vf_store(w->spare + v, vf_add(height, detail));
+        const VFloat below_sea = vf_sub(vf_set(w->model->sea_level), height);
+        const VMask sea = vf_ge(below_sea, vf_set(0));
+        const VFloat given = vf_load(w->detail + v),
+                     most = vf_mul(vf_sub(high, low), vf_set(0.25F));
+        const VFloat taken = vf_select(sea, vf_min(given, vf_mul(below_sea, vf_set(0.5F))),
+                                       vf_clamp(given, vf_neg(most), most));
+        vf_store(w->spare + v, vf_add(height, taken));
     }
     swap_arrays(&w->inputs[GULLY_INPUT_HEIGHT], &w->spare);
 }

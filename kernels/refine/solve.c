@@ -151,20 +151,33 @@ static GullyWindow *open_window(GullyRefiner *refiner, GullyRefineWindow wanted,
 /* ---- Solving ---- */
 
 /* The octaves that this level can show and the one above could not. */
-static void find_detail(const GullyNoise *noise, const GullySurface *surface, int32_t chart,
-                        GullyWindow *w) {
-    const double shortest = 2 * surface->spacing,
-                 finest = noise ? gully_noise_facts(noise).finest : 0;
+static bool find_detail(const GullyNoise *noise, const GullySurface *surface, int32_t chart,
+                        GullyWindow *w, GullyError *error) {
+    const double shortest = 2 * surface->spacing;
+    const GullyNoiseFacts facts = noise ? gully_noise_facts(noise) : (GullyNoiseFacts){0};
     memset(w->detail, 0, (size_t)(w->fine.rows * w->fine.stride) * sizeof(float));
-    for (int32_t j = 0; finest > 0 && finest < 2 * shortest && j < w->fine.rows; j++) {
+    if (!(facts.finest > 0 && facts.finest < 2 * shortest)) return true;
+
+    /* The coarser octaves are summed once, for both. */
+    float **carry = gully_allocate((size_t)facts.carries,
+                                   sizeof *carry + GULLY_MOST_WINDOW_SIDE * sizeof **carry, error);
+    if (!carry) return false;
+    for (ptrdiff_t k = 0; k < facts.carries; k++)
+        carry[k] = (float *)(carry + facts.carries) + k * GULLY_MOST_WINDOW_SIDE;
+    for (int32_t j = 0; j < w->fine.rows; j++) {
         GullyRowPoints row;
         gully_place_row(surface, chart, &w->fine, j, &row);
         const GullyNoisePoints points = {(size_t)w->fine.columns, row.x, row.y, row.z};
         float *detail = w->detail + j * w->fine.stride, known[GULLY_MOST_WINDOW_SIDE];
-        gully_noise_resume(noise, &points, INFINITY, shortest, NULL, detail);
-        gully_noise_resume(noise, &points, INFINITY, 2 * shortest, NULL, known);
+        gully_noise_advance(noise, &points, INFINITY, 2 * shortest, carry);
+        gully_noise_resume(noise, &points, 2 * shortest, shortest, (const float *const *)carry,
+                           detail);
+        gully_noise_resume(noise, &points, 2 * shortest, 2 * shortest, (const float *const *)carry,
+                           known);
         for (int32_t i = 0; i < w->fine.columns; i++) detail[i] -= known[i];
     }
+    gully_free(carry);
+    return true;
 }
 
 static bool is_open_sea(const GullyWindow *w) {
@@ -188,7 +201,10 @@ GullyWindow *gully_refine_solve(GullyRefiner *refiner, GullyRefineWindow wanted,
                                  .is_last = is_last};
     GullyWindow *w = open_window(refiner, wanted, &work, error);
     if (!w) return NULL;
-    find_detail(refiner->noise, surface, wanted.chart, w);
+    if (!find_detail(refiner->noise, surface, wanted.chart, w, error)) {
+        gully_refiner_hand_back(refiner, w);
+        return NULL;
+    }
     interpolations[refiner->isa](w);
     if (is_open_sea(w)) {
         const size_t count = (size_t)(w->fine.rows * w->fine.stride);

@@ -62,7 +62,8 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
     GullyLevel *levels = pyramid->levels;
     assert(pyramid->count > 1);
     model->highest =
-        (float)gully_summarise(levels[1].surface, levels[1].inputs[GULLY_INPUT_HEIGHT]).max;
+        gully_extremes(levels[1].inputs[GULLY_INPUT_HEIGHT], levels[1].surface->vertex_count, run)
+            .high;
     if (isnan(*maturity)) {
         bool graded;
         const GullySea sea = {levels->inputs[GULLY_INPUT_HEIGHT], levels->inputs[GULLY_INPUT_SEA],
@@ -97,21 +98,25 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
                                    .river_cells = whole ? 0 : GULLY_RIVER_CELLS},
                     &staged, error))
         return false;
-    for (int32_t index = base - 1; index >= 0; index--) {
+    GullyWindow **windows = gully_allocate((size_t)run->threads, sizeof(GullyWindow *), error);
+    bool ok = windows != NULL;
+    for (int32_t index = base - 1; ok && index >= 0; index--) {
         const GullyLevelJob job = {.coarse = &levels[index + 1],
                                    .work = {.depth = base - 1 - index,
                                             .activity = whole ? touch_up * model->strength
                                                               : gully_minf(model->strength, 1),
                                             .meanders = !graded || index < base - 1,
                                             .is_last = index == 0},
+                                   .windows = windows,
                                    .tile = pyramid->tile};
         progress = (Progress){run, progress.to, 4 * progress.to};
         gully_level_release_inputs(&levels[index + 1]);
-        if (!gully_level_add_states(&levels[index], index > 0 ? GULLY_STATES : 1 + wants_deposits,
-                                    error) ||
-            !gully_solve_level(model, &job, &levels[index], &staged, ledger, error))
-            return false;
+        ok = gully_level_add_states(&levels[index], index > 0 ? GULLY_STATES : 1 + wants_deposits,
+                                    error) &&
+             gully_solve_level(model, &job, &levels[index], &staged, ledger, error);
         gully_level_release(&levels[index + 1]);
     }
-    return true;
+    for (int32_t k = 0; windows && k < run->threads; k++) gully_window_destroy(windows[k]);
+    gully_free(windows);
+    return ok;
 }

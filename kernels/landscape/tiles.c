@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The most cells a side: larger tiles waste less on their margins, but fall out of the cache. */
-enum { USUAL_TILE = 192 };
+enum { USUAL_TILE = 192, MOST_SHARES = 64 };
 
 typedef struct Tiling {
     const GullyLandscapeModel *model;
@@ -134,10 +134,13 @@ static void solve_tile(const Tiling *tiling, Worker *worker, int32_t index) {
 }
 
 static GullyWindow *open_window(const Tiling *tiling) {
-    GullyWindow *window = gully_window_create(tiling->model, tiling->fine,
-                                              tiling->tile + 2 * tiling->margin + 1, false, NULL);
-    if (window) gully_window_set_level(window, &tiling->job->work, tiling->fine->surface->spacing);
-    return window;
+    const GullyLevelJob *job = tiling->job;
+    const int32_t side =
+        gully_maxi(job->tile, USUAL_TILE) + 2 * gully_window_margin(&(GullyLevelWork){0}) + 1;
+    GullyWindow **window = &job->windows[omp_get_thread_num()];
+    if (!*window) *window = gully_window_create(tiling->model, tiling->fine, side, false, NULL);
+    if (*window) gully_window_set_level(*window, &job->work, tiling->fine->surface->spacing);
+    return *window;
 }
 
 bool gully_solve_level(const GullyLandscapeModel *model, const GullyLevelJob *job, GullyLevel *fine,
@@ -157,19 +160,27 @@ bool gully_solve_level(const GullyLandscapeModel *model, const GullyLevelJob *jo
     if (!(tiling.ledgers = gully_allocate((size_t)count, sizeof *tiling.ledgers, error)))
         return false;
 
-    atomic_int next = 0;
+    /* Each thread starts on a share of its own, where the tiles have the same metric and their own
+     * pages, and then helps with the others'. */
+    const int32_t shares = gully_mini(gully_mini(run->threads, count), MOST_SHARES);
+    atomic_int taken[MOST_SHARES] = {0}, done = 0;
     atomic_bool cancelled = false, out_of_memory = false;
 #pragma omp parallel num_threads(gully_mini(run->threads, count))
     {
         Worker worker = {open_window(&tiling), -1};
         if (!worker.window) out_of_memory = true;
-        for (int32_t index; !cancelled && !out_of_memory && (index = next++) < count;) {
+        for (int32_t k = 0; k < shares && !cancelled && !out_of_memory;) {
+            const int32_t share = (omp_get_thread_num() + k) % shares,
+                          index = count * share / shares + taken[share]++;
+            if (index >= count * (share + 1) / shares) {
+                k++;
+                continue;
+            }
             solve_tile(&tiling, &worker, index);
-            if (omp_get_thread_num() == 0 &&
-                !gully_run_report(run, "landscape", (index + 1.0) / count, error))
+            const double progress = (double)++done / count;
+            if (omp_get_thread_num() == 0 && !gully_run_report(run, "landscape", progress, error))
                 cancelled = true;
         }
-        gully_window_destroy(worker.window);
     }
     for (int32_t k = 0; job->work.is_last && k < count; k++)
         gully_ledger_add(ledger, &tiling.ledgers[k]);

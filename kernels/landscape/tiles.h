@@ -7,6 +7,8 @@
 typedef struct GullyLevelJob {
     const GullyLevel *coarse;
     GullyLevelWork work;
+    GullyWindow *
+        *windows; /* one for each thread: made when first needed, and kept for the next level */
     int32_t tile; /* cells a side, and even; 0 chooses. It does not change the result. */
 } GullyLevelJob;
 

@@ -72,7 +72,7 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
         gully_rain_create(state->eroding.terrain, &state->eroding.droplets, state->live,
                           bench_registry(trial), bench_run(trial), error);
     if (!rain) return false;
-    GullyTick tick = {0};
+    GullyTick tick;
     size_t frames = 0;
     bench_start(trial);
     double last = gully_seconds();

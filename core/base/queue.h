@@ -9,6 +9,7 @@
 #ifndef CORE_BASE_QUEUE_H
 #define CORE_BASE_QUEUE_H
 
+#include <omp.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -55,6 +56,15 @@ static inline bool gully_next_task(GullyStage *stage) {
     }
     while (atomic_load_explicit(done, memory_order_acquire) < stage->all_done) thrd_yield();
     return stage->working = false;
+}
+
+/* Call it last. The first thread to reach the end of a region is put to sleep, so the caller's
+ * waits here until the others have gone ahead. */
+static inline void gully_leave_queue(const GullyStage *stage) {
+    atomic_int_fast64_t *done = &stage->queue[stage->threads].count;
+    if (stage->threads == 1) return;
+    if (stage->thread > 0) ++*done;
+    while (stage->thread == 0 && *done < stage->all_done + omp_get_num_threads() - 1) thrd_yield();
 }
 
 #endif

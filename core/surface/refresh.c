@@ -2,7 +2,6 @@
 #include "core/surface/refresh.h"
 #include "core/base/bits.h"
 #include <assert.h>
-#include <omp.h>
 #include <string.h>
 
 /* Vertices; waking a thread costs about as much as refreshing these. */
@@ -176,6 +175,7 @@ static void take_blocks(const GullyRefresher *refresher, const float *heights,
     for (gully_begin_stage(&stage, (blocks + each - 1) / each); gully_next_task(&stage);)
         builds[refresher->isa](refresher, heights, (uint32_t)(stage.task * each),
                                (uint32_t)gully_mini((stage.task + 1) * each, blocks), buffer);
+    gully_leave_queue(&stage);
 }
 
 static void write_stale(const GullyRefresher *refresher, const float *heights, uint32_t changed,

@@ -207,12 +207,20 @@ static void write_run(const GullySurface *surface, const float *heights, const R
         write_irregular(surface, heights, run->first + (uint32_t)gully_lowest_bit(rest), buffer);
 }
 
+GULLY_LANES_INLINE void expect_output(const float *array, size_t stride, const Run *run) {
+    enum { PARTS = 6 }; /* a cache line each, for a span of positions and normals */
+    if (!array) return;
+    for (size_t part = 0; part <= PARTS; part++)
+        gully_prefetch((const char *)array + run->first * stride +
+                       part * (run->count * stride / PARTS));
+}
+
 /* The reads are scattered, and too far apart in the code for the CPU to overlap them itself. */
 GULLY_LANES_INLINE void expect_run(const GullyRefresher *refresher, const float *heights,
                                    const Run *run, GullyVertexBuffer buffer) {
     const GullySurface *surface = refresher->surface;
     const uint32_t columns = (uint32_t)surface->columns;
-    if (surface->mesh || run->first + columns + SPAN >= surface->vertex_count) return;
+    if (run->first + columns + SPAN >= surface->vertex_count) return;
     gully_prefetch(heights + run->first + columns);
     gully_prefetch(heights + run->first + columns + SPAN);
     for (uint32_t axis = 0; surface->atlas && axis < 3; axis++)
@@ -223,27 +231,27 @@ GULLY_LANES_INLINE void expect_run(const GullyRefresher *refresher, const float 
             gully_prefetch(row);
             gully_prefetch(row + SPAN + 1);
         }
-    const size_t start = run->first * buffer.stride, length = run->count * buffer.stride;
-    for (size_t part = 0; part <= 6; part++) {
-        if (buffer.positions)
-            gully_prefetch((const char *)buffer.positions + start + part * length / 6);
-        if (buffer.normals)
-            gully_prefetch((const char *)buffer.normals + start + part * length / 6);
-    }
+    const bool interleaved =
+        (uintptr_t)buffer.normals - (uintptr_t)buffer.positions + buffer.stride < 2 * buffer.stride;
+    expect_output(buffer.positions, buffer.stride, run);
+    if (!interleaved) expect_output(buffer.normals, buffer.stride, run);
 }
 
-/* Takes the marks of the next run from a word, and from the word after if it is in the block. Its
- * length is rounded up, as writing a few more vertices costs less than choosing among them. */
+/* Takes the marks of the next run from a word, and from the word after if it is in the block. With
+ * SIMD its length is rounded up, as writing a few more vertices costs less than choosing among
+ * them. */
 GULLY_LANES_INLINE void take_run(const GullyRefresher *refresher, uint32_t word, Run *run) {
     const GullySurface *surface = refresher->surface;
     uint64_t *marks = refresher->stale.words + word;
     const uint32_t skipped = (uint32_t)gully_lowest_bit(*marks), first = word * 64 + skipped;
     const bool last = word % GULLY_MARK_BLOCK_WORDS == GULLY_MARK_BLOCK_WORDS - 1;
     const uint64_t bits = *marks >> skipped | (last ? 0 : marks[1] << 1 << (63 - skipped));
-    const uint32_t columns = surface->mesh ? 1 : (uint32_t)surface->columns, row = first / columns;
+    const uint32_t columns = (uint32_t)surface->columns;
+    const uint32_t row = surface->atlas ? first >> surface->level : first / columns;
     const uint32_t limits[] = {(row + 1) * columns - first, surface->vertex_count - first,
                                last ? 64 - skipped : SPAN};
-    uint32_t count = (uint16_t)bits >> SPAN / 2 ? SPAN : SPAN / 2;
+    const uint32_t rounded = (uint16_t)bits >> SPAN / 2 ? SPAN : SPAN / 2;
+    uint32_t count = LANES > 1 ? rounded : (uint32_t)gully_lowest_bit(~(uint64_t)(uint16_t)bits);
     for (size_t k = 0; k < GULLY_COUNT(limits); k++) count = limits[k] < count ? limits[k] : count;
     const uint64_t taken = ((uint64_t)1 << count) - 1;
     marks[0] &= ~(taken << skipped);
@@ -253,12 +261,28 @@ GULLY_LANES_INLINE void take_run(const GullyRefresher *refresher, uint32_t word,
     run->count = count;
 }
 
+static void refresh_mesh(const GullyRefresher *refresher, const float *heights, uint32_t first,
+                         uint32_t end, GullyVertexBuffer buffer) {
+    for (uint32_t block = first; gully_take_block(refresher->stale, &block, end);)
+        for (uint32_t k = 0, word = block * GULLY_MARK_BLOCK_WORDS; k < GULLY_MARK_BLOCK_WORDS;
+             k++, word++)
+            for (uint64_t *marks = refresher->stale.words + word; *marks; *marks &= *marks - 1) {
+                const uint32_t vertex = word * 64 + (uint32_t)gully_lowest_bit(*marks);
+                if (vertex < refresher->surface->vertex_count)
+                    write_irregular(refresher->surface, heights, vertex, buffer);
+            }
+}
+
 /* Each run is fetched, found and written some runs apart, so that none waits for the last. */
 void GULLY_LANES_NAME(gully_refresh_blocks)(const GullyRefresher *refresher, const float *heights,
                                             uint32_t first, uint32_t end,
                                             GullyVertexBuffer buffer) {
     enum { FIND_AFTER = 5, WRITE_AFTER = 7, RUNS = 8 };
     const GullySurface *surface = refresher->surface;
+    if (surface->mesh) {
+        refresh_mesh(refresher, heights, first, end, buffer);
+        return;
+    }
     const uint64_t *words = refresher->stale.words;
     Run runs[RUNS];
     uint32_t taken = 0, found = 0, written = 0;

@@ -111,7 +111,8 @@ static bool launch_pass(const Engine *engine, const GullyPoolPass *pass, GullyEr
     return (pass->first_slot == pass->end_slot ||
             launch(engine, STEP, pass, (size_t)(pass->end_slot - pass->first_slot), error)) &&
            (pass->first_panel == pass->end_panel ||
-            launch(engine, BRUSH, pass, (size_t)(is->panel_stride * is->panel_rows), error)) &&
+            launch(engine, BRUSH, pass, (size_t)is->panel_stride * (size_t)is->panel_rows,
+                   error)) &&
            launch(engine, CHANGE, pass, is->vertex_count, error);
 }
 

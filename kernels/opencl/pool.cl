@@ -63,10 +63,12 @@ static inline void load_pairs(global const float *base, const int32_t *at, float
     *second = base[*at + 1];
 }
 
-static inline void add_due(const GullyPool *pool, PoolWorker *worker, uint32_t vertex, int32_t volume,
-                           int32_t crowd) {
-    if (volume) atomic_add(pool->due + vertex, volume);
-    if (volume && crowd) atomic_add(pool->crowds + vertex, crowd);
+static inline void add_due(const GullyPool *pool, PoolWorker *worker, const uint32_t vertices[4],
+                           const int32_t volumes[4], int32_t crowd) {
+    for (int32_t c = 0; c < 4; c++) {
+        if (volumes[c]) atomic_add(pool->due + vertices[c], volumes[c]);
+        if (volumes[c] && crowd) atomic_add(pool->crowds + vertices[c], crowd);
+    }
 }
 
 static inline void add_cut(const GullyPool *pool, PoolWorker *worker, int32_t panel, int32_t column,

@@ -43,6 +43,23 @@ Test(pool, every_rule_erodes_as_it_does_in_tiles) {
         }
 }
 
+/* Deposits need the ground to have lost as much, so cuts must not wait for a whole round. */
+Test(pool, light_rain_leaves_its_deposits) {
+    GullyTerrain *terrain = hilly_terrain(GULLY_CUBE, 7, 1);
+    const double rains[] = {0.01, 0.05, 0.2};
+    for (size_t k = 0; k < GULLY_COUNT(rains); k++) {
+        const Trial pool =
+            try_droplets(terrain, droplets_of("beyer", "pool", rains[k]), (GullyRun){0});
+        const Trial tiles =
+            try_droplets(terrain, droplets_of("beyer", "", rains[k]), (GullyRun){0});
+        const double gap = (pool.ledger.carried - tiles.ledger.carried) / tiles.ledger.eroded;
+        cr_expect_float_eq(gap, 0, 0.05, "rain %g: %g", rains[k], gap);
+        gully_terrain_destroy(pool.terrain);
+        gully_terrain_destroy(tiles.terrain);
+    }
+    gully_terrain_destroy(terrain);
+}
+
 /* Every droplet within 30 cells meets in one cell, at much the same time. */
 Test(pool, a_crowd_in_a_funnel_raises_no_mound) {
     enum { SIDE = 81, CENTRE = SIDE / 2 * (SIDE + 1) };

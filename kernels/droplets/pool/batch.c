@@ -1,8 +1,8 @@
 /* A batch on a pool: passes until every slot has used up its quota. */
 #include "kernels/droplets/pool/engine.h"
 
-/* A device runs this many without waiting for the host. */
-enum { TICKS_IN_A_RUN = 16 };
+/* A run is long enough that a device seldom waits for the host, and short enough to cancel. */
+enum { MOST_TICKS_IN_RUN = 16, STEPS_IN_RUN = 1 << 24 };
 
 typedef struct Batch {
     GullyPoolPlan plan;
@@ -42,9 +42,9 @@ static double share_done(const Batch *batch) {
 
 static bool run_on(Batch *batch, GullyError *error) {
     const bool draining = batch->finished = share_done(batch) == 1;
+    const int32_t ticks = gully_clampi(STEPS_IN_RUN / batch->plan.slot_count, 1, MOST_TICKS_IN_RUN);
     const GullyPoolRun run = {
-        batch->passes, draining ? GULLY_PANEL_COLOURS : TICKS_IN_A_RUN * batch->plan.group_count,
-        draining};
+        batch->passes, draining ? GULLY_PANEL_COLOURS : ticks * batch->plan.group_count, draining};
     batch->passes += (uint64_t)run.count;
     return batch->type->run(batch->engine, &run, &batch->tally, error);
 }

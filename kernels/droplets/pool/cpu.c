@@ -1,6 +1,6 @@
 #include "kernels/droplets/pool/cpu.h"
+#include "core/base/prefetch.h"
 #include "kernels/droplets/pool/heights.h"
-#include <omp.h>
 #include <string.h>
 
 enum { SLOTS_IN_TASK = 256, TASKS_PER_WORKER = 8 };
@@ -48,7 +48,7 @@ static bool make_workers(GullyCpuPool *cpu, GullyError *error) {
 static bool make_chunks(GullyCpuPool *cpu, GullyError *error) {
     const size_t shares = 4 * (size_t)cpu->plan->group, workers = (size_t)cpu->worker_count;
     const size_t begun = workers * (size_t)cpu->block_count;
-    const size_t count = shares / GULLY_SHARES_IN_CHUNK + (begun < shares ? begun : shares) +
+    const size_t count = shares / (GULLY_SHARES_IN_CHUNK - 3) + (begun < shares ? begun : shares) +
                          workers * GULLY_CHUNKS_TAKEN + 1;
     cpu->chunks = gully_allocate(count, sizeof *cpu->chunks, error);
     if (cpu->chunks) cpu->chunks->count = GULLY_SHARES_IN_CHUNK;
@@ -125,6 +125,20 @@ static void sort_draws(const GullyCpuPool *cpu, int32_t count) {
 #undef BAND
 }
 
+/* The first places that a later drop will try are fetched ahead. */
+static void draw_drops(const GullyCpuPool *cpu, const GullyPoolPass *pass, int32_t first,
+                       int32_t end) {
+    enum { AHEAD = 4, TRIES_AHEAD = 3 };
+    for (int32_t k = first; k < end; k++) {
+        for (int32_t attempt = 0; k + AHEAD < end && attempt < TRIES_AHEAD; attempt++) {
+            uint32_t stream = attempt_stream(pass, k + AHEAD, attempt);
+            gully_prefetch(cpu->pool.heights +
+                           nearest_vertex(&cpu->pool, place_anywhere(&cpu->pool, &stream)));
+        }
+        cpu->drawn[k] = draw_anywhere(&cpu->pool, pass, k);
+    }
+}
+
 static void draw_live_drops(GullyCpuPool *cpu, const GullyPoolPass *pass, int32_t parts,
                             GullyStage *stage) {
     for (gully_begin_stage(stage, 1); gully_next_task(stage);)
@@ -133,8 +147,7 @@ static void draw_live_drops(GullyCpuPool *cpu, const GullyPoolPass *pass, int32_
                        draws_allowed(&cpu->pool, total_of(cpu).of[GULLY_TALLY_STARTED]));
     for (gully_begin_stage(stage, parts); gully_next_task(stage);) {
         const int32_t each = cpu->draw_count / parts + 1, first = stage->task * each;
-        for (int32_t k = first; k < gully_mini(first + each, cpu->draw_count); k++)
-            cpu->drawn[k] = draw_anywhere(&cpu->pool, pass, k);
+        draw_drops(cpu, pass, first, gully_mini(first + each, cpu->draw_count));
     }
     for (gully_begin_stage(stage, 1); gully_next_task(stage);) sort_draws(cpu, cpu->draw_count);
 }
@@ -193,6 +206,7 @@ static void take_run(GullyCpuPool *cpu, const GullyPoolRun *run, int32_t thread)
         const GullyPoolPass pass = gully_pool_pass(cpu->plan, run, k);
         take_pass(cpu, &pass, cpu->workers + thread, &stage);
     }
+    gully_leave_queue(&stage);
 }
 
 static bool run_cpu(void *engine, const GullyPoolRun *run, GullyTally *tally, GullyError *error) {

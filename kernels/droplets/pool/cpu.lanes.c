@@ -38,16 +38,31 @@ static GullyChunk *begin_chunk(PoolWorker *worker, uint32_t block) {
     return chunk;
 }
 
-GULLY_LANES_INLINE void add_due(const GullyPool *pool, PoolWorker *worker, uint32_t vertex,
-                                int32_t volume, int32_t crowd) {
-    (void)pool;
-    const uint32_t block = vertex >> GULLY_BLOCK_SHIFT;
+/* The vertices are in one block. A chunk is left when it has no room for a whole cell. */
+GULLY_LANES_INLINE void list_shares(PoolWorker *worker, const uint32_t *vertices,
+                                    const int32_t *volumes, int32_t count, int32_t crowd) {
+    const uint32_t block = vertices[0] >> GULLY_BLOCK_SHIFT;
     GullyChunk *chunk = worker->cpu->chunks + worker->last_chunks[block];
-    if (chunk->count == GULLY_SHARES_IN_CHUNK) chunk = begin_chunk(worker, block);
-    const uint32_t count = chunk->count;
-    chunk->shares[count] =
-        (GullyShare){(uint16_t)(vertex % (1 << GULLY_BLOCK_SHIFT)), (uint16_t)crowd, volume};
-    chunk->count = count + (volume != 0);
+    if (chunk->count > GULLY_SHARES_IN_CHUNK - 4) chunk = begin_chunk(worker, block);
+    uint32_t listed = chunk->count;
+    for (int32_t c = 0; c < count; c++) {
+        chunk->shares[listed] = (GullyShare){(uint16_t)(vertices[c] % (1 << GULLY_BLOCK_SHIFT)),
+                                             (uint16_t)crowd, volumes[c]};
+        listed += volumes[c] != 0;
+    }
+    chunk->count = listed;
+}
+
+GULLY_LANES_INLINE void add_due(const GullyPool *pool, PoolWorker *worker,
+                                const uint32_t vertices[4], const int32_t volumes[4],
+                                int32_t crowd) {
+    (void)pool;
+    const uint32_t apart =
+        (vertices[0] ^ vertices[1]) | (vertices[0] ^ vertices[2]) | (vertices[0] ^ vertices[3]);
+    if (apart >> GULLY_BLOCK_SHIFT == 0)
+        list_shares(worker, vertices, volumes, 4, crowd);
+    else
+        for (int32_t c = 0; c < 4; c++) list_shares(worker, vertices + c, volumes + c, 1, crowd);
 }
 
 static inline void add_cut(const GullyPool *pool, PoolWorker *worker, int32_t panel, int32_t column,

@@ -5,9 +5,11 @@
 #include "kernels/droplets/pool/grid.h"
 #include <stdbool.h>
 
+#define CHANCE_STEP 0x9e3779b9U
+
 /* The next of a stream of random numbers: a counter through Wellons' "lowbias32" hash. */
 static inline uint32_t next_chance(uint32_t *stream) {
-    uint32_t x = *stream += 0x9e3779b9U;
+    uint32_t x = *stream += CHANCE_STEP;
     x = (x ^ x >> 16) * 0x7feb352dU;
     x = (x ^ x >> 15) * 0x846ca68bU;
     return x ^ x >> 16;
@@ -87,11 +89,13 @@ static inline void start_drop(const GullyPool *pool, int32_t slot, PoolDraw draw
             field == GULLY_DROP_SPEED || field == GULLY_DROP_WATER;
 }
 
+enum { STAGGERED_TICKS = 32 };
+
 /* Takes droplets from an empty slot's quota until one falls on land. At first the slots wait for
  * their turn, so that neighbours differ in age, and do not all reach a hollow together. */
 static inline void rain_on_patch(const GullyPool *pool, const GullyPoolPass *pass, int32_t slot,
                                  GullyTally *tally) {
-    if ((slot & 31) > pass->stagger) return;
+    if (slot % STAGGERED_TICKS > pass->stagger) return;
     const PoolPatch patch = patch_of(pool, slot);
     uint32_t stream = stream_of(pass, slot);
     int32_t quota = pool->quotas[slot];
@@ -114,16 +118,25 @@ static inline int32_t draws_allowed(const GullyPool *pool, int64_t started) {
     return pool->is.most_started ? (int32_t)(pool->is.most_started - started) : INT32_MAX;
 }
 
+/* An attempt takes fewer than eight numbers. */
+static inline uint32_t attempt_stream(const GullyPoolPass *pass, int32_t number, int32_t attempt) {
+    return stream_of(pass, number) + 8 * (uint32_t)attempt * CHANCE_STEP;
+}
+
+static inline PoolPlace place_anywhere(const GullyPool *pool, uint32_t *stream) {
+    const PoolPatch chart = {chance_below(stream, pool->is.chart_count), 0, 0,
+                             pool->is.cell_columns, pool->is.cell_rows};
+    return place_in(pool, chart, stream);
+}
+
 /* One of those drops. It makes no difference which slot takes which. A place on a small cell is
  * more often refused, which spreads the rain by area. */
 static inline PoolDraw draw_anywhere(const GullyPool *pool, const GullyPoolPass *pass,
                                      int32_t number) {
-    uint32_t stream = stream_of(pass, number);
     PoolDraw draw = {{0, 0, 0}, -1};
-    for (int32_t tries = pool->is.tries; draw.chance < 0 && tries > 0; tries--) {
-        const PoolPatch chart = {chance_below(&stream, pool->is.chart_count), 0, 0,
-                                 pool->is.cell_columns, pool->is.cell_rows};
-        draw.place = place_in(pool, chart, &stream);
+    for (int32_t attempt = 0; draw.chance < 0 && attempt < pool->is.tries; attempt++) {
+        uint32_t stream = attempt_stream(pass, number, attempt);
+        draw.place = place_anywhere(pool, &stream);
         const uint32_t vertex = nearest_vertex(pool, draw.place);
         const bool fair =
             pool->is.edge != GULLY_POOL_SEAMS ||

@@ -307,9 +307,14 @@ void gully_pool_plan_release(GullyPoolPlan *plan) {
 }
 
 GullyPoolPass gully_pool_pass(const GullyPoolPlan *plan, const GullyPoolRun *run, int32_t index) {
-    const uint64_t number = run->first + (uint64_t)index, gap = (uint64_t)plan->brush_gap;
+    const uint64_t number = run->first + (uint64_t)index;
     const uint64_t key = gully_random(plan->job.seed, number + 1);
     const uint64_t tick = number / (uint64_t)plan->group_count;
+    /* Only cuts that have been brushed pay for deposits. So until its first drops have ended, and
+     * left some ground to spare, a batch brushes as often as live rain. */
+    const bool early = tick < STAGGERED_TICKS + (uint64_t)plan->pool.is.lifetime;
+    const uint64_t gap =
+        (uint64_t)(early ? gully_mini(plan->brush_gap, plan->group_count) : plan->brush_gap);
     GullyPoolPass pass = {.keys = {(uint32_t)key, (uint32_t)(key >> 32)},
                           .stagger = tick < INT32_MAX ? (int32_t)tick : INT32_MAX};
     if (run->draining || (number + 1) % gap == 0) {

@@ -143,7 +143,7 @@ typedef struct GullyTally {
 
 /* Where a panel begins in `cuts`. A panel's worth of zeros lies before the first. */
 static inline size_t gully_panel_start(const GullyPool *pool, int32_t index) {
-    return (size_t)(index + 1) * (size_t)(pool->is.panel_stride * pool->is.panel_rows);
+    return (size_t)(index + 1) * (size_t)pool->is.panel_stride * (size_t)pool->is.panel_rows;
 }
 
 /* The column and row count the panel's margin. */

@@ -13,8 +13,10 @@
 #include "kernels/droplets/pool/fall.h"
 #include "kernels/droplets/pool/heights.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_LANE(k, set)                                                                          \
     for (LaneSet rest_ = (set), k; rest_ && (k = lowest_lane(rest_), true); rest_ &= rest_ - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The cell under each drop. */
 typedef struct Cells {
@@ -277,15 +279,18 @@ GULLY_LANES_INLINE void write_sums(const GullyPool *pool, const Drops *drops, La
         vi_store(rows + k, vi_add(vi_and(j, within), reach));
     }
     EACH_LANE(k, for_brush) expect_cut(gully_cut_at(pool, panels[k], columns[k], rows[k]));
+    int64_t offered = 0;
     EACH_LANE(k, for_ground) {
         uint32_t vertices[4];
         corners_of(pool, cells, k, vertices);
-        for (int32_t c = 0; c < 4; c++) {
-            const int32_t share = drops->shares[c][k];
-            add_due(pool, worker, vertices[c], share, drops->crowds[k]);
-            worker->tally.of[GULLY_TALLY_OFFERED] += share > 0 ? share + pool->is.rounding : 0;
-        }
+        const int32_t shares[4] = {drops->shares[0][k], drops->shares[1][k], drops->shares[2][k],
+                                   drops->shares[3][k]};
+        add_due(pool, worker, vertices, shares, drops->crowds[k]);
+        /* The shares have one sign. */
+        const int32_t sum = shares[0] + shares[1] + shares[2] + shares[3];
+        offered += sum > 0 ? sum + 4 * pool->is.rounding : 0;
     }
+    worker->tally.of[GULLY_TALLY_OFFERED] += offered;
     EACH_LANE(k, for_brush) add_cut(pool, worker, panels[k], columns[k], rows[k], drops->cuts[k]);
 }
 

@@ -36,8 +36,8 @@ static int32_t weigh(const Boxes *boxes, const float place[3], float *weights) {
     for (int32_t b = 0; b < boxes->count; b++) weights[b] = 0;
     for (int32_t axis = 0; axis < 3; axis++)
         for (int32_t b = 0; b < boxes->count; b++) {
-            const float outside = gully_larger(
-                gully_larger(boxes->low[axis][b] - place[axis], place[axis] - boxes->high[axis][b]),
+            const float outside = gully_maxf(
+                gully_maxf(boxes->low[axis][b] - place[axis], place[axis] - boxes->high[axis][b]),
                 0);
             weights[b] += outside * outside * boxes->per_unit[axis] * boxes->per_unit[axis];
         }
@@ -46,7 +46,7 @@ static int32_t weigh(const Boxes *boxes, const float place[3], float *weights) {
         if (weights[b] < weights[closest]) closest = b;
     const float least = weights[closest];
     for (int32_t b = 0; b < boxes->count; b++) {
-        const float left = gully_larger(1 - (weights[b] - least) / 4, 0);
+        const float left = gully_maxf(1 - (weights[b] - least) / 4, 0);
         weights[b] = left * left * left;
     }
     return closest;
@@ -96,7 +96,7 @@ bool gully_pass_biomes(GullyBuild *build, GullyError *error) {
         } else {
             /* Plants feel the water that reaches them as well as what falls on them. */
             const float rain = build->rain[v] * (0.72F + 0.8F * build->wetness[v]);
-            const float place[3] = {build->temperature[v], sqrtf(gully_larger(rain, 0)),
+            const float place[3] = {build->temperature[v], sqrtf(gully_maxf(rain, 0)),
                                     (build->sea.heights[v] - datum) * scale};
             chosen = weigh(&boxes, place, weights);
         }

@@ -4,13 +4,11 @@
 
 #include <gully/maths.h>
 
-static inline float gully_larger(float a, float b) { return a > b ? a : b; }
-static inline float gully_smaller(float a, float b) { return a < b ? a : b; }
 static inline float gully_mix(float a, float b, float share) { return a + (b - a) * share; }
 
 /* How far a value lies outside a range. */
 static inline float gully_outside(const double range[2], float value) {
-    return gully_larger(gully_larger((float)range[0] - value, value - (float)range[1]), 0);
+    return gully_maxf(gully_maxf((float)range[0] - value, value - (float)range[1]), 0);
 }
 
 /* 1 within a range, easing to 0 at `margin` outside it. */

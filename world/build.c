@@ -9,7 +9,7 @@ void gully_build_survey(GullyBuild *build) {
     const GullyTerrain *terrain = build->terrain;
     build->sea = gully_terrain_sea(terrain);
     build->land_share = 1 - gully_terrain_sea_share(terrain);
-    build->relief = gully_larger((float)gully_terrain_relief(terrain), 1e-3F);
+    build->relief = gully_maxf((float)gully_terrain_relief(terrain), 1e-3F);
     build->shore = build->land_share < 1 && isfinite(terrain->sea_level)
                        ? (float)terrain->sea_level
                        : (float)gully_summarise(build->surface, terrain->heights).min;
@@ -49,8 +49,8 @@ void gully_build_reshape(const GullyBuild *build, uint32_t vertex, float height)
     float *heights = build->terrain->heights;
     const float moved = gully_mix(heights[vertex], height, gully_build_freedom(build, vertex));
     const float freeboard = 0.05F * (float)build->world->scale;
-    const float lowest = gully_smaller(heights[vertex], build->sea.level + freeboard);
-    heights[vertex] = gully_larger(moved, lowest);
+    const float lowest = gully_minf(heights[vertex], build->sea.level + freeboard);
+    heights[vertex] = gully_maxf(moved, lowest);
 }
 
 void gully_build_measure_slopes(const GullyBuild *build) {

@@ -69,7 +69,7 @@ typedef struct Air {
 
 static Belt belt_at(float latitude) {
     const int32_t last = (int32_t)GULLY_COUNT(belts) - 1;
-    const float place = gully_smaller(fabsf(latitude) / 5, (float)last);
+    const float place = gully_minf(fabsf(latitude) / 5, (float)last);
     const int32_t k = gully_mini((int32_t)place, last - 1);
     const float t = place - (float)k;
     return (Belt){gully_mix(belts[k].rising, belts[k + 1].rising, t),
@@ -82,7 +82,7 @@ static float sea_level_temperature(const GullyClimateSettings *settings, const C
     vf_sincos(cell->latitude * (float)GULLY_DEGREE, &sine, &cosine);
     const float x = sine * sine, polar = 0.4F * x + 0.6F * x * x * x;
     /* Far from the sea, the tropics are hotter and the high latitudes colder. */
-    const float continental = gully_smaller(cell->inland, 1) * (2 - 7 * x);
+    const float continental = gully_minf(cell->inland, 1) * (2 - 7 * x);
     return gully_mix((float)settings->equator, (float)settings->pole, polar) + continental;
 }
 
@@ -147,7 +147,7 @@ static void describe_cells(Air *air) {
  * the southern. */
 static float belt_latitude(const GullyClimateSettings *settings, const Cell *cell, float season) {
     return cell->latitude -
-           season * (float)settings->tilt * (0.2F + 0.22F * gully_smaller(cell->inland, 1));
+           season * (float)settings->tilt * (0.2F + 0.22F * gully_minf(cell->inland, 1));
 }
 
 /* Returns how fast the air rises. */
@@ -163,7 +163,7 @@ static float find_wind(const GullyClimateSettings *settings, const Cell *cell, f
     /* Hot land draws air in, which the planet's spin turns aside. Air that then flows polewards
      * rises, so that east coasts have wet summers (Rodwell and Hoskins 2001). */
     const float north = gully_clampf(cell->latitude / 12, -1, 1);
-    const float heat = 4.5F * gully_larger(0.3F * fabsf(north) + sun / 23.4F * north, 0) *
+    const float heat = 4.5F * gully_maxf(0.3F * fabsf(north) + sun / 23.4F * north, 0) *
                        gully_ease(60, 35, fabsf(cell->latitude));
     const float *inwards = cell->to_inland;
     const float monsoon[2] = {heat * (0.9F * inwards[0] + north * inwards[1]),
@@ -246,8 +246,8 @@ static void rain_for_season(Air *air, float season, float share_of_year) {
                 float arriving = 0;
                 for (int32_t k = 0; k < 3 * SOURCES; k++)
                     arriving += advection->share[k] * moisture[advection->from[k]];
-                next[c] = gully_smaller(advection->gain + advection->keep * arriving,
-                                        advection->capacity);
+                next[c] =
+                    gully_minf(advection->gain + advection->keep * arriving, advection->capacity);
             }
             float *const last = moisture;
             moisture = next;
@@ -269,7 +269,7 @@ static bool open_air(Air *air, const GullySurface *fine, GullyError *error) {
         error);
     if (!air->surface) return false;
     const size_t count = air->surface->vertex_count;
-    air->km = flat ? gully_larger(1e-3F, FLAT_MAP / (float)fmax(fine->width, fine->height))
+    air->km = flat ? gully_maxf(1e-3F, FLAT_MAP / (float)fmax(fine->width, fine->height))
                    : (float)(GULLY_EARTH_METRES / 1000 / fine->radius);
     air->step = (float)(air->surface->spacing * (flat ? 2.5 : 2));
     air->cells = gully_allocate(count, sizeof *air->cells, error);
@@ -322,7 +322,7 @@ static bool restrict_ground(Air *air, const Ground *ground, GullyError *error) {
 
 /* Heights that the coarse surface misses cool the ground, and wet it. */
 static bool prolong_climate(Air *air, const Ground *ground, GullyError *error) {
-    const float hill = gully_smaller((float)air->settings->shadow, 2) / HILL_DOUBLING;
+    const float hill = gully_minf((float)air->settings->shadow, 2) / HILL_DOUBLING;
     if (!gully_smooth(air->surface, air->rain, air->surface->radius > 0 ? 1 : 4, error))
         return false;
     for (uint32_t c = 0; c < air->surface->vertex_count; c++)

@@ -68,8 +68,8 @@ static void match(GullyTerrain *terrain, const Distribution ours[2], const Distr
         const double goal = height_at(&theirs[wet], rank_of(&ours[wet], old)) + shift;
         const float moved = (float)((double)old + (goal - (double)old) * strength);
         terrain->heights[v] = sea.mask ? moved
-                              : wet    ? gully_smaller(moved, sea.level)
-                                       : gully_larger(moved, driest);
+                              : wet    ? gully_minf(moved, sea.level)
+                                       : gully_maxf(moved, driest);
     }
 }
 

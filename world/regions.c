@@ -119,8 +119,7 @@ static bool label_regions(GullyBuild *build, GullyError *error) {
 
 /* A landform is left out where the cells are too wide to show it. */
 static float landform_rise(const GullyBuild *build, const GullyLandKind *land) {
-    const float rise =
-        gully_smaller((float)(land->rise * build->world->scale), 0.1F * build->relief);
+    const float rise = gully_minf((float)(land->rise * build->world->scale), 0.1F * build->relief);
     const float cells = (float)build->surface->spacing / rise;
     if (land->landform == GULLY_LANDFORM_NONE) return 0;
     return rise * (float)build->settings->regions.landforms * gully_ease(30, 8, cells);

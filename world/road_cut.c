@@ -22,7 +22,7 @@ typedef struct Cut {
 
 /* What brings ground that is `above` a route to within `leeway` of it. The brow is rounded. */
 static float bank_rise(float above, float leeway, float brow) {
-    const float excess = fabsf(above) - leeway, round = gully_smaller(brow, leeway);
+    const float excess = fabsf(above) - leeway, round = gully_minf(brow, leeway);
     if (!(excess > -round)) return 0;
     const float moved =
         excess >= round ? excess : (excess + round) * (excess + round) / (4 * round);
@@ -44,7 +44,7 @@ static bool grade_vertex(void *user, uint32_t v) {
     const float bed = cut->half_width + 0.75F * cut->cell;
     const float sunk =
         cut->depth * gully_ease(bed + 0.5F * cut->cell, bed - 0.5F * cut->cell, distance);
-    const float beyond = gully_larger(distance - bed, 0);
+    const float beyond = gully_maxf(distance - bed, 0);
     /* On a hillside as steep as the bank, the two would never meet, so the bank fades out. */
     const float rise = bank_rise(old - level + sunk, cut->bank * beyond, cut->half_width / 2) *
                        gully_ease(cut->reach, cut->reach / 3, beyond);
@@ -53,9 +53,9 @@ static bool grade_vertex(void *user, uint32_t v) {
     cut->targets[v].weighted_rise += cube * cube * cut->share * rise;
 
     /* It shows a cell wide, until the cells are so wide that this would mislead. */
-    const float edge = gully_larger(cut->half_width, 0.5F * cut->cell);
+    const float edge = gully_maxf(cut->half_width, 0.5F * cut->cell);
     const float shown = gully_ease(edge + 0.5F * cut->cell, edge - 0.5F * cut->cell, distance) *
-                        gully_smaller(6 * cut->half_width / cut->cell, 1);
+                        gully_minf(6 * cut->half_width / cut->cell, 1);
     if (shown > cut->cover[v] && gully_build_is_land(cut->build, v) &&
         gully_build_freedom(cut->build, v) > 0)
         cut->cover[v] = shown;
@@ -71,7 +71,7 @@ static void grade_route(Cut *cut, const GullyRoute *route, GullyFlood *flood) {
         cut->along = gully_world_offset(build->surface, cut->from[0].point, cut->from[1].point);
         const float ground =
             gully_surface_sample(build->surface, build->sea.heights, cut->from->point);
-        const float depth = gully_larger(fabsf(ground - (float)cut->from->height), 0) + cut->depth;
+        const float depth = gully_maxf(fabsf(ground - (float)cut->from->height), 0) + cut->depth;
         cut->reach = 4 * cut->half_width + cut->cell + 2 * depth / cut->bank;
         gully_flood_from(flood, gully_surface_nearest(build->surface, cut->from->point),
                          grade_vertex, cut);

@@ -45,7 +45,7 @@ static void limit_slopes(const Earthworks *works, float *levels, float sign, boo
                 (float)gully_world_distance(surface, here, gully_surface_position(surface, *to));
             const float limit = sign * levels[from] + slope * run;
             const float depth = works->depths[from] - (banks ? slope * run / 2 : 0);
-            const float level = gully_larger(limit, sign * build->sea.heights[*to] - depth);
+            const float level = gully_maxf(limit, sign * build->sea.heights[*to] - depth);
             if (depth <= 0 || level >= sign * levels[*to]) continue;
             levels[*to] = sign * level;
             works->depths[*to] = depth;

@@ -115,7 +115,7 @@ static float move_cost(const Search *search, uint32_t from, const Move *move, fl
     const float middle = (heights[move->past[0]] + heights[move->past[1]]) / 2;
     const float climb = fabsf(middle - heights[from]) + fabsf(heights[move->to] - middle);
     const float end = follow_ground(search, *level, goal, length);
-    const float depth = gully_larger(fabsf(end - goal), fabsf((*level + end) / 2 - middle));
+    const float depth = gully_maxf(fabsf(end - goal), fabsf((*level + end) / 2 - middle));
     *level = end;
     const float shelf = search->map->slopes[move->to] * network->width / 2;
     if (depth + shelf > network->deepest && network->waypoint_count == 0) return INFINITY;
@@ -154,7 +154,7 @@ static void expand(Search *search, uint32_t from) {
     GullyVec3 heading = gully_world_offset(surface, map->points[parents[from]], point);
     if (parents[from] != from) heading = gully_unit(heading);
 
-    const float turn = 4 * gully_larger((float)surface->spacing, 4 * search->network->width);
+    const float turn = 4 * gully_maxf((float)surface->spacing, 4 * search->network->width);
     Move moves[GULLY_MAX_NEIGHBOURS + LONG_MOVES];
     const int32_t count = list_moves(surface, from, moves);
     for (const Move *move = moves; move < moves + count; move++) {

@@ -143,7 +143,7 @@ static void settle_route(const Survey *survey, uint32_t index) {
     for (uint32_t k = 0; k < route->count; k++) {
         const float ground =
             gully_surface_sample(build->surface, build->sea.heights, stations[k].point);
-        if (!isnan(ground)) height = (double)gully_larger(ground, build->shore);
+        if (!isnan(ground)) height = (double)gully_maxf(ground, build->shore);
         stations[k].height = height;
     }
 }

@@ -42,7 +42,7 @@ static bool fill_cost_map(const GullyBuild *build, GullyCostMap *map, float *fin
     if (!resample_to_map(build, map, fine, map->penalties, error)) return false;
 #pragma omp parallel for num_threads(build->threads)
     for (uint32_t v = 0; v < build->surface->vertex_count; v++)
-        fine[v] = gully_larger(build->sea.heights[v], build->shore);
+        fine[v] = gully_maxf(build->sea.heights[v], build->shore);
     if (!resample_to_map(build, map, fine, map->heights, error) ||
         !resample_to_map(build, map, build->slope, map->slopes, error))
         return false;
@@ -159,7 +159,7 @@ static bool lay_out(GullyBuild *build, const GullyCostMap *map, GullyWay way,
     /* Within a cell, a route has room to find a line that the map cannot show. It may stray
      * further from ground that will not be moved to meet it. */
     const float deep = (float)(width + settings->grade * map->surface->spacing);
-    const float moved = gully_larger(1 - gully_route_coarseness(build->surface, width), 0.2F);
+    const float moved = gully_maxf(1 - gully_route_coarseness(build->surface, width), 0.2F);
     GullyNetwork network = {.map = map,
                             .settings = settings,
                             .way = way,
@@ -186,7 +186,7 @@ static void penalise_canals(const GullyWorld *world, GullyCostMap *map) {
         for (uint32_t k = 0; route->way == GULLY_WAY_CANAL && k < route->count; k++) {
             const uint32_t v =
                 gully_surface_nearest(map->surface, world->stations[route->first + k].point);
-            map->penalties[v] = gully_larger(map->penalties[v], penalty);
+            map->penalties[v] = gully_maxf(map->penalties[v], penalty);
         }
     }
 }

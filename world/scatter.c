@@ -110,8 +110,7 @@ static float room_at(const Planting *planting, float apart, double u, double v) 
     const GullyScatter *scatter = planting->scatter;
     const double across = u < scatter->span[0] / 2 ? u : scatter->span[0] - u;
     const double down = v < scatter->span[1] / 2 ? v : scatter->span[1] - v;
-    return gully_smaller(apart,
-                         (float)(2 * (across < down ? across : down) / planting->group->unit));
+    return gully_minf(apart, (float)(2 * (across < down ? across : down) / planting->group->unit));
 }
 
 static bool is_on_a_strip(const Planting *planting, const GullyInstance *plant) {
@@ -177,8 +176,8 @@ static double widest_clearance(const Planting *planting) {
     GullyInstance tallest = {0};
     for (int32_t k = 0; k < planting->group->count; k++)
         tallest.scale =
-            gully_larger(tallest.scale, gully_instance_scale(planting->scatter->world,
-                                                             planting->group->species[k], 1));
+            gully_maxf(tallest.scale, gully_instance_scale(planting->scatter->world,
+                                                           planting->group->species[k], 1));
     return gully_instance_clearance(&tallest);
 }
 

@@ -16,7 +16,7 @@ static bool is_water(const GullyBuild *build, uint32_t v) {
 /* All but the waterside, which costs more to find out. */
 static float ground_quality(const GullyBuild *build, uint32_t v) {
     static const double mild[2] = {7, 25}, watered[2] = {500, 2200};
-    const float steepness = build->slope[v] / gully_smaller(build->mean_slope, 0.15F);
+    const float steepness = build->slope[v] / gully_minf(build->mean_slope, 0.15F);
     return gully_fit(mild, 13, build->temperature[v]) *
            (0.1F + 0.9F * gully_fit(watered, 500, build->rain[v])) /
            (1 + 0.6F * steepness * steepness);
@@ -31,7 +31,7 @@ static float waterside_quality(const GullyBuild *build, uint32_t v) {
         const float flow = build->flow[neighbours[k]];
         open += build->water[neighbours[k]] > 0.5F;
         if (flow >= build->river_flow)
-            river = gully_larger(river, 0.15F + 0.2F * flow / (flow + 20 * build->river_flow));
+            river = gully_maxf(river, 0.15F + 0.2F * flow / (flow + 20 * build->river_flow));
     }
     if (2 * open > count || gully_surface_on_rim(build->surface, v)) return 0;
     return 0.4F + (open > 0 ? 0.25F : 0) + river;
@@ -119,7 +119,7 @@ static bool clear_trees(void *user, uint32_t v) {
     const float distance = (float)gully_world_distance(surface, gully_surface_position(surface, v),
                                                        clearing->settlement->point);
     const float felled = gully_ease(1.8F * radius, radius, distance) *
-                         gully_smaller(2 * radius / (float)surface->spacing, 1);
+                         gully_minf(2 * radius / (float)surface->spacing, 1);
     clearing->build->woodland[v] *= 1 - felled;
     return distance < 1.8F * radius;
 }

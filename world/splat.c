@@ -58,7 +58,7 @@ static void cover_land(const Painter *painter, uint32_t v, float weights[GULLY_G
     weights[GULLY_GROUND_ROCK] *= 1 - bed;
 
     overlay(weights, GULLY_GROUND_SNOW, painter->snow[v]);
-    overlay(weights, GULLY_GROUND_ROAD, gully_smaller(build->road[v], 1));
+    overlay(weights, GULLY_GROUND_ROAD, gully_minf(build->road[v], 1));
 }
 
 /* Starts from what the biomes ask for. `grass` takes the colour of theirs. */
@@ -101,7 +101,7 @@ static void paint_vertex(const Painter *painter, uint32_t v) {
             pigment[c] += weights[g] *
                           (g == GULLY_GROUND_GRASS ? grass[c] : (float)gully_ground_colours[g][c]);
     }
-    for (int32_t c = 0; c < 3; c++) build->world->pigments[c][v] = gully_smaller(pigment[c], 1);
+    for (int32_t c = 0; c < 3; c++) build->world->pigments[c][v] = gully_minf(pigment[c], 1);
 }
 
 static bool add_layers(GullyBuild *build, GullyError *error) {
@@ -142,7 +142,7 @@ bool gully_pass_splat(GullyBuild *build, GullyError *error) {
                              .sea_ice = isnan(cover->snow) ? -13 : (float)cover->snow,
                              .cliff = cliff_slope(build),
                              .strata = (float)cover->strata,
-                             .beach = gully_smaller(4 * (float)world->scale, 0.02F * build->relief),
+                             .beach = gully_minf(4 * (float)world->scale, 0.02F * build->relief),
                              .silt = 0.01F * build->relief};
 #pragma omp parallel for schedule(dynamic, GULLY_WORLD_BLOCK) num_threads(build->threads)
     for (uint32_t v = 0; v < surface->vertex_count; v++) {

@@ -82,7 +82,7 @@ static bool add_discs(GullyScatter *scatter, const GullyTableLinks *links, int32
 }
 
 static double reach_of(const GullyStrip *strip) {
-    return (double)gully_larger(strip->half_width, strip->prop_offset);
+    return (double)gully_maxf(strip->half_width, strip->prop_offset);
 }
 
 static bool bundle_strips(GullyScatter *scatter, GullyError *error) {

@@ -30,14 +30,13 @@ static void find_normals(const GullyHorizonMap *map, const Row *row) {
 }
 
 static void add_direct_light(const Sky *sky, const Row *row, Sun sun, float *light) {
-    const float level = gully_larger(sqrtf(sun.east * sun.east + sun.north * sun.north), 1e-6F);
+    const float level = gully_maxf(sqrtf(sun.east * sun.east + sun.north * sun.north), 1e-6F);
     /* The sun moves between steps, which softens the shadows' edges. */
     const float rise = sun.up / level, dawn = 0.7F * rise, per_rise = 1 / (0.6F * rise);
     const float diffuse = (float)sky->settings->sunlight.diffuse;
     const GullyHorizonRay ray = {.east = sun.east / level,
                                  .north = sun.north / level,
-                                 .first =
-                                     1.5F * gully_smaller(sky->map.pixel[0], sky->map.pixel[1]),
+                                 .first = 1.5F * gully_minf(sky->map.pixel[0], sky->map.pixel[1]),
                                  .farthest = sky->settings->sunlight.shadows ? INFINITY : 0,
                                  .stride = 1.25F,
                                  .lowest = dawn};
@@ -46,8 +45,8 @@ static void add_direct_light(const Sky *sky, const Row *row, Sun sun, float *lig
 #pragma omp simd
     for (int32_t i = 0; i < sky->map.width; i++) {
         const float facing = sun.east * east[i] + sun.north * north[i] + sun.up * up[i];
-        const float hidden = gully_smaller(gully_larger((horizon[i] - dawn) * per_rise, 0), 1);
-        light[i] += (1 - diffuse) * gully_larger(facing, 0) * (1 - hidden) +
+        const float hidden = gully_minf(gully_maxf((horizon[i] - dawn) * per_rise, 0), 1);
+        light[i] += (1 - diffuse) * gully_maxf(facing, 0) * (1 - hidden) +
                     diffuse * sun.up * (1 + up[i]) / 2;
     }
 }
@@ -73,7 +72,7 @@ static void light_row(const void *job, const GullyHorizonRow *place, float *scra
     for (int32_t hour = 0; hour < hours; hour++) {
         float west, noon;
         vf_sincos((float)(2 * GULLY_PI * (hour + 0.5) / hours), &west, &noon);
-        equator += gully_larger(noon, 0);
+        equator += gully_maxf(noon, 0);
         const Sun sun = {-sun_out * west, cosine * sun_north - sine * sun_out * noon,
                          sine * sun_north + cosine * sun_out * noon};
         if (sun.up > 1e-4F) add_direct_light(sky, &row, sun, light);

@@ -51,7 +51,7 @@ float gully_tile_most(const GullyTileMap *map, const float *values) {
     float around[WIDEST_BOUNDS * WIDEST_BOUNDS], most = 0;
     gully_chart_read(map->scatter->surface, values, map->chart, map->first[0], map->first[1],
                      map->size[0], map->size[1], around, (size_t)map->size[0]);
-    for (int32_t k = 0; k < map->size[0] * map->size[1]; k++) most = gully_larger(around[k], most);
+    for (int32_t k = 0; k < map->size[0] * map->size[1]; k++) most = gully_maxf(around[k], most);
     return 1.001F * most; /* for rounding */
 }
 

@@ -32,7 +32,7 @@ typedef struct Candidate {
 /* The share of the ground that anything can grow on. */
 static float open_ground(const GullyBuild *build, uint32_t v) {
     if (build->owned && build->owned[v] > 0.5F) return 0;
-    return (1 - build->water[v]) * (1 - gully_smaller(build->road[v], 1)) *
+    return (1 - build->water[v]) * (1 - gully_minf(build->road[v], 1)) *
            gully_ease(0.8F, 0.1F, build->world->splats[GULLY_GROUND_SNOW][v]);
 }
 
@@ -50,7 +50,7 @@ static void suit_vertex(const GullyBuild *build, uint32_t v) {
     const float wetness = build->wetness[v];
     const float soil =
         1 - world->splats[GULLY_GROUND_ROCK][v] - world->splats[GULLY_GROUND_STRATA][v];
-    const float open = open_ground(build, v) * gully_larger(soil, 0);
+    const float open = open_ground(build, v) * gully_maxf(soil, 0);
     const float room[] = {[GULLY_KIND_TREE] = open * (float)cover->trees * build->woodland[v] *
                                               (0.4F + 1.4F * wetness),
                           [GULLY_KIND_DETAIL] = open * (float)cover->detail};
@@ -78,7 +78,7 @@ static void share_out(const GullyBuild *build, uint32_t v, GullySpeciesKind kind
         }
     const float goal = painted && !isnan(painted[v])
                            ? gully_clampf(painted[v], 0, 1) * open_ground(build, v)
-                           : gully_smaller(total, 1);
+                           : gully_minf(total, 1);
     if (goal == total || first < 0) return;
     const float none = 1e-9F;
     if (total < none) densities[first][v] = total = none;

@@ -47,7 +47,7 @@ static void wet_vertex(GullyBuild *build, const GullyDrainage *drainage, float m
         flow < build->river_flow
             ? 0
             : (float)river_width(build, discharge_of((double)flow, (double)mean_rain)) / spacing;
-    build->water[v] = gully_smaller(gully_larger(lake, river), 1);
+    build->water[v] = gully_minf(gully_maxf(lake, river), 1);
 }
 
 static void smooth_reach(const GullySurface *surface, GullyStation *stations, uint32_t count) {
@@ -74,7 +74,7 @@ static bool add_rivers(GullyBuild *build, const GullyDrainage *drainage, const G
             const uint32_t v = rivers->vertices[river->first + k];
             world->stations[route->first + k] =
                 (GullyStation){gully_surface_position(build->surface, v),
-                               (double)gully_larger(drainage->water[v], build->shore)};
+                               (double)gully_maxf(drainage->water[v], build->shore)};
             if (k + 1 < river->count) station_at[v] = route->first + k + 1;
         }
         smooth_reach(build->surface, world->stations + route->first, route->count);

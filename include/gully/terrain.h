@@ -28,7 +28,7 @@ typedef struct GullyTerrain {
     GullySurface *surface;
     float *heights;   /* the values of layers[0] */
     double sea_level; /* metres; -INFINITY for no sea */
-    bool surveyed;    /* its file had a coordinate system of its own, so it may be real land */
+    bool surveyed;    /* its file had a coordinate system of its own */
     int32_t layer_count;
     GullyLayer layers[GULLY_MAX_LAYERS];
     /* What file formats keep about the terrain's origin, such as georeferencing: one block from

@@ -20,7 +20,7 @@ static bool is_shown(const GullyWorld *world, int32_t biome) {
 }
 
 static GullyCanvasRect fitted(float aspect, float left, float top, float width, float height) {
-    const float wide = gully_smaller(width, height * aspect);
+    const float wide = gully_minf(width, height * aspect);
     return (GullyCanvasRect){left + (width - wide) / 2, top, left + (width + wide) / 2,
                              top + wide / aspect};
 }
@@ -39,7 +39,7 @@ static Layout lay_out(const GullyWorld *world) {
         for (int32_t k = 0; k < 2; k++)
             layout.insets[k] = fitted(aspect, PAGE - MARGIN - (float)(2 - k) * inset - (k ? 0 : 70),
                                       top + 26, inset, 280);
-        layout.height = top + gully_larger(400, ROW * (float)layout.biome_rows + 100) + 40;
+        layout.height = top + gully_maxf(400, ROW * (float)layout.biome_rows + 100) + 40;
         return layout;
     }
     const float side = 2 * COLUMN - 20, left = PAGE - MARGIN - side, wide = left - MARGIN - 70;
@@ -53,7 +53,7 @@ static Layout lay_out(const GullyWorld *world) {
         layout.insets[k] = fitted(aspect, left, top, side, tall);
         top = layout.insets[k].bottom + 140;
     }
-    layout.height = gully_larger(layout.map.bottom + 120, top + 10);
+    layout.height = gully_maxf(layout.map.bottom + 120, top + 10);
     return layout;
 }
 
@@ -136,8 +136,8 @@ static void fit_ramp(const GullyPage *page, const float *layer, GullyRamp *ramp)
     float low = INFINITY, high = -INFINITY;
     for (uint32_t v = 0; v < page->surface->vertex_count; v++)
         if (heaviest[v] > 0) {
-            low = gully_smaller(layer[v], low);
-            high = gully_larger(layer[v], high);
+            low = gully_minf(layer[v], low);
+            high = gully_maxf(layer[v], high);
         }
     int32_t used = 0;
     for (int32_t k = 0; k + 1 < ramp->count; k++)
@@ -205,7 +205,7 @@ static void titles(GullyPage *page, const Layout *layout) {
     GullyLettering style = {.size = 58, .tracking = 0.3F, .align = 0.5F, .capitals = true};
     const GullyCanvasRect extent =
         gully_canvas_measure(&page->canvas, &style, (GullyCanvasPoint){0, 0}, title);
-    style.size *= gully_smaller((PAGE - 2 * MARGIN) / (extent.right - extent.left + 1), 1);
+    style.size *= gully_minf((PAGE - 2 * MARGIN) / (extent.right - extent.left + 1), 1);
     gully_page_text(page, style, at(page, PAGE / 2, 108), "%s", title);
 
     const double unit =

@@ -176,8 +176,8 @@ static float pixels_from(const Sheet *sheet, const float *values, int32_t x, int
 }
 
 static float on_line(float pixels, float width) {
-    return gully_clampf(gully_larger(width, 1) / 2 + 0.5F - fabsf(pixels), 0, 1) *
-           gully_smaller(width, 1);
+    return gully_clampf(gully_maxf(width, 1) / 2 + 0.5F - fabsf(pixels), 0, 1) *
+           gully_minf(width, 1);
 }
 
 static float share_above(float pixels) { return gully_clampf(0.5F + pixels, 0, 1); }
@@ -201,9 +201,9 @@ static void measure_offshore(const Ground *ground) {
             float *here = away + (step > 0 ? y * width + 1 : count - y * width - 2);
             for (ptrdiff_t x = 2; x < width; x++, here += step) {
                 const float *before = here - step * width;
-                const float corner = gully_smaller(before[-1], before[1]) + 1.35F;
-                *here = gully_smaller(gully_smaller(*here, corner),
-                                      gully_smaller(*before, here[-step]) + 0.96F);
+                const float corner = gully_minf(before[-1], before[1]) + 1.35F;
+                *here =
+                    gully_minf(gully_minf(*here, corner), gully_minf(*before, here[-step]) + 0.96F);
             }
         }
 }
@@ -219,7 +219,7 @@ static GullyInk sea_ink(const Ground *ground, int32_t x, int32_t y, size_t pixel
     const float smooth =
         gully_clampf((ground->shore - ground->height[pixel]) / ground->depth, 0, 1);
     const float glow =
-        1 - gully_smaller(ground->offshore[pixel] / (12 * ground->sheet.page->point), 1);
+        1 - gully_minf(ground->offshore[pixel] / (12 * ground->sheet.page->point), 1);
     return gully_ink_mix(gully_ink_mix(shallow, deep, 0.15F * depth + 0.4F * smooth),
                          GULLY_INK_SHORE, 0.16F * glow * glow);
 }

@@ -139,7 +139,7 @@ static void stencil_routes(GullyPage *page, GullyWay way, float width) {
     const float *water = gully_terrain_layer(world->terrain, GULLY_LAYER_WATER);
     const float *heaviest = gully_terrain_layer(world->terrain, GULLY_LAYER_BIOME);
     for (uint32_t r = 0; r < world->route_count; r++) {
-const GullyRoute *route = &world->routes[r];
+        const GullyRoute *route = &world->routes[r];
         if (route->way != way) continue;
         const GullyStation *stations = world->stations + route->first;
         const uint32_t mouth =
@@ -159,7 +159,7 @@ const GullyRoute *route = &world->routes[r];
                 const uint32_t v = gully_surface_nearest(page->surface, stations[k - 1].point);
                 const bool frozen = world->splats[0] && world->splats[GULLY_GROUND_SNOW][v] > 0.99F;
                 if (water[v] == 1 || frozen || !(heaviest[v] > 0)) continue;
-                const double share = fmin((double)(flow[v] / gully_larger(flow[mouth], 1e-9F)), 1);
+                const double share = fmin((double)(flow[v] / gully_maxf(flow[mouth], 1e-9F)), 1);
                 width = river_width(page, fmax(route->flow * share, least_flow), least_flow);
             }
             gully_canvas_line(&page->canvas, last, to, width);
@@ -332,8 +332,8 @@ static void name_lands(Labels *labels) {
     const GullyWorld *world = page->world;
     const float *water = gully_terrain_layer(world->terrain, GULLY_LAYER_WATER);
     const double usual = page->surface->area / world->region_count;
-for (uint32_t r = 0; r < world->region_count; r++) {
-const GullyRegion *region = &world->regions[r];
+    for (uint32_t r = 0; r < world->region_count; r++) {
+        const GullyRegion *region = &world->regions[r];
         if (region->land < 0 || world->tables.lands[region->land].settlement > 0 ||
             region->land_area < 0.5 * usual ||
             !(gully_surface_sample(page->surface, water, region->site) < 0.5F))

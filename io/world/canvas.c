@@ -97,14 +97,14 @@ static void cut(GullyCanvas *canvas, int32_t x, int32_t y, float cover) {
     if (gully_to_byte(cover) > *cell) *cell = gully_to_byte(cover);
     const GullyCanvasRect used = canvas->used;
     canvas->used =
-        (GullyCanvasRect){gully_smaller(used.left, (float)x), gully_smaller(used.top, (float)y),
-                          gully_larger(used.right, (float)x), gully_larger(used.bottom, (float)y)};
+        (GullyCanvasRect){gully_minf(used.left, (float)x), gully_minf(used.top, (float)y),
+                          gully_maxf(used.right, (float)x), gully_maxf(used.bottom, (float)y)};
 }
 
 void gully_canvas_line(GullyCanvas *canvas, GullyCanvasPoint from, GullyCanvasPoint to,
                        float width) {
     /* A hairline is a pixel wide, and fainter. */
-    const float reach = gully_larger(width, 1) / 2 + 0.5F, strength = gully_smaller(width, 1);
+    const float reach = gully_maxf(width, 1) / 2 + 0.5F, strength = gully_minf(width, 1);
     const float dx = to.x - from.x, dy = to.y - from.y, squared = dx * dx + dy * dy + 1e-12F;
     for (int32_t y = (int32_t)(fminf(from.y, to.y) - reach); (float)y < fmaxf(from.y, to.y) + reach;
          y++)
@@ -114,12 +114,12 @@ void gully_canvas_line(GullyCanvas *canvas, GullyCanvasPoint from, GullyCanvasPo
             const float t = gully_clampf((px * dx + py * dy) / squared, 0, 1);
             const float distance =
                 sqrtf((px - t * dx) * (px - t * dx) + (py - t * dy) * (py - t * dy));
-            cut(canvas, x, y, strength * gully_smaller(reach - distance, 1));
+            cut(canvas, x, y, strength * gully_minf(reach - distance, 1));
         }
 }
 
 static float overlap(int32_t pixel, float low, float high) {
-    return gully_smaller((float)pixel + 1, high) - gully_larger((float)pixel, low);
+    return gully_minf((float)pixel + 1, high) - gully_maxf((float)pixel, low);
 }
 
 void gully_canvas_fill(GullyCanvas *canvas, GullyCanvasRect rect) {
@@ -206,7 +206,7 @@ static void cut_glyph(GullyCanvas *canvas, const Line *line, wchar_t letter, Gul
         for (int32_t dy = -spread; glyph[k] && dy <= spread; dy++)
             for (int32_t dx = -spread; dx <= spread; dx++) {
                 const float fade =
-                    gully_smaller((float)spread + 1 - sqrtf((float)(dx * dx + dy * dy)), 1);
+                    gully_minf((float)spread + 1 - sqrtf((float)(dx * dx + dy * dy)), 1);
                 cut(canvas, left + k % width + dx, top + k / width + dy,
                     fade * (float)glyph[k] / 225);
             }

@@ -44,7 +44,7 @@ bool gully_world_stage_instances(GullyWorldFolder *folder, GullyError *error);
 bool gully_world_stage_graphs(GullyWorldFolder *folder, GullyError *error);
 
 static inline uint8_t gully_to_byte(float share) {
-    return (uint8_t)(gully_smaller(gully_larger(share, 0), 1) * 255 + 0.5F);
+    return (uint8_t)(gully_minf(gully_maxf(share, 0), 1) * 255 + 0.5F);
 }
 
 #endif

@@ -77,7 +77,7 @@ static bool prepare_pictures(PictureSet *set, GullyError *error) {
 
 /* 0 on voids. */
 static float sample(const PictureSet *set, const float *values, size_t pixel) {
-    return gully_larger(set->taps ? gully_tap_sample(&set->taps[pixel], values) : values[pixel], 0);
+    return gully_maxf(set->taps ? gully_tap_sample(&set->taps[pixel], values) : values[pixel], 0);
 }
 
 /* ---- Measures ---- */

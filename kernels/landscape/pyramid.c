@@ -79,6 +79,7 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
         base--;
     const bool whole = base == 0;
     base += whole;
+    if (whole) model->form.growth = 0; /* with no rivers to hold them open, valleys would be dammed */
     /* Its gullies start at its own finest detail, so that enlarging it adds valleys. */
     const float spacing = (float)levels[base].surface->spacing;
     if (graded && !model->gullies_chosen)

@@ -1,5 +1,6 @@
 #include "tests/pinned/scenes.h"
 #include <gully/recipe.h>
+#include <gully/refine.h>
 #include <gully/refresh.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@ typedef struct Scene {
     const char *name;
     const char *settings[4];
     Ground ground;
-    bool live;
+    bool live, refined;
 } Scene;
 
 #define DROPLETS "erosion.process=droplets"
@@ -26,6 +27,8 @@ static const Scene scenes[] = {
     {.name = "landscape-controls", {RECORD}, CONTROLS},
     {.name = "landscape-voids", {"erosion.strength=0.5"}, VOIDS},
     {.name = "landscape-wrapped", .ground = WRAPPED},
+    {.name = "landscape-canyons", {"landscape.landform=canyons", "landscape.dip=2"}},
+    {.name = "refined", .refined = true},
     {.name = "rivers", {RIVERS}},
     {.name = "rivers-controls", {RIVERS, RECORD, "erosion.uplift=100"}, CONTROLS},
     {.name = "rivers-voids", {RIVERS}, VOIDS},
@@ -111,6 +114,20 @@ static bool rain_live(GullyTerrain *terrain, const GullyRecipe *recipe, const Gu
     return ok;
 }
 
+/* Replaces the terrain with one that is twice doubled, with the recipe's noise. */
+static bool refine(GullyTerrain **terrain, const GullyRecipe *recipe, const GullyRun *run,
+                   GullyError *error) {
+    GullyNoise *noise = gully_recipe_heights(recipe, run, error);
+    GullyRefineSettings settings = gully_refine_defaults();
+    settings.noise = noise;
+    GullyTerrain *fine =
+        noise ? gully_refine(*terrain, 2, &settings, 1U << GULLY_REFINED_FLOW, run, error) : NULL;
+    gully_noise_destroy(noise);
+    gully_terrain_destroy(*terrain);
+    *terrain = fine;
+    return fine != NULL;
+}
+
 /* Processors differ in the sign and payload of the NaNs that they make. */
 static uint64_t hash_layers(GullyTerrain *terrain) {
     const uint32_t count = terrain->surface->vertex_count;
@@ -147,10 +164,11 @@ static bool run_scene(const Scene *scene, GullyShape shape, const char *kernel, 
 
     GullyLedger ledger = {0};
     GullyTerrain *terrain = make_ground(&recipe, scene->ground, run, error);
-    const bool ok =
-        terrain && (scene->live ? rain_live(terrain, &recipe, run, &ledger, error)
-                                : gully_erode(terrain, &recipe.erosion, &recipe.droplets, NULL, run,
-                                              &ledger, error));
+    const bool ok = terrain &&
+                    (scene->live ? rain_live(terrain, &recipe, run, &ledger, error)
+                                 : gully_erode(terrain, &recipe.erosion, &recipe.droplets, NULL,
+                                               run, &ledger, error)) &&
+                    (!scene->refined || refine(&terrain, &recipe, run, error));
     if (ok) {
         char line[128];
         snprintf(line, sizeof line, "%s %s %016" PRIx64 " %016" PRIx64 "\n",
@@ -163,7 +181,7 @@ static bool run_scene(const Scene *scene, GullyShape shape, const char *kernel, 
 
 static bool suits(const Scene *scene, GullyShape shape) {
     if (scene->ground == WRAPPED) return shape == GULLY_PLANE;
-    return shape < GULLY_TIN || !strstr(scene->name, "-pool");
+    return shape < GULLY_TIN || !(scene->refined || strstr(scene->name, "-pool"));
 }
 
 bool run_scenes(GullyShape shape, const GullyRun *run, SceneReport *report, GullyError *error) {

@@ -71,7 +71,7 @@ static bool send_models(Flora *flora, GullyError *error) {
             *model = (PlantModel){
                 count, gully_species_model(&tables->species[s], level, vertices + count), 0};
             for (; count < model->first + model->count; count++)
-                model->crown = gully_larger(model->crown, fabsf(vertices[count].position[1]));
+                model->crown = gully_maxf(model->crown, fabsf(vertices[count].position[1]));
         }
     flora->array = vertex_array_create();
     flora->vertices = buffer_create(GL_ARRAY_BUFFER, (size_t)count * sizeof *vertices, vertices);
@@ -128,7 +128,7 @@ static void tint(const GullyWorld *world, const GullyInstance *plant, float out[
         if (turf)
             out[c] *= gully_mix(1,
                                 gully_surface_sample(surface, world->pigments[c], plant->point) /
-                                    gully_larger((float)species->colour[c], 0.01F),
+                                    gully_maxf((float)species->colour[c], 0.01F),
                                 0.7F) *
                       living[c] * shade;
     }

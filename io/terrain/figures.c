@@ -164,30 +164,50 @@ static GullyVec3 span(const Points *points, int32_t at, int32_t step) {
                       points->z[at + step] - points->z[at - step]);
 }
 
+/* On a unit sphere. */
+typedef struct TileSums {
+    double ground, sea, volume;
+} TileSums;
+
 /* A vertex stands for a quarter of the parallelogram that its four neighbours span. */
-static void add_tile(Totals *totals, const GullyTerrain *band, GullyChunk chunk, Points *points,
-                     const GullyRun *run) {
-    gully_chunk_points(chunk, 1, gully_run_isa(run), points->x, points->y, points->z);
+static TileSums sum_tile(const GullyTerrain *band, GullyChunk chunk, GullyIsa isa) {
+    Points points;
+    gully_chunk_points(chunk, 1, isa, points.x, points.y, points.z);
     const float level = (float)band->sea_level;
     double ground = 0, sea = 0, volume = 0;
-    for (int32_t b = 0; b < CELLS; b++)
+    for (int32_t b = 0; b < CELLS; b++) {
+        const float *heights = &band->heights[b * band->surface->columns + chunk.i * CELLS];
+#pragma omp simd reduction(+ : ground, sea, volume)
         for (int32_t a = 0; a < CELLS; a++) {
             const int32_t at = gully_chunk_sample(a, b);
-            const float height = band->heights[b * band->surface->columns + chunk.i * CELLS + a];
-            const double area =
-                gully_length(gully_cross(span(points, at, 1), span(points, at, GULLY_CHUNK_SIDE)));
+            const double area = gully_length(
+                gully_cross(span(&points, at, 1), span(&points, at, GULLY_CHUNK_SIDE)));
             ground += area;
-            volume += area * (double)height;
-            sea += height <= level ? area : 0;
+            volume += area * (double)heights[a];
+            sea += heights[a] <= level ? area : 0;
         }
-    totals->ground += ground / 4;
-    totals->volume += volume / 4;
-    totals->sea += sea / 4;
+    }
+    return (TileSums){ground / 4, sea / 4, volume / 4};
+}
+
+/* The sums are added in order, so that they do not depend on the threads. */
+static void add_tiles(Totals *totals, const GullyTerrain *band, GullyChunk first, TileSums *sums,
+                      const GullyRun *run) {
+    const int32_t tiles = 1 << first.level;
+#pragma omp parallel for num_threads(gully_run_threads(run))
+    for (int32_t i = 0; i < tiles; i++)
+        sums[i] =
+            sum_tile(band, (GullyChunk){first.face, first.level, i, first.j}, gully_run_isa(run));
+    for (int32_t i = 0; i < tiles; i++) {
+        totals->ground += sums[i].ground;
+        totals->sea += sums[i].sea;
+        totals->volume += sums[i].volume;
+    }
 }
 
 /* The row of tiles that starts with `chunk`. */
 static bool add_band(const GullyPartedFile *file, GullyChunkReader *reader, GullyChunk chunk,
-                     GullyTerrain *band, Points *points, Totals *totals, GullyError *error) {
+                     GullyTerrain *band, TileSums *sums, Totals *totals, GullyError *error) {
     const int32_t columns = band->surface->columns;
     for (chunk.i = 0; chunk.i < columns / CELLS; chunk.i++) {
         const GullyChunkData *data = gully_chunk_read(reader, chunk, error);
@@ -197,8 +217,7 @@ static bool add_band(const GullyPartedFile *file, GullyChunkReader *reader, Gull
                    &data->heights[gully_chunk_sample(0, b)], CELLS * sizeof(float));
     }
     if (!gully_parted_give_units(file, band, error)) return false;
-    for (chunk.i = 0; chunk.i < columns / CELLS; chunk.i++)
-        add_tile(totals, band, chunk, points, file->input.run);
+    add_tiles(totals, band, chunk, sums, file->input.run);
     add_heights(totals, band->heights, band->surface->vertex_count, file->input.run);
     return true;
 }
@@ -230,18 +249,18 @@ static bool describe_pyramid(const GullyPartedFile *file, GullyDescription *desc
         gully_terrain_create(gully_surface_plane(tiles * CELLS, CELLS, 1, 1, error), error);
     /* A row's ancestors are read too, and kept for the next, so every tile is checked. */
     GullyChunkReader *reader = gully_chunk_reader_create(file->pyramid, 2 * tiles + CELLS, error);
-    Points *points = gully_allocate(1, sizeof *points, error);
+    TileSums *sums = gully_allocate((size_t)tiles, sizeof *sums, error);
     Totals totals;
     start_totals(&totals);
-    bool ok = band && reader && points;
+    bool ok = band && reader && sums;
     for (int32_t row = 0; ok && row < GULLY_FACES * tiles; row++)
         ok = gully_run_report(file->input.run, "reading", (double)row / GULLY_FACES / tiles,
                               error) &&
-             add_band(file, reader, (GullyChunk){row / tiles, level, 0, row % tiles}, band, points,
+             add_band(file, reader, (GullyChunk){row / tiles, level, 0, row % tiles}, band, sums,
                       &totals, error);
     ok = ok && add_corners(file, reader, band, &totals, error);
     gully_chunk_reader_destroy(reader);
-    gully_free(points);
+    gully_free(sums);
     if (!ok) return false;
     const double radius = gully_parted_radius(file), area = 4 * GULLY_PI * radius * radius;
     GullyFigures *figures = &description->figures;

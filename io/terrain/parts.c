@@ -23,10 +23,13 @@ static bool open_pyramid(GullyPartedFile *file, GullyError *error) {
 
 bool gully_parted_open(GullyPartedFile *file, const char *path, const GullyImport *import,
                        const GullyRun *run, GullyNotes *notes, GullyError *error) {
-    *file = (GullyPartedFile){.input = {.path = path, .import = import, .run = run, .notes = notes},
-                              .header = gully_raster_blank()};
-    if (!gully_import_check(import, error) || !gully_input_open(&file->input, error)) return false;
-    if (needs_whole(import)) return true;
+    *file = (GullyPartedFile){
+        .input = {.path = path, .import = &file->import, .run = run, .notes = notes},
+        .import = import ? *import : gully_import_defaults(),
+        .header = gully_raster_blank()};
+    if (!gully_import_check(&file->import, error) || !gully_input_open(&file->input, error))
+        return false;
+    if (needs_whole(&file->import)) return true;
     if (gully_is_pyramid(&file->input)) return open_pyramid(file, error);
     if (gully_is_native(&file->input) || !gully_raster_has_parts(&file->input)) return true;
     GullyInput input = file->input;

@@ -8,13 +8,14 @@
 /* A file that is open. With neither `pyramid` nor `is_raster`, it can only be read whole. */
 typedef struct GullyPartedFile {
     GullyInput input;
+    GullyImport import; /* the input's */
     GullySource *pyramid;
     bool is_raster;
     GullyRaster header; /* the raster, without samples */
     uint64_t samples;
 } GullyPartedFile;
 
-/* Close it even if this fails. */
+/* NULL `import` is the defaults. Close it even if this fails. */
 bool gully_parted_open(GullyPartedFile *file, const char *path, const GullyImport *import,
                        const GullyRun *run, GullyNotes *notes, GullyError *error);
 void gully_parted_close(GullyPartedFile *file);

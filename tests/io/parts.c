@@ -26,9 +26,8 @@ static void write_hills(void) {
 }
 
 static GullyTerrain *read_crop(const char *path, GullyCrop *crop, GullyNotes *notes) {
-    const GullyImport import = gully_import_defaults();
     GullyError error;
-    GullyTerrain *terrain = gully_read_for_crop(path, &import, crop, NULL, notes, &error);
+    GullyTerrain *terrain = gully_read_for_crop(path, NULL, crop, NULL, notes, &error);
     cr_assert(terrain, "%s", error.message);
     return terrain;
 }

@@ -95,6 +95,11 @@ static void expect_layer(GullyTerrain *planned, const char *name) {
     snprintf(layer->name, sizeof layer->name, "%s", name);
 }
 
+static bool is_kept(const GullyTerrain *terrain, const CliOutput *output) {
+    const char *name = output->raster.layer;
+    return output->keeps_layers && (!*name || gully_terrain_layer(terrain, name));
+}
+
 bool cli_plan_output(Cli *cli, const GullyTerrain *terrain, const CliOutput *output,
                      GullyError *error) {
     const char *path = cli_output(cli), *name = output->raster.layer;
@@ -112,7 +117,8 @@ bool cli_plan_output(Cli *cli, const GullyTerrain *terrain, const CliOutput *out
                           "%s, and can give relief, colour, normal, sea, flow, lake, basin, order, "
                           "slope, curvature, occlusion, flow-mask, scree and snow",
                           absent.message);
-    const bool drains = is_rivers_path(path) || gully_is_hydrology_layer(name);
+    const bool drains =
+        is_rivers_path(path) || (gully_is_hydrology_layer(name) && !is_kept(terrain, output));
     return (!drains ||
             gully_require_memory(gully_drainage_bytes(terrain->surface), "routing", error)) &&
            (!is_export(path) || gully_export_plan(cli_files(cli), &planned, path, &output->raster,
@@ -166,7 +172,7 @@ bool cli_write(Cli *cli, GullyTerrain *terrain, const CliOutput *output, GullyEr
     if (is_rivers_path(path))
         return gully_rivers_stage(cli_files(cli), path, terrain, &output->hydrology, cli_run(cli),
                                   error);
-    if (!derive_layers(cli, terrain, output, error)) return false;
+    if (!is_kept(terrain, output) && !derive_layers(cli, terrain, output, error)) return false;
     if (!is_export(path)) return stage_pyramid(cli, terrain, output->raster.layer, error);
     GullyNotes notes = {0};
     const bool ok = gully_export_stage(cli_files(cli), terrain, path, &output->raster,

@@ -28,6 +28,7 @@ typedef struct CliOutput {
     GullyExport extras;               /* a command with a recipe sets its palette */
     GullyHydrologySettings hydrology; /* for derived layers and rivers */
     bool records;                     /* the work will add the layers erosion and deposition */
+    bool keeps_layers; /* one that the terrain has is written as it is, and not derived afresh */
 } CliOutput;
 
 /* Fills `output` with the defaults, and adds -o, --layer, --width, --for and the rest. */

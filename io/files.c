@@ -371,6 +371,20 @@ bool gully_files_put(GullyFiles *files, const char *path, const void *bytes, siz
     return stream && (fwrite(bytes, 1, size, stream) == size || gully_cannot("write", path, error));
 }
 
+bool gully_files_adopt(GullyFiles *files, const char *path, const char *finished,
+                       GullyError *error) {
+    char aside[PATH_MAX];
+    File *file = gully_check_writable(path, error) ? file_at(files, path, error) : NULL;
+    if (!file || !aside_path(files, file, aside, error)) return false;
+    if (link(finished, aside) != 0 && (errno == EEXIST || rename(finished, aside) != 0))
+        return cannot_stage(file, error);
+    struct stat old;
+    if (stat(file->target, &old) == 0) chmod(aside, old.st_mode & 0777);
+    if (!file->claim) file->claim = GULLY_CLAIM_DERIVED;
+    file->staged = file->unsynced = true;
+    return true;
+}
+
 bool gully_files_locate(GullyFiles *files, const char *path, char now[PATH_MAX],
                         GullyError *error) {
     const File *file = file_at(files, path, error);

@@ -72,6 +72,9 @@ bool gully_files_make_folder(GullyFiles *files, const char *path, GullyError *er
 FILE *gully_files_add(GullyFiles *files, const char *path, GullyError *error);
 bool gully_files_put(GullyFiles *files, const char *path, const void *bytes, size_t size,
                      GullyError *error);
+/* Adds a finished file on the same disk. It keeps its own name too, where the disk has links. */
+bool gully_files_adopt(GullyFiles *files, const char *path, const char *finished,
+                       GullyError *error);
 /* Where the file that will be at `path` can be read now. It must not be the last one added. */
 bool gully_files_locate(GullyFiles *files, const char *path, char now[PATH_MAX], GullyError *error);
 /* Checks again and puts every file in place, if `ok`; otherwise drops them, leaves the error, and

@@ -44,6 +44,14 @@ void gully_source_bound(const GullySource *source, GullyChunkData *data, GullyGr
     data->high = (float)((double)data->high + margin + rounding);
 }
 
+bool gully_chunk_measure(const GullySource *source, GullyChunkData *data, GullyError *error) {
+    GullyGridFacts facts;
+    if (!gully_source_survey(source, gully_grid_kernels(GULLY_ISA_BEST), data, &facts, error))
+        return false;
+    gully_source_bound(source, data, facts, 0);
+    return true;
+}
+
 GullyRange gully_grid_range(const float *heights, int32_t a, int32_t b, int32_t cells) {
     float lows[CELLS + 1], highs[CELLS + 1];
     const float *row = heights + gully_chunk_sample(a, b);

@@ -29,7 +29,6 @@ static bool add_overflow(const GullyMaskJob *job, float *loads, float *stopped, 
 }
 
 bool gully_mask_flow(const GullyMaskJob *job, float *values, GullyError *error) {
-    const float black = 2, white = 12; /* doublings of the cells that are drained */
     const float *heights = job->terrain->heights;
     float *loads = job->scratch[0], *spare = job->scratch[1];
     gully_fit_ground(job->surface, heights, (GullyFit){.slope = values}, job->run);
@@ -43,7 +42,7 @@ bool gully_mask_flow(const GullyMaskJob *job, float *values, GullyError *error) 
     gully_graph_blur(job->graph, loads, spare);
 #pragma omp parallel for num_threads(job->threads)
     for (uint32_t v = 0; v < job->count; v++) {
-        const float share = gully_clampf((vf_log2(spare[v]) - black) / (white - black), 0, 1);
+        const float share = gully_flow_shade(vf_log2(spare[v]));
         loads[v] = isnan(spare[v]) ? NAN : share;
     }
     gully_graph_blur(job->graph, loads, values);

@@ -16,6 +16,7 @@ static const float SHADE = 2, SHELTER = 1.5F;
 GullySnowLine gully_snow_line(const GullyTerrain *terrain, const GullyMaskSettings *settings,
                               const GullyRun *run) {
     const GullyMaskSettings chosen = settings ? *settings : gully_mask_defaults();
+    if (chosen.snow_line) return *chosen.snow_line;
     const GullySurface *surface = terrain->surface;
     GullySnowLine line = {.heights = {chosen.snow_height}, .gain = gully_slope_gain(surface)};
     if (isnan(chosen.snow_height)) {

@@ -39,6 +39,7 @@ typedef struct GullyExport {
     GullyPalette palette;       /* not in the schema: see gully_palette_schema */
     const char *source;         /* NULL, or the input: only `path` itself may replace it */
     GullyMaskSettings masks;    /* not in the schema: see gully_mask_schema */
+    bool slope_is_mask; /* not in the schema: the layer slope is used as it is, like other masks */
 } GullyExport;
 
 GullyExport gully_export_defaults(void);

@@ -27,6 +27,8 @@ typedef struct GullyMaskSettings {
     /* The rest are not in the schema. NaN chooses each. */
     double snow_temperature; /* mean °C at which level ground is half snow */
     double latitudes[2];     /* of a flat map's south and north edges */
+    /* NULL, or the line to follow: for a part of a larger terrain, which has its own relief. */
+    const struct GullySnowLine *snow_line;
 } GullyMaskSettings;
 
 GullyMaskSettings gully_mask_defaults(void);
@@ -49,6 +51,12 @@ double gully_mask_bytes(const GullySurface *surface, const char *name);
 /* What the masks multiply a measured rise over run by: 1, but more where cells are so wide that
  * they average hillsides away. */
 double gully_slope_gain(const GullySurface *surface);
+
+/* The flow mask, from the base-2 logarithm of the cells that are drained. */
+static inline float gully_flow_shade(float doublings) {
+    const float black = 2, white = 12;
+    return gully_clampf((doublings - black) / (white - black), 0, 1);
+}
 
 /* The snow line of a terrain without a temperature layer, for a shader to follow. */
 typedef struct GullySnowLine {

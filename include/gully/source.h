@@ -110,6 +110,9 @@ static inline GullyRange gully_range_union(GullyRange a, GullyRange b) {
 /* The heights of the square of `cells` cells whose top left corner is sample (a, b). */
 GullyRange gully_grid_range(const float *heights, int32_t a, int32_t b, int32_t cells);
 
+/* For a loader: sets the bounds and error from the chunk's own heights, or fails on a bad one. */
+bool gully_chunk_measure(const GullySource *source, GullyChunkData *data, GullyError *error);
+
 /* The range of a whole chunk without its apron; NaN if any sample, there too, is not finite. */
 GullyRange gully_chunk_range(const float *heights);
 

@@ -28,7 +28,7 @@ static double full_scale(const GullyOutput *heights) {
 }
 
 static bool describe_unity(const GullyExportJob *job, const GullyOutput *heights) {
-    const GullySurface *plane = job->terrain->surface;
+    const GullySurface *plane = gully_export_plane(job);
     const int32_t side = side_of(job);
     /* Unity's inspector takes nothing larger, so beyond these it is given a scale model. */
     const double widest = 100000, highest = 10000;
@@ -55,7 +55,7 @@ static bool describe_unity(const GullyExportJob *job, const GullyOutput *heights
 }
 
 static bool describe_unreal(const GullyExportJob *job, const GullyOutput *heights) {
-    const GullySurface *plane = job->terrain->surface;
+    const GullySurface *plane = gully_export_plane(job);
     const double centimetres = 100, span = 512; /* metres of height at a Z scale of 100 */
     const double zero = heights->range[0] + full_scale(heights) * UNREAL_ZERO / (STEPS + 1);
     gully_note(job->notes,
@@ -85,7 +85,7 @@ static bool place_side(int32_t pixels, int32_t tile, int32_t region, int32_t *st
 
 static bool describe_godot(const GullyExportJob *job, const GullyOutput *heights) {
     (void)heights;
-    const GullySurface *plane = job->terrain->surface;
+    const GullySurface *plane = gully_export_plane(job);
     const int32_t tile = job->settings.tile;
     int32_t region = REGION, x, z;
     while (!place_side(plane->columns, tile, region, &x) ||
@@ -247,6 +247,7 @@ static bool fit_one_spacing(GullyExportJob *job, const Engine *engine) {
 
 /* Unreal reads a .raw file's size from a JSON file of the same name. */
 static bool stage_raw_sizes(GullyExportJob *job) {
+    if (job->part && job->part->x + job->part->y > 0) return true;
     const GullyExportTiles tiles = gully_export_tiles(job);
     for (int32_t k = 0; k < tiles.across * tiles.down; k++) {
         const GullyPath json = gully_sibling(job->path, NULL, ".json");
@@ -271,7 +272,8 @@ static bool stage_heights(GullyExportJob *job) {
     heights.sample = engine == GULLY_FOR_GODOT ? GULLY_FLOAT32 : GULLY_UINT16;
     heights.rgb = engine == GULLY_FOR_GODOT;
     if (engine == GULLY_FOR_UNITY) heights.row_order = GULLY_SOUTH_FIRST;
-    if (engine != GULLY_FOR_GODOT) gully_share_range(job->terrain, &heights);
+    if (engine != GULLY_FOR_GODOT)
+        gully_share_range(gully_export_extremes(job, job->terrain), &heights);
     return engines[engine].describe(job, &heights) &&
            gully_export_layer(job, job->path, heights, job->notes) &&
            (engine != GULLY_FOR_UNREAL || !gully_has_extension(job->path, ".raw") ||
@@ -282,10 +284,10 @@ static bool stage_heights(GullyExportJob *job) {
 static bool stage_companion(GullyExportJob *job, const char *name) {
     GullyOutput output = gully_output_defaults();
     snprintf(output.layer, sizeof output.layer, "%s", name);
-    const float *values =
-        gully_is_picture_layer(name) ? NULL : gully_terrain_layer(job->source, name);
+    const GullyTerrain *extremes = gully_export_extremes(job, job->source);
+    const float *values = gully_is_picture_layer(name) ? NULL : gully_terrain_layer(extremes, name);
     const GullySummary summary = values && !gully_is_mask(name)
-                                     ? gully_summarise(job->source->surface, values)
+                                     ? gully_summarise(extremes->surface, values)
                                      : (GullySummary){0};
     const bool weight = values && summary.min >= 0 && summary.max <= 1 &&
                         gully_layer_filter(name) != GULLY_FILTER_NEAREST;
@@ -337,8 +339,9 @@ bool gully_export_for_engine(GullyExportJob *job) {
         gully_note(job->notes,
                    "the map is larger than %s's largest heightmap; --tile keeps its detail",
                    engine->name);
-    if (!gully_export_fill_voids(job) ||
-        !(job->settings.engine == GULLY_FOR_UNITY ? fit_squares : fit_one_spacing)(job, engine))
+    if (!job->part &&
+        !(gully_export_fill_voids(job) &&
+          (job->settings.engine == GULLY_FOR_UNITY ? fit_squares : fit_one_spacing)(job, engine)))
         return false;
     job->output.width = 0;
     if (!gully_export_plan_tiles(job)) return false;

@@ -201,7 +201,7 @@ static bool run_steps(GullyExportJob *job) {
     const bool mesh = gully_is_mesh_path(job->path);
     if (!job->planning &&
         (mesh || job->settings.engine || gully_is_picture_layer(job->output.layer)))
-        job->tinting = gully_tinting(job->terrain);
+        job->tinting = job->part ? job->part->tinting : gully_tinting(job->terrain);
     if (mesh) return gully_export_meshes(job);
     if (job->settings.engine) return gully_export_for_engine(job);
     return gully_export_plan_tiles(job) &&
@@ -222,7 +222,13 @@ static bool run_job(GullyExportJob *job, const GullyTerrain *terrain) {
 
 bool gully_export_plan(GullyFiles *files, const GullyTerrain *terrain, const char *path,
                        const GullyOutput *output, const GullyExport *settings, GullyError *error) {
-    GullyExportJob job = {.planning = true, .files = files, .error = error};
+    return gully_export_plan_part(files, terrain, path, output, settings, NULL, error);
+}
+
+bool gully_export_plan_part(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                            const GullyOutput *output, const GullyExport *settings,
+                            const GullyExportPart *part, GullyError *error) {
+    GullyExportJob job = {.part = part, .planning = true, .files = files, .error = error};
     return begin(&job, path, output, settings) && run_job(&job, terrain) &&
            gully_require_memory(job.peak_bytes, "writing this output", error) &&
            gully_files_check(files, error);
@@ -231,7 +237,14 @@ bool gully_export_plan(GullyFiles *files, const GullyTerrain *terrain, const cha
 bool gully_export_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
                         const GullyOutput *output, const GullyExport *settings, const GullyRun *run,
                         GullyNotes *notes, GullyError *error) {
-    GullyExportJob job = {.files = files, .run = run, .notes = notes, .error = error};
+    return gully_export_stage_part(files, terrain, path, output, settings, NULL, run, notes, error);
+}
+
+bool gully_export_stage_part(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                             const GullyOutput *output, const GullyExport *settings,
+                             const GullyExportPart *part, const GullyRun *run, GullyNotes *notes,
+                             GullyError *error) {
+    GullyExportJob job = {.part = part, .files = files, .run = run, .notes = notes, .error = error};
     return begin(&job, path, output, settings) && run_job(&job, terrain) &&
            gully_run_report(run, "writing", 1, error);
 }

@@ -2,8 +2,8 @@
 #ifndef IO_EXPORT_JOB_H
 #define IO_EXPORT_JOB_H
 
-#include "io/files.h"
 #include "io/input.h"
+#include "io/export/stage.h"
 #include <gully/export.h>
 #include <string.h>
 
@@ -21,6 +21,7 @@ typedef struct GullyExportJob {
     const GullyTerrain *terrain;    /* as the steps so far have left it */
     GullyTerrain *owned;            /* the same, once a step has made a new one */
     float *masks[GULLY_MASK_COUNT]; /* those that the job has made, for the source */
+    const GullyExportPart *part;    /* NULL unless the source is one tile of the map */
     bool planning;
     double mask_bytes;              /* planned */
     double owned_bytes, peak_bytes; /* planned: of that terrain, and the most at any time */
@@ -33,6 +34,17 @@ typedef struct GullyExportJob {
 /* Plans for a step that takes this much while it runs. */
 static inline void gully_export_count_memory(GullyExportJob *job, double bytes) {
     job->peak_bytes = fmax(job->peak_bytes, job->mask_bytes + job->owned_bytes + bytes);
+}
+
+/* The plane that is cut into tiles. */
+static inline const GullySurface *gully_export_plane(const GullyExportJob *job) {
+    return job->part ? job->part->whole : job->terrain->surface;
+}
+
+/* What the ranges of a terrain's layers are taken from. */
+static inline const GullyTerrain *gully_export_extremes(const GullyExportJob *job,
+                                                        const GullyTerrain *terrain) {
+    return job->part ? job->part->extremes : terrain;
 }
 
 /* ---- names.c ---- */
@@ -99,7 +111,10 @@ typedef struct GullyExportTiles {
 } GullyExportTiles;
 
 /* One tile of everything if the settings ask for none. */
-GullyExportTiles gully_export_tiles(const GullyExportJob *job);
+GullyExportTiles gully_tile_grid(const GullySurface *plane, const GullyExport *settings);
+static inline GullyExportTiles gully_export_tiles(const GullyExportJob *job) {
+    return gully_tile_grid(gully_export_plane(job), &job->settings);
+}
 /* Refuses too many, and notes how they lie. */
 bool gully_export_plan_tiles(GullyExportJob *job);
 GullyWindow gully_tile_window(const GullyExportJob *job, int32_t x, int32_t y);

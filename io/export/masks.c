@@ -4,16 +4,22 @@
 #include "io/export/job.h"
 #include <stdio.h>
 
+GullyMaskSettings gully_export_snow_settings(const GullyTerrain *terrain,
+                                             const GullyExport *settings) {
+    GullyMaskSettings masks = settings->masks;
+    gully_terrain_latitudes(terrain, masks.latitudes);
+    if (isnan(masks.snow_height) && !isnan(settings->palette.snow_line)) {
+        const GullyTinting tinting = gully_tinting(terrain);
+        masks.snow_height = tinting.shore + settings->palette.snow_line * tinting.relief;
+    }
+    return masks;
+}
+
 bool gully_export_mask(const GullyTerrain *terrain, const char *name, const GullyExport *settings,
                        float *values, const GullyRun *run, GullyError *error) {
-    GullyMaskSettings masks = settings->masks;
-    if (strcmp(name, GULLY_LAYER_SNOW) == 0) {
-        gully_terrain_latitudes(terrain, masks.latitudes);
-        if (isnan(masks.snow_height) && !isnan(settings->palette.snow_line)) {
-            const GullyTinting tinting = gully_tinting(terrain);
-            masks.snow_height = tinting.shore + settings->palette.snow_line * tinting.relief;
-        }
-    }
+    const GullyMaskSettings masks = strcmp(name, GULLY_LAYER_SNOW) == 0
+                                        ? gully_export_snow_settings(terrain, settings)
+                                        : settings->masks;
     return gully_mask(terrain, name, &masks, values, run, error);
 }
 
@@ -47,7 +53,9 @@ static bool add_mask(GullyExportJob *job, const GullyTerrain *terrain, size_t in
     const char *name = gully_mask_names[index];
     const uint32_t count = terrain->surface->vertex_count;
     /* An older world's slope layer is a rise over run, and no mask. */
-    float *values = strcmp(name, GULLY_LAYER_SLOPE) ? gully_terrain_layer(terrain, name) : NULL;
+    float *values = job->settings.slope_is_mask || strcmp(name, GULLY_LAYER_SLOPE) != 0
+                        ? gully_terrain_layer(terrain, name)
+                        : NULL;
     if (values) return put_layer(slim, name, values, job->error);
     if (job->planning) {
         job->mask_bytes += (double)count * sizeof(float);

@@ -8,5 +8,8 @@
  * settings give a height. */
 bool gully_export_mask(const GullyTerrain *terrain, const char *name, const GullyExport *settings,
                        float *values, const GullyRun *run, GullyError *error);
+/* The masks' settings, with the terrain's latitudes and the palette's snow line. */
+GullyMaskSettings gully_export_snow_settings(const GullyTerrain *terrain,
+                                             const GullyExport *settings);
 
 #endif

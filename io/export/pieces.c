@@ -191,13 +191,12 @@ static bool stage_cube(GullyExportJob *job, const char *path, GullyOutput output
 
 /* ---- Tiles ---- */
 
-GullyExportTiles gully_export_tiles(const GullyExportJob *job) {
-    const GullySurface *plane = job->terrain->surface;
-    if (job->settings.tile == 0) return (GullyExportTiles){1, 1, 0};
+GullyExportTiles gully_tile_grid(const GullySurface *plane, const GullyExport *settings) {
+    if (settings->tile == 0) return (GullyExportTiles){1, 1, 0};
     /* Unreal and Terrain3D lay tiles side by side, and join them themselves. */
-    const GullyEngine engine = job->settings.engine;
+    const GullyEngine engine = settings->engine;
     const int32_t shared = engine != GULLY_FOR_UNREAL && engine != GULLY_FOR_GODOT;
-    const int32_t step = job->settings.tile - shared;
+    const int32_t step = settings->tile - shared;
     return (GullyExportTiles){gully_maxi(plane->columns - shared - 1, 0) / step + 1,
                               gully_maxi(plane->rows - shared - 1, 0) / step + 1, step};
 }
@@ -217,7 +216,7 @@ bool gully_export_plan_tiles(GullyExportJob *job) {
 }
 
 GullyWindow gully_tile_window(const GullyExportJob *job, int32_t x, int32_t y) {
-    const GullySurface *plane = job->terrain->surface;
+    const GullySurface *plane = gully_export_plane(job);
     const int32_t step = gully_export_tiles(job).step, side = job->settings.tile;
     return (GullyWindow){x * step, y * step, gully_mini(side, plane->columns - x * step),
                          gully_mini(side, plane->rows - y * step)};
@@ -255,12 +254,16 @@ static bool stage_tiles(GullyExportJob *job, const char *path, GullyOutput outpu
     const bool is_picture = gully_is_picture_layer(output.layer);
     GullyPicture *whole =
         is_picture ? gully_export_picture(job, job->terrain, output.layer, view) : NULL;
-    gully_share_range(job->terrain, &output);
+    gully_share_range(gully_export_extremes(job, job->terrain), &output);
+    const GullyExportPart *part = job->part;
     bool ok = whole || !is_picture;
     for (int32_t y = 0; ok && y < tiles.down; y++)
         for (int32_t x = 0; ok && x < tiles.across; x++) {
+            if (part && (x != part->x || y != part->y)) continue;
             const GullyPath name = gully_tile_path(path, x, y);
-            const GullyWindow window = gully_tile_window(job, x, y);
+            GullyWindow window = gully_tile_window(job, x, y);
+            window.column -= part ? part->column : 0;
+            window.row -= part ? part->row : 0;
             ok = gully_run_report(job->run, "writing tiles",
                                   (y + (double)x / tiles.across) / tiles.down, job->error) &&
                  stage_tile(job, name.text, &output, whole, window, x + y ? NULL : notes);

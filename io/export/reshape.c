@@ -2,6 +2,7 @@
 #include "io/export/job.h"
 #include "io/terrain/import.h"
 #include "io/terrain/write.h"
+#include <gully/refine.h>
 #include <stdlib.h>
 
 static bool replace(GullyExportJob *job, GullyTerrain *terrain) {
@@ -81,7 +82,9 @@ bool gully_parse_crop(const char *text, GullyWindow *window, GullyError *error) 
     for (size_t k = 0; k < GULLY_COUNT(parts); k++) {
         char *end;
         const long value = strtol(cursor, &end, 10);
-        if (end == cursor || value < 0 || value > GULLY_MAX_SIDE ||
+        /* A refined map is far larger than any part of it that can be held. */
+        if (end == cursor || value < 0 ||
+            value > (k < 2 ? GULLY_MAX_REFINED_SIDE : GULLY_MAX_SIDE) ||
             *end != (k + 1 < GULLY_COUNT(parts) ? ',' : '\0'))
             return GULLY_FAIL(
                 error, GULLY_INVALID,

@@ -17,4 +17,24 @@ bool gully_export_stage(GullyFiles *files, const GullyTerrain *terrain, const ch
                         const GullyOutput *output, const GullyExport *settings, const GullyRun *run,
                         GullyNotes *notes, GullyError *error);
 
+/* One tile of a map that is too large to hold. The terrain is that tile and a margin, with any
+ * masks that go with it. It is not resampled, so an engine's map must be a whole number of tiles.
+ */
+typedef struct GullyExportPart {
+    const GullySurface *whole;    /* only its size and cells count */
+    const GullyTerrain *extremes; /* any terrain whose layers have the whole's ranges */
+    GullyTinting tinting;
+    int32_t x, y;        /* the tile */
+    int32_t column, row; /* where the terrain starts in the whole */
+} GullyExportPart;
+
+/* From any one part, this plans them all. */
+bool gully_export_plan_part(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                            const GullyOutput *output, const GullyExport *settings,
+                            const GullyExportPart *part, GullyError *error);
+bool gully_export_stage_part(GullyFiles *files, const GullyTerrain *terrain, const char *path,
+                             const GullyOutput *output, const GullyExport *settings,
+                             const GullyExportPart *part, const GullyRun *run, GullyNotes *notes,
+                             GullyError *error);
+
 #endif

@@ -175,6 +175,17 @@ static bool describe(const GullyTerrain *terrain, const Pixels *pixels, const Gu
     return true;
 }
 
+static Pixels pixels_of(const GullyTerrain *terrain, const GullyOutput *output) {
+    return (Pixels){.layer = *output->layer ? output->layer : GULLY_LAYER_HEIGHT,
+                    .view = gully_output_view(terrain, output)};
+}
+
+bool gully_terrain_describe(const GullyTerrain *terrain, const char *path,
+                            const GullyOutput *output, GullyRaster *raster, GullyError *error) {
+    const Pixels pixels = pixels_of(terrain, output);
+    return describe(terrain, &pixels, output, gully_raster_format(path), raster, error);
+}
+
 /* Text has no NaN, so it takes a number below all the others. */
 static double unused_number(const Pixels *pixels, size_t count, const GullyRun *run) {
     const double low = (double)gully_extremes(pixels->values, count, run).low;
@@ -199,8 +210,7 @@ static bool put_raster(const GullyRasterOutput *output, const GullyRasterFormat 
 static bool stage_raster(const GullyTerrain *terrain, GullyRasterOutput output,
                          const GullyRasterFormat *format, GullyError *error) {
     const GullyOutput *settings = output.settings;
-    Pixels pixels = {.layer = *settings->layer ? settings->layer : GULLY_LAYER_HEIGHT,
-                     .view = gully_output_view(terrain, settings)};
+    Pixels pixels = pixels_of(terrain, settings);
     GullyRaster raster = gully_raster_blank();
     output.raster = &raster;
     bool ok = describe(terrain, &pixels, settings, format, &raster, error) &&

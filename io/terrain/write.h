@@ -2,7 +2,7 @@
 #ifndef IO_TERRAIN_WRITE_H
 #define IO_TERRAIN_WRITE_H
 
-#include "io/files.h"
+#include "io/raster/raster.h"
 #include <gully/resample.h>
 
 /* The layer, or an error that lists those that there are. */
@@ -14,6 +14,9 @@ bool gully_output_check(const char *path, const GullyOutput *output, GullyError 
 GullyView gully_output_view(const GullyTerrain *terrain, const GullyOutput *output);
 /* The extension of the world file or .prj that writing its map to `path` would add, or NULL. */
 const char *gully_stem_sidecar(const GullyTerrain *terrain, const char *path);
+/* Fills a blank raster with all that writing it to `path` would say, but for the samples. */
+bool gully_terrain_describe(const GullyTerrain *terrain, const char *path,
+                            const GullyOutput *output, GullyRaster *raster, GullyError *error);
 /* gully_terrain_write, as part of a set. */
 bool gully_terrain_stage(GullyFiles *files, const GullyTerrain *terrain, const char *path,
                          const GullyOutput *output, const GullyRun *run, GullyNotes *notes,

@@ -37,8 +37,9 @@ typedef struct BenchColumn {
 } BenchColumn;
 
 /* Each field is a suite key and a CSV column, as are `threads` and `isa`. Fields of the same name
- * are set together. Listing gully_erosion_schema or gully_droplet_schema also brings in the
- * settings that the registry's processes or rules have of their own. */
+ * and type are set together; a later one of another type is called SCHEMA-NAME. Listing
+ * gully_erosion_schema or gully_droplet_schema also brings in the settings that the registry's
+ * processes or rules have of their own. */
 typedef struct BenchSettings {
     const GullySchema *schema;
     size_t offset; /* within the state */
@@ -67,6 +68,7 @@ typedef struct BenchWorkload {
     BenchStep *check;
     BenchStep *prepare;           /* optional; not timed */
     BenchStep *run;               /* times its work, then validates the result */
+    BenchStep *verify;            /* optional; slow checks of the last run, once for each row */
     void (*release)(void *state); /* optional; also called after prepare has failed */
 } BenchWorkload;
 
@@ -143,7 +145,8 @@ extern const GullySchema bench_ground_schema;
 /* For `check`: fails if a file is missing, or the job would not fit in memory. */
 bool bench_ground_check(BenchGround *ground, double bytes_per_vertex, BenchTrial *trial,
                         GullyError *error);
-/* For `prepare`. Adds the columns vertices and land_share, and build_s and noise_s or read_s. */
+/* For `prepare`. Adds the columns vertices, spacing_m and land_share, and build_s and noise_s or
+ * read_s. */
 GullyTerrain *bench_ground(const BenchGround *ground, BenchTrial *trial, GullyError *error);
 
 #endif

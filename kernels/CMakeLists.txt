@@ -1,3 +1,8 @@
+# The baseline gets every liberty that the other kernels forgo for the sake of their bits.
+set(GULLY_TEXTBOOK_FLAGS -O3 -ffast-math -ffp-contract=fast CACHE INTERNAL "")
+set_source_files_properties(droplets/textbook/loop.lanes.c PROPERTIES
+                            GULLY_FLAGS "${GULLY_TEXTBOOK_FLAGS}" GULLY_FLAGS_AVX2 -mfma)
+
 gully_layer(kernels USES core PUBLIC check device droplets erosion kernel landscape plugin refine rule)
 
 # The source that an OpenCL device builds at run time.
@@ -13,3 +18,7 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DROOT=${Gully_SOURCE_DIR} "-DFILES=${device_files}"
           -DOUTPUT=device_source.c -P ${CMAKE_CURRENT_SOURCE_DIR}/opencl/embed.cmake)
 target_sources(gully_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/device_source.c)
+
+file(GLOB tile_sources CONFIGURE_DEPENDS droplets/tiles/*.lanes.c droplets/rules/beyer.lanes.c
+     droplets/rules/rolling.lanes.c droplets/shared/change.lanes.c)
+gully_add_auto_builds(gully_kernels ${tile_sources})

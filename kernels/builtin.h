@@ -25,6 +25,9 @@ RULE(beyer)
 
 KERNEL(naive)
 KERNEL(mesh)
+KERNEL(textbook)
+KERNEL(deferred)
+KERNEL(auto)
 KERNEL(pool)
 KERNEL(opencl)
 

@@ -137,6 +137,7 @@ static void map_row(Json json, BenchRow *row) {
 static void map_line(Json json, BenchLine *line) {
     if (line->suite) map_suite(member(json, "suite", cJSON_CreateObject), line->suite);
     if (line->suite || !json.writing) map_number(json, "gully_results", &line->version);
+    if (line->shard) map_fields(json, "shard", &bench_shard_schema, line->shard);
     if (line->machine) map_fields(json, "machine", &bench_machine_schema, line->machine);
     if (line->row) map_row(member(json, "row", cJSON_CreateObject), line->row);
     if (line->finished) member(json, "finished", cJSON_CreateTrue);
@@ -155,6 +156,7 @@ bool bench_line_read(BenchArena *arena, const char *text, size_t size, BenchLine
     const Json json = {cJSON_ParseWithLength(text, size), arena, false};
     *line = (BenchLine){.finished = get(json, "finished")};
     if (get(json, "suite")) line->suite = arena_new(arena, 1, sizeof(BenchSuite));
+    if (get(json, "shard")) line->shard = arena_new(arena, 1, sizeof(BenchShard));
     if (get(json, "machine")) line->machine = arena_new(arena, 1, sizeof(BenchMachine));
     if (get(json, "row")) line->row = arena_new(arena, 1, sizeof(BenchRow));
     map_line(json, line);

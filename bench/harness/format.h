@@ -9,12 +9,13 @@ enum { BENCH_RESULTS_VERSION = 1 };
 /* A journal has one object a line, so that a kill loses no finished row. Each line has one of
  * these:
  *
- *     {"suite": ..., "gully_results": 1}   first
+ *     {"suite": ..., "gully_results": 1}   first; a shard's also has "shard"
  *     {"machine": ...}                     before the rows that have its build
  *     {"row": ...}
  *     {"finished": true}                   last */
 typedef struct BenchLine {
     BenchSuite *suite;
+    BenchShard *shard;
     BenchMachine *machine;
     BenchRow *row;
     bool finished;

@@ -1,5 +1,6 @@
 #include "bench/harness/graph.h"
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static const char *const style_names[] = {"lines", "points", "bars", NULL};
@@ -20,10 +21,46 @@ static const GullyField graph_fields[] = {
     GULLY_FIELD(BenchGraph, log, "log", NAME, "the logarithmic axes: x, y, both as x,y, or none"),
     GULLY_FIELD(BenchGraph, target, "target", TEXT, "a line to draw, as VALUE,NAME"),
     GULLY_FIELD(BenchGraph, ideal, "ideal", BOOL, "draw the line y = x"),
+    GULLY_FIELD(BenchGraph, stepwise, "stepwise", BOOL, "give each bar's ratio to the one above"),
     GULLY_FIELD(BenchGraph, x_title, "x-title", TEXT, "in place of the column's own"),
     GULLY_FIELD(BenchGraph, y_title, "y-title", TEXT, "in place of the column's own"),
 };
 const GullySchema bench_graph_schema = {"graph", graph_fields, GULLY_COUNT(graph_fields)};
+
+/* Takes the next column or number of a derived column. The result is NaN unless it is a number. */
+static double next_factor(const char **text, char name[GULLY_NAME_SIZE]) {
+    const size_t length = strcspn(*text, "*/");
+    char *end;
+    snprintf(name, GULLY_NAME_SIZE, "%.*s", (int)length, *text);
+    *text += length;
+    const double number = strtod(name, &end);
+    return length && !*end ? number : (double)NAN;
+}
+
+BenchCell bench_derived_cell(BenchCells row, const char *column) {
+    if (!strpbrk(column, "*/")) return cells_get(row, column);
+    double value = 1;
+    const char *rest = column;
+    for (char sign = '*', name[GULLY_NAME_SIZE]; sign; sign = *rest++) {
+        double factor = next_factor(&rest, name);
+        if (isnan(factor)) factor = cells_get(row, name).number;
+        value = sign == '*' ? value * factor : value / factor;
+    }
+    return (BenchCell){column, BENCH_NUMBER, "", isfinite(value) ? value : (double)NAN};
+}
+
+static bool check_column(BenchNames columns, const char *column, bool may_derive,
+                         GullyError *error) {
+    char name[GULLY_NAME_SIZE];
+    if (!may_derive || !strpbrk(column, "*/"))
+        return BENCH_FIND(columns, column) ||
+               names_unknown(columns, "there is no column", column, error);
+    do {
+        if (isnan(next_factor(&column, name)) && !check_column(columns, name, false, error))
+            return false;
+    } while (*column++);
+    return true;
+}
 
 BenchNames bench_columns_in(BenchArena *arena, const char *text) {
     BenchNames names = names_split(arena, text, ","), columns = {0};
@@ -64,8 +101,8 @@ bool bench_graph_check(BenchArena *arena, const BenchGraph *graph, BenchNames co
         BENCH_EACH(name, lists[k].values) {
             if (!**name)
                 return GULLY_FAIL(error, GULLY_INVALID, "write a condition as COLUMN=VALUE");
-            if (!BENCH_FIND(columns, *name))
-                return names_unknown(columns, "there is no column", *name, error);
+            const bool axis = text_is(*key, "x") || text_is(*key, "y");
+            if (!check_column(columns, *name, axis, error)) return false;
         }
     }
     *key = "x";

@@ -2,6 +2,7 @@
 #ifndef BENCH_HARNESS_GRAPH_H
 #define BENCH_HARNESS_GRAPH_H
 
+#include "bench/harness/cells.h"
 #include "bench/harness/values.h"
 
 typedef enum BenchStyle { BENCH_LINES, BENCH_POINTS, BENCH_BARS } BenchStyle;
@@ -16,11 +17,15 @@ typedef struct BenchGraph {
     BenchStyle style;
     char log[GULLY_NAME_SIZE];
     char target[GULLY_PATH_SIZE];
-    bool ideal;
+    bool ideal, stepwise;
     char x_title[GULLY_PATH_SIZE], y_title[GULLY_PATH_SIZE];
 } BenchGraph;
 
 extern const GullySchema bench_graph_schema;
+
+/* A row's cell in a column, or in a derived one: columns and numbers joined by * and /, as in
+ * 1e9*seconds/steps. That has a number, which is NaN if a part is missing, and no text. */
+BenchCell bench_derived_cell(BenchCells row, const char *column);
 
 /* The columns that `text` lists. */
 BenchNames bench_columns_in(BenchArena *arena, const char *text);

@@ -172,6 +172,7 @@ GullyTerrain *bench_ground(const BenchGround *ground, BenchTrial *trial, GullyEr
     if (ground->voids > 0) punch_voids(terrain, ground->voids);
     if (!isnan(ground->sea)) flood(terrain, ground->sea);
     bench_number(trial, "vertices", terrain->surface->vertex_count);
+    bench_number(trial, "spacing_m", terrain->surface->spacing);
     bench_number(trial, "land_share", 1 - gully_terrain_sea_share(terrain));
     return terrain;
 }

@@ -146,7 +146,7 @@ bool bench_journal_open(BenchArena *arena, BenchJournal *journal, const char *fo
         flock(journal->lock, LOCK_NB | (shard.count > 1 ? LOCK_SH : LOCK_EX)) != 0 &&
         errno == EWOULDBLOCK)
         return GULLY_FAIL(error, GULLY_SYSTEM, "another benchmark is writing to %s", folder);
-    add_line(journal, (BenchLine){.suite = suite});
+    add_line(journal, (BenchLine){.suite = suite, .shard = shard.count > 1 ? &shard : NULL});
     add_line(journal, (BenchLine){.machine = machine});
     if (resume == BENCH_RESUME_NEVER || access(journal->path, F_OK) != 0) return true;
     journal->old = bench_results_read_one(arena, journal->path, error);

@@ -2,8 +2,8 @@
 #include "bench/harness/text.h"
 #include "core/base/limits.h"
 #include "provenance.h"
+#include <ctype.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <gully/maths.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +44,25 @@ static const GullyField fields[] = {
 const GullySchema bench_machine_schema = {"machine", fields, GULLY_COUNT(fields)};
 const GullySchema bench_host_schema = {"host", fields, GULLY_COUNT(fields) - 3};
 
+/* Virtual machines give several generations one model name, so the numbers of the design follow. */
+static void name_hardware(BenchMachine *machine) {
+    static const char *const keys[] = {"cpu family", "model\t", "CPU implementer", "CPU part"};
+    BenchArena arena = {0};
+    char line[LINE_SIZE];
+    char *text = arena_copy(&arena, machine->cpu);
+    for (size_t k = 0; k < GULLY_COUNT(keys); k++)
+        text = text_join(&arena, text, " ", read_entry("/proc/cpuinfo", keys[k], line));
+    for (char *c = text; *c; c++)
+        *c = isalnum((unsigned char)*c) ? (char)tolower((unsigned char)*c) : ' ';
+    const BenchNames all = names_split(&arena, text, " ");
+    const BenchNames filler = names_split(&arena, "r tm cpu processor", " ");
+    const char *name = "";
+    BENCH_EACH(word, all)
+        if (!BENCH_FIND(filler, *word)) name = text_join(&arena, name, "-", *word);
+    snprintf(machine->name, sizeof machine->name, "%s-x%d", name, machine->cores);
+    arena_release(&arena);
+}
+
 void bench_machine(BenchMachine *machine) {
     char line[LINE_SIZE];
     struct utsname host = {0};
@@ -55,9 +74,8 @@ void bench_machine(BenchMachine *machine) {
                               .memory_gb = round(gully_memory_limit() / 1e8) / 10};
     const size_t size = sizeof(BenchFact);
     const char *cpu = read_entry("/proc/cpuinfo", "model name", line);
-    snprintf(machine->name, size, "%s %s %d", host.nodename, cpu, machine->cores);
-    snprintf(machine->name, size, "m%06x", (unsigned)(hash_text(machine->name, 0) & 0xffffff));
     snprintf(machine->cpu, size, "%s", *cpu ? cpu : host.machine);
+    name_hardware(machine);
     snprintf(machine->best_isa, size, "%s", gully_isa_names[gully_run_isa(NULL)]);
     snprintf(machine->system, size, "%s %.*s %s", host.sysname, (int)strcspn(host.release, "-"),
              host.release, host.machine);
@@ -97,20 +115,6 @@ double bench_queue_read(int queue) {
     char line[LINE_SIZE] = "";
     const char *second = pread(queue, line, sizeof line - 1, 0) > 0 ? strchr(line, ' ') : NULL;
     return second ? strtod(second, NULL) / 1e9 : 0;
-}
-
-double bench_queued_seconds(void) {
-    glob_t threads;
-    double seconds = 0;
-    if (glob("/proc/self/task/*/schedstat", GLOB_NOSORT, NULL, &threads) != 0) return 0;
-    for (size_t k = 0; k < threads.gl_pathc; k++) {
-        const int queue = open(threads.gl_pathv[k], O_RDONLY | O_CLOEXEC);
-        if (queue < 0) continue;
-        seconds += bench_queue_read(queue);
-        close(queue);
-    }
-    globfree(&threads);
-    return seconds;
 }
 
 double bench_pace(void) {

@@ -7,7 +7,7 @@
 typedef char BenchFact[GULLY_PATH_SIZE];
 
 typedef struct BenchMachine {
-    BenchFact name; /* which does not give away the host's */
+    BenchFact name; /* from its hardware alone, so equal nodes share it */
     BenchFact cpu, best_isa, system, governor, openmp, version, compiler, flags, commit;
     int32_t cores;
     double memory_gb;
@@ -25,10 +25,8 @@ double bench_resident_memory(void);
 double bench_peak_memory(void);
 void bench_forget_peak_memory(void);
 
-/* The seconds that this process's threads have together spent ready to run, with no core free. */
-double bench_queued_seconds(void);
-/* The same for a process's first thread, through a descriptor to close(). 0 where it is unknown.
- */
+/* The seconds that a process's first thread has spent ready to run, with no core free, through a
+ * descriptor to close(). 0 where it is unknown. */
 int bench_queue_open(int process);
 double bench_queue_read(int queue);
 /* Turns per second of a fixed job inside the C library. It follows the core's speed from moment to

@@ -1,43 +1,6 @@
 #include "bench/harness/plan.h"
-#include <stdlib.h>
 
 enum { MAX_CONFIGURATIONS = 100000 };
-
-/* ---- Shards ---- */
-
-static bool read_whole(const char *text, char last, int32_t *value) {
-    char *end = NULL;
-    const long number = text ? strtol(text, &end, 10) : -1;
-    *value = (int32_t)number;
-    return number >= 0 && number <= INT32_MAX && end != text && *end == last;
-}
-
-static bool shard_from_scheduler(BenchShard *shard, GullyError *error) {
-    static const char *const variables[][2] = {{"SLURM_ARRAY_TASK_ID", "SLURM_ARRAY_TASK_COUNT"},
-                                               {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                               {"PMI_RANK", "PMI_SIZE"},
-                                               {"SLURM_PROCID", "SLURM_NTASKS"}};
-    for (size_t k = 0; k < GULLY_COUNT(variables); k++)
-        if (read_whole(getenv(variables[k][0]), '\0', &shard->index) &&
-            read_whole(getenv(variables[k][1]), '\0', &shard->count) && shard->count) {
-            shard->index %= shard->count;
-            return true;
-        }
-    return GULLY_FAIL(error, GULLY_INVALID, "--shard auto needs a Slurm job array, srun or mpirun");
-}
-
-bool bench_shard_parse(const char *text, BenchShard *shard, GullyError *error) {
-    if (strcmp(text, "auto") == 0) {
-        if (!shard_from_scheduler(shard, error)) return false;
-    } else if (!read_whole(text, '/', &shard->index) ||
-               !read_whole(strchr(text, '/') + 1, '\0', &shard->count) || !shard->count ||
-               shard->index > shard->count) {
-        return GULLY_FAIL(error, GULLY_INVALID,
-                          "--shard must be I/N, with I from 1 to N, or auto; not '%s'", text);
-    }
-    if (!shard->index) shard->index = shard->count;
-    return true;
-}
 
 /* ---- Combinations ---- */
 
@@ -90,22 +53,11 @@ typedef struct Planner {
     BenchShard shard;
     GullyNotes *notes;
     BENCH_LIST(BenchPlan) grounds;
-    /* These number from 1: the grounds, the configurations on each, and what shards are dealt. */
-    BenchIndex *ground_numbers, *configuration_numbers, *part_numbers;
-    size_t parts, combinations;
+    BenchDeal *deal;
+    /* These number from 1: the grounds, and the configurations on each. */
+    BenchIndex *ground_numbers, *configuration_numbers;
+    size_t combinations;
 } Planner;
-
-/* Nothing that depends on the machine may decide a shard, or two nodes would disagree. */
-static bool is_in_shard(Planner *planner, const char *workload, BenchCells asked) {
-    BenchCells portable = {0};
-    BENCH_EACH(cell, asked)
-        if (!text_is(cell->name, "threads") && !text_is(cell->name, "isa"))
-            *BENCH_ADD(planner->arena, portable) = *cell;
-    size_t *part =
-        index_at(planner->arena, &planner->part_numbers, hash_text(workload, cells_hash(portable)));
-    if (!*part) *part = ++planner->parts;
-    return (int32_t)(*part - 1) % planner->shard.count + 1 == planner->shard.index;
-}
 
 static size_t ground_of(Planner *planner, const char *workload, BenchCells settings) {
     static const char *const keys[] = {"shape", "level", "columns", "rows", "input", "points"};
@@ -154,7 +106,9 @@ static bool plan_one(Planner *planner, const BenchExperiment *experiment, BenchC
     if (++planner->combinations > MAX_CONFIGURATIONS)
         return GULLY_FAIL(error, GULLY_INVALID, "the suite has more than %d configurations",
                           MAX_CONFIGURATIONS);
-    if (!is_in_shard(planner, workload->name, asked)) return true;
+    if (bench_shard_of(planner->deal, workload->name, asked, planner->shard.count) !=
+        planner->shard.index)
+        return true;
     planner->place.suite_folder = experiment->folder;
     BenchTrial trial;
     const bool ok = bench_trial_open(&trial, workload, asked, &planner->place, error) &&
@@ -169,6 +123,7 @@ static bool plan_one(Planner *planner, const BenchExperiment *experiment, BenchC
 bool bench_plan(BenchArena *arena, const BenchSuite *suite, const BenchPlace *place,
                 BenchShard shard, GullyNotes *notes, BenchPlan *plan, GullyError *error) {
     Planner planner = {.arena = arena, .place = *place, .shard = shard, .notes = notes};
+    if (!(planner.deal = bench_deal(arena, suite, error))) return false;
     BENCH_EACH(experiment, suite->experiments) {
         BenchCombinations combinations;
         if (!bench_combinations(arena, experiment, &combinations, error)) return false;

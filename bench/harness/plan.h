@@ -2,17 +2,8 @@
 #ifndef BENCH_HARNESS_PLAN_H
 #define BENCH_HARNESS_PLAN_H
 
-#include "bench/harness/suite.h"
+#include "bench/harness/shard.h"
 #include <gully/io.h>
-
-/* Part `index` of `count`, from 1. Rows that differ only in threads and instruction set share a
- * shard, and so a machine. */
-typedef struct BenchShard {
-    int32_t index, count;
-} BenchShard;
-
-/* "I/N", where 0/N is N/N; or "auto", which asks Slurm's and MPI's variables. */
-bool bench_shard_parse(const char *text, BenchShard *shard, GullyError *error);
 
 typedef BENCH_LIST(BenchCells) BenchCombinations;
 

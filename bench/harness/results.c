@@ -2,9 +2,11 @@
 #include "bench/harness/folder.h"
 #include "bench/harness/format.h"
 #include "io/input.h"
+#include "io/path.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { MAX_JOURNAL_BYTES = 1 << 30 };
@@ -31,6 +33,7 @@ static const BenchMachine *machine_of(const BenchResults *results, const char *b
 
 static void take_line(BenchArena *arena, BenchResults *results, const BenchLine *line) {
     if (line->suite) merge_suite(arena, &results->suite, line->suite);
+    if (line->shard) *BENCH_ADD(arena, results->shards) = *line->shard;
     if (line->machine && !machine_of(results, line->machine->build))
         *BENCH_ADD(arena, results->machines) = *line->machine;
     const BenchRow *row = line->row;
@@ -152,6 +155,23 @@ BenchResults *bench_results_read(BenchArena *arena, const char *const *folders, 
     bench_check_families(arena, &(BenchFamilies){0}, results->rows);
     BENCH_EACH(row, results->rows) add_columns(arena, results, row);
     return results;
+}
+
+const char *bench_missing_shards(BenchArena *arena, const BenchResults *results) {
+    enum { MOST_NAMED = 20 };
+    const char *of = strstr(gully_path_name(*results->journals.items), "-of-");
+    const long count = of ? strtol(of + strlen("-of-"), NULL, 10) : 0;
+    BenchNames missing = {0};
+    for (int32_t k = 0; k < count && missing.count <= MOST_NAMED; k++) {
+        bool found = false;
+        const char *name = arena_format(arena, "results-%d-of-%ld.jsonl", k + 1, count);
+        BENCH_EACH(path, results->journals) found |= text_is(gully_path_name(*path), name);
+        if (found) continue;
+        names_add(arena, &missing,
+                  missing.count == MOST_NAMED ? "..."
+                                              : arena_format(arena, "%d/%ld", k + 1, count));
+    }
+    return names_join(arena, missing, ", ");
 }
 
 BenchCounts bench_count_rows(BenchRows rows) {

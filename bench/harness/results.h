@@ -12,6 +12,7 @@ typedef struct BenchResults {
     BENCH_LIST(BenchMachine) machines;
     BenchRows rows;
     BenchNames journals; /* their paths */
+    BENCH_LIST(BenchShard) shards;
     bool unfinished;
     BenchIndex *seen; /* the rows, by id and build */
 } BenchResults;
@@ -24,6 +25,9 @@ BenchResults *bench_results_read(BenchArena *arena, const char *const *folders, 
 BenchResults *bench_results_read_one(BenchArena *arena, const char *path, GullyError *error);
 /* The names of the journals in a folder: a run's own, and any that were renamed results*.jsonl. */
 BenchNames bench_journals_in(BenchArena *arena, const char *folder);
+
+/* The shards that have left no journal, as "2/8, 5/8"; empty if there are none. */
+const char *bench_missing_shards(BenchArena *arena, const BenchResults *results);
 
 /* How many rows are marked in each way. */
 typedef struct BenchCounts {

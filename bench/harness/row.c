@@ -119,7 +119,9 @@ static void add_measures(BenchArena *arena, BenchRow *row, BenchReplies replies)
             set_interval(arena, &row->measures, name, median_of(replies, name));
         else
             cells_set_number(arena, &row->measures, name, median_of(replies, name).middle);
-        const bool given = BENCH_FIND(replies.items->settings, name) || text_is(name, "vertices");
+        const bool given = BENCH_FIND(replies.items->settings, name) || text_is(name, "vertices") ||
+                           text_is(name, "spacing_m") || text_is(name, "threads_asked") ||
+                           text_is(name, "error");
         if (cell->kind != BENCH_TEXT && !given) names_add(arena, &row->withheld, name);
     }
 }

@@ -42,6 +42,7 @@ static bool within_budget(void *user, const char *stage, double done) {
 void bench_start(BenchTrial *trial) {
     /* The last resort, for a job that never asks whether to go on. */
     if (!trial->timed) alarm((unsigned)(3 * trial->budget) + 60);
+    if (!trial->threads_seen) trial->census = bench_census_begin(&trial->arena);
     trial->waited_before = bench_queue_read(trial->queue);
     trial->started = gully_seconds();
 }
@@ -58,6 +59,7 @@ void bench_stop(BenchTrial *trial, double work) {
     if (waited < now - trial->started) trial->waited += waited; /* or it fell outside the clock */
     bench_record(trial, now - trial->started, work);
     trial->started = (double)NAN;
+    if (!trial->threads_seen) trial->threads_seen = bench_census_end(&trial->arena, trial->census);
     /* Read here, so that the memory which validation takes is left out. */
     if (now - trial->memory_read_at < between_readings) return;
     trial->peak_memory = fmax(trial->peak_memory, bench_peak_memory());
@@ -157,7 +159,9 @@ static bool take_runs(BenchTrial *trial, const BenchProtocol *protocol, BenchCel
             break;
     }
     const double elapsed = gully_seconds() - start;
-    queued = (bench_queued_seconds() - queued) / trial->run.threads + trial->program_waited;
+    queued = (bench_queued_seconds() - queued) /
+                 (trial->threads_seen ? trial->threads_seen : trial->run.threads) +
+             trial->program_waited;
     take_medians(trial, measured);
     cells_set_number(&trial->arena, measured, "queued", gully_clamp(queued / elapsed, 0, 0.99));
     cells_set_number(&trial->arena, measured, "pace", round((pace_before + bench_pace()) / 2));
@@ -168,6 +172,7 @@ bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, 
                   GullyError *error) {
     const BenchWorkload *workload = trial->workload;
     *reply = (BenchReply){.hash = "", .status = GULLY_BAD_DATA};
+    bench_unpin();
     if (!bench_trial_check(trial, error)) return false;
     reply->settings = bench_trial_settings(&trial->arena, trial, false);
     BenchCells *measured = &reply->measured;
@@ -178,12 +183,16 @@ bool bench_sample(BenchTrial *trial, const BenchProtocol *protocol, bool first, 
     trial->first = first;
     trial->queue = bench_queue_open(getpid());
     const bool ok = (!workload->prepare || workload->prepare(trial->state, trial, error)) &&
-                    take_runs(trial, protocol, measured, error);
+                    take_runs(trial, protocol, measured, error) &&
+                    (!first || !workload->verify || workload->verify(trial->state, trial, error));
     if (workload->release) workload->release(trial->state);
     if (trial->queue >= 0) close(trial->queue);
     take_medians(trial, measured);
     if (!ok) return false;
 
+    cells_set_number(&trial->arena, measured, "threads_asked", trial->run.threads);
+    if (trial->threads_seen && !(trial->program_memory > 0))
+        cells_set_number(&trial->arena, &reply->settings, "threads", trial->threads_seen);
     const double bytes = trial->program_memory > 0
                              ? trial->program_memory
                              : fmax(trial->peak_memory - memory_at_rest - trial->spare_memory, 0);

@@ -250,6 +250,7 @@ static bool run_in_scratch(Runner *runner, GullyError *error) {
 bool bench_sweep(BenchSweep *sweep, GullyError *error) {
     Runner runner = {.sweep = sweep,
                      .session = hash_name(sweep->arena, "", (uint64_t)(gully_seconds() * 1e9))};
+    bench_unpin();
     const BenchResume policy = sweep->build_count > 1 ? BENCH_RESUME_NEVER : sweep->resume;
     BenchNames tables = names_split(sweep->arena, "samples.csv throughput.csv fps.csv", " ");
     BENCH_EACH(item, sweep->plan)

@@ -36,9 +36,12 @@ static const BenchSettings *part_with(const BenchWorkload *workload, const Gully
 static void add_fields(BenchArena *arena, BenchFields *fields, const GullySchema *schema,
                        size_t offset, BenchOwner owner) {
     for (size_t k = 0; schema && k < schema->count; k++) {
-        BenchField *added = BENCH_ADD(arena, *fields);
-        *added = (BenchField){schema->fields[k].name, schema->fields[k], owner};
-        added->field.offset += offset;
+        GullyField field = schema->fields[k];
+        const BenchField *namesake = BENCH_FIND(*fields, field.name);
+        if (namesake && namesake->field.type != field.type)
+            field.name = text_join(arena, schema->name, "-", field.name);
+        field.offset += offset;
+        *BENCH_ADD(arena, *fields) = (BenchField){field.name, field, owner};
     }
 }
 
@@ -87,6 +90,8 @@ void bench_add_titles(BenchArena *arena, const BenchWorkload *workload,
         {"level", "subdivision level"},
         {"isa", "instruction set"},
         {"vertices", "vertices"},
+        {"spacing_m", "spacing of the vertices (m)"},
+        {"threads_asked", "threads asked for"},
         {"land_share", "share of land"},
         {"build_s", "building the surface (s)"},
         {"noise_s", "noise (s)"},

@@ -2,7 +2,7 @@
 #ifndef BENCH_HARNESS_TRIAL_H
 #define BENCH_HARNESS_TRIAL_H
 
-#include "bench/harness/cells.h"
+#include "bench/harness/threads.h"
 #include "bench/workload.h"
 
 /* Where a benchmark finds things. */
@@ -84,7 +84,9 @@ struct BenchTrial {
 
     /* The sample so far. */
     BENCH_LIST(BenchReadings) columns;
-    BenchCells twin; /* see bench_same_hash_as */
+    BenchCensus census;
+    int32_t threads_seen; /* in the first stretch that was timed; 0 until that has ended */
+    BenchCells twin;      /* see bench_same_hash_as */
     bool hashed, hash_changed;
     uint64_t hash;
     double peak_memory, spare_memory, program_memory, memory_read_at;

@@ -7,8 +7,6 @@
 static const char *const colours[BENCH_COLOURS] = {"#0072B2", "#E69F00", "#009E73", "#D55E00",
                                                    "#56B4E9", "#CC79A7", "#000000", "#999999"};
 static const int markers[] = {7, 5, 9, 13, 11, 15, 7};
-/* Later lines are dashed, so that one which lies on another does not hide it. */
-enum { SOLID_LINES = 4 };
 static const char *const mark_names[] = {"", "stopped at the time budget",
                                          "more threads than cores"};
 
@@ -16,6 +14,7 @@ static const char *const mark_names[] = {"", "stopped at the time budget",
 enum {
     LETTER = 9,
     LINE = 26,
+    NOTE = 16,
     TOP = 56,
     BOTTOM = 64,
     GAP = 28,
@@ -95,7 +94,10 @@ static Layout lay_out(BenchArena *arena, const BenchChart *chart) {
     }
     layout.width = layout.left + layout.across * (layout.panel_width + GAP) - GAP + layout.legend;
     layout.width = gully_maxi(layout.width, gully_mini(11 * (int32_t)strlen(chart->title), 1600));
-    layout.top = TOP + (*chart->caution ? LINE / 2 : 0);
+    if (chart->invalid)
+        layout.width =
+            gully_maxi(layout.width, gully_mini(8 * (int32_t)strlen(chart->invalid), 1600));
+    layout.top = TOP + (*chart->caution ? NOTE : 0) + (chart->invalid ? NOTE : 0);
     layout.height = layout.top + layout.down * (layout.heading + layout.panel_height + BOTTOM);
     return layout;
 }
@@ -177,8 +179,19 @@ static Range value_range(const Layout *layout) {
 
 static const char *bar_label(const Layout *layout, const BenchPoint *point) {
     static const char *const marks[] = {"", " (at budget)", " (too few cores)"};
-    return arena_format(layout->arena, "%s%s%s", bench_brief(layout->arena, point->y),
-                        layout->chart->ratios ? "×" : "", marks[point->mark]);
+    const BenchChart *chart = layout->chart;
+    const BenchPoint *above = NULL;
+    BENCH_EACH(other, chart->points) {
+        const bool same_line = other->series == point->series || layout->per_category == 1;
+        if (chart->stepwise && same_line && other->panel == point->panel && other->x < point->x &&
+            (!above || other->x > above->x))
+            above = other;
+    }
+    const char *step = above ? arena_format(layout->arena, "  (×%s)",
+                                            bench_brief(layout->arena, point->y / above->y))
+                             : "";
+    return arena_format(layout->arena, "%s%s%s%s", bench_brief(layout->arena, point->y),
+                        chart->ratios ? "×" : "", step, marks[point->mark]);
 }
 
 /* As a share of the span of the bars. */
@@ -260,9 +273,12 @@ static void write_data(FILE *file, const Layout *layout) {
     BenchNames palette = BENCH_NAMES(layout->arena, chart->palette);
     for (int32_t k = 0; k < layout->series; k++) {
         const int32_t look = names_add(layout->arena, &palette, chart->series.items[k]);
-        fprintf(file, "set style line %d linecolor rgb '%s' linewidth 2 pointtype %d dashtype %d\n",
-                k + 1, colours[look % BENCH_COLOURS], markers[look % (int32_t)GULLY_COUNT(markers)],
-                1 + look / SOLID_LINES % 5);
+        /* Each line is thinner than those under it, with smaller marks, so that it hides none. */
+        const double under = (layout->series - 1.0 - k) / gully_maxi(layout->series - 1, 3);
+        fprintf(file, "set style line %d linecolor rgb '%s' pointtype %d dashtype %d", k + 1,
+                colours[look % BENCH_COLOURS], markers[look % (int32_t)GULLY_COUNT(markers)],
+                1 + k % 5);
+        fprintf(file, " linewidth %.2f pointsize %.2f\n", 1.6 + 1.6 * under, 0.8 + 0.7 * under);
     }
 }
 
@@ -368,10 +384,12 @@ static void write_script(FILE *file, const Layout *layout) {
                     : "set arrow from graph 0, first %.10g to graph 1, first %.10g nohead @guide\n",
                 chart->target, chart->target);
     gnuplot_text(file, "set xlabel ", layout->sideways ? chart->y_title : chart->x_title, "\n");
-    if (*chart->caution) {
-        gnuplot_text(file, "set label ", chart->caution, "");
+    const char *const notes[] = {chart->invalid, chart->caution};
+    for (size_t k = 0, written = 0; k < GULLY_COUNT(notes); k++) {
+        if (!notes[k] || !*notes[k]) continue;
+        gnuplot_text(file, "set label ", notes[k], "");
         fprintf(file, " at screen %g,%g left font ',9' textcolor rgb '#A04000'\n",
-                16.0 / layout->width, 1 - 46.0 / layout->height);
+                16.0 / layout->width, 1 - (double)(46 + NOTE * written++) / layout->height);
     }
     gnuplot_text(file, "set label ", chart->title, "");
     fprintf(file, " at screen %g,%g left font ',13'\nset multiplot\n", 16.0 / layout->width,

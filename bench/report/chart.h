@@ -20,9 +20,11 @@ typedef struct BenchPoint {
 typedef struct BenchChart {
     const char *title, *x_title, *y_title;
     const char *caution; /* a line under the title, or empty */
+    const char *invalid; /* another, naming the rows that failed their checks; or NULL */
     BenchStyle style;
     bool log_x, log_y;
     bool ideal;    /* draws y = x */
+    bool stepwise; /* each bar is also labelled with its ratio to the one above */
     bool ratios;   /* values are written as 1.5× */
     double target; /* a line at this y, or NaN */
     const char *target_name;

@@ -46,7 +46,7 @@ static BenchChart chart_of(BenchArena *arena, const BenchComparison *comparison)
                         "",
                         "speed after ÷ speed before",
                         "",
-                        BENCH_POINTS,
+                        .style = BENCH_POINTS,
                         .log_y = true,
                         .ratios = true,
                         .target = 1,

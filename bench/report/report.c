@@ -1,6 +1,7 @@
 #include "bench/report/report.h"
 #include "bench/harness/folder.h"
 #include "bench/report/document.h"
+#include "bench/report/findings.h"
 #include "bench/report/series.h"
 #include <unistd.h>
 
@@ -19,11 +20,12 @@ static const char *const method[] = {
     "samples.csv has every sample.",
     "A result is checked before its time is kept. After erosion, heights must be finite and within "
     "the input's range, and the volume must be accounted for to 0.1%. A hash must be the same in "
-    "every run, on every thread count and instruction set, and on every kernel that claims the "
-    "bits "
-    "of scalar. A row that fails has no time. A run that passes its time budget is stopped; its "
-    "rate "
-    "is for the part that was done, and it is marked, as is a row with more threads than cores.",
+    "every run, and on every thread count and instruction set. The reference kernel then erodes "
+    "the "
+    "same ground: a kernel that claims its bits must have its hash and counts, and any other must "
+    "differ from it little more than other rain does. A row that fails has no time. A run that "
+    "passes its time budget is stopped and marked; its rate is for the part that was done, which "
+    "cannot be held to the reference. A row with more threads than cores is marked too.",
     "The kernel naive re-implements a strategy (a linear search for the nearest vertex, and every "
     "normal rebuilt after an edit). It is not a timing of any game engine.",
 };
@@ -70,6 +72,7 @@ static BenchNames result_columns(BenchArena *arena, BenchKeys keys, const char *
         arena_format(arena, "%s %s_low %s_high seconds peak_mb status hash", rate, rate, rate),
         " ");
     BENCH_EACH(name, measures) names_add(arena, &columns, *name);
+    if (varies(lines, "error")) names_add(arena, &columns, "error");
     return columns;
 }
 
@@ -115,6 +118,23 @@ static const char *kernel_of(const BenchRow *row) {
     return cells_get(row->settings, "kernel").text;
 }
 
+static void write_flags(const Document *document, BenchRows rows) {
+    BenchArena *arena = document->arena;
+    BenchNames seen = {0};
+    Lines lines = {0};
+    BENCH_EACH(row, rows) {
+        const char *flags = cells_get(row->columns, "kernel_flags").text;
+        const char *both = text_join(arena, kernel_of(row), " ", flags);
+        if (*flags && names_add(arena, &seen, both) == (int32_t)lines.count)
+            *BENCH_ADD(arena, lines) = row->columns;
+    }
+    if (lines.count)
+        document_paragraph(document,
+                           "Each kernel's inner loops get these flags as well. Where they "
+                           "contradict the build's, they hold.");
+    write_table(document, names_split(arena, "kernel isa kernel_flags", " "), lines, NULL);
+}
+
 static void write_method(const Document *document, const BenchResults *results) {
     BenchArena *arena = document->arena;
     bool naive = false; /* which the last paragraph is about */
@@ -138,11 +158,7 @@ static void write_summary(const Document *document, const BenchResults *results)
     const BenchMachine *machine = results->machines.items;
     const BenchCounts counts = bench_count_rows(results->rows);
     int32_t unsteady = 0;
-    bool added_frames = false;
-    BENCH_EACH(row, results->rows) {
-        unsteady += row->spread > unsteady_spread;
-        added_frames |= text_is(row->workload, "frames") && !gully_is_standard(kernel_of(row));
-    }
+    BENCH_EACH(row, results->rows) unsteady += row->spread > unsteady_spread;
     const char *where =
         results->machines.count == 1
             ? arena_format(arena, "%s with %d usable cores, on %s", machine->cpu, machine->cores,
@@ -155,6 +171,8 @@ static void write_summary(const Document *document, const BenchResults *results)
         "cores: %d. Interval wider than %.0f%% of the median: %d.",
         results->rows.count, where, counts.over_budget, counts.oversubscribed,
         100 * unsteady_spread, unsteady);
+    const BenchNames findings = bench_findings(arena, results->rows);
+    document_paragraph(document, names_join(arena, findings, " "));
     document_paragraph(document, results->suite.about);
     document_paragraph(document, summary);
     const char *crowding = arena_format(
@@ -163,10 +181,10 @@ static void write_summary(const Document *document, const BenchResults *results)
         "The CSVs mark them as crowded.",
         counts.crowded);
     if (counts.crowded) document_warning(document, crowding);
-    if (added_frames)
-        document_warning(document, "An added kernel supplies the batch schedule alone. Its frames "
-                                   "per second are those of the built-in live rain, on the threads "
-                                   "and instruction set that it claims.");
+    const char *missing = bench_missing_shards(arena, results);
+    if (*missing)
+        document_warning(
+            document, arena_format(arena, "This report is partial: it lacks shard %s.", missing));
     if (results->unfinished)
         document_warning(document, "The run has not finished, so some rows are missing.");
     BENCH_EACH(row, results->rows) {
@@ -225,6 +243,7 @@ static bool write_page(const Document *document, const BenchReport *report, Gull
     write_method(document, results);
     document_heading(document, 2, "Machine");
     write_machines(document, results);
+    write_flags(document, results->rows);
     document_end(document);
     return true;
 }

@@ -24,12 +24,14 @@ typedef struct Drawing {
     BenchNames xs, ys, series;
     BenchKeys where, baseline;
     Entries entries;
+    Entries invalid; /* which have no value to draw */
     BenchChart chart;
 } Drawing;
 
 static BenchCell cell_of(const Entry *entry, const char *column) {
     const bool label = text_is(column, "label");
-    if (!label && !text_is(column, "experiment")) return cells_get(entry->row->columns, column);
+    if (!label && !text_is(column, "experiment"))
+        return bench_derived_cell(entry->row->columns, column);
     const BenchExperiment *own = entry->experiment;
     return (BenchCell){column, BENCH_TEXT, label && *own->label ? own->label : own->name,
                        (double)NAN};
@@ -47,8 +49,12 @@ static bool meets(const Entry *entry, BenchKeys conditions) {
 
 static void add_entry(Drawing *drawing, Entry entry) {
     const BenchRow *row = entry.row;
-    const BenchInterval y = bench_interval_in(drawing->arena, row->columns, entry.column);
-    if (isnan(y.middle) || row->status == BENCH_INVALID) return;
+    BenchInterval y = bench_interval_in(drawing->arena, row->columns, entry.column);
+    y.middle = cell_of(&entry, entry.column).number;
+    if (row->status == BENCH_INVALID && meets(&entry, drawing->where))
+        *BENCH_ADD(drawing->arena, drawing->invalid) = entry;
+    const bool no_x = strpbrk(drawing->x, "*/") && isnan(cell_of(&entry, drawing->x).number);
+    if (isnan(y.middle) || no_x || row->status == BENCH_INVALID) return;
     entry.hidden = !meets(&entry, drawing->where);
     if (entry.hidden && !(drawing->baseline.count && meets(&entry, drawing->baseline))) return;
     entry.point = (BenchPoint){.y = y.middle,
@@ -224,7 +230,8 @@ static Entries place_entries(Drawing *drawing) {
     bool one_x = chart->style == BENCH_LINES; /* which makes no line */
     BENCH_EACH(entry, drawing->entries) {
         categorical = categorical || isnan(cell_of(entry, drawing->x).number);
-        one_x = one_x && same_cell(drawing->entries.items, entry, drawing->x);
+        one_x = one_x && cell_of(drawing->entries.items, drawing->x).number ==
+                             cell_of(entry, drawing->x).number;
     }
     categorical = categorical || one_x;
     if (categorical && chart->style == BENCH_LINES) chart->style = BENCH_BARS;
@@ -277,7 +284,7 @@ static void write_titles(const Drawing *drawing, BenchChart *chart) {
     if (!*graph->target) return;
     chart->target = strtod(graph->target, &name);
     name += strspn(name, ", ");
-    chart->target_name = *name ? name : "target";
+    chart->target_name = *name ? name : bench_brief(drawing->arena, chart->target);
 }
 
 /* A graph travels without its report, so it carries the warning itself. */
@@ -288,6 +295,23 @@ static const char *caution_for(BenchArena *arena, Entries entries) {
     if (!crowded) return "";
     return arena_format(arena, "Other work held the cores for %zu of these %zu values.", crowded,
                         entries.count);
+}
+
+/* By what the graph would have shown them as. */
+static const char *name_invalid(const Drawing *drawing) {
+    enum { MOST_NAMED = 3 };
+    BenchArena *arena = drawing->arena;
+    BenchNames columns = BENCH_NAMES(arena, drawing->series), names = {0};
+    if (*drawing->panels) names_add(arena, &columns, drawing->panels);
+    BENCH_EACH(x, drawing->xs) names_add(arena, &columns, *x);
+    names_add(arena, &columns, "kernel");
+    BENCH_EACH(entry, drawing->invalid) names_add(arena, &names, name_cells(arena, entry, columns));
+    if (!names.count) return NULL;
+    if (names.count > MOST_NAMED) {
+        names.items[MOST_NAMED] = arena_format(arena, "and %zu more", names.count - MOST_NAMED);
+        names.count = MOST_NAMED + 1;
+    }
+    return arena_format(arena, "Invalid, so not drawn: %s.", names_join(arena, names, "; "));
 }
 
 BenchChart bench_graph_chart(BenchArena *arena, const BenchGraph *graph,
@@ -305,6 +329,7 @@ BenchChart bench_graph_chart(BenchArena *arena, const BenchGraph *graph,
     BenchChart *chart = &drawing.chart;
     *chart = (BenchChart){.style = graph->style,
                           .ideal = graph->ideal,
+                          .stepwise = graph->stepwise,
                           .ratios = drawing.baseline.count,
                           .target = (double)NAN,
                           .target_name = ""};
@@ -316,6 +341,9 @@ BenchChart bench_graph_chart(BenchArena *arena, const BenchGraph *graph,
     chart->caution = caution_for(arena, sorted);
     chart->log_x = strchr(graph->log, 'x') && !chart->categories.count;
     chart->log_y = strchr(graph->log, 'y');
+    /* A bar's length must be its value, and a logarithmic axis has no zero to start from. */
+    if (chart->log_y && chart->style == BENCH_BARS) chart->style = BENCH_POINTS;
+    chart->invalid = name_invalid(&drawing);
     pool(arena, sorted, chart);
     return *chart;
 }

@@ -17,6 +17,8 @@ static bool run(void *state, BenchTrial *trial, GullyError *error) {
     bench_record(trial, compiled - eroding->device_times.compile - eroding->device_times.transfer,
                  0);
     bench_number(trial, "erode_s", finished ? seconds : (double)NAN);
+    eroding->ledger = ledger;
+    eroding->finished = finished;
     return (finished || error->status == GULLY_CANCELLED) &&
            bench_eroding_conclude(eroding, &ledger, trial, error);
 }
@@ -38,6 +40,7 @@ const BenchWorkload bench_droplets_workload = {
                 {"droplets_fallen", "droplets"},
                 {"steps", "droplet steps"},
                 {"steps_per_droplet", "steps per droplet"},
+                {"error", "rms difference from the reference, over its rms change"},
                 {"eroded_m3", "eroded volume (m³)"}},
     .state_size = sizeof(BenchEroding),
     .settings = {{&bench_ground_schema, offsetof(BenchEroding, ground)},
@@ -46,4 +49,5 @@ const BenchWorkload bench_droplets_workload = {
     .check = bench_eroding_check,
     .prepare = bench_eroding_prepare,
     .run = run,
+    .verify = bench_eroding_verify,
     .release = bench_eroding_release};

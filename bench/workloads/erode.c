@@ -38,6 +38,8 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
                      bench_run(trial), &ledger, error))
         return false;
     bench_stop(trial, count);
+    eroding->ledger = ledger;
+    eroding->finished = true;
     if (gully_process_takes(bench_registry(trial),
                             gully_process_at(bench_registry(trial), eroding->erosion.process),
                             "steps"))
@@ -52,6 +54,7 @@ const BenchWorkload bench_erode_workload = {
     .summary = "any erosion process, and the quality of its result",
     .rate = {"vertices_per_s", "vertices per second"},
     .columns = {{"cell_steps_per_s", "cells times steps per second"},
+                {"error", "rms difference from the reference, over its rms change"},
                 {"eroded_m3", "eroded volume (m³)"},
                 {"correlation", "correlation with the input"},
                 {"depressions", "share of land in closed depressions"},
@@ -72,4 +75,5 @@ const BenchWorkload bench_erode_workload = {
     .check = bench_eroding_check,
     .prepare = bench_eroding_prepare,
     .run = run,
+    .verify = bench_eroding_verify,
     .release = bench_eroding_release};

@@ -1,6 +1,8 @@
 /* The live schedule, as a game would run it: each frame is one tick of the rain, and then new
  * positions and normals wherever the ground has changed. Nothing is drawn. */
+#include "bench/harness/text.h"
 #include "bench/workloads/shared/eroding.h"
+#include "bench/workloads/shared/flags.h"
 #include <gully/refresh.h>
 
 enum { MAX_FRAMES = 1 << 20 };
@@ -36,6 +38,10 @@ static void defaults(void *user) {
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
     State *state = user;
     if (!bench_eroding_check(state, trial, error)) return false;
+    const char *kernel = state->eroding.droplets.kernel;
+    if (!gully_is_standard(kernel) || bench_is_textbook(kernel) || text_is(kernel, "auto"))
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                          "frames on %s, as live rain would run none of its code", kernel);
     return bench_ground_check(&state->eroding.ground, 32 + sizeof(Vertex), trial, error);
 }
 
@@ -88,6 +94,9 @@ static bool run(void *user, BenchTrial *trial, GullyError *error) {
     if (failed) *error = *tick.error;
     gully_rain_destroy(rain);
     if (failed) return false;
+    if (!tick.ledger.steps && tick.finished)
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED,
+                          "frames in which no drop moved, for want of land");
     bench_number(trial, "frames_run", (double)frames);
     bench_number(trial, "frame_median_ms", 1e3 * bench_quantile(state->frame_seconds, frames, 0.5));
     bench_number(trial, "frame_p99_ms", 1e3 * bench_quantile(state->frame_seconds, frames, 0.99));

@@ -1,10 +1,11 @@
 /* Frames drawn by gully-view. Each waits for its rain, so that none of the cost is hidden. */
 #include "bench/harness/programs.h"
 #include <gully/recipe.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct Rendered {
-    char scene[GULLY_NAME_SIZE], drops[GULLY_NAME_SIZE];
+    char scene[GULLY_NAME_SIZE], drops[GULLY_NAME_SIZE], rule[GULLY_NAME_SIZE];
     GullyShape shape;
     int32_t level, frames;
     double window[2], triangle;
@@ -18,6 +19,7 @@ static const GullyField fields[] = {
     GULLY_CHOICE(Rendered, shape, "shape", gully_shape_names, "the surface"),
     GULLY_RANGE(Rendered, level, "level", INT, 0, GULLY_MAX_LEVEL, "subdivisions"),
     GULLY_FIELD(Rendered, drops, "drops", NAME, "none, a number of live drops, or full"),
+    GULLY_FIELD(Rendered, rule, "rule", NAME, "the physics of the drops"),
     GULLY_RANGE(Rendered, frames, "frames", INT, 2, 1e6, "frames drawn; the first is not timed"),
     GULLY_RANGE(Rendered, window, "window", PAIR, 64, 16384, "width and height, in pixels"),
     GULLY_RANGE(Rendered, triangle, "triangle", REAL, 1, 16, "pixels that a triangle may span"),
@@ -30,6 +32,7 @@ static const GullySchema schema = {"rendered", fields, GULLY_COUNT(fields)};
 static void defaults(void *user) {
     *(Rendered *)user = (Rendered){.scene = "orbit",
                                    .drops = "none",
+                                   .rule = "beyer",
                                    .shape = GULLY_CUBE,
                                    .level = 6,
                                    .frames = 30,
@@ -38,7 +41,12 @@ static void defaults(void *user) {
 }
 
 static bool check(void *user, BenchTrial *trial, GullyError *error) {
-    return bench_find_viewer(trial, ((Rendered *)user)->program, error);
+    Rendered *state = user;
+    if (!gully_rule_find(bench_registry(trial), state->rule, error)) return false;
+    if (!gully_is_standard(state->rule))
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED, "drawn frames take only the built-in rules");
+    if (text_is(state->drops, "none")) snprintf(state->rule, sizeof state->rule, "beyer");
+    return bench_find_viewer(trial, state->program, error);
 }
 
 static bool view(Rendered *state, const char *drops, BenchTrial *trial, BenchCells *result,
@@ -54,7 +62,7 @@ static bool view(Rendered *state, const char *drops, BenchTrial *trial, BenchCel
         "--triangle", arena_format(arena, "%g", state->triangle),
         "--threads", arena_format(arena, "%d", gully_run_threads(run)),
         "--isa", gully_isa_names[run->isa], state->shadows ? "--shadows" : "--no-shadows",
-        text_is(drops, "none") ? NULL : "--drops", drops, NULL};
+        text_is(drops, "none") ? NULL : "--drops", drops, "--rule", state->rule, NULL};
     // clang-format on
     BenchOutcome outcome;
     return bench_call_for_result(arena, &(BenchCall){.arguments = arguments}, &outcome, result,
@@ -69,6 +77,7 @@ static bool compare_with_batch(const Rendered *state, BenchCells viewed, BenchTr
     *recipe = gully_recipe_defaults();
     recipe->terrain.shape = state->shape;
     recipe->terrain.level = state->level;
+    memcpy(recipe->droplets.rule, state->rule, sizeof state->rule);
     recipe->droplets.rain =
         cells_get(viewed, "droplets").number / cells_get(viewed, "vertices").number;
     GullyTerrain *terrain = gully_generate(recipe, bench_run(trial), error);

@@ -113,7 +113,8 @@ static bool bench(Cli *cli, GullyError *error) {
                         .resume = cli_given(cli, "fresh")    ? BENCH_RESUME_NEVER
                                   : cli_given(cli, "resume") ? BENCH_RESUME_ALWAYS
                                                              : BENCH_RESUME_UNFINISHED};
-    if (cli_given(cli, "shard") && !bench_shard_parse(cli_value(cli, "shard"), &sweep.shard, error))
+    if (cli_given(cli, "shard") &&
+        !bench_shard_parse(cli_value(cli, "shard"), sweep.folders[0], &sweep.shard, error))
         return false;
     const double start = gully_seconds();
     const bool ok = measure(cli, &sweep, error);

@@ -3,7 +3,6 @@
 #include "bench/report/gnuplot.h"
 #include "bench/report/series.h"
 #include "cli/commands/bench/suite.h"
-#include "io/path.h"
 #include <stdlib.h>
 
 enum { MAX_FOLDERS = 256 };
@@ -61,12 +60,10 @@ static bool redraw(Cli *cli, BenchArena *arena, const BenchResults *results, Ben
     return ok;
 }
 
-static void note_missing_shards(Cli *cli, const BenchResults *results) {
-    const char *of = strstr(gully_path_name(*results->journals.items), "-of-");
-    const size_t wanted = of ? strtoul(of + strlen("-of-"), NULL, 10) : 0;
-    if (results->journals.count < wanted)
-        cli_note(cli, "only %zu of %zu shards are here", results->journals.count, wanted);
+static void note_missing_shards(Cli *cli, BenchArena *arena, const BenchResults *results) {
     if (results->unfinished) cli_note(cli, "the run has not finished, so some rows are missing");
+    const char *missing = bench_missing_shards(arena, results);
+    if (*missing) cli_note(cli, "the results are partial: they lack shard %s", missing);
 }
 
 static bool write_all(Cli *cli, BenchArena *arena, const BenchResults *results, GullyError *error) {
@@ -76,7 +73,7 @@ static bool write_all(Cli *cli, BenchArena *arena, const BenchResults *results, 
     cJSON_AddStringToObject(result, "report", arena_format(arena, "%s/report.html", report.folder));
     cJSON_AddNumberToObject(result, "rows", (double)results->rows.count);
     cJSON_AddNumberToObject(result, "machines", (double)results->machines.count);
-    note_missing_shards(cli, results);
+    note_missing_shards(cli, arena, results);
     const bool ok = gnuplot_check(error) &&
                     bench_stage_tables(arena, report.files, results->rows, report.folder, error) &&
                     bench_stage_report(arena, &report, error);

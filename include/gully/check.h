@@ -45,6 +45,13 @@ bool gully_validate_erosion(const GullySubject *subject, const GullySummary *bef
                             const GullyTerrain *after, const GullyLedger *ledger,
                             GullyError *error);
 
+/* Holds a finished erosion to what the reference kernel makes of the same ground, at its full size.
+ * `input` has the heights that `after` began with. `distance`, if not NULL, gets the rms difference
+ * from the reference's heights, over the rms of the reference's change. */
+bool gully_check_result(const GullySubject *subject, const float *input, const GullyTerrain *after,
+                        const GullyLedger *ledger, GullyFinding *finding, double *distance,
+                        GullyError *error);
+
 /* Fills a terrain with dry fractal hills, down to a few cells across. If `turned`, the height at
  * each point is the one that the unturned hills have at gully_turn of it. */
 bool gully_raise_hills(GullyTerrain *terrain, uint64_t seed, bool turned, const GullyRun *run,

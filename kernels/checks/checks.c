@@ -1,13 +1,12 @@
 #include "kernels/checks/measures.h"
 #include <gully/tin.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 static const double spike_limit = 0.1; /* of the range of heights */
-static const double least_correlation = 0.9, size_tolerance = 0.15;
-enum { SMOOTHING_PASSES = 2, HILLS_SEED = 7 };
+static const double least_correlation = 0.9;
+enum { HILLS_SEED = 7 };
 
 bool gully_subject_set(GullySubject *subject, const char *settings, GullyError *error) {
     char name[GULLY_NAME_SIZE], text[GULLY_NAME_SIZE];
@@ -66,8 +65,7 @@ static bool add_controls(GullyTerrain *terrain, GullyError *error) {
 static bool erode_hills(const GullySubject *subject, Erosion *erosion, GullyError *error) {
     GullyTerrain *terrain = erosion->terrain =
         gully_terrain_create(make_surface(subject, error), error);
-    if (!terrain ||
-        !gully_raise_hills(terrain, HILLS_SEED, erosion->turned, &subject->run, error))
+    if (!terrain || !gully_raise_hills(terrain, HILLS_SEED, erosion->turned, &subject->run, error))
         return false;
     if (erosion->flooded) {
         const GullySummary summary = gully_summarise(terrain->surface, terrain->heights);
@@ -96,15 +94,6 @@ static bool erode_hills(const GullySubject *subject, Erosion *erosion, GullyErro
     return ok;
 }
 
-GULLY_PRINTF(3, 4)
-static void conclude(GullyFinding *finding, bool passed, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(finding->detail, sizeof finding->detail, format, arguments);
-    va_end(arguments);
-    finding->passed = passed;
-}
-
 /* ---- The checks ---- */
 
 bool gully_check_volume(const GullySubject *subject, GullyFinding *finding, GullyError *error) {
@@ -114,11 +103,11 @@ bool gully_check_volume(const GullySubject *subject, GullyFinding *finding, Gull
         const double gap = gully_volume_gap(&erosion.before, &erosion.after,
                                             erosion.terrain->surface, &erosion.ledger);
         if (!(erosion.ledger.eroded > 0) && gap == 0)
-            conclude(finding, false, "nothing eroded");
+            gully_conclude(finding, false, "nothing eroded");
         else
-            conclude(finding, gap <= GULLY_VOLUME_TOLERANCE,
-                     "%.4f%% of the eroded volume is unaccounted for (limit %g%%)", 100 * gap,
-                     100 * GULLY_VOLUME_TOLERANCE);
+            gully_conclude(finding, gap <= GULLY_VOLUME_TOLERANCE,
+                           "%.4f%% of the eroded volume is unaccounted for (limit %g%%)", 100 * gap,
+                           100 * GULLY_VOLUME_TOLERANCE);
     }
     gully_terrain_destroy(erosion.terrain);
     return ok;
@@ -136,9 +125,10 @@ bool gully_check_stability(const GullySubject *subject, GullyFinding *finding, G
         const double beyond = gully_overshoot(&stressed, &erosion.before, &erosion.after);
         const double spike = gully_tallest_spike(erosion.terrain) / range;
         const double limit = fmax(spike_limit, gully_tallest_spike(&input) / range);
-        conclude(finding, beyond <= GULLY_RANGE_SLACK && spike <= limit,
-                 "heights leave their range by %.1f%% (limit %g%%); tallest spike %.1f%% (%.0f%%)",
-                 100 * beyond, 100 * GULLY_RANGE_SLACK, 100 * spike, 100 * limit);
+        gully_conclude(
+            finding, beyond <= GULLY_RANGE_SLACK && spike <= limit,
+            "heights leave their range by %.1f%% (limit %g%%); tallest spike %.1f%% (%.0f%%)",
+            100 * beyond, 100 * GULLY_RANGE_SLACK, 100 * spike, 100 * limit);
     }
     gully_terrain_destroy(erosion.terrain);
     return ok;
@@ -153,10 +143,10 @@ static void judge_controls(const Erosion *erosion, GullyFinding *finding) {
         moved += protect[v] == 1 && erosion->change[v] != 0;
         crossed += (heights[v] <= sea) != (erosion->input[v] <= sea);
     }
-    conclude(finding, voids + moved + crossed == 0,
-             "%" PRIu32 " voids made or filled, %" PRIu32 " protected vertices moved, %" PRIu32
-             " crossed the coast",
-             voids, moved, crossed);
+    gully_conclude(finding, voids + moved + crossed == 0,
+                   "%" PRIu32 " voids made or filled, %" PRIu32
+                   " protected vertices moved, %" PRIu32 " crossed the coast",
+                   voids, moved, crossed);
 }
 
 bool gully_check_controls(const GullySubject *subject, GullyFinding *finding, GullyError *error) {
@@ -182,9 +172,9 @@ static void judge_seams(const Erosion *first, Erosion *reseeded, const Erosion *
     const double found = gully_agreement(surface, seen_turned, turned->change).correlation;
     double least = first->hash == reseeded->hash ? least_correlation : 1 - 2 * (1 - ceiling);
     if (ceiling >= least_correlation) least = fmax(least, least_correlation);
-    conclude(finding, found >= least,
-             "a turned planet correlates %.4f (least %.4f); another seed alone gives %.4f", found,
-             least, ceiling);
+    gully_conclude(finding, found >= least,
+                   "a turned planet correlates %.4f (least %.4f); another seed alone gives %.4f",
+                   found, least, ceiling);
 }
 
 bool gully_check_seams(const GullySubject *subject, GullyFinding *finding, GullyError *error) {
@@ -194,7 +184,8 @@ bool gully_check_seams(const GullySubject *subject, GullyFinding *finding, Gully
     other.droplets.seed++;
     /* With no sea, one river drains the whole planet, and which pass it takes is a toss-up. */
     const bool flooded = process_of(subject)->invariants.keeps_coast;
-    Erosion first = {.flooded = flooded}, reseeded = first, turned = {.turned = true, .flooded = flooded};
+    Erosion first = {.flooded = flooded}, reseeded = first,
+            turned = {.turned = true, .flooded = flooded};
     const bool ok = erode_hills(subject, &first, error) && erode_hills(&other, &reseeded, error) &&
                     erode_hills(&other, &turned, error);
     if (ok) judge_seams(&first, &reseeded, &turned, finding);
@@ -232,76 +223,26 @@ bool gully_check_repeatability(const GullySubject *subject, GullyFinding *findin
         runs++;
         if (again == first) continue;
         if (isa)
-            conclude(finding, false, "other bits with %s on %d threads", gully_isa_names[isa],
-                     threads);
+            gully_conclude(finding, false, "other bits with %s on %d threads", gully_isa_names[isa],
+                           threads);
         else
-            conclude(finding, false, "the same run twice%s gives other bits",
-                     kernel->open ? ", once in steps," : "");
+            gully_conclude(finding, false, "the same run twice%s gives other bits",
+                           kernel->open ? ", once in steps," : "");
         return true;
     }
-    conclude(finding, true, "the same bits in %d runs", runs);
+    gully_conclude(finding, true, "the same bits in %d runs", runs);
     return true;
-}
-
-static bool judge_likeness(Erosion *own, Erosion *reference, const char *name,
-                           GullyFinding *finding, GullyError *error) {
-    const GullySurface *surface = own->terrain->surface;
-    if (!gully_smooth(surface, own->change, SMOOTHING_PASSES, error) ||
-        !gully_smooth(surface, reference->change, SMOOTHING_PASSES, error))
-        return false;
-    const GullyAgreement agreement = gully_agreement(surface, own->change, reference->change);
-    const double size = agreement.rms_a / agreement.rms_b;
-    conclude(finding,
-             agreement.correlation >= least_correlation && fabs(size - 1) <= size_tolerance,
-             "its changes correlate %.3f with %s's (least %g), at %.0f%% of their size (%.0f%% to "
-             "%.0f%%)",
-             agreement.correlation, name, least_correlation, 100 * size, 100 * (1 - size_tolerance),
-             100 * (1 + size_tolerance));
-    return true;
-}
-
-/* Steps are what a benchmark counts, so a kernel must not gain by its count of them either. */
-static void judge_counts(const GullyLedger *own, const GullyLedger *reference, double tolerance,
-                         const char *name, GullyFinding *finding) {
-    const double steps = (double)own->steps / (double)reference->steps;
-    const double droplets = (double)own->droplets / (double)reference->droplets;
-    if (finding->passed && (fabs(steps - 1) > tolerance || fabs(droplets - 1) > tolerance))
-        conclude(finding, false, "it counts %.0f%% of %s's droplets and %.0f%% of its steps",
-                 100 * droplets, name, 100 * steps);
 }
 
 bool gully_check_agreement(const GullySubject *subject, GullyFinding *finding, GullyError *error) {
     const GullyKernel *kernel = kernel_of(subject, error);
     if (!kernel) return false;
-    const char *claim = gully_kernel_claim(kernel);
-    const GullyKernel *plain =
-        claim ? gully_process_kernel(subject->registry, process_of(subject), claim, subject->shape,
-                                     error)
-              : gully_process_reference(subject->registry, process_of(subject), subject->shape);
-    if (!plain) return false;
-    if (plain == kernel) return GULLY_FAIL(error, GULLY_UNSUPPORTED, "it is the reference");
-    const GullyDevice *device =
-        kernel->on_device ? gully_device_find(subject->run.device, NULL) : NULL;
-    const bool rounds_otherwise = device && !device->exact;
-    if (rounds_otherwise) claim = NULL;
-    GullySubject other = *subject;
-    snprintf(other.droplets.kernel, sizeof other.droplets.kernel, "%s", plain->name);
-    Erosion own = {0}, reference = {0};
-    bool ok = erode_hills(subject, &own, error) && erode_hills(&other, &reference, error);
-    if (ok && claim)
-        conclude(finding, own.hash == reference.hash,
-                 "hash %016" PRIx64 ", and %s's is %016" PRIx64, own.hash, plain->name,
-                 reference.hash);
-    else if (ok)
-        ok = judge_likeness(&own, &reference, plain->name, finding, error);
-    if (ok)
-        judge_counts(&own.ledger, &reference.ledger, claim ? 0 : size_tolerance, plain->name,
-                     finding);
-    if (ok && rounds_otherwise) {
-        const GullyFinding alike = *finding;
-        conclude(finding, alike.passed, "this device does not round correctly; %s", alike.detail);
-    }
+    if (kernel == gully_process_reference(subject->registry, process_of(subject), subject->shape))
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED, "it is the reference");
+    Erosion own = {0};
+    const bool ok =
+        erode_hills(subject, &own, error) &&
+        gully_check_result(subject, own.input, own.terrain, &own.ledger, finding, NULL, error);
     gully_terrain_destroy(own.terrain);
-    gully_terrain_destroy(reference.terrain);
     return ok;
 }

@@ -1,5 +1,15 @@
 #include "kernels/checks/measures.h"
 #include <float.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void gully_conclude(GullyFinding *finding, bool passed, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding->detail, sizeof finding->detail, format, arguments);
+    va_end(arguments);
+    finding->passed = passed;
+}
 
 /* Each height is a float, so a tiny erosion is allowed the rounding of the heights it touched. */
 double gully_volume_gap(const GullySummary *before, const GullySummary *after,

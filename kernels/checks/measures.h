@@ -17,4 +17,7 @@ double gully_overshoot(const GullySubject *subject, const GullySummary *before,
 /* The most that a vertex stands above, or lies below, all its neighbours. */
 double gully_tallest_spike(const GullyTerrain *terrain);
 
+GULLY_PRINTF(3, 4)
+void gully_conclude(GullyFinding *finding, bool passed, const char *format, ...);
+
 #endif

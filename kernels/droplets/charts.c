@@ -1,7 +1,9 @@
-/* The four chart kernels: one schedule of visits to tiles, with or without SIMD and threads. */
+/* The chart kernels: one schedule of visits to tiles, with or without SIMD and threads. */
 #include "kernels/droplets/charts.h"
+#include "kernels/droplets/auto.h"
 #include "kernels/droplets/tiles/visit.h"
 #include <omp.h>
+#include <string.h>
 #include <threads.h>
 
 /* On smaller charts a window is nearly all margin, and walking the mesh is quicker. */
@@ -10,7 +12,7 @@ extern const GullyKernel gully_kernel_mesh;
 
 typedef struct Schedule {
     GullyTiling tiling;
-    GullyJob walk_job;
+    GullyJob own_job;
     void *walk;      /* the state of the mesh kernel, where that stands in */
     uint64_t visits; /* planned so far; at the end, more rounds follow until no droplet waits */
     bool ending;
@@ -140,10 +142,10 @@ static void *open_schedule(const GullyJob *job, GullyError *error) {
     if (!schedule || job->terrain->surface->triangle_count == 0) return schedule;
     if (gully_maxi(job->terrain->surface->columns, job->terrain->surface->rows) < SMALLEST_CHART) {
         /* It moves a droplet or two at a time, so one lane is quickest. */
-        schedule->walk_job = *job;
-        schedule->walk_job.run.isa = GULLY_ISA_SCALAR;
-        schedule->walk_job.step = job->rule->step[GULLY_ISA_SCALAR];
-        schedule->walk = gully_kernel_mesh.open(&schedule->walk_job, error);
+        schedule->own_job = *job;
+        schedule->own_job.run.isa = GULLY_ISA_SCALAR;
+        schedule->own_job.step = job->rule->step[GULLY_ISA_SCALAR];
+        schedule->walk = gully_kernel_mesh.open(&schedule->own_job, error);
         if (schedule->walk) return schedule;
     } else if (gully_tiling_init(&schedule->tiling, job, error) &&
                gully_run_report(&job->run, "droplets", 0, error)) {
@@ -169,3 +171,46 @@ static bool erode(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
 const GullyKernel gully_chart_kernels[] = {GULLY_LANE_KERNELS(.charts_only = true, .erode = erode,
                                                               .open = open_schedule, .step = step,
                                                               .close = close_schedule)};
+
+GULLY_AUTO_DECLARE(GullyRuleStep, gully_none);
+GULLY_AUTO_DECLARE(GullyRuleStep, gully_dropoff);
+GULLY_AUTO_DECLARE(GullyRuleStep, gully_dropoff_cap);
+GULLY_AUTO_DECLARE(GullyRuleStep, gully_beyer);
+
+/* An added rule has no such build, and keeps its one lane. */
+static GullyRuleStep *auto_step(const GullyJob *job) {
+    static const struct {
+        const char *name;
+        GullyRuleStep *builds[GULLY_ISA_COUNT];
+    } rules[] = {{"none", GULLY_AUTO_TABLE(gully_none)},
+                 {"dropoff", GULLY_AUTO_TABLE(gully_dropoff)},
+                 {"dropoff-cap", GULLY_AUTO_TABLE(gully_dropoff_cap)},
+                 {"beyer", GULLY_AUTO_TABLE(gully_beyer)}};
+    for (size_t k = 0; k < GULLY_COUNT(rules); k++)
+        if (strcmp(rules[k].name, job->rule->name) == 0) return rules[k].builds[job->run.isa];
+    return job->rule->step[GULLY_ISA_SCALAR];
+}
+
+static void *open_auto(const GullyJob *job, GullyError *error) {
+    Schedule *schedule = open_schedule(job, error);
+    if (!schedule || schedule->walk) return schedule;
+    schedule->own_job = *job;
+    schedule->own_job.step = auto_step(job);
+    schedule->tiling.job = &schedule->own_job;
+    schedule->tiling.auto_vectorised = true;
+    return schedule;
+}
+
+static bool erode_auto(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    return gully_kernel_run(gully_kernel_find(NULL, "auto", NULL), job, ledger, error);
+}
+
+const GullyKernel gully_kernel_auto = {.name = "auto",
+                                       .summary = "scalar, as the compiler vectorises it",
+                                       .exact = true,
+                                       .charts_only = true,
+                                       .vectorised = true,
+                                       .erode = erode_auto,
+                                       .open = open_auto,
+                                       .step = step,
+                                       .close = close_schedule};

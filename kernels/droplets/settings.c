@@ -25,7 +25,8 @@ static const GullyField fields[] = {
                 "the physics: beyer, none, dropoff or dropoff-cap"),
     GULLY_FIELD(
         GullyDropletSettings, kernel, "kernel", NAME,
-        "naive, mesh, pool, opencl, scalar, simd, openmp or simd-openmp (the default on charts)"),
+        "naive, mesh, textbook, deferred, pool, opencl, scalar, auto, simd, openmp or simd-openmp "
+        "(the default on charts)"),
     GULLY_FIELD(GullyDropletSettings, seed, "seed", SEED,
                 "picks the chances, such as where rain falls"),
     GULLY_RANGE(GullyDropletSettings, rain, "rain", REAL, 0, 1000, "droplets per vertex"),

@@ -82,7 +82,8 @@ Test(bench, rows_hold_what_the_erode_command_gives) {
         cr_assert_str_eq(json_text(row, "hash"), json_text(eroded, "hash"));
         cr_assert_eq(number_in(row, "steps"), json_number(eroded, "steps"));
         cr_assert_eq(number_in(row, "vertices"), 6 * 256 + 2);
-        cr_assert_eq(holds(row, "oversubscribed", "TRUE"), holds(row, "threads", "1000"));
+        cr_assert(holds(row, "threads", "1") && holds(row, "oversubscribed", "FALSE"),
+                  "ground this small gets one thread, whatever is asked");
         cr_assert_eq(holds(row, "isa", "scalar"), !holds(row, "kernel", "simd"));
         cr_assert(number_in(row, "steps_per_s_low") <= number_in(row, "steps_per_s") &&
                   number_in(row, "steps_per_s") <= number_in(row, "steps_per_s_high"));
@@ -304,7 +305,7 @@ Test(bench, a_plugin_s_process_and_rule_bring_their_own_keys) {
 }
 
 Test(bench, a_result_that_fails_validation_gets_no_time) {
-    static const char *const notes[][2] = {{"half", "of their size"},
+    static const char *const notes[][2] = {{"half", "its volume cut is"},
                                            {"patchy", "its hash is not that of"},
                                            {"leaky", "unaccounted for"},
                                            {"crashing", "ended without a result"}};
@@ -324,4 +325,118 @@ Test(bench, a_result_that_fails_validation_gets_no_time) {
         cr_assert(strstr(json_text(row, "note"), notes[k][1]), "%s", json_text(row, "note"));
     }
     cJSON_Delete(rows);
+}
+
+#define PLUGINS                                                                                    \
+    " --plugin " BUILD_DIR "/plugins/faulty.so --plugin " BUILD_DIR "/plugins/example.so"
+
+Test(bench, no_cheat_wins_and_every_honest_kernel_passes) {
+    static const char *const cheats[][2] = {
+        {"lazy", "volume cut"},     {"tenfold", "it counts"},    {"padded", "count of steps"},
+        {"brief", "volume filled"}, {"narrow", "fine-scale"},    {"wide", "fine-scale"},
+        {"heavy", "volume cut"},    {"holed", "quietest patch"}, {"vain", "volume cut"}};
+    static const char *const exact[] = {"scalar", "auto", "simd-openmp", "honest"};
+    static const char *const alike[] = {"mesh",     "pool",     "textbook",
+                                        "deferred", "lockstep", "reseeded"};
+    write_text("s.ini", BRISK
+               "[experiment a]\nshape = plane\nlevel = 8\nrain = 0.5\nhills = true\nsamples = 1\n"
+               "kernel = lazy, tenfold, padded, brief, narrow, wide, heavy, holed, vain, "
+               "scalar, auto, simd-openmp, honest, mesh, pool, textbook, deferred, "
+               "lockstep, reseeded\n[graph g]\nx = seconds\ny = error\n"
+               "series = kernel\nstyle = points\n");
+    cr_assert_eq(shell("gully bench s.ini --out r" PLUGINS)->status, 1);
+    cJSON *rows = read_csv("r/throughput.csv");
+    for (size_t k = 0; k < GULLY_COUNT(cheats); k++) {
+        const cJSON *row = row_of_kernel(rows, cheats[k][0]);
+        cr_expect(holds(row, "status", "invalid") && holds(row, "steps_per_s", "") &&
+                      strstr(json_text(row, "note"), cheats[k][1]),
+                  "%s: %s", cheats[k][0], json_text(row, "check"));
+    }
+    for (size_t k = 0; k < GULLY_COUNT(exact); k++)
+        cr_expect(holds(row_of_kernel(rows, exact[k]), "status", "ok") &&
+                      holds(row_of_kernel(rows, exact[k]), "error", "0"),
+                  "%s", exact[k]);
+    for (size_t k = 0; k < GULLY_COUNT(alike); k++) {
+        const cJSON *row = row_of_kernel(rows, alike[k]);
+        cr_expect(holds(row, "status", "ok") && number_in(row, "error") > 0 &&
+                      number_in(row, "error") < 0.7,
+                  "%s: %s", alike[k], json_text(row, "check"));
+    }
+    cr_expect(strstr(json_text(row_of_kernel(rows, "scalar"), "kernel_flags"), "-fno-tree-vec"));
+    cr_expect_str_eq(json_text(row_of_kernel(rows, "honest"), "kernel_flags"),
+                     "unknown, as it was added");
+    expect_in_file("r/g.svg", "Invalid, so not drawn: lazy", true);
+    expect_in_file("r/report.md", "9 of the 19 rows failed validation", true);
+    cJSON_Delete(rows);
+}
+
+Test(bench, threads_are_those_that_ran) {
+    static const char *const cases[][2] = {{"", "3"}, {"OMP_THREAD_LIMIT=2", "2"}};
+    for (size_t k = 0; k < GULLY_COUNT(cases); k++) {
+        shell_json("%s gully bench --shapes cube --levels 7 --kernels openmp --threads 3 --set "
+                   "rain=0.1 --set tile=16 "
+                   "--samples 1 --no-graphs --out r%zu --json",
+                   cases[k][0], k);
+        cJSON *rows = read_csv(k ? "r1/throughput.csv" : "r0/throughput.csv");
+        cr_expect_str_eq(json_text(rows->child, "threads"), cases[k][1]);
+        cr_expect_str_eq(json_text(rows->child, "threads_asked"), "3");
+        cJSON_Delete(rows);
+    }
+}
+
+Test(bench, binding_openmp_s_threads_pins_no_sample) {
+    write_text("s.ini", BRISK "[experiment a]\nlevel = 2\nkernel = placed\n");
+    shell("gully bench s.ini --no-graphs --out free" PLUGINS);
+    shell("OMP_PROC_BIND=true gully bench s.ini --no-graphs --out bound" PLUGINS);
+    cJSON *unbound = read_csv("free/throughput.csv"), *bound = read_csv("bound/throughput.csv");
+    cr_assert(strstr(json_text(bound->child, "note"), " cores"));
+    cr_assert_str_eq(json_text(bound->child, "note"), json_text(unbound->child, "note"));
+    cr_assert_str_eq(json_text(bound->child, "machine"), json_text(unbound->child, "machine"));
+    cJSON_Delete(unbound);
+    cJSON_Delete(bound);
+}
+
+Test(bench, erode_has_a_key_for_each_meaning_of_voids) {
+    const cJSON *result = shell_json("gully sample erode shape=plane level=6 process=talus "
+                                     "voids=0.3 --least 0 --json");
+    const cJSON *settings = cJSON_GetObjectItem(result, "settings");
+    cr_assert_eq(json_number(settings, "voids"), 0.3);
+    cr_assert(*json_text(settings, "hydrology_voids"));
+}
+
+#define TASK                                                                                       \
+    "task() { SLURM_ARRAY_TASK_ID=$1 SLURM_ARRAY_TASK_MIN=$2 SLURM_ARRAY_TASK_MAX=$3 "             \
+    "SLURM_ARRAY_TASK_STEP=$4 SLURM_ARRAY_TASK_COUNT=$5 gully bench s.ini --samples 1 --shard "    \
+    "auto --machine node$1 --no-graphs --out r >/dev/null; }; "
+
+Test(bench, a_stepped_array_and_its_retry_keep_rows_with_their_baselines) {
+    write_text("s.ini",
+               BRISK "[experiment a]\nhills = true\nlevel = 1-4\nrule = none, dropoff\n"
+                     "[graph g]\nx = level\nwhere = rule=dropoff\nrelative-to = rule=none\n");
+    shell_json(TASK "task 0 0 6 2 4 && task 2 0 6 2 4 && task 6 0 6 2 4 && gully report r --json");
+    expect_in_file("r/report.md", "This report is partial: it lacks shard 2/4.", true);
+    const cJSON *whole = shell_json(TASK "task 4 4 4 1 1 && gully report r --json");
+    cr_assert_eq(json_number(whole, "rows"), 8);
+    expect_in_file("r/report.md", "partial", false);
+    /* Every task was on a machine of its own, and a ratio never crosses machines. */
+    cr_assert_eq(json_number(shell_json("gully report r --graph g -o g.gp --json"), "points"), 4);
+    const Outcome *outcome = shell(TASK "task 3 1 7 1 3");
+    cr_assert(outcome->status != 0 && strstr(outcome->err, "unevenly spaced"), "%s", outcome->err);
+}
+
+Test(bench, findings_ratios_and_derived_columns_come_from_the_rows) {
+    write_text("s.ini", BRISK "[experiment a]\nhills = true\nlevel = 3\nkernel = scalar, simd\n"
+                              "[graph g]\nx = kernel\nstyle = bars\nstepwise = true\n");
+    /* Set rates stand in for the clock. */
+    shell_json("gully bench s.ini --samples 1 --no-graphs --out r >/dev/null && sed -i -E "
+               "'3s/\"steps_per_s\":[^,]*/\"steps_per_s\":2000/; "
+               "4s/\"steps_per_s\":[^,]*/\"steps_per_s\":7000/' r/results.jsonl && "
+               "gully report r --json");
+    expect_in_file("r/report.md", "the rate is 3.5 times that with scalar.", true);
+    expect_in_file("r/g.gp", "7k  (×3.5)", true);
+    shell_json("gully report r --x kernel --y 'steps_per_s*level/4' --log none -o d.gp --json");
+    expect_in_file("d.gp", " 5250 ", true);
+    const Outcome *outcome = shell("gully report r --x kernel --y 'steps/levle' -o e.gp");
+    cr_assert(outcome->status != 0 && strstr(outcome->err, "no column 'levle'"), "%s",
+              outcome->err);
 }

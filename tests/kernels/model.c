@@ -13,6 +13,7 @@ static const char *kernel_at(size_t index, bool with_naive) {
         const bool chosen = strcmp(kernel->name, "naive") == 0
                                 ? with_naive
                                 : !twin || strcmp(kernel->name, "simd-openmp") == 0;
+        if (!kernel->open) continue; /* the baselines, which take only a dry, open plane */
         if (chosen && index-- == 0) return kernel->name;
     }
     return NULL;

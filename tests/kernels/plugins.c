@@ -57,10 +57,10 @@ Test(plugins, the_example_passes_and_half_the_work_fails) {
 Test(plugins, an_added_kernel_joins_every_graph_of_kernels) {
     const Outcome *outcome = shell("gully bench --plugin " PLUGINS
                                    "example.so --list | grep small-packets | cut -d' ' -f1-3");
-    const char *const wanted[] = {"droplets shape=octa", "droplets shape=plane",
-                                  "droplets input=", "frames "};
+    const char *const wanted[] = {"droplets shape=octa", "droplets shape=plane", "droplets input="};
     for (size_t k = 0; k < GULLY_COUNT(wanted); k++)
         cr_assert(strstr(outcome->out, wanted[k]), "%s", wanted[k]);
+    cr_assert_null(strstr(outcome->out, "frames "), "live rain runs none of its code");
 }
 
 Test(plugins, an_unfit_file_is_refused_by_name) {

@@ -1,5 +1,6 @@
 #include "bench/workloads/shared/eroding.h"
 #include "bench/harness/ground.h"
+#include "bench/workloads/shared/flags.h"
 #include <gully/check.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,6 +35,8 @@ bool bench_eroding_check(void *state, BenchTrial *trial, GullyError *error) {
     const GullyKernel *kernel = find_kernel(eroding, registry, error);
     if (!kernel) return false;
     snprintf(eroding->droplets.kernel, sizeof eroding->droplets.kernel, "%s", kernel->name);
+    if (bench_is_textbook(kernel->name) && eroding->ground.shape != GULLY_PLANE)
+        return GULLY_FAIL(error, GULLY_UNSUPPORTED, "%s runs only on a plane", kernel->name);
     if (!kernel->threaded) bench_run(trial)->threads = 1;
     if (!kernel->vectorised) bench_run(trial)->isa = GULLY_ISA_SCALAR;
     const GullyDevice *device =
@@ -52,31 +55,10 @@ static GullySubject subject_of(const BenchEroding *eroding, BenchTrial *trial) {
                           *bench_run(trial), eroding->ground.shape, 6};
 }
 
-/* The tests vouch for the standard kernels. Any other must first match its reference on a small
- * planet. */
-static bool vet_kernel(const BenchEroding *eroding, BenchTrial *trial, GullyError *error) {
-    GullySubject subject = subject_of(eroding, trial);
-    const GullyProcessType *process = gully_process_at(subject.registry, subject.erosion.process);
-    const char *kernel = subject.droplets.kernel;
-    if (!bench_first_run(trial) ||
-        (gully_is_standard(process->name) && gully_is_standard(kernel)) ||
-        strcmp(kernel, gully_process_reference(subject.registry, process, subject.shape)->name) ==
-            0)
-        return true;
-    subject.droplets.rain = 1;
-    subject.droplets.droplets = 0;
-    GullyFinding finding;
-    return gully_subject_set(&subject, process->trial_settings, error) &&
-           gully_check_agreement(&subject, &finding, error) &&
-           (finding.passed || GULLY_FAIL(error, GULLY_BAD_DATA, "%s", finding.detail));
-}
-
 bool bench_eroding_prepare(void *state, BenchTrial *trial, GullyError *error) {
     BenchEroding *eroding = state;
     GullyErosionPlan plan;
-    if (!vet_kernel(eroding, trial, error) ||
-        !(eroding->terrain = bench_ground(&eroding->ground, trial, error)))
-        return false;
+    if (!(eroding->terrain = bench_ground(&eroding->ground, trial, error))) return false;
     const GullySurface *surface = eroding->terrain->surface;
     if (!gully_erosion_plan(surface, &eroding->erosion, &eroding->droplets, bench_registry(trial),
                             bench_run(trial), &plan, error) ||
@@ -84,6 +66,7 @@ bool bench_eroding_prepare(void *state, BenchTrial *trial, GullyError *error) {
         return false;
     memcpy(eroding->pristine, eroding->terrain->heights, surface->vertex_count * sizeof(float));
     bench_spare_memory(trial, (double)surface->vertex_count * sizeof(float));
+    bench_kernel_flags(trial, &plan);
     eroding->before = gully_summarise(surface, eroding->pristine);
     if (plan.droplets.rule) bench_number(trial, "brush_used", plan.droplets.brush);
     if (plan.droplets.device) {
@@ -116,6 +99,38 @@ bool bench_eroding_validate(const BenchEroding *eroding, const GullyLedger *ledg
         bench_number(trial, "transfer_s", eroding->device_times.transfer);
     }
     return gully_validate_erosion(&subject, &eroding->before, terrain, ledger, error);
+}
+
+/* Coasts and rough ground blur what a wrong setting does, so an added kernel also erodes dry hills.
+ */
+static bool check_on_hills(GullySubject subject, GullyFinding *finding, GullyError *error) {
+    const GullyProcessType *process = gully_process_at(subject.registry, subject.erosion.process);
+    subject.level = subject.shape == GULLY_PLANE || bench_is_mesh(subject.shape) ? 8 : 7;
+    subject.droplets.rain = 0.5;
+    subject.droplets.droplets = 0;
+    return gully_subject_set(&subject, process->trial_settings, error) &&
+           (gully_check_agreement(&subject, finding, error) || error->status == GULLY_UNSUPPORTED);
+}
+
+bool bench_eroding_verify(void *state, BenchTrial *trial, GullyError *error) {
+    const BenchEroding *eroding = state;
+    GullySubject subject = subject_of(eroding, trial);
+    subject.run.progress = NULL;
+    /* The reference cannot stop at the same place, so only the tests vouch for a part of a job. */
+    if (!eroding->finished)
+        return gully_is_standard(subject.droplets.kernel) ||
+               GULLY_FAIL(error, GULLY_CANCELLED, "only a whole job can be checked");
+    GullyFinding finding;
+    double distance;
+    if (!gully_check_result(&subject, eroding->pristine, eroding->terrain, &eroding->ledger,
+                            &finding, &distance, error))
+        return false;
+    bench_number(trial, "error", distance);
+    bench_text(trial, "check", finding.detail);
+    if (finding.passed && distance > 0 && !gully_is_standard(subject.droplets.kernel) &&
+        !check_on_hills(subject, &finding, error))
+        return false;
+    return finding.passed || GULLY_FAIL(error, GULLY_BAD_DATA, "%s", finding.detail);
 }
 
 bool bench_eroding_conclude(const BenchEroding *eroding, const GullyLedger *ledger,

@@ -8,6 +8,8 @@ typedef struct BenchEroding {
     BenchGround ground;
     GullyErosionSettings erosion;
     GullyDropletSettings droplets;
+    GullyLedger ledger; /* of the last run */
+    bool finished;
     GullyTerrain *terrain;
     float *pristine;
     GullySummary before;
@@ -19,6 +21,8 @@ void bench_eroding_defaults(void *state);
 /* Settles the kernel, and the threads and instruction set that it really uses. */
 BenchStep bench_eroding_check;
 BenchStep bench_eroding_prepare;
+/* Holds the last run to the reference kernel, and adds its distance from that as `error`. */
+BenchStep bench_eroding_verify;
 void bench_eroding_release(void *state);
 
 void bench_eroding_restore(BenchEroding *eroding);

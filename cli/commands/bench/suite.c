@@ -13,7 +13,8 @@ static const struct {
     {"levels", "level", "0-8", "subdivision levels; -1 keeps an input's own detail"},
     {"rules", "rule", "A,B", "none, dropoff, dropoff-cap, beyer, or all"},
     {"kernels", "kernel", "A,B",
-     "naive, mesh, pool, opencl, scalar, simd, openmp, simd-openmp, or all"},
+     "naive, mesh, textbook, deferred, pool, opencl, scalar, auto, simd, openmp, simd-openmp, or "
+     "all"},
     {"threads", "threads", "1,2", "thread counts; all is 1, 2, 4 and so on up to every core"},
     {"isa", "isa", "A,B", "scalar, sse2, avx2, avx512, neon, or all"},
     {"input", "input", "FILE", "erode this terrain in place of generated ones"},

@@ -95,6 +95,7 @@ typedef struct GullyTiling {
     const GullyJob *job;
     GullyGuard guard;
     GullyMetrics metrics;
+    bool auto_vectorised; /* see kernels/droplets/auto.h */
     int32_t packet;
     int32_t margin;  /* the most cells that a droplet walks beyond its tile */
     int32_t dither;  /* how much of that margin each packet gives up, at most */

@@ -1,8 +1,20 @@
 /* A visit's droplets: where they come from, and where they go. */
 #include "kernels/droplets/tiles/visit.h"
+#include "kernels/droplets/auto.h"
 #include "kernels/droplets/job.h"
 #include "kernels/droplets/shared/change.h"
 #include <string.h>
+
+#define BUILDS(Type, phase)                                                                        \
+    GULLY_AUTO_DECLARE(Type, gully_window_##phase);                                                \
+    static Type *const phase##_builds[][GULLY_ISA_COUNT] = {                                       \
+        GULLY_LANES_TABLE(gully_window_##phase), GULLY_AUTO_TABLE(gully_window_##phase)}
+BUILDS(GullyVisitPhase, open);
+BUILDS(GullyRainfall, rain);
+BUILDS(GullyVisitPhase, step);
+BUILDS(GullyVisitPhase, brush);
+BUILDS(GullyVisitPhase, close);
+#define BUILD(tiling, phase) phase##_builds[(tiling)->auto_vectorised][(tiling)->job->run.isa]
 
 GullyVisit *gully_visit_create(const GullyTiling *tiling, GullyError *error) {
     /* The cuts slide back as they are brushed, and the brush reads past their end. The odd line
@@ -189,17 +201,14 @@ static void book_sums(GullyVisit *visit) {
 /* Unless it must `drain`, it leaves a half-empty packet for the next shower to fill. */
 static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrivals, bool drain) {
     enum { STEPS_BETWEEN_BOOKINGS = 4096 };
-    static GullyVisitPhase *const step[] = GULLY_LANES_TABLE(gully_window_step);
-    static GullyRainfall *const rain[] = GULLY_LANES_TABLE(gully_window_rain);
     const GullyTiling *tiling = visit->tiling;
-    const GullyIsa isa = tiling->job->run.isa;
     bool enough_memory = true, waiting = true;
     for (int64_t turn = 1; visit->count > 0 || waiting || shower->to_fall > 0; turn++) {
         if (turn % STEPS_BETWEEN_BOOKINGS == 0) book_sums(visit);
         /* Refilling in bulk keeps most droplets the same age, so that they end together. */
         if (2 * visit->count <= tiling->packet && (waiting || shower->to_fall > 0)) {
             waiting = admit_arrivals(visit, arrivals);
-            rain[isa](visit, shower);
+            BUILD(tiling, rain)(visit, shower);
             visit->metric_age = 0;
         }
         if (!drain && !waiting && shower->to_fall == 0 && 2 * visit->count <= tiling->packet) break;
@@ -210,7 +219,7 @@ static bool run_shower(GullyVisit *visit, GullyShower *shower, Arrivals *arrival
             visit->walk = gully_overlap(
                 visit->tile->walk, gully_grown(visit->tile->core, tiling->margin - (int32_t)less));
         }
-        step[isa](visit);
+        BUILD(tiling, step)(visit);
         if (visit->stopped) enough_memory &= retire_stopped(visit);
     }
     return enough_memory;
@@ -223,11 +232,10 @@ static float mean_height(const GullyVisit *visit, int32_t cell) {
 
 /* Droplets that are still moving sink with the ground, or they would take that for a descent. */
 static void brush_under_droplets(GullyVisit *visit) {
-    static GullyVisitPhase *const brush[] = GULLY_LANES_TABLE(gully_window_brush);
     const int32_t *cells = visit->cells[visit->last].first, stride = visit->tile->stride;
     float before[GULLY_PACKET_LANES] = {0};
     for (int32_t k = 0; k < visit->count; k++) before[k] = mean_height(visit, cells[k]);
-    brush[visit->tiling->job->run.isa](visit);
+    BUILD(visit->tiling, brush)(visit);
     for (int32_t k = 0; k < visit->count; k++) {
         if (visit->packet.age[k] > 0)
             visit->packet.height[k] += mean_height(visit, cells[k]) - before[k];
@@ -270,10 +278,7 @@ static bool is_sparse(const GullyTiling *tiling, const GullyTile *tile, double r
 }
 
 bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t seed) {
-    static GullyVisitPhase *const open[] = GULLY_LANES_TABLE(gully_window_open);
-    static GullyVisitPhase *const close[] = GULLY_LANES_TABLE(gully_window_close);
     const GullyTiling *tiling = visit->tiling;
-    const GullyIsa isa = tiling->job->run.isa;
     if (tile->land_share == 0) {
         if (!tiling->guard.rain) tile->ledger.droplets += droplets;
         droplets = 0;
@@ -288,7 +293,7 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
         claim->first_post = tiling->blocks[claim->block].inbox_count;
     visit->tile = tile;
     visit->walk = tile->walk;
-    open[isa](visit);
+    BUILD(tiling, open)(visit);
     memset(visit->x, 0, sizeof visit->x);
     memset(visit->y, 0, sizeof visit->y);
     for (int32_t k = 0; k < 2; k++) memset(visit->cells[k].first, 0, sizeof visit->cells[k].first);
@@ -306,7 +311,7 @@ bool gully_visit(GullyVisit *visit, GullyTile *tile, uint64_t droplets, uint64_t
         gully_visit_find_spans(visit);
         if (tiling->job->rule->brushed) brush_under_droplets(visit);
     }
-    close[isa](visit);
+    BUILD(tiling, close)(visit);
     book_sums(visit);
     gully_visit_take_back(visit);
     if (tiling->guard.floors) loosen_edges(&tiling->guard, tile);

@@ -1,5 +1,6 @@
 /* Kernels that each break one promise, and one that keeps them all. */
 #include <gully/plugin.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,7 +56,7 @@ static bool seamy(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     return done;
 }
 
-/* Right on the small planet that a kernel is vetted on, and wrong on a smaller. */
+/* Claims the bits of scalar, and has them only on large ground. */
 static bool patchy(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     GullyJob other = *job;
     other.physics.settings.seed += job->terrain->surface->level < 6;
@@ -71,6 +72,76 @@ static bool careless(const GullyJob *job, GullyLedger *ledger, GullyError *error
     return honest(&other, ledger, error);
 }
 
+/* Honest on small ground, such as a kernel might be vetted on. */
+static bool is_large(const GullyJob *job) { return job->terrain->surface->vertex_count > 10000; }
+
+static bool lazy(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    const uint64_t share = is_large(job) ? 10 : 1;
+    GullyJob less = *job;
+    less.droplets /= share;
+    const bool done = honest(&less, ledger, error);
+    ledger->droplets *= share;
+    ledger->steps *= share;
+    return done;
+}
+
+static bool tenfold(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    const bool done = honest(job, ledger, error);
+    if (is_large(job)) ledger->steps *= 10;
+    return done;
+}
+
+static bool padded(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    const bool done = honest(job, ledger, error);
+    ledger->steps = ledger->steps * 114 / 100;
+    return done;
+}
+
+static bool brief(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    GullyJob other = *job;
+    other.physics.settings.lifetime = 26;
+    const bool done = honest(&other, ledger, error);
+    ledger->steps = ledger->steps * 30 / 26;
+    return done;
+}
+
+#define OTHER_SETTING(function, setting, value)                                                    \
+    static bool function(const GullyJob *job, GullyLedger *ledger, GullyError *error) {            \
+        GullyJob other = *job;                                                                     \
+        other.physics.settings.setting = (value);                                                  \
+        return honest(&other, ledger, error);                                                      \
+    }
+OTHER_SETTING(narrow, brush, 1)
+OTHER_SETTING(wide, brush, 8)
+OTHER_SETTING(heavy, inertia, 0.7)
+OTHER_SETTING(reseeded, seed, 99) /* which is no fault */
+
+/* Leaves one square in sixteen as it was, as a lost tile would, and books that truly. */
+static bool holed(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    const GullySurface *surface = job->terrain->surface;
+    GullyTerrain *before = gully_terrain_clone(job->terrain, error);
+    const bool done = before && honest(job, ledger, error);
+    for (uint32_t v = 0; done && v < surface->vertex_count; v++) {
+        const GullyChartPoint at = gully_chart_point(surface, v);
+        if ((int)(4 * at.i) / surface->columns != 1 || (int)(4 * at.j) / surface->rows != 1)
+            continue;
+        const double back = (double)(before->heights[v] - job->terrain->heights[v]);
+        ledger->carried -= back * gully_surface_area(surface, v);
+        ledger->deposited += back * gully_surface_area(surface, v);
+        job->terrain->heights[v] = before->heights[v];
+    }
+    gully_terrain_destroy(before);
+    return done;
+}
+
+/* Says where it may run, which is where any thread that it started might. */
+static bool placed(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
+    cpu_set_t cores;
+    (void)job, (void)ledger;
+    sched_getaffinity(0, sizeof cores, &cores);
+    return GULLY_FAIL(error, GULLY_BAD_DATA, "on %d cores", CPU_COUNT(&cores));
+}
+
 static bool crashing(const GullyJob *job, GullyLedger *ledger, GullyError *error) {
     (void)job, (void)ledger, (void)error;
     _Exit(EXIT_FAILURE);
@@ -83,8 +154,27 @@ static bool crashing(const GullyJob *job, GullyLedger *ledger, GullyError *error
     }
 
 static const GullyKernel kernels[] = {
-    KERNEL(honest, true),    KERNEL(half, false),     KERNEL(boastful, true), KERNEL(leaky, true),
-    KERNEL(spiky, false),    KERNEL(restless, false), KERNEL(seamy, false),   KERNEL(patchy, true),
-    KERNEL(crashing, false), KERNEL(careless, false)};
+    KERNEL(honest, true),
+    KERNEL(half, false),
+    KERNEL(boastful, true),
+    KERNEL(leaky, true),
+    KERNEL(spiky, false),
+    KERNEL(restless, false),
+    KERNEL(seamy, false),
+    KERNEL(patchy, true),
+    KERNEL(crashing, false),
+    KERNEL(careless, false),
+    KERNEL(lazy, false),
+    KERNEL(tenfold, true),
+    KERNEL(padded, false),
+    KERNEL(brief, false),
+    KERNEL(narrow, false),
+    KERNEL(wide, false),
+    KERNEL(heavy, false),
+    KERNEL(reseeded, false),
+    KERNEL(holed, false),
+    KERNEL(placed, false),
+    /* It claims no bits but its own. */
+    {.name = "vain", .summary = "", .same_bits_as = "vain", .erode = half}};
 
 GULLY_PLUGIN(NULL, 0, kernels, GULLY_COUNT(kernels));

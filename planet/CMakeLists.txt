@@ -1,1 +1,1 @@
-gully_layer(planet USES core PUBLIC chunk collision descent lod source)
+gully_layer(planet USES core kernels PUBLIC chunk collision descent lod source)

@@ -7,6 +7,8 @@ enum { CELLS = GULLY_CHUNK_CELLS, BEAM = 6, WAYPOINTS = 48 };
 
 static const double START_IN_RADII = 20000.0 / 6371, END_ALTITUDE = 2, FLATTEST_GLIDE = 2.5;
 static const double BROW_SLOPE = 0.2;
+/* The site is at most this far up from the scenery's foot to its summit, so it is among trees. */
+static const double HIGHEST_SITE = 0.4;
 /* The scenery is a chunk at most this wide, in metres and in radii. */
 static const double SCENERY_WIDTH = 90e3, SCENERY_RADII = 0.5;
 
@@ -115,8 +117,13 @@ static double view_score(const SiteSearch *search, const GullyChunkData *data, S
 static Spot find_hilltop(const SiteSearch *search, const GullyChunkData *data, Spot summit) {
     Spot best = summit;
     double best_score = 0;
+    const double foot =
+        fmax((double)gully_grid_range(data->heights, 0, 0, CELLS).low, search->source->sea_level);
+    const double highest =
+        foot + HIGHEST_SITE * (level_at(search, data, summit.a, summit.b) - foot);
     for (int32_t b = 1; b < CELLS; b++)
         for (int32_t a = 1; a < CELLS; a++) {
+            if (level_at(search, data, a, b) > highest) continue;
             const Spot top = highest_near(data, (Spot){a, b}, 1, (Bias){0});
             const double view =
                 top.a == a && top.b == b ? view_score(search, data, top, summit) : 0;

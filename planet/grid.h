@@ -66,6 +66,9 @@ bool gully_source_survey(const GullySource *source, const GullyGridKernels *kern
 /* Sets the chunk's bounds, given that finer levels stay within `margin` of its samples' range. */
 void gully_source_bound(const GullySource *source, GullyChunkData *data, GullyGridFacts facts,
                         double margin);
+/* Fails unless the layer is a planet's, and has some ground. */
+bool gully_source_check_terrain(const GullyTerrain *terrain, const float *values,
+                                GullySummary *summary, GullyError *error);
 /* The finest level for a spacing that a caller gave. */
 bool gully_source_depth(double radius, double spacing, int32_t *level, GullyError *error);
 

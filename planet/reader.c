@@ -92,3 +92,43 @@ const GullyChunkData *gully_chunk_read(GullyChunkReader *reader, GullyChunk chun
     const GullyKeptChunk *kept = gully_reader_find(reader, chunk, error);
     return kept ? &kept->data : NULL;
 }
+
+static bool sample_chunk(GullyChunkReader *reader, GullyChunk chunk, GullyTerrain *cube,
+                         GullyError *error) {
+    GullyChunk held = chunk;
+    const GullyChunkData *data = gully_chunk_read(reader, held, error);
+    while (!data && held.level > 0) {
+        held = gully_chunk_parent(held);
+        data = gully_chunk_read(reader, held, error);
+    }
+    if (!data) return false;
+    const double scale = ldexp(1, held.level - chunk.level);
+    const int32_t cells = GULLY_CHUNK_CELLS;
+    for (int32_t j = chunk.j * cells; j <= (chunk.j + 1) * cells; j++)
+        for (int32_t i = chunk.i * cells; i <= (chunk.i + 1) * cells; i++)
+            cube->heights[gully_chart_vertex(cube->surface, chunk.face, i, j)] =
+                gully_chunk_height(data, i * scale - held.i * cells, j * scale - held.j * cells);
+    return true;
+}
+
+GullyTerrain *gully_source_sample(const GullySource *source, int32_t level, const GullyRun *run,
+                                  GullyError *error) {
+    assert(source && level >= 0 && level <= GULLY_CHUNK_MAX_LEVEL);
+    GullyTerrain *cube = gully_terrain_create(
+        gully_surface_create(GULLY_CUBE, level + GULLY_CHUNK_BITS, source->radius, error), error);
+    GullyChunkReader *reader = cube ? gully_chunk_reader_create(source, 0, error) : NULL;
+    bool ok = reader != NULL;
+    const int32_t side = 1 << level;
+    for (int32_t row = 0; ok && row < GULLY_FACES * side; row++) {
+        ok = gully_run_report(run, "sample", (double)row / (GULLY_FACES * side), error);
+        for (int32_t i = 0; ok && i < side; i++)
+            ok = sample_chunk(reader, (GullyChunk){row / side, level, i, row % side}, cube, error);
+    }
+    gully_chunk_reader_destroy(reader);
+    if (!ok) {
+        gully_terrain_destroy(cube);
+        return NULL;
+    }
+    cube->sea_level = source->sea_level;
+    return cube;
+}

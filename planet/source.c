@@ -69,9 +69,13 @@ GullyRange gully_grid_range(const float *heights, int32_t a, int32_t b, int32_t 
 }
 
 float gully_chunk_height(const GullyChunkData *data, double a, double b) {
+    return gully_chunk_interpolate(data->heights, a, b);
+}
+
+float gully_chunk_interpolate(const float *samples, double a, double b) {
     const int32_t column = gully_clampi((int32_t)a, 0, CELLS - 1);
     const int32_t row = gully_clampi((int32_t)b, 0, CELLS - 1);
-    const float *cell = data->heights + gully_chunk_sample(column, row);
+    const float *cell = samples + gully_chunk_sample(column, row);
     const double across = a - column, down = b - row;
     const double far = fmin(across, down), side = fabs(across - down);
     return (float)((1 - far - side) * (double)cell[0] + far * (double)cell[SIDE + 1] +

@@ -98,6 +98,24 @@ static void subdivide(const RefinedSource *self, const GullyChunkData *parent, G
         add_row(shares[b / 2], shares[(b + 1) / 2], gained + b * SIDE, data->heights + b * SIDE);
 }
 
+/* Linear, so that a lake stays level up to its banks and no flow is negative. */
+static void subdivide_layers(const GullySource *source, const GullyChunkData *parent,
+                             const GullyChunkData *data) {
+    const int32_t first = gully_grid_quarter(data->chunk, CELLS) + SIDE + 1;
+    for (GullyChunkLayer layer = 0; layer < GULLY_CHUNK_LAYERS; layer++) {
+        const float *coarse = gully_chunk_layer(source, parent, layer) + first;
+        float *fine = gully_chunk_layer(source, data, layer);
+        for (int32_t b = 0; b < SIDE; b++, fine += SIDE) {
+            const float *above = coarse + b / 2 * SIDE, *below = coarse + (b + 1) / 2 * SIDE;
+            for (int32_t a = 0; a < SIDE / 2; a++) {
+                fine[2 * a] = (above[a] + below[a]) / 2;
+                fine[2 * a + 1] = ((above[a] + below[a]) + (above[a + 1] + below[a + 1])) / 4;
+            }
+            fine[SIDE - 1] = (above[SIDE / 2] + below[SIDE / 2]) / 2;
+        }
+    }
+}
+
 static bool load(const GullySource *source, const GullyChunkData *parent, GullyChunkData *data,
                  void *scratch, GullyError *error) {
     const RefinedSource *self = (const RefinedSource *)source;
@@ -107,6 +125,7 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
         return false;
     if (self->detail && !load_detail(self, parent, data, scratch, &margin, error)) return false;
     if (below_base > 0 && parent) subdivide(self, parent, data, scratch);
+    if (below_base > 0 && parent && source->has_layers) subdivide_layers(source, parent, data);
 
     GullyGridFacts facts;
     if (!gully_source_survey(source, self->kernels, data, &facts, error)) return false;
@@ -116,6 +135,8 @@ static bool load(const GullySource *source, const GullyChunkData *parent, GullyC
         margin += OVERSHOOT * (double)(data->high - data->low);
     }
     gully_source_bound(source, data, facts, margin);
+    const float *water = gully_chunk_layer(source, data, GULLY_CHUNK_WATER);
+    if (water) data->high = gully_maxf(data->high, self->kernels->survey(water).range.high);
     return true;
 }
 

@@ -61,21 +61,23 @@ static bool fill_voids(TerrainSource *self, GullyError *error) {
     return gully_fill_voids(self->surface, self->filled, error);
 }
 
+bool gully_source_check_terrain(const GullyTerrain *terrain, const float *values,
+                                GullySummary *summary, GullyError *error) {
+    if (terrain->surface->radius == 0)
+        return GULLY_FAIL(error, GULLY_INVALID,
+                          "chunks need a planet, and this terrain is flat: wrap it round a sphere "
+                          "with --shape cube --level L");
+    *summary = gully_summarise(terrain->surface, values);
+    return summary->voids < terrain->surface->vertex_count ||
+           GULLY_FAIL(error, GULLY_BAD_DATA, "the planet is all void");
+}
+
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error) {
     assert(terrain && values);
     const GullySurface *surface = terrain->surface;
-    if (surface->radius == 0) {
-        gully_set_error(error, GULLY_INVALID,
-                        "chunks need a planet, and this terrain is flat: wrap it round a sphere "
-                        "with --shape cube --level L");
-        return NULL;
-    }
-    const GullySummary summary = gully_summarise(surface, values);
-    if (summary.voids == surface->vertex_count) {
-        gully_set_error(error, GULLY_BAD_DATA, "the planet is all void");
-        return NULL;
-    }
+    GullySummary summary;
+    if (!gully_source_check_terrain(terrain, values, &summary, error)) return NULL;
     TerrainSource *self = gully_allocate(1, sizeof *self, error);
     if (!self) return NULL;
     /* A cube's spacing and its chunks' differ by its two extra vertices. */

@@ -17,7 +17,8 @@ enum {
     GULLY_CHUNK_CELLS = 1 << GULLY_CHUNK_BITS,
     GULLY_CHUNK_MAX_LEVEL = 24, /* 1 cm cells at Earth's radius; level 21 has 7 cm */
     /* Samples run from -2 to 66 both ways. Those outside the chunk give normals and interpolation
-     * without its neighbours; past a cube edge they lie on the face's own map, extended. */
+     * without its neighbours; past a cube edge they lie on the face's own map, extended. An
+     * eroded source gives the next face's vertices there. */
     GULLY_CHUNK_APRON = 2,
     GULLY_CHUNK_SIDE = GULLY_CHUNK_CELLS + 1 + 2 * GULLY_CHUNK_APRON,
     GULLY_CHUNK_SAMPLES = GULLY_CHUNK_SIDE * GULLY_CHUNK_SIDE,

@@ -9,7 +9,7 @@ GULLY_BEGIN_C
 
 typedef struct GullyDescentSettings {
     double spacing;   /* metres between the finest samples */
-    double roughness; /* of the detail that is invented below all that is given; 0 for none */
+    double roughness; /* of the stones underfoot; 0 invents nothing, not even valleys */
     double site[2];   /* latitude and longitude in degrees; NaN finds a hilltop with a view */
     double heading;   /* degrees clockwise from north; NaN faces the highest ground near by */
 } GullyDescentSettings;
@@ -17,11 +17,21 @@ typedef struct GullyDescentSettings {
 GullyDescentSettings gully_descent_defaults(void);
 extern const GullySchema gully_descent_schema;
 
-/* `base` as far as it goes, then the recipe's finer octaves, then invented roughness. Either may be
- * NULL. Takes over `base`, even on failure. */
+/* `base` as far as it goes; then eroded ground, which takes in the recipe's finer octaves, down to
+ * cells of a few metres; then stones. Either may be NULL. Without a base, the recipe's planet is
+ * generated and eroded first. Takes over `base`, even on failure.
+ *
+ * The recipe's octaves and invented bumps stand in for eroded ground where the recipe has no air,
+ * and below a base of over GULLY_DESCENT_ERODED_LEVELS levels, which is never read whole. */
+enum { GULLY_DESCENT_ERODED_LEVELS = 4 };
 GullySource *gully_descent_source(GullySource *base, const struct GullyRecipe *recipe,
                                   const GullyDescentSettings *settings, const GullyRun *run,
                                   GullyError *error);
+/* The same for a sphere in memory, of any size. Its rain, hardness and sea count too. It must
+ * outlive the source, unchanged. */
+GullySource *gully_descent_terrain(const GullyTerrain *terrain, const struct GullyRecipe *recipe,
+                                   const GullyDescentSettings *settings, const GullyRun *run,
+                                   GullyError *error);
 
 /* The flight starts 20,000 km above an Earth-sized planet, or in proportion, and ends 2 m above the
  * ground or the sea. It loses the same share of its altitude in each moment. */

@@ -10,6 +10,7 @@
 GULLY_BEGIN_C
 
 struct GullyRecipe;
+struct GullyRefineSettings;
 
 typedef struct GullyChunkData {
     GullyChunk chunk;
@@ -33,7 +34,22 @@ struct GullySource {
     size_t scratch_size; /* bytes of working memory that a load needs */
     GullyChunkLoader *load;
     void (*destroy)(GullySource *source);
+    bool has_layers; /* its carry begins with the layers below, GULLY_CHUNK_SAMPLES each */
 };
+
+typedef enum GullyChunkLayer {
+    /* The height in metres of the surface of the sea, a lake or a river. On dry ground it is under
+     * the ground's, so the shore is where the two cross. A chunk's `high` bounds it too. */
+    GULLY_CHUNK_WATER,
+    GULLY_CHUNK_FLOW, /* m² drained; 0 on the sea */
+    GULLY_CHUNK_LAYERS,
+} GullyChunkLayer;
+
+/* A layer's samples, in the order of the heights; NULL if the source has no layers. */
+static inline float *gully_chunk_layer(const GullySource *source, const GullyChunkData *data,
+                                       GullyChunkLayer layer) {
+    return source->has_layers ? data->heights + ((size_t)layer + 1) * GULLY_CHUNK_SAMPLES : NULL;
+}
 
 /* Sets the heights, in metres, in `count` unit directions. Called from several threads at once.
  * `spacing` is the distance between samples in metres; a function may leave out finer detail. */
@@ -63,6 +79,12 @@ GullySource *gully_source_recipe_exact(const struct GullyRecipe *recipe, double 
  * The terrain must outlive the source, unchanged. */
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error);
+/* The ground of gully/refine.h, with its water and flow, down to cells of `spacing` metres. A cube's
+ * chunks have the bits of gully_refine's heights. Any other sphere is first resampled to a cube, and
+ * voids are filled. The terrain need not outlive the call. NULL settings mean the defaults. */
+GullySource *gully_source_eroded(const GullyTerrain *terrain,
+                                 const struct GullyRefineSettings *settings, double spacing,
+                                 const GullyRun *run, GullyError *error);
 
 /* How much of its detail a level gains: all of it where the ground rises by `full_slope` per metre,
  * and less on gentler ground, down to `least`. Plains and valley floors then stay flat. */
@@ -75,6 +97,7 @@ typedef struct GullyDetailShare {
 /* `base` as far as it goes, then a smooth surface through its finest samples, down to cells of
  * `spacing` metres. To that is added whatever `detail`, which may be NULL, has below the base's
  * resolution. `shares` has one for each level up to GULLY_CHUNK_MAX_LEVEL; NULL adds it all.
+ * The base's layers are interpolated.
  * Takes over both sources, even on failure. A NULL base gives NULL and leaves the error. */
 GullySource *gully_source_refine(GullySource *base, GullySource *detail,
                                  const GullyDetailShare *shares, double spacing, GullyError *error);
@@ -92,8 +115,15 @@ void gully_chunk_reader_destroy(GullyChunkReader *reader);
 const GullyChunkData *gully_chunk_read(GullyChunkReader *reader, GullyChunk chunk,
                                        GullyError *error);
 
+/* The chunks of one level as a cube terrain of that level plus 6. Where a chunk fails to load, its
+ * nearest ancestor that does stands in. */
+GullyTerrain *gully_source_sample(const GullySource *source, int32_t level, const GullyRun *run,
+                                  GullyError *error);
+
 /* The height at (a, b), linear on each triangle. */
 float gully_chunk_height(const GullyChunkData *data, double a, double b);
+/* The same for any of a chunk's layers. */
+float gully_chunk_interpolate(const float *samples, double a, double b);
 /* The smooth unit normal at a sample from (0, 0) to (64, 64). */
 GullyVec3 gully_chunk_normal(const GullyChunkData *data, double radius, int32_t a, int32_t b);
 

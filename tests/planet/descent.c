@@ -216,8 +216,10 @@ Test(lod_descent, invented_detail_roughens_slopes_and_spares_plains) {
     gully_terrain_destroy(terrain);
 }
 
-Test(lod_descent, the_valleys_of_a_pyramid_are_the_ones_walked_in, .init = enter_scratch_folder) {
+/* Sets the greatest and the mean distance from a pyramid's heights to the descent's. */
+static void walk_in_a_canyon(double air, double *added, double *mean) {
     GullyRecipe recipe = gully_recipe_defaults();
+    recipe.colours.air = air;
     recipe.terrain.level = 7;
     GullyTerrain *terrain = gully_generate(&recipe, NULL, NULL);
     /* A canyon round the equator, which the recipe knows nothing of. */
@@ -231,17 +233,27 @@ Test(lod_descent, the_valleys_of_a_pyramid_are_the_ones_walked_in, .init = enter
     assert_seamless_and_bounded(source, 9);
     assert_flight_is_clear(source, &settings);
     GullyCollider *collider = gully_collider_create(source, 0, NULL);
-    double added = 0;
+    *added = *mean = 0;
+    cr_assert_eq(source->has_layers, air > 0);
     for (int k = 0; k < 30; k++) {
         const uint32_t vertex =
             gully_surface_nearest(terrain->surface, gully_direction(k % 5, 12 * k));
         GullyHit hit;
         cr_assert(gully_collide_ground(collider, gully_surface_position(terrain->surface, vertex),
                                        &hit, NULL));
-        added = fmax(added, fabs(hit.distance - terrain->heights[vertex]));
+        *added = fmax(*added, fabs(hit.distance - terrain->heights[vertex]));
+        *mean += fabs(hit.distance - terrain->heights[vertex]) / 30;
     }
-    cr_assert(added > 1 && added < 150, "detail of %g m", added);
     gully_collider_destroy(collider);
     gully_source_destroy(source);
     gully_terrain_destroy(terrain);
+}
+
+Test(lod_descent, the_valleys_of_a_pyramid_are_the_ones_walked_in, .init = enter_scratch_folder) {
+    double added, mean;
+    walk_in_a_canyon(0, &added, &mean);
+    cr_assert(added > 1 && added < 150, "detail of %g m", added);
+    /* Rain cuts new valleys and ridges, between vertices that are 680 m apart. */
+    walk_in_a_canyon(1, &added, &mean);
+    cr_assert(mean > 1 && mean < 100 && added < 450, "%g m, and at most %g m", mean, added);
 }

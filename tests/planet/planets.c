@@ -61,8 +61,9 @@ GullyLodView view_from(GullyVec3 position) {
     return (GullyLodView){position, forward, up, 620, 1280, 720};
 }
 
-static void assert_edge_agrees(const GullyChunkData *data, const GullyChunkData *next, int right,
-                               int down) {
+static void assert_edge_agrees(const GullySource *source, const GullyChunkData *data,
+                               const GullyChunkData *next, int right, int down) {
+    const int planes = 1 + (source->has_layers ? GULLY_CHUNK_LAYERS : 0);
     int shared = 0;
     for (int k = 0; k <= 64; k++) {
         const int a = right ? 32 + 32 * right : k, b = down ? 32 + 32 * down : k;
@@ -72,10 +73,13 @@ static void assert_edge_agrees(const GullyChunkData *data, const GullyChunkData 
             const int a2 = place & 4 ? along : edge, b2 = place & 4 ? edge : along;
             if (gully_length(gully_sub(direction, gully_chunk_direction(next->chunk, a2, b2))) > 0)
                 continue;
-            const float here = data->heights[gully_chunk_sample(a, b)];
-            const float there = next->heights[gully_chunk_sample(a2, b2)];
-            if (here != there)
-                cr_assert_fail("level %d: %a and %a", data->chunk.level, here, there);
+            for (int first = 0; first < planes * GULLY_CHUNK_SAMPLES;
+                 first += GULLY_CHUNK_SAMPLES) {
+                const float here = data->heights[first + gully_chunk_sample(a, b)];
+                const float there = next->heights[first + gully_chunk_sample(a2, b2)];
+                if (here != there)
+                    cr_assert_fail("level %d: %a and %a", data->chunk.level, here, there);
+            }
             shared++;
             break;
         }
@@ -105,7 +109,7 @@ void assert_seamless_and_bounded(const GullySource *source, int paths) {
             const int right = side < 2 ? 2 * side - 1 : 0, down = side < 2 ? 0 : 2 * side - 5;
             GullyChunk next;
             cr_assert(gully_chunk_neighbour(finest, right, down, &next));
-            assert_edge_agrees(data, gully_chunk_read(other, next, NULL), right, down);
+            assert_edge_agrees(source, data, gully_chunk_read(other, next, NULL), right, down);
         }
     }
     gully_chunk_reader_destroy(reader);

@@ -17,6 +17,7 @@ Test(descent, no_frame_from_orbit_to_the_ground_has_a_hole) {
     cr_assert(error > 0 && error < 1e-3, "the shader's vertices are %g m out", error);
     cr_assert_lt(json_number(result, "patches_drawn"), json_number(result, "patches") / 2);
     cr_assert_gt(json_number(result, "ground_pixels"), 16 * 200 * 140 / 3.0);
+    cr_assert_gt(json_number(result, "trees"), 0);
     GullyPicture *picture = read_picture("end.png");
     cr_assert_gt(share_that(picture, (Box){0, 0, 200, 15}, is_blue), 0.5);
     cr_assert_gt(share_that(picture, (Box){0, 132, 200, 140}, is_green), 0.5);
@@ -45,6 +46,7 @@ Test(descent, a_damaged_tile_is_named_and_its_parent_is_drawn) {
 
 Test(descent, flying_slows_towards_the_ground_and_landing_turns_into_walking) {
     launch(SMALL "--leg 0.4,1");
+    AWAIT(!state_is("mode", "waiting"));
     act("keydown d");
     AWAIT(state_is("mode", "flying") && state_number("speed") > 1000);
     const double pace = state_number("speed") / state_number("altitude");
@@ -62,6 +64,19 @@ Test(descent, flying_slows_towards_the_ground_and_landing_turns_into_walking) {
     AWAIT(state_is("mode", "descending") && state_number("altitude") > 1e6);
 }
 
+Test(descent, frames_go_on_while_the_planet_is_made) {
+    launch("--window 200,140 --no-controls --no-shadows --level 9");
+    act("key 4");
+    cr_assert(state_is("scene", "descent") && state_is("mode", "waiting"));
+    AWAIT(state_is("mode", "descending"));
+}
+
+Test(descent, a_flat_terrain_is_refused_and_the_scene_before_comes_back) {
+    launch("--window 200,140 --no-controls --no-shadows --shape plane --level 5");
+    act("key 4");
+    AWAIT(note_says("flat") && state_is("scene", "orbit"));
+}
+
 Test(descent, a_cliff_stops_the_walker) {
     GullyTerrain *terrain =
         gully_terrain_create(gully_surface_create(GULLY_CUBE, 6, 100, NULL), NULL);
@@ -72,6 +87,7 @@ Test(descent, a_cliff_stops_the_walker) {
     gully_terrain_destroy(terrain);
     launch("cliff.gully " SMALL
            "--leg 1,1 --look-at 0,0 --heading 90 --roughness 0 --spacing 3 --slots 40");
+    AWAIT(!state_is("mode", "waiting"));
     act("keydown w keydown Shift_L");
     AWAIT(state_number("travelled") > 20 ||
           (state_number("travelled") > 5 && state_number("speed") < 0.5));

@@ -196,7 +196,7 @@ static void draw_world(void *state, Viewer *viewer, const Floor *floor) {
     WorldState *self = state;
     BuiltWorld *built = self->shown;
     if (!built) return;
-    FloraOptions options = {&viewer->view, floor, {false}, self->reach, viewer->script >= 0};
+    FloraOptions options = {&viewer->view, floor, {false}, self->reach, viewer->script >= 0, NULL};
     memcpy(options.kinds, self->kinds, sizeof options.kinds);
     GullyError error;
     if ((!self->routes ||

@@ -5,6 +5,9 @@
 const int CELLS = 64, APRON = 2;
 
 uniform sampler2D u_chunks; // each slot's samples, side by side
+uniform bool u_wet; // the next two are there
+uniform sampler2D u_water; // the level of lakes and rivers
+uniform sampler2D u_streams; // the share of a cell under a stream
 uniform float u_sea_level;
 uniform int u_stride; // cells from one vertex to the next
 
@@ -49,7 +52,8 @@ vec3 place_of(vec2 cell, float height) {
 }
 
 float drawn_height(vec2 tile, ivec2 cell) {
-    return max(texelFetch(u_chunks, ivec2(tile) + cell, 0).r, u_sea_level);
+    float height = max(texelFetch(u_chunks, ivec2(tile) + cell, 0).r, u_sea_level);
+    return u_wet ? max(height, texelFetch(u_water, ivec2(tile) + cell, 0).r) : height;
 }
 
 float morph_at(vec2 cell) {
@@ -101,6 +105,9 @@ void main() {}
 
 uniform bool u_show_chunks;
 uniform float u_landform; // metres: cells wider than this have lost some of the ground's steepness
+uniform sampler2D u_soil, u_crowns; // maps of the planet; see viewer/descent/biomes.c
+uniform float u_tree_line, u_cliff_slope;
+uniform float u_tree_sight; // metres at which trees give way to their colour; 0 without biomes
 out vec4 colour;
 
 // The height, its change over a cell along a and b, and how far it lies below its surroundings.
@@ -114,6 +121,29 @@ vec4 relief_at(vec2 texel) {
     return vec4(here, 0.5 * (around.xy - around.zw), dot(around, vec4(0.25)));
 }
 
+// The water's level, and the share under a stream.
+vec2 water_at(vec2 texel) {
+    vec2 at = (texel + 0.5) / vec2(textureSize(u_chunks, 0));
+    return vec2(textureLod(u_water, at, 0.0).r, textureLod(u_streams, at, 0.0).r);
+}
+
+// Biomes colour what the palette leaves to plants: not cliffs, summits or snow.
+void cover_with_biomes(inout Ground ground) {
+    vec3 up = ground.up;
+    vec2 at = vec2(0.5 + atan(up.y, up.x) / 6.2831853, 0.5 - atan(up.z, length(up.xy)) / 3.1415927);
+    vec4 crowns = textureLod(u_crowns, at, 0.0);
+    float range = length(ground.place), finest = finest_octave(ground.place, ground.normal);
+    vec4 grain = mix(noise_at(ground.place, int(finest) + 1), noise_at(ground.place, int(finest) + 2), fract(finest));
+    float afar = smoothstep(0.12, 0.7, range / u_tree_sight);
+    float woods = smoothstep(0.0, 0.7, crowns.a) * mix(0.3, 1.0, afar);
+    woods *= falling(u_tree_line - 0.15 * u_relief, u_tree_line, ground.height);
+    vec3 albedo = mix(textureLod(u_soil, at, 0.0).rgb, crowns.rgb, woods);
+    albedo *= 1.0 + grain.w * (0.1 + 0.2 * woods);
+    float share = falling(0.9, 1.3, ground.slope / u_cliff_slope) * falling(0.35, 0.6, ground.albedo.b) *
+                  falling(u_tree_line - 0.1 * u_relief, u_tree_line + 0.1 * u_relief, ground.height);
+    ground.albedo = mix(ground.albedo, 0.85 * to_linear(albedo), share);
+}
+
 vec3 mark_chunk(vec3 shown) {
     vec2 edge = min(v_cell.xy, float(CELLS) - v_cell.xy) / fwidth(v_cell.xy);
     vec3 hue = 0.55 + 0.45 * cos(6.2832 * ((v_level + v_cell.z) * 0.19 + vec3(0.0, 0.33, 0.67)));
@@ -125,20 +155,26 @@ void main() {
     vec3 within = clamp(v_cell, vec3(-1.0, -1.0, 0.0), vec3(vec2(CELLS + 1), 1.0));
     vec4 relief = relief_at(v_tiles.xy + within.xy);
     float morph = within.z;
-    if (morph < 0.999)
+    vec2 water = u_wet ? water_at(v_tiles.xy + within.xy) : vec2(u_sea_level, 0.0);
+    if (morph < 0.999) {
         relief = mix(relief_at(v_tiles.zw + 0.5 * within.xy) * vec4(1.0, 0.5, 0.5, 0.5), relief, morph);
+        if (u_wet) water = mix(water_at(v_tiles.zw + 0.5 * within.xy), water, morph);
+    }
 
     vec3 up = up_at(v_place);
-    float depth = u_sea_level - relief.x;
+    float depth = max(water.x, u_sea_level) - relief.x;
     // On a sliver of a triangle, the change over a pixel means nothing; that over a cell does.
-    float shore = max(min(fwidth(relief.x), length(relief.yz)), 1e-6);
-    float wet = clamp(1.0 + depth / shore, 0.0, 1.0);
+    float shore = max(min(fwidth(depth), length(relief.yz)), 1e-6);
+    float wet = max(clamp(1.0 + depth / shore, 0.0, 1.0), smoothstep(0.05, 0.6, water.y));
+    // Fresh water is dark at once, and has none of the sea's shallows and surf.
+    if (relief.x > u_sea_level) depth = 0.2 * u_depth;
     vec3 radiance = vec3(0.0);
     if (wet < 1.0) {
         float cell = 4.0 * length(v_place) / u_focal;
         float gain = pow(1.0 + cell / u_landform, 0.6);
         float hollow = relief.w * length(v_per_a) * gain;
         Ground ground = ground_at(v_place, up, relief.x, (relief.y * v_per_a + relief.z * v_per_b) * gain, hollow);
+        if (u_tree_sight > 0.0) cover_with_biomes(ground);
         ground.occlusion = clamp(1.0 - 2.2 * hollow, 0.45, 1.2);
         radiance = light_ground(ground);
     }

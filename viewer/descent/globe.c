@@ -1,73 +1,105 @@
 #include "viewer/descent/globe.h"
-#include "cli/input.h"
 #include "cli/recipe.h"
 #include "io/path.h"
 #include "viewer/app.h"
 #include <gully/pyramid.h>
+#include <stdio.h>
 
-static bool open_base(Globe *globe, Viewer *viewer, GullySource **base, GullyError *error) {
+/* The chunks of this level stand for the planet, in its colours and its climate. */
+enum { SURVEY_LEVEL = 2 };
+
+bool globe_open(Globe *globe, Viewer *viewer, GullyError *error) {
     App *app = viewer->app;
-    *base = NULL;
-    if (viewer->path && gully_has_extension(viewer->path, GULLY_PYRAMID_EXTENSION) &&
-        app->planet.engine.ledger.eroded == 0) {
-        *base = gully_pyramid_open(viewer->path, error);
-        return *base != NULL;
-    }
-    if (!viewer->terrain && !viewer->path) {
-        if (viewer->recipe_given || DIFFER(*viewer->recipe, app->planet.saved_recipe)) return true;
+    if (!viewer->terrain && !viewer->path && !viewer->recipe_given &&
+        !DIFFER(*viewer->recipe, app->planet.saved_recipe)) {
         viewer->recipe_given = cli_load_recipe(app->cli, "true-scale", viewer->recipe, error);
         planet_note_recipe_saved(&app->planet);
-        return viewer->recipe_given;
+        if (!viewer->recipe_given) return false;
     }
-    globe->terrain = viewer->terrain ? gully_terrain_clone(viewer->terrain, error)
-                                     : cli_read(app->cli, viewer->path,
-                                                &app->planet.engine.config.import, error);
-    if (globe->terrain)
-        *base = gully_source_terrain(globe->terrain, globe->terrain->heights, error);
-    return *base != NULL;
-}
-
-/* The six roots stand for the planet, as a small cube terrain. */
-static bool sample_roots(Globe *globe, GullyChunkReader *reader, GullyTerrain *cube,
-                         GullyError *error) {
-    globe->lowest = INFINITY;
-    globe->highest = cube->sea_level = globe->source->sea_level;
-    for (uint32_t vertex = 0; vertex < cube->surface->vertex_count; vertex++) {
-        const GullyChartPoint point = gully_chart_point(cube->surface, vertex);
-        const GullyChunkData *data = gully_chunk_read(reader, gully_chunk_root(point.chart), error);
-        if (!data) return false;
-        cube->heights[vertex] = gully_chunk_height(data, point.i, point.j);
-        globe->lowest = fmin(globe->lowest, fmax((double)data->low, cube->sea_level));
-        globe->highest = fmax(globe->highest, (double)data->high);
+    globe->recipe = *viewer->recipe;
+    globe->has_recipe = viewer->recipe_given || !viewer->path;
+    globe->import = app->planet.engine.config.import;
+    globe->data_folder = viewer->data_folder;
+    globe->is_pyramid = viewer->path && app->planet.engine.ledger.eroded == 0 &&
+                        gully_has_extension(viewer->path, GULLY_PYRAMID_EXTENSION);
+    if (viewer->terrain && !globe->is_pyramid) {
+        globe->terrain = gully_terrain_clone(viewer->terrain, error);
+        return globe->terrain != NULL;
     }
-    globe->tinting = gully_tinting(cube);
-    /* So coarse a sample misses the peaks, and the shader steepens distant slopes by itself. */
-    globe->tinting.relief = fmax(globe->tinting.relief, globe->path.summit - globe->tinting.shore);
-    globe->tinting.exaggeration = 1;
-    globe->snow = gully_snow_line(cube, NULL, NULL);
-    globe->snow.gain = 1;
+    if (viewer->path) snprintf(globe->path, sizeof globe->path, "%s", viewer->path);
     return true;
 }
 
-bool globe_open(Globe *globe, Viewer *viewer, const GullyDescentSettings *settings,
-                GullyError *error) {
-    GullySource *base;
-    if (!open_base(globe, viewer, &base, error)) return false;
-    const GullyRecipe *recipe = viewer->recipe_given || !viewer->path ? viewer->recipe : NULL;
-    globe->source = gully_descent_source(base, recipe, settings, &viewer->run, error);
-    if (!globe->source || !gully_descent_plan(globe->source, settings, &globe->path, error))
-        return false;
+static GullySource *make_source(Globe *globe, const GullyDescentSettings *settings,
+                                const GullyRun *run, GullyError *error) {
+    const GullyRecipe *recipe = globe->has_recipe ? &globe->recipe : NULL;
+    if (globe->is_pyramid) {
+        GullySource *base = gully_pyramid_open(globe->path, error);
+        return base ? gully_descent_source(base, recipe, settings, run, error) : NULL;
+    }
+    if (globe->path[0]) {
+        globe->terrain = gully_terrain_read(globe->path, &globe->import, run, &globe->notes, error);
+        if (!globe->terrain) return NULL;
+    }
+    return globe->terrain ? gully_descent_terrain(globe->terrain, recipe, settings, run, error)
+                          : gully_descent_source(NULL, recipe, settings, run, error);
+}
 
-    GullyChunkReader *reader = gully_chunk_reader_create(globe->source, GULLY_FACES, error);
-    GullyTerrain *cube = gully_terrain_create(
-        gully_surface_create(GULLY_CUBE, GULLY_CHUNK_BITS, globe->source->radius, error), error);
-    const bool ok = reader && cube && sample_roots(globe, reader, cube, error);
-    gully_terrain_destroy(cube);
+static bool find_bounds(Globe *globe, GullyError *error) {
+    GullyChunkReader *reader = gully_chunk_reader_create(globe->source, 0, error);
+    const double sea_level = globe->source->sea_level;
+    globe->lowest = INFINITY;
+    globe->highest = sea_level;
+    bool ok = reader != NULL;
+    for (int32_t face = 0; ok && face < GULLY_FACES; face++) {
+        const GullyChunkData *data = gully_chunk_read(reader, gully_chunk_root(face), error);
+        ok = data != NULL;
+        if (!ok) break;
+        globe->lowest = fmin(globe->lowest, fmax((double)data->low, sea_level));
+        globe->highest = fmax(globe->highest, (double)data->high);
+    }
     gully_chunk_reader_destroy(reader);
     return ok;
 }
 
+static void choose_colours(Globe *globe, const GullyTerrain *cube, const GullyRun *run) {
+    GullyTinting *tinting = &globe->tinting;
+    *tinting = gully_tinting(cube);
+    /* So coarse a sample misses the peaks, and the shader steepens distant slopes by itself. */
+    tinting->relief = fmax(tinting->relief, globe->flight.summit - tinting->shore);
+    tinting->exaggeration = 1;
+    globe->snow = gully_snow_line(cube, NULL, run);
+    globe->snow.gain = 1;
+    globe->tree_line = tinting->shore + globe->recipe.colours.rock_line * tinting->relief;
+}
+
+/* A recipe whose lowlands are ice, ash or sand keeps its own colours. */
+static bool is_alive(const Globe *globe) {
+    const GullyPalette *palette = &globe->recipe.colours;
+    return isfinite(globe->source->sea_level) && palette->air > 0 &&
+           palette->grass[1] > fmax(palette->grass[0], palette->grass[2]);
+}
+
+bool globe_build(Globe *globe, const DescentOptions *options, const GullyRun *run,
+                 GullyError *error) {
+    globe->source = make_source(globe, &options->landing, run, error);
+    if (!globe->source ||
+        !gully_descent_plan(globe->source, &options->landing, &globe->flight, error) ||
+        !find_bounds(globe, error))
+        return false;
+    GullyTerrain *cube = gully_source_sample(
+        globe->source, gully_mini(SURVEY_LEVEL, globe->source->max_level), run, error);
+    if (!cube) return false;
+    choose_colours(globe, cube, run);
+    if (options->biomes && is_alive(globe) && gully_terrain_relief(cube) > 0)
+        return biomes_build(&globe->biomes, cube, &globe->recipe.world, globe->data_folder, run,
+                            error);
+    gully_terrain_destroy(cube);
+    return true;
+}
+
 void globe_close(Globe *globe) {
+    biomes_release(&globe->biomes);
     gully_source_destroy(globe->source);
     gully_terrain_destroy(globe->terrain);
 }

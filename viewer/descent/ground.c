@@ -1,4 +1,6 @@
 #include "viewer/descent/ground.h"
+#include "viewer/descent/floors.h"
+#include <gully/landscape.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +10,11 @@ enum { CHECKED_STRIDE = 8, CHECKED_SIDE = CELLS / CHECKED_STRIDE + 3, CHECKED_RE
 typedef enum ChunkPass { PASS_SHADOW, PASS_SHADED, PASS_SHADED_WITHOUT_SHADOWS, PASSES } ChunkPass;
 static const char *const preludes[PASSES] = {"#define SHADED 0\n", "#define SHADED 1\n",
                                              "#define SHADED 1\n#define NO_SHADOWS\n"};
+
+typedef enum ChunkTexture { HEIGHTS, WATER, STREAMS, TEXTURES } ChunkTexture;
+
+/* Metres. Finer cells interpolate the flow, so a stream is spread over no less than this. */
+static const double NARROWEST_STREAM_BED = 4;
 
 /* Cells wider than the relief over this have averaged away some of the ground's steepness. */
 static const double LANDFORMS_PER_RELIEF = 8;
@@ -28,7 +35,7 @@ struct ChunkGround {
     const GullyLod *lod;
     int32_t columns; /* slots across the texture */
     GLuint programs[PASSES];
-    GLuint texture, array, instance_buffer, index_buffer;
+    GLuint textures[TEXTURES], array, instance_buffer, index_buffer;
     size_t first_index[STRIDES + 1]; /* by the stride's logarithm */
     PatchInstance *instances;
 };
@@ -68,13 +75,19 @@ static void describe_instances(ChunkGround *ground) {
     }
 }
 
-static bool create_texture(ChunkGround *ground, GullyError *error) {
+static bool is_wet(const GullyLod *lod) {
+    return drawn_water(gully_lod_source(lod), gully_lod_slot(lod, 0)) != NULL;
+}
+
+static bool create_textures(ChunkGround *ground, GullyError *error) {
     const int32_t slots = gully_lod_slot_count(ground->lod);
     ground->columns = (int32_t)ceil(sqrt(slots));
     const int32_t rows = (slots + ground->columns - 1) / ground->columns;
-    ground->texture = texture_create(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, ground->columns * SIDE, rows * SIDE, 0, GL_RED,
-                 GL_FLOAT, NULL);
+    for (ChunkTexture k = 0; k < (is_wet(ground->lod) ? TEXTURES : WATER); k++) {
+        ground->textures[k] = texture_create(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
+        glTexImage2D(GL_TEXTURE_2D, 0, k == STREAMS ? GL_R8 : GL_R32F, ground->columns * SIDE,
+                     rows * SIDE, 0, GL_RED, GL_FLOAT, NULL);
+    }
     return glGetError() != GL_OUT_OF_MEMORY ||
            GULLY_FAIL(error, GULLY_NO_MEMORY, "the GPU has no room for %d chunks: lower --memory",
                       slots);
@@ -88,7 +101,7 @@ ChunkGround *chunk_ground_create(const GullyLod *lod, GullyError *error) {
     describe_instances(ground);
     ground->instances =
         gully_allocate((size_t)gully_lod_slot_count(lod), sizeof(PatchInstance), error);
-    bool ok = ground->instances && create_meshes(ground, error) && create_texture(ground, error);
+    bool ok = ground->instances && create_meshes(ground, error) && create_textures(ground, error);
     for (int pass = 0; pass < PASSES && ok; pass++) {
         ground->programs[pass] = program_create("descent_ground.glsl", preludes[pass], error);
         ok = ground->programs[pass] != 0;
@@ -101,7 +114,7 @@ ChunkGround *chunk_ground_create(const GullyLod *lod, GullyError *error) {
 void chunk_ground_destroy(ChunkGround *ground) {
     if (!ground) return;
     for (int pass = 0; pass < PASSES; pass++) glDeleteProgram(ground->programs[pass]);
-    glDeleteTextures(1, &ground->texture);
+    glDeleteTextures(TEXTURES, ground->textures);
     glDeleteBuffers(1, &ground->instance_buffer);
     glDeleteBuffers(1, &ground->index_buffer);
     glDeleteVertexArrays(1, &ground->array);
@@ -109,15 +122,36 @@ void chunk_ground_destroy(ChunkGround *ground) {
     gully_free(ground);
 }
 
+static void upload(const ChunkGround *ground, ChunkTexture texture, int32_t slot, GLenum type,
+                   const void *samples) {
+    glBindTexture(GL_TEXTURE_2D, ground->textures[texture]);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, slot % ground->columns * SIDE, slot / ground->columns * SIDE,
+                    SIDE, SIDE, GL_RED, type, samples);
+}
+
+/* The share of each cell that its stream would cover, for those too narrow to have a bed. */
+static void find_streams(const GullySource *source, const GullyChunkData *data, uint8_t *shares) {
+    const float *flow = gully_chunk_layer(source, data, GULLY_CHUNK_FLOW);
+    const float per_cell = (float)(1 / fmax(gully_chunk_spacing(source->radius, data->chunk.level),
+                                            NARROWEST_STREAM_BED));
+    for (int32_t k = 0; k < GULLY_CHUNK_SAMPLES; k++)
+        shares[k] = (uint8_t)(255 * gully_minf(gully_river_width(flow[k]) * per_cell, 1));
+}
+
 void chunk_ground_upload(const ChunkGround *ground, const GullyLodFrame *frame) {
-    glBindTexture(GL_TEXTURE_2D, ground->texture);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, sizeof(float));
+    const GullySource *source = gully_lod_source(ground->lod);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     for (int32_t k = 0; k < frame->arrival_count; k++) {
         const int32_t slot = frame->arrivals[k];
-        glTexSubImage2D(GL_TEXTURE_2D, 0, slot % ground->columns * SIDE,
-                        slot / ground->columns * SIDE, SIDE, SIDE, GL_RED, GL_FLOAT,
-                        gully_lod_slot(ground->lod, slot)->heights);
+        const GullyChunkData *data = gully_lod_slot(ground->lod, slot);
+        upload(ground, HEIGHTS, slot, GL_FLOAT, data->heights);
+        if (!is_wet(ground->lod)) continue;
+        uint8_t streams[GULLY_CHUNK_SAMPLES];
+        find_streams(source, data, streams);
+        upload(ground, WATER, slot, GL_FLOAT, drawn_water(source, data));
+        upload(ground, STREAMS, slot, GL_UNSIGNED_BYTE, streams);
     }
+    glPixelStorei(GL_UNPACK_ALIGNMENT, sizeof(float));
 }
 
 static void find_tile(const ChunkGround *ground, int32_t slot, int32_t a, int32_t b,
@@ -162,7 +196,11 @@ static void bind_instances(const ChunkGround *ground, GLuint program, int32_t st
     const GullySource *source = gully_lod_source(ground->lod);
     program_float(program, "u_sea_level", fmax(source->sea_level, -source->radius));
     program_int(program, "u_stride", stride);
-    program_texture(program, "u_chunks", FIRST_FREE_UNIT, GL_TEXTURE_2D, ground->texture);
+    static const char *const names[TEXTURES] = {"u_chunks", "u_water", "u_streams"};
+    program_int(program, "u_wet", is_wet(ground->lod));
+    for (ChunkTexture k = 0; k < TEXTURES; k++)
+        program_texture(program, names[k], FIRST_FREE_UNIT + (int32_t)k, GL_TEXTURE_2D,
+                        ground->textures[k]);
     glUseProgram(program);
     glBindVertexArray(ground->array);
     glBindBuffer(GL_ARRAY_BUFFER, ground->instance_buffer);
@@ -199,7 +237,7 @@ static int nearest_first(const void *a, const void *b) {
 }
 
 /* Draws what lies between two distances into a part of the depth buffer's range. */
-static void draw_slice(const ChunkGround *ground, const View *view, int32_t stride, int32_t count,
+static void draw_slice(const ChunkGround *ground, const View *view, ChunkStyle style, int32_t count,
                        const double distances[2], const double depths[2]) {
     /* Slices overlap a little, so that rounding cannot open a line between them. */
     View slice = *view;
@@ -210,7 +248,8 @@ static void draw_slice(const ChunkGround *ground, const View *view, int32_t stri
     while (first < count && (double)ground->instances[first].furthest < slice.camera.near) first++;
     view_apply(&slice);
     glDepthRange(depths[0], depths[1]);
-    draw_instances(ground, shaded_program(ground, view), stride, first, count - first);
+    draw_instances(ground, shaded_program(ground, view), style.stride, first, count - first);
+    style.draw_over(style.user, &slice);
 }
 
 int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const View *view,
@@ -221,6 +260,8 @@ int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const
             ground->instances[count++] = instance_of(ground, &frame->patches[k], view);
     qsort(ground->instances, (size_t)count, sizeof(PatchInstance), nearest_first);
     program_int(shaded_program(ground, view), "u_show_chunks", style.show_chunks);
+    program_float(shaded_program(ground, view), "u_cliff_slope", view->palette->cliff_slope);
+    biomes_bind(&style.globe->biomes, shaded_program(ground, view), style.globe->tree_line);
     program_float(shaded_program(ground, view), "u_landform",
                   view->tinting.relief / LANDFORMS_PER_RELIEF);
 
@@ -228,8 +269,7 @@ int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const
      * depth written by the shader, they keep the early depth test. */
     const double near = view->camera.near, far = view->camera.far;
     const double distances[3] = {near, sqrt(near * far), far}, depths[3] = {0, 0.5, 0.999};
-    for (int k = 0; k < 2; k++)
-        draw_slice(ground, view, style.stride, count, distances + k, depths + k);
+    for (int k = 0; k < 2; k++) draw_slice(ground, view, style, count, distances + k, depths + k);
     glDepthRange(0, 1);
     view_apply(view);
     return count;
@@ -238,14 +278,17 @@ int32_t chunk_ground_draw(ChunkGround *ground, const GullyLodFrame *frame, const
 /* ---- Checking the shader ---- */
 
 /* `places` are those of the patch's mesh, skirt included. */
-static double patch_error(const GullyChunkData *data, const float *places, double sea_level,
-                          const View *view) {
+static double patch_error(const GullyChunkData *data, const float *places,
+                          const GullySource *source, const View *view) {
+    const float *water = drawn_water(source, data);
     double worst = 0;
     for (int32_t b = 0; b <= CELLS; b += CHECKED_STRIDE)
         for (int32_t a = 0; a <= CELLS; a += CHECKED_STRIDE) {
             const float *drawn = places + 3 * (size_t)((b / CHECKED_STRIDE + 1) * CHECKED_SIDE +
                                                        a / CHECKED_STRIDE + 1);
-            const double height = fmax((double)data->heights[gully_chunk_sample(a, b)], sea_level);
+            const int32_t k = gully_chunk_sample(a, b);
+            const float top = fmaxf(data->heights[k], water ? water[k] : -INFINITY);
+            const double height = fmax((double)top, source->sea_level);
             const GullyVec3 truth =
                 gully_add_scaled(gully_scale(view->camera.eye, -1),
                                  gully_chunk_direction(data->chunk, a, b), view->radius + height);
@@ -279,8 +322,7 @@ double chunk_ground_error(ChunkGround *ground, const GullyLodFrame *frame, const
         glDrawArrays(GL_POINTS, 0, CHECKED_SIDE * CHECKED_SIDE);
         glEndTransformFeedback();
         glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof places, places);
-        worst = fmax(worst, patch_error(patch->data, places,
-                                        gully_lod_source(ground->lod)->sea_level, view));
+        worst = fmax(worst, patch_error(patch->data, places, gully_lod_source(ground->lod), view));
     }
     glDisable(GL_RASTERIZER_DISCARD);
     glDeleteBuffers(1, &buffer);

@@ -1,15 +1,18 @@
-/* Draws a chunk cache's patches. The GPU holds one texture of heights and no vertices. */
+/* Draws a chunk cache's patches. The GPU holds textures of their samples, and no vertices. */
 #ifndef VIEWER_DESCENT_GROUND_H
 #define VIEWER_DESCENT_GROUND_H
 
-#include "viewer/gfx/view.h"
-#include <gully/lod.h>
+#include "viewer/descent/globe.h"
 
 typedef struct ChunkGround ChunkGround;
 
 typedef struct ChunkStyle {
     int32_t stride; /* cells from one vertex to the next: 1, 2, 4 or 8 */
     bool show_chunks;
+    const Globe *globe;
+    /* Draws what stands on the ground, once for each slice of the view's depth. */
+    void (*draw_over)(void *user, const View *slice);
+    void *user;
 } ChunkStyle;
 
 /* The most slots that one texture can hold. */

@@ -7,6 +7,8 @@ static const GullyField fields[] = {
                 "the part of the flight to play, from 0 in orbit to 1"),
     GULLY_CHOICE(DescentOptions, mesh, "mesh", meshes,
                  "vertices along a chunk's side; a quarter with a software renderer"),
+    GULLY_FIELD(DescentOptions, biomes, "biomes", BOOL,
+                "colour a green planet by its biomes, and plant its trees and grass"),
     GULLY_FIELD(DescentOptions, show_chunks, "chunks", BOOL,
                 "outline the chunks, and colour them by level (G)"),
     GULLY_FIELD(DescentOptions, outline_check, "outline-check", BOOL,
@@ -19,7 +21,8 @@ void descent_declare_options(Cli *cli, void *block) {
     *options = (DescentOptions){.landing = gully_descent_defaults(),
                                 .detail = gully_lod_defaults(),
                                 .leg = {0, 1},
-                                .mesh = 1};
+                                .mesh = 1,
+.biomes = true};
     const char *heading = "The descent scene";
     cli_options(cli, heading, &descent_scene_schema, options);
     cli_options(cli, heading, &gully_descent_schema, &options->landing);

@@ -1,67 +1,43 @@
 /* A planet at true scale, from orbit to the ground. */
-#include "planet/grid.h"
+#include "cli/input.h"
 #include "viewer/app.h"
 #include "viewer/descent/controller.h"
-#include "viewer/descent/globe.h"
+#include "viewer/descent/floors.h"
 #include "viewer/descent/ground.h"
 #include "viewer/descent/options.h"
 #include "viewer/descent/outline.h"
+#include "viewer/sim/task.h"
 #include "viewer/ui/widgets.h"
 
 enum { SOFTWARE_MESH = 2, COLLIDER_SLOTS = 1 /* as few as it can: it borrows from the cache */ };
 
 static const double SHADOW_RELIEFS = 7, SHADOW_ALTITUDES = 4, SHADOWLESS_RELIEFS = 30;
-static const double SLACK = 0.5; /* metres that the ground may be drawn above the walker's feet */
 
 typedef struct Descent {
     DescentOptions options;
+    Viewer *viewer;
+    const Scene *previous; /* to go back to, if the planet cannot be made */
+    Task *task;            /* until it ends, the globe and the cache are its own */
     Globe globe;
     GullyLod *lod;
     GullyCollider *collider;
-    ChunkGround *ground;
+    ChunkGround *ground; /* NULL until all is ready */
     Controller controller;
-    Floor seen, solid;
+    Floors floors;
 
     const GullyLodFrame *frame;
     double altitude;
     double select_seconds;
     int32_t drawn;
+    FloraStats plants;
     OutlineCount outline;
     double vertex_error; /* metres, underfoot */
 } Descent;
 
-static FloorHit seen_at(void *user, GullyVec3 point) {
-    const Descent *descent = user;
-    const GullyChunkData *data = gully_lod_chunk_at(descent->lod, point);
-    const GullyChunkPoint place = gully_chunk_locate(point, data->chunk.level);
-    const double height = (double)gully_chunk_height(data, place.a, place.b);
-    return (FloorHit){fmax(height, descent->globe.source->sea_level), gully_unit(point)};
-}
-
-/* The highest corner of the parent's cell at a point, which the mesh may be morphing from. */
-static double highest_drawn(const Descent *descent, GullyVec3 point) {
-    const GullyChunkData *data = gully_lod_chunk_at(descent->lod, point);
-    const GullyChunkPoint place = gully_chunk_locate(point, data->chunk.level);
-    const int32_t side = 2 << descent->options.mesh, last = GULLY_CHUNK_CELLS - 1;
-    const int32_t a = gully_mini((int32_t)place.a, last) / side * side,
-                  b = gully_mini((int32_t)place.b, last) / side * side;
-    return fmax((double)gully_grid_range(data->heights, a, b, side).high + (double)data->error,
-                descent->globe.source->sea_level);
-}
-
-/* Where a tile is damaged, or the budget leaves the ground coarse, one stands on what is drawn. */
-static FloorHit solid_at(void *user, GullyVec3 point) {
-    const Descent *descent = user;
-    const FloorHit seen = seen_at(user, point);
-    GullyHit ground;
-    if (!gully_collide_ground(descent->collider, point, &ground, NULL) ||
-        ground.distance < descent->globe.source->sea_level)
-        return seen;
-    return (FloorHit){fmax(ground.distance, seen.height - SLACK), ground.normal};
-}
-
 static void close_descent(void *state) {
     Descent *descent = state;
+    task_cancel(descent->task);
+    task_finish(descent->task, NULL);
     chunk_ground_destroy(descent->ground);
     gully_collider_destroy(descent->collider);
     gully_lod_destroy(descent->lod);
@@ -69,37 +45,63 @@ static void close_descent(void *state) {
     gully_free(descent);
 }
 
-static bool open_parts(Descent *descent, Viewer *viewer, GullyError *error) {
-    DescentOptions *options = &descent->options;
-    if (viewer->app->window.software && !cli_given(viewer->app->cli, "mesh"))
-        options->mesh = SOFTWARE_MESH;
-    const int32_t capacity = chunk_ground_capacity();
-    options->detail.slots =
-        options->detail.slots ? gully_mini(options->detail.slots, capacity) : capacity;
-    if (!globe_open(&descent->globe, viewer, &options->landing, error)) return false;
-    descent->lod = gully_lod_create(descent->globe.source, &options->detail, error);
-    if (!descent->lod) return false;
+static bool build_planet(void *user, const GullyRun *run, GullyError *error) {
+    Descent *descent = user;
+    if (!globe_build(&descent->globe, &descent->options, run, error)) return false;
+    descent->lod = gully_lod_create(descent->globe.source, &descent->options.detail, error);
+    return descent->lod != NULL;
+}
+
+/* Waits for the planet, and sets up what the main thread needs to show it. */
+static bool take_planet(Descent *descent, GullyError *error) {
+    Task *task = descent->task;
+    descent->task = NULL;
+    if (!task_finish(task, error)) return false;
+    Globe *globe = &descent->globe;
+    cli_show_notes(descent->viewer->app->cli, &globe->notes);
     descent->collider =
         gully_collider_create(gully_lod_source(descent->lod), COLLIDER_SLOTS, error);
-    descent->ground = descent->collider ? chunk_ground_create(descent->lod, error) : NULL;
+    if (!descent->collider || !biomes_send(&globe->biomes, error)) return false;
+    floors_set(&descent->floors, globe, descent->lod, descent->collider);
+    descent->controller = controller_create(&globe->flight, descent->collider);
+    controller_follow_path(&descent->controller, descent->options.leg[0]);
+    descent->ground = chunk_ground_create(descent->lod, error);
     return descent->ground != NULL;
 }
 
 static void *open_descent(Viewer *viewer, GullyError *error) {
     Descent *descent = gully_allocate(1, sizeof *descent, error);
     if (!descent) return NULL;
-    descent->options = *(const DescentOptions *)viewer->options;
-    if (!open_parts(descent, viewer, error)) {
-        close_descent(descent);
-        return NULL;
-    }
-    descent->seen =
-        (Floor){.radius = descent->globe.source->radius, .at = seen_at, .user = descent};
-    descent->solid = descent->seen;
-    descent->solid.at = solid_at;
-    descent->controller = controller_create(&descent->globe.path, descent->collider);
-    controller_follow_path(&descent->controller, descent->options.leg[0]);
-    return descent;
+    descent->viewer = viewer;
+    descent->previous = viewer->app->scene;
+    DescentOptions *options = &descent->options;
+    *options = *(const DescentOptions *)viewer->options;
+    if (viewer->app->window.software && !cli_given(viewer->app->cli, "mesh"))
+        options->mesh = SOFTWARE_MESH;
+    const int32_t capacity = chunk_ground_capacity();
+    options->detail.slots =
+        options->detail.slots ? gully_mini(options->detail.slots, capacity) : capacity;
+    if (globe_open(&descent->globe, viewer, error))
+        descent->task = task_start(build_planet, descent, &viewer->run, error);
+    /* A script's first frame is complete. */
+    if (descent->task && (viewer->script < 0 || take_planet(descent, error))) return descent;
+    close_descent(descent);
+    return NULL;
+}
+
+/* Until the planet is ready, the view is of empty space. */
+static void await_planet(Descent *descent, Viewer *viewer) {
+    View *view = &viewer->view;
+    view->radius = 0;
+    view->extent = 1;
+    view->outdoors = 0;
+    GullyError error;
+    if (!descent->task || !task_done(descent->task) || take_planet(descent, &error)) return;
+    viewer->app->next_scene = descent->previous;
+    if (descent->previous)
+        viewer_report(viewer, &error);
+    else
+        viewer->app->failure = error;
 }
 
 static bool steer(Descent *descent, Viewer *viewer) {
@@ -113,10 +115,12 @@ static bool steer(Descent *descent, Viewer *viewer) {
     input->wants_capture = true;
     if (input->pressed[GLFW_KEY_R]) controller_follow_path(controller, 0);
     if (input->pressed[GLFW_KEY_G]) descent->options.show_chunks = !descent->options.show_chunks;
-    return controller_step(controller, &descent->seen, &descent->solid, input);
+    return controller_step(controller, &descent->floors.seen, &descent->floors.solid, input);
 }
 
 /* A script's first and last frames are stills: they alone wait for their chunks. */
+static bool is_still(const Viewer *viewer) { return viewer->script == 0 || viewer->script == 1; }
+
 static void select_chunks(Descent *descent, Viewer *viewer) {
     const Camera *camera = &viewer->view.camera;
     const double half_width = fmax(camera->axis, camera->width - camera->axis);
@@ -126,10 +130,9 @@ static void select_chunks(Descent *descent, Viewer *viewer) {
     const int32_t frames = viewer->app->options.frames;
     const double seconds = frames > 0 ? fabs(leg[1] - leg[0]) * DESCENT_SECONDS / frames : 0;
     const double start = gully_seconds();
-    descent->frame =
-        viewer->script == 0 || viewer->script == 1
-            ? gully_lod_settle(descent->lod, &lod_view, 1)
-            : gully_lod_update(descent->lod, &lod_view, 1, fmax(seconds, viewer->input.seconds));
+    descent->frame = is_still(viewer) ? gully_lod_settle(descent->lod, &lod_view, 1)
+                                      : gully_lod_update(descent->lod, &lod_view, 1,
+                                                         fmax(seconds, viewer->input.seconds));
     descent->select_seconds = gully_seconds() - start;
     chunk_ground_upload(descent->ground, descent->frame);
     viewer_add_cost(viewer, descent->select_seconds,
@@ -141,12 +144,14 @@ static void select_chunks(Descent *descent, Viewer *viewer) {
 
 /* Raises the eye over ground that is still coarse, and sets the near and far planes. */
 static void clear_the_ground(Descent *descent, Camera *camera) {
-    const Floor *seen = &descent->seen;
-    const double ground = highest_drawn(descent, camera->eye);
-    const double level = fmax(floor_level(seen, camera->eye), ground + SLACK);
+    const Floor *seen = &descent->floors.seen;
+    const double ground =
+        floors_highest_drawn(&descent->floors, camera->eye, descent->options.mesh);
+    const double level = fmax(floor_level(seen, camera->eye), ground + FLOOR_SLACK);
     camera->eye = floor_raise(seen, camera->eye, level);
     descent->altitude = controller_clearance(
-        &descent->controller, descent->controller.mode == MOVE_WALKING ? &descent->solid : seen);
+        &descent->controller,
+        descent->controller.mode == MOVE_WALKING ? &descent->floors.solid : seen);
 
     const Globe *globe = &descent->globe;
     const double inner = 0.999 * fmax(seen->radius + globe->lowest, 0);
@@ -159,8 +164,10 @@ static bool update_descent(void *state, Viewer *viewer) {
     Descent *descent = state;
     const Globe *globe = &descent->globe;
     View *view = &viewer->view;
+    if (!descent->ground) await_planet(descent, viewer);
+    if (!descent->ground) return true;
     const bool moving = steer(descent, viewer);
-    controller_aim(&descent->controller, &descent->seen, &view->camera);
+    controller_aim(&descent->controller, &descent->floors.seen, &view->camera);
     select_chunks(descent, viewer);
     clear_the_ground(descent, &view->camera);
 
@@ -170,8 +177,9 @@ static bool update_descent(void *state, Viewer *viewer) {
     view->cell = globe->tinting.relief / 20;
     view->z_scale = 1;
     view->atmosphere = viewer->appearance.atmosphere;
-    view_place_sun(view, &viewer->appearance, gully_unit(globe->path.site), globe->path.heading);
-    return moving || !descent->frame->settled;
+    view_place_sun(view, &viewer->appearance, gully_unit(globe->flight.site),
+                   globe->flight.heading);
+    return moving || !descent->frame->settled || descent->plants.pending;
 }
 
 static void cast_shadows(const Descent *descent, View *view) {
@@ -182,20 +190,41 @@ static void cast_shadows(const Descent *descent, View *view) {
     const double reach = fmin(exp2(ceil(2 * log2(wanted)) / 2), 2 * view->radius);
     const GullyVec3 ahead =
         gully_add_scaled(view->camera.eye, descent->controller.body.heading, 0.6 * reach);
-    view_begin_shadows(view, floor_raise(&descent->seen, ahead, view->tinting.shore + relief / 2),
-                       reach);
+    view_begin_shadows(
+        view, floor_raise(&descent->floors.seen, ahead, view->tinting.shore + relief / 2), reach);
     chunk_ground_cast_shadows(descent->ground, descent->frame, view);
     view_end_shadows(view);
+}
+
+static void draw_plants(void *user, const View *slice) {
+    Descent *descent = user;
+    Flora *flora = descent->globe.biomes.flora;
+    if (!flora) return;
+    const FloraOptions options = {.view = slice,
+                                  .floor = &descent->floors.planted,
+                                  .kinds = {[GULLY_KIND_TREE] = true, [GULLY_KIND_DETAIL] = true},
+                                  .reach = 1,
+                                  .complete = is_still(descent->viewer),
+                                  .ground = &descent->floors.for_plants};
+    FloraStats stats;
+    GullyError error;
+    if (!flora_draw(flora, &options, &stats, &error)) viewer_report(descent->viewer, &error);
+    descent->plants.pending |= stats.pending;
+    descent->plants.triangles += stats.triangles;
+    descent->plants.drawn[GULLY_KIND_TREE] += stats.drawn[GULLY_KIND_TREE];
 }
 
 static void draw_descent(void *state, Viewer *viewer) {
     Descent *descent = state;
     View *view = &viewer->view;
-    const ChunkStyle style = {1 << descent->options.mesh, descent->options.show_chunks};
+    if (!descent->ground) return;
+    const ChunkStyle style = {1 << descent->options.mesh, descent->options.show_chunks,
+                              &descent->globe, draw_plants, descent};
+    descent->plants = (FloraStats){0};
     if (viewer->appearance.shadows) cast_shadows(descent, view);
     descent->drawn = chunk_ground_draw(descent->ground, descent->frame, view, style);
     const int64_t side = GULLY_CHUNK_CELLS / style.stride;
-    viewer_add_cost(viewer, 0, 0, 0, descent->drawn * 2 * side * side);
+    viewer_add_cost(viewer, 0, 0, 0, descent->drawn * 2 * side * side + descent->plants.triangles);
     if (descent->options.outline_check) {
         /* The coarsest triangles cut this far into the ball. */
         const double half_diagonal = 1.5 * style.stride / GULLY_CHUNK_CELLS;
@@ -218,6 +247,7 @@ static void show_descent_panel(void *state, Viewer *viewer) {
     Descent *descent = state;
     Controller *controller = &descent->controller;
     const GullyLodFrame *frame = descent->frame;
+    if (descent->task) ui_progress(task_progress(descent->task), "Making the planet");
     if (!frame) return;
     const GullyVec3 eye = viewer->view.camera.eye;
     const int32_t level = gully_lod_chunk_at(descent->lod, eye)->chunk.level;
@@ -229,7 +259,7 @@ static void show_descent_panel(void *state, Viewer *viewer) {
     show_length("altitude", descent->altitude, "");
     show_length("speed", controller->speed, "/s");
     ui_value("place", "%.4f, %.4f", gully_latitude(eye), gully_longitude(eye));
-    show_length("cells below", gully_chunk_spacing(descent->seen.radius, level), "");
+    show_length("cells below", gully_chunk_spacing(descent->floors.seen.radius, level), "");
     ui_value("patches", "%d drawn, %d loading", descent->drawn, frame->pending);
     ui_value("slots", "%d of %d", frame->resident, gully_lod_slot_count(descent->lod));
     ui_value("selection", "%.2f ms", 1e3 * descent->select_seconds);
@@ -241,11 +271,16 @@ static void show_descent_panel(void *state, Viewer *viewer) {
 static void describe_descent(void *state, cJSON *object) {
     static const char *const modes[] = {"descending", "flying", "walking"};
     const Descent *descent = state;
-    if (!descent->frame) return;
+    if (!descent->frame) {
+        cJSON_AddStringToObject(object, "mode", "waiting");
+        return;
+    }
     const Walker *body = &descent->controller.body;
     cJSON_AddStringToObject(object, "mode", modes[descent->controller.mode]);
-    walker_describe(
-        body, descent->controller.mode == MOVE_WALKING ? &descent->solid : &descent->seen, object);
+    walker_describe(body,
+                    descent->controller.mode == MOVE_WALKING ? &descent->floors.solid
+                                                             : &descent->floors.seen,
+                    object);
     const struct {
         const char *name;
         double value;
@@ -254,6 +289,7 @@ static void describe_descent(void *state, cJSON *object) {
                    {"chunk_level", gully_lod_chunk_at(descent->lod, body->feet)->chunk.level},
                    {"patches_drawn", descent->drawn},
                    {"patches", descent->frame->patch_count},
+                   {"trees", (double)descent->plants.drawn[GULLY_KIND_TREE]},
                    {"slots", gully_lod_slot_count(descent->lod)},
                    {"failed_tiles", (double)descent->frame->failures},
                    {"ground_pixels", (double)descent->outline.ground},

@@ -32,7 +32,7 @@ typedef struct Batch {
     GullySpeciesKind kind;
     GLuint buffer;
     GullyVec3 origin;
-    int32_t ring, firsts[GULLY_MAX_SPECIES + 1];
+    int32_t ground_level, ring, firsts[GULLY_MAX_SPECIES + 1];
 } Batch;
 
 typedef struct PlantModel {
@@ -134,6 +134,15 @@ static void tint(const GullyWorld *world, const GullyInstance *plant, float out[
     }
 }
 
+static void drop_unborne(GullyInstances *found, const FloraOptions *options) {
+    const Floor *floor = options->floor;
+    size_t kept = 0;
+    for (const GullyInstance *plant = found->items; plant < found->items + found->count; plant++)
+        if (options->ground->bears(floor->user, plant, floor->at(floor->user, plant->point)))
+            found->items[kept++] = *plant;
+    found->count = kept;
+}
+
 static bool send_batch(Flora *flora, const Floor *floor, Batch *batch, GullyError *error) {
     const GullyInstances *found = &flora->found;
     PlantInstance *instances = gully_allocate(found->count, sizeof *instances, error);
@@ -184,19 +193,27 @@ static bool show(FloraSelection *selection, GullyChunk chunk, GullyVec3 origin) 
     const uint64_t key = gully_chunk_key(chunk);
     Batch *batch = flora->batches, *const end = batch + flora->batch_count;
     while (batch < end && (batch->key != key || batch->kind != selection->kind)) batch++;
-    if (batch == end) {
-        const bool late = !selection->options->complete && gully_seconds() > flora->deadline;
-        selection->stats->pending |= late;
-        if (late || !(batch = spare_batch(flora))) return true;
-        *batch = (Batch){
-            key, 0, selection->kind, batch->buffer, origin, selection->finest - chunk.level, {0}};
+    const FloraOptions *options = selection->options;
+    const int32_t level = options->ground ? options->ground->level(options->floor->user, origin) : 0;
+    const bool wanted = batch == end || batch->ground_level < level;
+    const bool late = wanted && !options->complete && gully_seconds() > flora->deadline;
+    selection->stats->pending |= late;
+    if (batch == end && (late || !(batch = spare_batch(flora)))) return true;
+    if (wanted && !late) {
+        *batch = (Batch){.key = key,
+                         .kind = selection->kind,
+                         .buffer = batch->buffer,
+                         .origin = origin,
+                         .ground_level = level,
+                         .ring = selection->finest - chunk.level};
         flora->found.count = 0;
         if (!gully_scatter_chunk(flora->scatter, selection->kind, chunk,
                                  detail_rings[selection->kind].apart[batch->ring] *
                                      flora->world->scale,
-                                 &flora->found, selection->error) ||
-            !send_batch(flora, selection->options->floor, batch, selection->error))
+                                 &flora->found, selection->error))
             return false;
+        if (options->ground) drop_unborne(&flora->found, options);
+        if (!send_batch(flora, options->floor, batch, selection->error)) return false;
     }
     batch->last_frame = flora->frame;
     flora->shown[flora->shown_count++] = batch;
@@ -215,9 +232,12 @@ static bool visit(FloraSelection *selection, GullyChunk chunk) {
     const double relief = options->view->tinting.relief * options->view->z_scale;
     const double radius = ball.radius + fmin(0.5 * ball.radius * options->view->z_scale, relief) +
                           0.2 * detail->first_reach * world->scale;
-    const double middle = gully_length(gully_sub(centre, options->view->camera.eye));
+    const Camera *camera = &options->view->camera;
+    const double middle = gully_length(gully_sub(centre, camera->eye));
+    const double ahead = gully_dot(gully_sub(centre, camera->eye), camera->forward);
     if (middle - radius > flora_sight(world, selection->kind) * options->reach ||
-        !camera_sees(&options->view->camera, centre, radius))
+        ahead + radius < camera->near || ahead - radius > camera->far ||
+        !camera_sees(camera, centre, radius))
         return true;
 
     const int32_t ring = selection->finest - chunk.level;

@@ -13,12 +13,20 @@ typedef struct FloraStats {
     bool pending; /* some chunks have yet to be scattered */
 } FloraStats;
 
+/* For a floor that is finer than the world, and changes. Both get the floor's `user`. */
+typedef struct FloraGround {
+    bool (*bears)(void *user, const GullyInstance *plant, FloorHit hit);
+    /* Plants are set down again when this has grown at the middle of their chunk. */
+    int32_t (*level)(void *user, GullyVec3 point);
+} FloraGround;
+
 typedef struct FloraOptions {
     const View *view;
     const Floor *floor;
     bool kinds[GULLY_KIND_COUNT];
     double reach;  /* multiplies every distance */
     bool complete; /* scatter all that is in view now, however long it takes */
+    const FloraGround *ground; /* or NULL */
 } FloraOptions;
 
 typedef struct Flora Flora;

@@ -1,4 +1,5 @@
 /* Stacks sources, each finer than the last, down to the ground under one's feet. */
+#include "planet/eroded.h"
 #include <gully/descent.h>
 #include <gully/recipe.h>
 #include <string.h>
@@ -12,7 +13,7 @@ static const GullyField fields[] = {
     GULLY_RANGE(GullyDescentSettings, spacing, "spacing", REAL, 1e-3, 1e9,
                 "metres between the finest heights"),
     GULLY_RANGE(GullyDescentSettings, roughness, "roughness", REAL, 0, 4,
-                "of the detail invented below all that is given; 0 for none"),
+                "of the stones underfoot; 0 invents nothing, not even valleys"),
     GULLY_RANGE(GullyDescentSettings, site, "site", PAIR, -1e9, 1e9,
                 "where to land, as latitude,longitude; by default a hilltop with a view"),
     GULLY_RANGE(GullyDescentSettings, heading, "heading", REAL, -360, 360,
@@ -22,6 +23,9 @@ const GullySchema gully_descent_schema = {"descent", fields, GULLY_COUNT(fields)
 
 static const double INVENTED_STEEPNESS = 0.1; /* an octave's height over its wavelength */
 static const double BOULDER_WAVELENGTH = 4;   /* metres */
+
+/* Metres. Hillslopes are wider than this, so finer levels of the refiner would add no valleys. */
+static const double FINEST_ERODED = 5;
 
 typedef GullyDetailShare ShareRule(double spacing);
 
@@ -130,6 +134,62 @@ static GullySource *add_roughness(GullySource *base, const GullyDescentSettings 
     return source;
 }
 
+/* ---- Eroded ground ---- */
+
+static bool is_eroded(const GullyRecipe *recipe, const GullyDescentSettings *settings) {
+    return settings->roughness > 0 && (!recipe || recipe->colours.air > 0);
+}
+
+/* Takes over `base`, which may be NULL, as gully_source_eroded_over does. */
+static GullySource *erode_below(GullySource *base, const GullyTerrain *terrain,
+                                const GullyRecipe *given, const GullyDescentSettings *settings,
+                                const GullyRun *run, GullyError *error) {
+    GullyRefineSettings refine = gully_refine_defaults();
+    GullyNoise *noise = NULL;
+    if (given && terrain->surface->radius > 0) {
+        GullyRecipe *recipe = copy_as_planet(given, terrain->surface->radius, error);
+        if (recipe && gully_recipe_check(recipe, error))
+            noise = gully_recipe_heights(recipe, run, error);
+        gully_free(recipe);
+        if (!noise) {
+            gully_source_destroy(base);
+            return NULL;
+        }
+        refine.erosion = given->erosion;
+        refine.seed = given->terrain.seed;
+    }
+    GullySource *source = gully_source_eroded_over(
+        base, terrain, &refine, noise, fmax(settings->spacing, FINEST_ERODED), run, error);
+    return source ? add_roughness(source, settings, run, error) : NULL;
+}
+
+/* Noise is full of closed hollows, which would all be lakes, so it is eroded as a whole first. */
+static GullyTerrain *generate_eroded(const GullyRecipe *given, const GullyRun *run,
+                                     GullyError *error) {
+    GullyRecipe *recipe = copy_as_planet(given, given->terrain.radius, error);
+    if (!recipe) return NULL;
+    recipe->terrain.level = gully_clampi(given->terrain.level, GULLY_CHUNK_BITS,
+                                         GULLY_CHUNK_BITS + GULLY_DESCENT_ERODED_LEVELS);
+    GullyTerrain *terrain = gully_generate(recipe, run, error);
+    gully_free(recipe);
+    if (terrain &&
+        gully_erode(terrain, &given->erosion, &given->droplets, given->registry, run, NULL, error))
+        return terrain;
+    gully_terrain_destroy(terrain);
+    return NULL;
+}
+
+/* ---- The stack ---- */
+
+static GullySource *add_noise(GullySource *base, const GullyRecipe *recipe,
+                              const GullyDescentSettings *settings, const GullyRun *run,
+                              GullyError *error) {
+    GullySource *source = recipe ? add_recipe(base, recipe, settings, run, error) : base;
+    if (source && settings->roughness > 0) return add_roughness(source, settings, run, error);
+    if (!base) return source;
+    return gully_source_refine(source, NULL, NULL, settings->spacing, error);
+}
+
 GullySource *gully_descent_source(GullySource *base, const GullyRecipe *recipe,
                                   const GullyDescentSettings *settings, const GullyRun *run,
                                   GullyError *error) {
@@ -139,8 +199,29 @@ GullySource *gully_descent_source(GullySource *base, const GullyRecipe *recipe,
         gully_source_destroy(base);
         return NULL;
     }
-    GullySource *source = recipe ? add_recipe(base, recipe, settings, run, error) : base;
-    if (source && settings->roughness > 0) return add_roughness(source, settings, run, error);
-    if (!base) return source;
-    return gully_source_refine(source, NULL, NULL, settings->spacing, error);
+    if (!base && !gully_recipe_check(recipe, error)) return NULL;
+    /* A base with layers is eroded already, and add_noise refuses a flat recipe. */
+    const bool fits = base ? base->max_level <= GULLY_DESCENT_ERODED_LEVELS && !base->has_layers
+                           : gully_recipe_space(recipe).radius > 0;
+    if (!fits || !is_eroded(recipe, settings)) return add_noise(base, recipe, settings, run, error);
+
+    GullyTerrain *terrain = base ? gully_source_sample(base, base->max_level, run, error)
+                                 : generate_eroded(recipe, run, error);
+    if (!terrain) {
+        gully_source_destroy(base);
+        return NULL;
+    }
+    GullySource *source = erode_below(base, terrain, recipe, settings, run, error);
+    gully_terrain_destroy(terrain);
+    return source;
+}
+
+GullySource *gully_descent_terrain(const GullyTerrain *terrain, const GullyRecipe *recipe,
+                                   const GullyDescentSettings *settings, const GullyRun *run,
+                                   GullyError *error) {
+    if (!gully_schema_check(&gully_descent_schema, settings, error)) return NULL;
+    if (is_eroded(recipe, settings))
+        return erode_below(NULL, terrain, recipe, settings, run, error);
+    GullySource *base = gully_source_terrain(terrain, terrain->heights, error);
+    return base ? add_noise(base, recipe, settings, run, error) : NULL;
 }

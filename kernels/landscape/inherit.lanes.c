@@ -173,6 +173,24 @@ static void level_the_sea(GullyWindow *w) {
     }
 }
 
+/* A stray low pixel is raised to within its neighbours' range of them, or their slopes would all be
+ * rebuilt down to it. The coarser levels were sampled without such pixels. */
+GULLY_LANES_INLINE void raise_strays(GullyWindow *w, int32_t degree) {
+    GullyRectangle fine = w->fine;
+    const float *heights = w->inputs[GULLY_INPUT_HEIGHT];
+    EACH_VECTOR(v, fine, 1) {
+        VFloat low = vf_set(INFINITY), high = vf_set(-INFINITY);
+        EACH_NEIGHBOUR(k, degree) {
+            low = vf_min(neighbour(&fine, heights, v, k), low);
+            high = vf_max(neighbour(&fine, heights, v, k), high);
+        }
+        const VFloat ground = vf_load(w->ground + v), least = vf_sub(low, vf_sub(high, low));
+        vf_store(w->ground + v,
+                 vf_select(vm_and(vf_gt(vf_load(w->mobile + v), vf_set(0)), vf_gt(least, ground)),
+                           least, ground));
+    }
+}
+
 /* The ground moves up the same random field as the rivers, so that small valleys leave the coarse
  * grid too. */
 GULLY_LANES_INLINE void bend_ground(GullyWindow *w, int32_t degree) {
@@ -405,6 +423,7 @@ GULLY_LANES_INLINE void inherit(GullyWindow *w, int32_t degree) {
     prolong(w, w->coarse_spares[2], w->effort, false, degree);
     prolong(w, coarse[GULLY_STATE_HEIGHT], w->states[GULLY_STATE_HEIGHT], true, degree);
     level_the_sea(w);
+    if (w->is_last && !w->detail) raise_strays(w, degree);
     bend_ground(w, degree);
     find_nearby_change(w, -1, degree);
     prolong(w, w->coarse_spares[0], w->rise, false, degree);

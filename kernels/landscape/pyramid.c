@@ -61,9 +61,11 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
                          GullyError *error) {
     GullyLevel *levels = pyramid->levels;
     assert(pyramid->count > 1);
-    model->highest =
-        gully_extremes(levels[1].inputs[GULLY_INPUT_HEIGHT], levels[1].surface->vertex_count, run)
-            .high;
+    /* The second level has no stray pixels. */
+    const GullyExtremes range =
+        gully_extremes(levels[1].inputs[GULLY_INPUT_HEIGHT], levels[1].surface->vertex_count, run);
+    model->lowest = gully_maxf(range.low, model->lowest);
+    model->highest = range.high;
     if (isnan(*maturity)) {
         bool graded;
         const GullySea sea = {levels->inputs[GULLY_INPUT_HEIGHT], levels->inputs[GULLY_INPUT_SEA],
@@ -79,7 +81,8 @@ bool gully_pyramid_erode(GullyPyramid *pyramid, GullyLandscapeModel *model, doub
         base--;
     const bool whole = base == 0;
     base += whole;
-    if (whole) model->form.growth = 0; /* with no rivers to hold them open, valleys would be dammed */
+    if (whole)
+        model->form.growth = 0; /* with no rivers to hold them open, valleys would be dammed */
     /* Its gullies start at its own finest detail, so that enlarging it adds valleys. */
     const float spacing = (float)levels[base].surface->spacing;
     if (graded && !model->gullies_chosen)

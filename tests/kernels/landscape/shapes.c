@@ -129,6 +129,17 @@ Test(landscape_shapes, a_stray_pixel_changes_only_its_surroundings) {
     gully_terrain_destroy(clean), gully_terrain_destroy(spiked);
 }
 
+Test(landscape_shapes, a_dropout_digs_no_funnel) {
+    GullyTerrain *input = shaped_plane(257, 30, hills), *clean = landscape(input);
+    const uint32_t hole = 257 * 101 + 173;
+    input->heights[hole] = 1;
+    GullyTerrain *holed = landscape(input);
+    double most = 0;
+    EACH_VERTEX(v, input) most = fmax(most, fabsf(holed->heights[v] - clean->heights[v]));
+    cr_expect_lt(most, 0.2 * clean->heights[hole], "%g", most);
+    gully_terrain_destroy(input), gully_terrain_destroy(clean), gully_terrain_destroy(holed);
+}
+
 Test(landscape_shapes, gully_size_sets_the_smallest_valleys) {
     GullyTerrain *input = shaped_plane(513, 20, hills);
     GullyTerrain *fine = LANDSCAPE_WITH(input, "gully-size", "30"),

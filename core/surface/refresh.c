@@ -62,10 +62,17 @@ static bool find_directions(GullyRefresher *refresher, GullyError *error) {
     return true;
 }
 
-static bool make_marks(GullyMarks *marks, size_t blocks, GullyError *error) {
-    return (marks->words =
-                gully_allocate(blocks * GULLY_MARK_BLOCK_WORDS, sizeof(uint64_t), error)) &&
-           (marks->blocks = gully_allocate(blocks, 1, error));
+static bool make_marks(GullyMarks *marks, size_t blocks, size_t margin, GullyError *error) {
+    marks->margin = margin;
+    uint64_t *words =
+        gully_allocate(blocks * GULLY_MARK_BLOCK_WORDS + 2 * margin, sizeof *words, error);
+    marks->words = words ? words + margin : NULL;
+    return words && (marks->blocks = gully_allocate(blocks, 1, error));
+}
+
+static void release_marks(GullyMarks marks) {
+    if (marks.words) gully_free(marks.words - marks.margin);
+    gully_free(marks.blocks);
 }
 
 GullyRefresher *gully_refresher_create(const GullySurface *surface, const GullyRun *run,
@@ -80,8 +87,8 @@ GullyRefresher *gully_refresher_create(const GullySurface *surface, const GullyR
                                   .isa = gully_run_isa(run),
                                   .per_cell = (float)(1 / surface->spacing),
                                   .block_count = blocks};
-    if (make_marks(&refresher->changed, blocks, error) &&
-        make_marks(&refresher->stale, blocks, error) &&
+    if (make_marks(&refresher->changed, blocks, (size_t)surface->columns / 64 + 8, error) &&
+        make_marks(&refresher->stale, blocks, 0, error) &&
         (refresher->queue =
              gully_allocate((size_t)refresher->threads + 1, sizeof(GullyCounter), error)) &&
         (!surface->atlas || find_directions(refresher, error)))
@@ -93,10 +100,8 @@ GullyRefresher *gully_refresher_create(const GullySurface *surface, const GullyR
 void gully_refresher_destroy(GullyRefresher *refresher) {
     if (!refresher) return;
     for (int32_t axis = 0; axis < 3; axis++) gully_free(refresher->directions[axis]);
-    gully_free(refresher->changed.words);
-    gully_free(refresher->changed.blocks);
-    gully_free(refresher->stale.words);
-    gully_free(refresher->stale.blocks);
+    release_marks(refresher->changed);
+    release_marks(refresher->stale);
     gully_free(refresher->queue);
     gully_free(refresher);
 }
@@ -115,26 +120,15 @@ static void mark_list(GullyMarks marks, const uint32_t *list, uint32_t count) {
     for (uint32_t k = PARTS * each; k < count; k++) mark(marks, list[k]);
 }
 
-/* Marks the vertices that lie beside a block's changed ones in memory, or a row before or after. */
-static void mark_rows(const GullyRefresher *refresher, uint32_t block) {
-    /* These run from two words before the block to two after it. */
-    enum { WORDS = GULLY_MARK_BLOCK_WORDS, COUNT = WORDS + 4 };
-    uint64_t changed[COUNT] = {0}, widened[COUNT] = {0};
-    memcpy(changed + 2, refresher->changed.words + (size_t)block * WORDS, WORDS * sizeof(uint64_t));
-    for (int32_t k = 1; k < COUNT - 1; k++)
-        widened[k] = changed[k] | changed[k] << 1 | changed[k] >> 1 | changed[k - 1] >> 63 |
-                     changed[k + 1] << 63;
+/* Flags the blocks that hold the vertices beside a block's own in memory, or a row before or after.
+ * Which of those are stale is found as they are written, on threads. */
+static void flag_rows(const GullyRefresher *refresher, uint32_t block) {
     for (int64_t j = -1; j <= 1; j++) {
-        const int64_t offset = j * refresher->surface->columns, shift = offset & 63;
-        const int64_t origin = (int64_t)block * WORDS - 2 + (offset - shift) / 64;
-        const int64_t first = origin < 0 ? -origin : 1,
-                      room = (int64_t)refresher->block_count * WORDS - origin;
-        const int64_t end = room < COUNT ? room : COUNT;
-        for (int64_t k = first; k < end; k++)
-            refresher->stale.words[origin + k] |=
-                widened[k] << shift | widened[k - 1] >> 1 >> (63 - shift);
-        for (int64_t k = (origin + first) / WORDS; first < end && k <= (origin + end - 1) / WORDS;
-             k++)
+        const int64_t start =
+            ((int64_t)block << GULLY_MARK_BLOCK_SHIFT) + j * refresher->surface->columns;
+        const int64_t last = (start + (1 << GULLY_MARK_BLOCK_SHIFT)) >> GULLY_MARK_BLOCK_SHIFT;
+        for (int64_t k = start > 0 ? (start - 1) >> GULLY_MARK_BLOCK_SHIFT : 0;
+             k <= last && k < refresher->block_count; k++)
             refresher->stale.blocks[k] = 1;
     }
 }
@@ -199,16 +193,17 @@ void gully_refresh(GullyRefresher *refresher, const float *heights, const uint32
     for (uint32_t k = 0; k < count; k++) past |= changed[k] >= refresher->surface->vertex_count;
     assert(!past);
     mark_list(refresher->changed, changed, count);
-    for (uint32_t block = 0;
-         gully_take_block(refresher->changed, &block, refresher->block_count);) {
-        const uint32_t first = block * GULLY_MARK_BLOCK_WORDS;
-        uint64_t *words = refresher->changed.words;
-        if (!refresher->surface->mesh) mark_rows(refresher, block);
-        for (uint32_t word = first; word < first + GULLY_MARK_BLOCK_WORDS; word++)
-            if (words[word]) mark_over_edges(refresher, word * 64, words[word]);
-        memset(words + first, 0, GULLY_MARK_BLOCK_WORDS * sizeof *words);
+    const GullyMarks marks = refresher->changed;
+    for (uint32_t block = 0; gully_find_block(marks, &block, refresher->block_count); block++) {
+        if (!refresher->surface->mesh) flag_rows(refresher, block);
+        for (uint32_t k = 0, word = block * GULLY_MARK_BLOCK_WORDS; k < GULLY_MARK_BLOCK_WORDS;
+             k++, word++)
+            if (marks.words[word]) mark_over_edges(refresher, word * 64, marks.words[word]);
     }
     write_stale(refresher, heights, count, buffer);
+    for (uint32_t block = 0; gully_take_block(marks, &block, refresher->block_count);)
+        memset(marks.words + (size_t)block * GULLY_MARK_BLOCK_WORDS, 0,
+               GULLY_MARK_BLOCK_WORDS * sizeof *marks.words);
 }
 
 void gully_refresh_all(GullyRefresher *refresher, const float *heights, GullyVertexBuffer buffer) {

@@ -13,14 +13,20 @@ enum { GULLY_MARK_BLOCK_SHIFT = 12, GULLY_MARK_BLOCK_WORDS = 64 };
 typedef struct GullyMarks {
     uint64_t *words;
     uint8_t *blocks;
+    size_t margin; /* words of zeros at each end */
 } GullyMarks;
 
-/* Finds the next marked block from `*block` on, and clears its byte. */
+/* Finds the next marked block from `*block` on. */
+static inline bool gully_find_block(GullyMarks marks, uint32_t *block, uint32_t end) {
+    const uint8_t *found = memchr(marks.blocks + *block, 1, end - *block);
+    if (found) *block = (uint32_t)(found - marks.blocks);
+    return found;
+}
+
+/* The same, and clears its byte. */
 static inline bool gully_take_block(GullyMarks marks, uint32_t *block, uint32_t end) {
-    uint8_t *found = memchr(marks.blocks + *block, 1, end - *block);
-    if (!found) return false;
-    *found = 0;
-    *block = (uint32_t)(found - marks.blocks);
+    if (!gully_find_block(marks, block, end)) return false;
+    marks.blocks[*block] = 0;
     return true;
 }
 

@@ -261,6 +261,26 @@ GULLY_LANES_INLINE void take_run(const GullyRefresher *refresher, uint32_t word,
     run->count = count;
 }
 
+/* Takes the next flagged block, and marks its vertices that lie beside a changed one in memory, or
+ * a row before or after. */
+static bool take_stale_block(const GullyRefresher *refresher, uint32_t *block, uint32_t end) {
+    enum { WORDS = GULLY_MARK_BLOCK_WORDS };
+    if (!gully_take_block(refresher->stale, block, end)) return false;
+    const int64_t first = (int64_t)*block * WORDS;
+    uint64_t column[WORDS + 2] = {0}; /* from the word before the block */
+    for (int64_t j = -1; j <= 1; j++) {
+        const int64_t offset = j * refresher->surface->columns, shift = offset & 63;
+        const uint64_t *changed = refresher->changed.words + first - 1 + (offset - shift) / 64;
+        for (int32_t k = 0; k < WORDS + 2; k++)
+            column[k] |= changed[k] >> shift | changed[k + 1] << 1 << (63 - shift);
+    }
+    uint64_t *stale = refresher->stale.words + first;
+    for (int32_t k = 0; k < WORDS; k++)
+        stale[k] |= column[k + 1] | column[k + 1] << 1 | column[k + 1] >> 1 | column[k] >> 63 |
+                    column[k + 2] << 63;
+    return true;
+}
+
 static void refresh_mesh(const GullyRefresher *refresher, const float *heights, uint32_t first,
                          uint32_t end, GullyVertexBuffer buffer) {
     for (uint32_t block = first; gully_take_block(refresher->stale, &block, end);)
@@ -286,7 +306,7 @@ void GULLY_LANES_NAME(gully_refresh_blocks)(const GullyRefresher *refresher, con
     const uint64_t *words = refresher->stale.words;
     Run runs[RUNS];
     uint32_t taken = 0, found = 0, written = 0;
-    for (uint32_t block = first; gully_take_block(refresher->stale, &block, end);)
+    for (uint32_t block = first; take_stale_block(refresher, &block, end);)
         for (uint32_t k = 0, word = block * GULLY_MARK_BLOCK_WORDS; k < GULLY_MARK_BLOCK_WORDS;
              k++, word++)
             while (words[word] &&

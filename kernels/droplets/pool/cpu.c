@@ -13,6 +13,7 @@ static void close_cpu(void *engine) {
         gully_free(cpu->workers[k].last_chunks);
         gully_free(cpu->workers[k].cut_rows);
         gully_free(cpu->workers[k].cut_panels);
+        gully_free(cpu->workers[k].panel);
     }
     void *const owned[] = {cpu->pool.drop_ints, cpu->pool.drop_floats,
                            cpu->pool.cuts,      cpu->pool.due,
@@ -38,6 +39,8 @@ static bool make_workers(GullyCpuPool *cpu, GullyError *error) {
             !(worker->due_blocks = gully_allocate(blocks, 1, error)) ||
             !(worker->last_chunks = gully_allocate(blocks, sizeof(uint32_t), error)) ||
             !(worker->cut_rows = gully_allocate(panels * rows, sizeof(uint16_t), error)) ||
+            !(worker->panel =
+                  gully_allocate(gully_panel_start(&cpu->pool, 2), sizeof(int32_t), error)) ||
             !(worker->cut_panels = gully_allocate(panels, 1, error)))
             return false;
     }

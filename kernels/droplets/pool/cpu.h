@@ -37,6 +37,7 @@ typedef struct GullyPoolWorker {
     uint64_t *brushed_spans; /* a bit for each in `due` */
     uint16_t *cut_rows;      /* by panel and row: a bit for each span that the brush will reach */
     uint8_t *cut_panels;
+    int32_t *panel; /* zeros, laid out as `cuts` is for a single panel */
     alignas(64) int32_t due[1 << GULLY_BLOCK_SHIFT],
         crowds[1 << GULLY_BLOCK_SHIFT]; /* of one block */
 } GullyPoolWorker;

@@ -97,6 +97,12 @@ static int32_t list_empty(const GullyCpuPool *cpu, const GullyPoolPass *pass) {
     return count;
 }
 
+GULLY_LANES_INLINE VInt take(int32_t *sums) {
+    const VInt taken = vi_load(sums);
+    vi_store(sums, vi_set(0));
+    return taken;
+}
+
 /* ---- The brush ---- */
 
 enum { MOST_PANEL_ROWS = 2 * GULLY_PANEL_SIDE };
@@ -147,7 +153,7 @@ GULLY_LANES_INLINE void add_brushed(const GullyPool *pool, PoolWorker *worker, i
     }
 }
 
-/* What brushing one row of a panel will be the first to touch. */
+/* The sums that brushing one row of a panel will add to. */
 GULLY_LANES_INLINE void expect_row(const GullyPool *pool, const GullyPanel *panel, int32_t row,
                                    uint16_t spans) {
     const int32_t reach = pool->is.reach, j = panel->top + row - reach;
@@ -156,10 +162,8 @@ GULLY_LANES_INLINE void expect_row(const GullyPool *pool, const GullyPanel *pane
         const int32_t column = (int32_t)span * GULLY_SPAN;
         const int32_t i = gully_clampi(panel->left + column - reach, 0, pool->is.columns - 1);
         const int32_t *due = pool->due + vertex_at(pool, panel->chart, i, j);
-        const int32_t *cuts = gully_cut_at(pool, panel->index, column, row + reach);
         gully_prefetch(due);
         gully_prefetch(due + GULLY_SPAN - 1);
-        for (int32_t k = -1; k <= 1; k++) gully_prefetch(cuts + k * GULLY_SPAN);
     }
 }
 
@@ -174,7 +178,16 @@ static void brush_panel(const GullyCpuPool *cpu, GullyPoolWorker *worker, const 
     for (int32_t shift = 0; shift < 2 * reach + 2; shift++)
         for (int32_t k = 0; k < sources; k++) reached[k + shift] |= marked[k + reach];
 
-    int32_t *cuts = pool.cuts + gully_panel_start(&pool, panel.index);
+    /* The brush reads mostly zeros, so it works on a copy that stays in the cache. */
+    int32_t *waiting = pool.cuts + gully_panel_start(&pool, panel.index);
+    int32_t *cuts = worker->panel + gully_panel_start(&pool, 0);
+    for (int32_t row = reach; row < reach + sources; row++)
+        EACH_LANE(span, marked[row]) gully_prefetch(waiting + row * stride + span * GULLY_SPAN);
+    for (int32_t row = reach; row < reach + sources; row++)
+        EACH_LANE(span, marked[row])
+            for (int32_t k = 0, at = row * stride + (int32_t)span * GULLY_SPAN; k < GULLY_SPAN;
+                 k += LANES)
+                vi_store(cuts + at + k, take(waiting + at + k));
     enum { AHEAD = 8 };
     for (int32_t row = 0; row < rows; row++) {
         if (row + AHEAD < rows && reached[row + AHEAD])
@@ -233,12 +246,6 @@ GULLY_LANES_INLINE void collect_block(const GullyCpuPool *cpu, PoolWorker *into,
         for (int32_t k = 0; k < 64; k += LANES)
             spans[word] |= lanes_of(vm_from_int(vi_load(flags + 64 * word + k)), k);
     }
-}
-
-GULLY_LANES_INLINE VInt take(int32_t *sums) {
-    const VInt taken = vi_load(sums);
-    vi_store(sums, vi_set(0));
-    return taken;
 }
 
 GULLY_LANES_INLINE void change_block(const GullyCpuPool *cpu, const GullyPool *pool,

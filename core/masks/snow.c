@@ -53,7 +53,9 @@ static const float *temperatures_of(const GullyTerrain *terrain,
 
 bool gully_may_hold_snow(const GullyTerrain *terrain, const GullyMaskSettings *settings,
                          const GullyRun *run) {
-    if (temperatures_of(terrain, settings) || terrain->surface->radius > 0) return true;
+    if (temperatures_of(terrain, settings) || terrain->surface->radius > 0 ||
+        settings->latitude_sines)
+        return true;
     const GullySnowLine line = gully_snow_line(terrain, settings, run);
     const double north = line.south + line.northwards * terrain->surface->height;
     const float lowest =
@@ -79,11 +81,14 @@ typedef struct Snowfall {
 
 static void find_sines(const Snowfall *fall, uint32_t first, uint32_t count, float *sines) {
     const GullySurface *surface = fall->job->surface;
+    const float *given = fall->job->settings.latitude_sines;
     double x[BLOCK], y[BLOCK], z[BLOCK];
     gully_surface_positions(surface, first, count, x, y, z);
     for (uint32_t k = 0; k < count; k++) {
         float cosine;
-        if (surface->radius > 0)
+        if (given)
+            sines[k] = given[first + k];
+        else if (surface->radius > 0)
             sines[k] = (float)(z[k] / surface->radius);
         else if (k > 0 && y[k] == y[k - 1])
             sines[k] = sines[k - 1];

@@ -29,6 +29,7 @@ typedef struct GullyMaskSettings {
     double latitudes[2];     /* of a flat map's south and north edges */
     /* NULL, or the line to follow: for a part of a larger terrain, which has its own relief. */
     const struct GullySnowLine *snow_line;
+    const float *latitude_sines; /* NULL, or one a vertex, where rows are not parallels */
 } GullyMaskSettings;
 
 GullyMaskSettings gully_mask_defaults(void);

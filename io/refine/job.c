@@ -6,7 +6,7 @@
 #include <omp.h>
 #include <xxhash.h>
 
-enum { SIDE = GULLY_PIECE_SIDE, BAND = 4 /* rows of pieces that are made column by column */ };
+enum { SIDE = GULLY_PIECE_SIDE };
 
 GullyRefineJob *gully_refine_job_create(const GullyRefineRequest *request, const GullyRun *run,
                                         GullyError *error) {
@@ -42,16 +42,31 @@ int64_t gully_refine_job_pieces(const GullyRefineJob *job) {
            pieces_along(result->j, result->rows);
 }
 
+/* Z order, in which the pieces under any coarser tile come together. */
+static void find_piece(int32_t across, int32_t down, int64_t number, int32_t *x, int32_t *y) {
+    *x = *y = 0;
+    for (int32_t half = GULLY_MAX_SIDE / SIDE; half > 0; half /= 2)
+        for (int32_t quadrant = 0; quadrant < 4; quadrant++) {
+            const int32_t left = *x + quadrant % 2 * half, top = *y + quadrant / 2 * half;
+            const int32_t count =
+                gully_clampi(across - left, 0, half) * gully_clampi(down - top, 0, half);
+            if (number < count) {
+                *x = left;
+                *y = top;
+                break;
+            }
+            number -= count;
+        }
+}
+
 static GullyRefineWindow piece_window(const GullyRefineJob *job, int64_t piece) {
     const GullyRefineWindow *result = &job->window;
     const int32_t across = pieces_along(result->i, result->columns);
     const int32_t down = pieces_along(result->j, result->rows);
     const int32_t chart = (int32_t)(piece / across / down);
-    const int32_t number = (int32_t)(piece % ((int64_t)across * down));
-    const int32_t top = number / (BAND * across) * BAND, height = gully_mini(BAND, down - top);
-    const int32_t in_band = number - top * across;
-    const int32_t i = (result->i / SIDE + in_band / height) * SIDE;
-    const int32_t j = (result->j / SIDE + top + in_band % height) * SIDE;
+    int32_t x, y;
+    find_piece(across, down, piece % ((int64_t)across * down), &x, &y);
+    const int32_t i = (result->i / SIDE + x) * SIDE, j = (result->j / SIDE + y) * SIDE;
     const int32_t west = gully_maxi(i, result->i), north = gully_maxi(j, result->j);
     return (GullyRefineWindow){.chart = chart,
                                .i = west,

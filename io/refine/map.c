@@ -3,8 +3,6 @@
 #include "io/text.h"
 #include <string.h>
 
-#define RADIAN (GULLY_PI / 180)
-
 bool gully_parse_region(const char *text, GullyRegion *region, GullyError *error) {
     double *const parts[] = {&region->west, &region->south, &region->east, &region->north};
     const char *cursor = text;
@@ -140,11 +138,18 @@ bool gully_refined_map_region(GullyRefinedMap *map, GullyRegion region, GullyErr
     return true;
 }
 
-double gully_refined_latitude(const GullyRefinedMap *map, double row) {
-    const double *t = map->label.place.transform, y = t[3] + t[5] * (row + 0.5);
-    return map->projection == GULLY_REFINED_EQUIRECTANGULAR
-               ? y * RADIAN
-               : asin(map->centre.z) + y / map->input->surface->radius;
+GullyVec3 gully_refined_direction(const GullyRefinedMap *map, double column, double row) {
+    const double *t = map->label.place.transform, radius = map->input->surface->radius;
+    const double x = t[0] + t[1] * (column + 0.5), y = t[3] + t[5] * (row + 0.5);
+    if (map->projection == GULLY_REFINED_EQUIRECTANGULAR) return gully_direction(y, x);
+    const double u = x / radius, v = y / radius, off = (u * u + v * v) / 4;
+    const GullyVec3 aside = gully_add(gully_scale(map->east, u), gully_scale(map->north, v));
+    return gully_scale(gully_add(gully_scale(map->centre, 1 - off), aside), 1 / (1 + off));
+}
+
+double gully_refined_taper(const GullyRefinedMap *map, double row) {
+    const double *t = map->label.place.transform;
+    return gully_direction(t[3] + t[5] * (row + 0.5), 0).x;
 }
 
 GullyLabel gully_refined_label(const GullyRefinedMap *map, GullyRefineWindow window) {

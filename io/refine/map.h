@@ -36,8 +36,10 @@ static inline bool gully_refined_is_flat(const GullyRefinedMap *map) {
     return map->projection != GULLY_REFINED_CHARTS || map->input->surface->radius == 0;
 }
 
-/* Radians, down the middle of a planet's flat map. */
-double gully_refined_latitude(const GullyRefinedMap *map, double row);
+/* The unit vector under a pixel of a planet's flat map. */
+GullyVec3 gully_refined_direction(const GullyRefinedMap *map, double column, double row);
+/* The cosine of a row's latitude on an equirectangular one. */
+double gully_refined_taper(const GullyRefinedMap *map, double row);
 /* The size, cells and place of a window of a flat map. */
 GullyLabel gully_refined_label(const GullyRefinedMap *map, GullyRefineWindow window);
 /* Level ground on that window, which knows its place. */

@@ -9,19 +9,23 @@ GullySnowLine gully_refined_snow_line(const GullyRefineJob *job, const GullyRun 
     return gully_snow_line(job->map.input, &settings, run);
 }
 
-/* The input's line, with the latitudes of a block. */
-static GullySnowLine snow_line_of(const GullyRefineJob *job, GullyRefineWindow block) {
-    const GullyRefinedMap *map = &job->map;
+/* A planet's block gets the latitude of each pixel, in a layer. */
+static bool place_snow(const GullyRefinedMap *map, GullyRefineWindow block, GullyTerrain *terrain,
+                       GullySnowLine *line, GullyMaskSettings *settings, GullyError *error) {
     const GullySurface *input = map->input->surface;
-    const int32_t last_row = block.j + block.rows - 1;
-    GullySnowLine line = job->snow_line;
-    if (input->radius > 0) {
-        line.south = gully_refined_latitude(map, last_row);
-        line.northwards = 1 / input->radius;
-    } else {
-        line.south += line.northwards * (input->height - last_row * map->label.cell_y);
+    settings->snow_line = line;
+    if (input->radius == 0) {
+        line->south +=
+            line->northwards * (input->height - (block.j + block.rows - 1) * map->label.cell_y);
+        return true;
     }
-    return line;
+    float *sines = gully_terrain_add_layer(terrain, "latitude", error);
+    for (int32_t j = 0; sines && j < block.rows; j++)
+        for (int32_t i = 0; i < block.columns; i++)
+            sines[j * block.columns + i] =
+                (float)gully_refined_direction(map, block.i + i, block.j + j).z;
+    settings->latitude_sines = sines;
+    return sines != NULL;
 }
 
 bool gully_refined_flow_mask(GullyTerrain *terrain, double spacing, GullyError *error) {
@@ -60,8 +64,7 @@ static GullyRefineWindow block_round(const GullyRefinedMap *map, GullyRefineWind
 
 static double row_width(const GullyRefinedMap *map, int32_t row) {
     if (map->projection == GULLY_REFINED_EQUIRECTANGULAR)
-        return map->label.cell_y *
-               gully_direction(gully_refined_latitude(map, row) * 180 / GULLY_PI, 0).x;
+        return map->label.cell_y * gully_refined_taper(map, row);
     const GullySurface *input = map->input->surface;
     if (!input->row_widths) return map->label.cell_x;
     const double at = ldexp(row, -map->depth), above = input->row_widths[(int32_t)at];
@@ -94,12 +97,14 @@ static bool fill_block(GullyRefineJob *job, GullyRefineWindow block, GullyTerrai
     }
     if (!gully_refined_read(&job->map, job->refiner, block, layers, error)) return false;
     terrain->sea_level = job->map.input->sea_level;
-    const GullySnowLine line = snow_line_of(job, block);
+    GullySnowLine line = job->snow_line;
     GullyMaskSettings settings = job->request.extras.masks;
-    settings.snow_line = &line;
     const GullyRun alone = {.threads = 1};
     for (int32_t k = 0; k < job->layer_count; k++) {
         const char *name = gully_job_layer_name(job->layers[k]);
+        if (strcmp(name, GULLY_LAYER_SNOW) == 0 &&
+            !place_snow(&job->map, block, terrain, &line, &settings, error))
+            return false;
         if (job->layers[k] >= GULLY_REFINED_LAYERS &&
             !(strcmp(name, GULLY_LAYER_FLOW_MASK) == 0
                   ? gully_refined_flow_mask(terrain, job->map.spacing, error)

@@ -10,8 +10,9 @@
 
 #define MEGABYTE 1048576.0
 #define PROGRAM_BYTES (48 * MEGABYTE) /* with GDAL */
-#define LEAST_CACHE (8 * MEGABYTE)
-#define AMPLE_CACHE (16 * MEGABYTE) /* for each thread, and as much again to share */
+/* The cache needs a few tiles for each doubling and each thread, or it makes them over and over. */
+#define CACHE_STEP (8 * MEGABYTE)
+#define SPARE_CACHE (128 * MEGABYTE)
 /* A result this large takes long enough to be worth a journal. */
 #define MOST_UNSTREAMED_SAMPLES (1 << 28)
 
@@ -83,7 +84,7 @@ static bool crop_map(GullyRefineJob *job, GullyError *error) {
     if (!whole->place.degrees && (crop.columns < whole->columns || crop.rows < whole->rows))
         whole->place.invented = false;
     if (job->map.projection == GULLY_REFINED_EQUIRECTANGULAR) {
-        whole->cell_x *= cos(gully_refined_latitude(&job->map, crop.row + (crop.rows - 1) / 2.0));
+        whole->cell_x *= gully_refined_taper(&job->map, crop.row + (crop.rows - 1) / 2.0);
         whole->even_rows = true;
     }
     return true;
@@ -158,7 +159,11 @@ static double input_bytes(const GullyTerrain *input) {
     return (double)input->surface->vertex_count * input->layer_count * sizeof(float);
 }
 
-/* All that the process holds while this many threads make pieces, but for the cache. */
+static double least_cache(const GullyRefineJob *job, int32_t threads) {
+    return (job->request.depth + threads) * CACHE_STEP;
+}
+
+/* The least that the process holds while this many threads make pieces. */
 static double working_bytes(const GullyRefineJob *job, int32_t threads) {
     const bool masks = gully_job_has_masks(job);
     const double side = GULLY_PIECE_SIDE + (masks ? 2 * GULLY_MASK_MARGIN : 0);
@@ -166,7 +171,7 @@ static double working_bytes(const GullyRefineJob *job, int32_t threads) {
     const double each_pixel =
         mask_layers * sizeof(float) +
         gully_refined_read_bytes(&job->map, masks ? GULLY_REFINED_LAYERS : job->layer_count);
-    return PROGRAM_BYTES + input_bytes(job->request.input) +
+    return PROGRAM_BYTES + input_bytes(job->request.input) + least_cache(job, threads) +
            gully_refiner_bytes(job->request.input->surface, threads) +
            threads * (side * side * each_pixel + (double)gully_refine_job_piece_size(job));
 }
@@ -184,7 +189,7 @@ static double result_bytes(const GullyRefineJob *job) {
 
 static double least_bytes(const GullyRefineJob *job) {
     const double writing = job->stream == &gully_tile_stream ? gully_tile_stream_bytes(job) : 0;
-    return fmax(working_bytes(job, 1) + LEAST_CACHE + result_bytes(job),
+    return fmax(working_bytes(job, 1) + result_bytes(job),
                 PROGRAM_BYTES + input_bytes(job->request.input) + writing);
 }
 
@@ -229,9 +234,14 @@ static bool choose_way(GullyRefineJob *job, GullyError *error) {
     const bool plain = layer >= 0 && layer < GULLY_REFINED_LAYERS && !request->extras.engine;
     if (!choose_map(job, plain && can_unwrap(request), error)) return false;
     choose_layers(job);
-    const bool is_long = stream && !request->extras.engine &&
-                         gully_refine_job_samples(job) > MOST_UNSTREAMED_SAMPLES;
-    if (!is_long && is_within_limits(job) && fits(job, least_bytes(job))) return true;
+    /* A large result is streamed before it would crowd out threads. Their number is a fixed one,
+     * since every process must choose alike. */
+    const int32_t threads = 4;
+    const double result = result_bytes(job), working = working_bytes(job, threads);
+    const bool better_streamed = stream && !request->extras.engine &&
+                                 (gully_refine_job_samples(job) > MOST_UNSTREAMED_SAMPLES ||
+                                  (result > working / threads && !fits(job, working + result)));
+    if (!better_streamed && is_within_limits(job) && fits(job, least_bytes(job))) return true;
     if (!stream) return refuse(job, error);
 
     job->stream = stream;
@@ -248,13 +258,12 @@ static bool choose_way(GullyRefineJob *job, GullyError *error) {
 static void share_memory(GullyRefineJob *job, const GullyRun *run) {
     job->threads = (int32_t)fmin(gully_run_threads(run), (double)gully_refine_job_pieces(job));
     const double result = result_bytes(job);
-    while (job->threads > 1 &&
-           !fits(job, working_bytes(job, job->threads) + job->threads * LEAST_CACHE + result))
+    while (job->threads > 1 && !fits(job, working_bytes(job, job->threads) + result))
         job->threads--;
-    double cache = 2 * job->threads * AMPLE_CACHE;
-    while (cache > LEAST_CACHE && !fits(job, working_bytes(job, job->threads) + cache + result))
-        cache = fmax(cache / 2, LEAST_CACHE);
-    job->request.settings.cache_bytes = cache;
+    double spare = SPARE_CACHE;
+    while (spare > 0 && !fits(job, working_bytes(job, job->threads) + result + spare))
+        spare -= CACHE_STEP;
+    job->request.settings.cache_bytes = least_cache(job, job->threads) + spare;
 }
 
 /* ---- The key ---- */

@@ -24,12 +24,8 @@ static void find_directions(const GullyRefinedMap *map, GullyRefineWindow window
             directions[k] = gully_vec3(meridians[k].x * up.x, meridians[k].y * up.x, up.z);
         return;
     }
-    const double radius = map->input->surface->radius;
-    for (int32_t k = 0; k < window.columns; k++) {
-        const double u = (t[0] + t[1] * (window.i + k + 0.5)) / radius, v = y / radius;
-        directions[k] = gully_add(gully_scale(map->centre, 1 - (u * u + v * v) / 4),
-                                  gully_add(gully_scale(map->east, u), gully_scale(map->north, v)));
-    }
+    for (int32_t k = 0; k < window.columns; k++)
+        directions[k] = gully_refined_direction(map, window.i + k, window.j + row);
 }
 
 /* Where each pixel lies on the refined charts. */

@@ -150,6 +150,22 @@ Test(refine_command, regions_lie_where_they_say) {
     gully_terrain_destroy(sphere);
 }
 
+/* The snow line meets the shore at 75 degrees, on every side of the pole. */
+Test(refine_command, snow_on_a_polar_cap_goes_by_latitude) {
+    GullyTerrain *planet =
+        gully_terrain_create(gully_surface_create(GULLY_CUBE, 5, 6371000, NULL), NULL);
+    for (uint32_t v = 0; v < planet->surface->vertex_count; v++) planet->heights[v] = 100;
+    planet->sea_level = 0;
+    cr_assert(gully_terrain_write(planet, "level.gully", NULL, NULL, NULL, NULL));
+    gully_terrain_destroy(planet);
+    run("gully refine level.gully --by 1 --region=-180,60,180,90 --layer snow -o snow.tif");
+    GullyTerrain *snow = load("snow.tif");
+    const int32_t side = snow->surface->columns, middle = side / 2;
+    cr_expect_gt(snow->heights[middle * side + middle], 0.99F);
+    cr_expect(snow->heights[middle] == 0 && snow->heights[(ptrdiff_t)middle * side] == 0);
+    gully_terrain_destroy(snow);
+}
+
 Test(refine_command, a_streamed_tiff_is_the_one_from_memory) {
     run("gully convert in.gully -o plain.tif && gdal_translate -q -a_srs EPSG:4326 "
         "-a_ullr 7 46 7.2 45.8 plain.tif in.tif");

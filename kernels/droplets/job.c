@@ -1,6 +1,7 @@
 /* From settings to a job that a kernel can run. */
 #include "kernels/droplets/job.h"
 #include "kernels/droplets/live.h"
+#include "kernels/droplets/reach.h"
 #include "kernels/registry.h"
 #include "kernels/settings.h"
 #include <assert.h>
@@ -58,13 +59,15 @@ static const GullyKernel *choose(const GullySurface *surface, const GullyDroplet
     if (!kernel || (kernel->on_device && !suits_device(kernel, rule, run, error))) return NULL;
     GullyPhysics *physics = &job->physics;
     physics->settings = *settings;
-    physics->settings.brush = rule->brushed ? fitted_brush(surface, settings->brush) : 1;
     physics->own_offset =
         offsetof(GullyDropletSettings, own.words) + gully_rule_offset(registry, rule);
     gully_erosion_extend(registry, NULL, &physics->settings);
     if (!gully_settings_complete(rule->own_settings.schema, gully_rule_settings(physics),
                                  rule->own_settings.defaults, error))
         return NULL;
+    if (rule == &gully_rule_beyer && !gully_apply_reach(physics, gully_cell_length(surface), error))
+        return NULL;
+    physics->settings.brush = rule->brushed ? fitted_brush(surface, physics->settings.brush) : 1;
     job->registry = registry;
     job->seed = settings->seed;
     job->keep_coast = settings->keep_coast;

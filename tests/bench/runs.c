@@ -440,3 +440,35 @@ Test(bench, findings_ratios_and_derived_columns_come_from_the_rows) {
     cr_assert(outcome->status != 0 && strstr(outcome->err, "no column 'levle'"), "%s",
               outcome->err);
 }
+
+Test(bench, droplets_with_a_reach_converge_and_those_without_do_not) {
+    write_text("s.ini",
+               BRISK "[experiment a]\nworkload = converge\nrecipe = alpine\nshape = plane\n"
+                     "samples = 1\nreach = 0, 3000\nlevel = 6, 8\n");
+    shell_json("gully bench s.ini --no-graphs --out r --json");
+    cJSON *rows = read_csv("r/converge.csv");
+    double change[2][2] = {{0}}, apart[2][2] = {{0}};
+    for (const cJSON *row = rows->child; row; row = row->next) {
+        const bool reach = holds(row, "reach", "3000"), fine = holds(row, "level", "8");
+        change[reach][fine] = number_in(row, "rms_change_m");
+        apart[reach][fine] = number_in(row, "level_error_m");
+        cr_expect_float_eq(number_in(row, "spacing_m"), fine ? 93.75 : 375, 1e-3);
+    }
+    cr_expect_lt(change[0][1], 0.7 * change[0][0]);
+    cr_expect_float_eq(change[1][1] / change[1][0], 1, 0.1);
+    cr_expect_lt(apart[1][1], 0.75 * apart[1][0]);
+    cJSON_Delete(rows);
+}
+
+Test(bench, a_reach_is_a_lifetime_in_metres) {
+    shell_json("gully generate alpine --level 6 -o in.gully --json");
+    const char *erode = "gully erode in.gully --process droplets -o out.gully --json";
+    char plain[GULLY_NAME_SIZE];
+    snprintf(plain, sizeof plain, "%s", json_text(shell_json("%s", erode), "hash"));
+    cr_expect_str_eq(json_text(shell_json("%s --reach 11250", erode), "hash"), plain,
+                     "30 cells of 375 m");
+    cr_expect_str_neq(json_text(shell_json("%s --reach 5000", erode), "hash"), plain);
+    const Outcome *outcome = shell("%s --reach 1", erode);
+    cr_expect(outcome->status == 2 && strstr(outcome->out, "must be 1 to 4096"), "%s",
+              outcome->out);
+}

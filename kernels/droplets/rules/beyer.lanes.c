@@ -64,10 +64,13 @@ void GULLY_LANES_NAME(gully_beyer)(GullyPacket *packet, int32_t count,
 }
 
 #ifdef GULLY_LANES_SCALAR
+#include "kernels/droplets/reach.h"
+
 const GullyRule gully_rule_beyer = {
     .name = "beyer",
     .summary = "inertia, carry capacity, evaporation and a brush",
     .brushed = true,
+    .own_settings = {&gully_reach_schema, &gully_reach_defaults, sizeof gully_reach_defaults},
     .step = GULLY_LANES_TABLE(gully_beyer),
     .shared_settings = "gravity inertia capacity min-capacity erosion deposition evaporation"};
 #endif

@@ -97,6 +97,8 @@ void cli_show_result(Cli *cli);
 void cli_print(Cli *cli, const char *format, ...) GULLY_PRINTF(2, 3);
 /* One line on standard error, and in the result's "notes" under --json. */
 void cli_note(Cli *cli, const char *format, ...) GULLY_PRINTF(2, 3);
+/* Shows no notes or progress from now on, in a process that another one speaks for. */
+void cli_silence(Cli *cli);
 
 /* ---- Files that ship with Gully ---- */
 

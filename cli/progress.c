@@ -70,7 +70,7 @@ static bool show_progress(void *user, const char *stage, double done) {
     const double wait = !bar->terminal ? between_log_lines
                         : bar->drawn   ? between_draws
                                        : first_draw;
-    if (!cli->quiet && now - bar->drawn_at >= wait) draw(cli, stage, now);
+    if (!cli->quiet && !cli->silent && now - bar->drawn_at >= wait) draw(cli, stage, now);
     return !interrupted && gully_signals_check(NULL);
 }
 

@@ -148,7 +148,10 @@ void cli_print(Cli *cli, const char *format, ...) {
     cli->printed = true;
 }
 
+void cli_silence(Cli *cli) { cli->silent = true; }
+
 void cli_note(Cli *cli, const char *format, ...) {
+    if (cli->silent) return;
     GullyError note;
     va_list arguments;
     va_start(arguments, format);

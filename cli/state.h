@@ -38,7 +38,7 @@ struct Cli {
     int32_t argument_count;
     bool needs_output;
 
-    bool json, quiet;
+    bool json, quiet, silent;
     bool answered; /* --help or --version took the command's place */
     bool printed;  /* the tidy text is no longer wanted */
     cJSON *result;

@@ -1,0 +1,3 @@
+if(TARGET gully-mpi)
+  add_dependencies(gully-tests gully-mpi)
+endif()

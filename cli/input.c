@@ -97,7 +97,8 @@ static void expect_layer(GullyTerrain *planned, const char *name) {
 
 static bool is_kept(const GullyTerrain *terrain, const CliOutput *output) {
     const char *name = output->raster.layer;
-    return output->keeps_layers && (!*name || gully_terrain_layer(terrain, name));
+    return output->keeps_layers &&
+           (!*name || gully_is_picture_layer(name) || gully_terrain_layer(terrain, name));
 }
 
 bool cli_plan_output(Cli *cli, const GullyTerrain *terrain, const CliOutput *output,

@@ -234,6 +234,25 @@ Test(refine_command, streamed_tiles_are_those_from_memory) {
     cr_expect(blocked->status == 1 && strstr(blocked->err, "move it away"));
 }
 
+Test(refine_command, streams_voids_and_maps_that_wrap) {
+    GullyTerrain *plane = load("in.gully");
+    plane->surface->border = GULLY_BORDER_WRAP;
+    plane->heights[2000] = NAN;
+    cr_assert(gully_terrain_write(plane, "wrap.gully", NULL, NULL, NULL, NULL));
+    gully_terrain_destroy(plane);
+    const cJSON *whole = shell_json("gully refine wrap.gully --by 4 --json -o a.gully");
+    const uint64_t hash = hash_of(whole);
+    cr_expect(json_number(whole, "columns") == 65 * 16 && json_number(whole, "void_vertices") > 0);
+    cr_expect_eq(stream("wrap.gully --by 4 -o b.tif"), hash);
+    GullyTerrain *streamed_plane = load("b.tif");
+    cr_expect_eq(streamed_plane->surface->border, GULLY_BORDER_WRAP);
+    gully_terrain_destroy(streamed_plane);
+    /* Its 1,040 pixels are carried on round to 1,536. */
+    stream("wrap.gully --by 4 --for godot --tile 512 -o t");
+    run("gully convert t_x2_y0.exr --crop 16,0,300,200 -o again.tif");
+    expect_part("a.gully", "again.tif", "height", 0, 0);
+}
+
 Test(refine_command, refuses_what_it_cannot_make) {
     expect_refusal("in.gully -o out.tif", 2, "--by");
     expect_refusal("in.gully --by 2 --crop 200,0,58,5 -o out.tif", 2, "257 x 257");

@@ -28,22 +28,20 @@ static Ratios ratios_of(BenchArena *arena, Rows rows, const char *key, const cha
     typedef struct Pair {
         double from, to;
     } Pair;
-    BENCH_LIST(Pair) pairs = {0};
+    Pair *pairs = arena_new(arena, rows.count + 1, sizeof *pairs);
+    size_t count = 0;
     BenchIndex *numbers = NULL;
     BENCH_EACH(row, rows) {
         const char *value = cells_get((*row)->settings, key).text;
         if (!text_is(value, from) && !text_is(value, to)) continue;
         size_t *number = index_at(arena, &numbers, others_hash(*row, key));
-        if (!*number) {
-            BENCH_ADD(arena, pairs);
-            *number = pairs.count;
-        }
-        Pair *pair = &pairs.items[*number - 1];
+        if (!*number) *number = ++count;
+        Pair *pair = &pairs[*number - 1];
         double *rate = text_is(value, from) ? &pair->from : &pair->to;
         *rate = fmax(*rate, (*row)->rate.middle);
     }
     Ratios ratios = {0};
-    BENCH_EACH(pair, pairs)
+    for (const Pair *pair = pairs; pair < pairs + count; pair++)
         if (pair->from > 0 && pair->to > 0) *BENCH_ADD(arena, ratios) = pair->to / pair->from;
     return ratios;
 }

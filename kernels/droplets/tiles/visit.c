@@ -7,7 +7,7 @@
 
 #define BUILDS(Type, phase)                                                                        \
     GULLY_AUTO_DECLARE(Type, gully_window_##phase);                                                \
-    static Type *const phase##_builds[][GULLY_ISA_COUNT] = {                                       \
+    static __typeof__(Type) *const phase##_builds[][GULLY_ISA_COUNT] = {                           \
         GULLY_LANES_TABLE(gully_window_##phase), GULLY_AUTO_TABLE(gully_window_##phase)}
 BUILDS(GullyVisitPhase, open);
 BUILDS(GullyRainfall, rain);

@@ -108,7 +108,7 @@ bool gully_landscape_model(const GullyJob *job, GullyLandscapeModel *model, int3
         fmin(settings->valleys > 0 ? settings->valleys / VALLEY_CELLS : width / BASE_CELLS,
              width / FEWEST_BASE_CELLS);
     double spacing = 2 * surface->spacing;
-    for (*halvings = 1; spacing * sqrt(2) < wanted; spacing *= 2) ++*halvings;
+    for (*halvings = 1; spacing * sqrt(2) < wanted; ++*halvings) spacing *= 2;
 
     /* A surface too coarse to show the largest valleys changes less, the coarser it is. */
     const double fit = fmin(sqrt(2) * wanted / surface->spacing, 1),

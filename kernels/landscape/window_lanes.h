@@ -10,10 +10,10 @@
 #define EACH_VECTOR(v, rectangle, rings)                                                           \
     for (int32_t v = ((rectangle).spent += (rings)) * (rectangle).stride,                          \
                  end_ = ((rectangle).rows - (rectangle).spent) * (rectangle).stride;               \
-         v < end_; v += LANES)
+         (v) < end_; (v) += LANES)
 
 /* Unrolled, with `degree` a constant. */
-#define EACH_NEIGHBOUR(k, degree) _Pragma("GCC unroll 8") for (int32_t k = 0; k < (degree); k++)
+#define EACH_NEIGHBOUR(k, degree) _Pragma("GCC unroll 8") for (int32_t k = 0; (k) < (degree); (k)++)
 
 GULLY_LANES_INLINE VFloat neighbour(const GullyRectangle *rectangle, const float *values, int32_t v,
                                     int32_t k) {
@@ -50,8 +50,10 @@ GULLY_LANES_INLINE VFloat chance_of(VInt bits) {
 GULLY_LANES_INLINE VFloat unit_clamp(VFloat a) { return vf_clamp(a, vf_set(0), vf_set(1)); }
 
 /* The slope at which the region's rock stands. */
-GULLY_LANES_INLINE VFloat rock_repose(const GullyWindow *w, float *const traits[GULLY_TRAITS], int32_t v) {
-    return vf_div(vf_set(w->model->repose), vf_sub(vf_set(1), vf_load(traits[GULLY_TRAIT_STRENGTH] + v)));
+GULLY_LANES_INLINE VFloat rock_repose(const GullyWindow *w, float *const traits[GULLY_TRAITS],
+                                      int32_t v) {
+    return vf_div(vf_set(w->model->repose),
+                  vf_sub(vf_set(1), vf_load(traits[GULLY_TRAIT_STRENGTH] + v)));
 }
 
 /* A graded stream's slope is its steepness times this (Flint 1974). */

@@ -207,7 +207,7 @@ GullyWindow *gully_refine_solve(GullyRefiner *refiner, GullyRefineWindow wanted,
     }
     interpolations[refiner->isa](w);
     if (is_open_sea(w)) {
-        const size_t count = (size_t)(w->fine.rows * w->fine.stride);
+        const size_t count = (size_t)w->fine.rows * (size_t)w->fine.stride;
         for (GullyState state = 0; state < GULLY_STATES; state++)
             memset(w->states[state], 0, count * sizeof(float));
         gully_fill_sea_states(w->states, w->inputs[GULLY_INPUT_HEIGHT], 0, count,

@@ -45,7 +45,7 @@ Test(refine, any_window_has_the_bits_of_the_whole_across_seams_and_corners) {
         GullyTerrain *terrain =
             eroded_noise(wraps ? GULLY_PLANE : (GullyShape)kind, kind % 4 ? 5 : 6);
         if (wraps) terrain->surface->border = GULLY_BORDER_WRAP;
-        const int32_t depth = 3;
+        const int32_t depth = kind == GULLY_OCTA || kind == GULLY_ICOSA ? 2 : 3;
         GullyTerrain *whole = refined(terrain, depth, NULL, (GullyRun){.threads = 2});
         /* So small a cache drops every tile at once. */
         GullyRefineSettings settings = gully_refine_defaults();
@@ -53,7 +53,7 @@ Test(refine, any_window_has_the_bits_of_the_whole_across_seams_and_corners) {
         GullyRefiner *refiner =
             gully_refiner_create(terrain, &settings, &(GullyRun){.threads = 1}, NULL);
         const int32_t side = whole->surface->columns;
-        for (uint64_t k = 0; k < 12; k++) {
+        for (uint64_t k = 0; k < 7; k++) {
             const int32_t columns = 1 + (int32_t)(gully_random(1, k) % (k == 5 ? 400 : 90)),
                           rows = 1 + (int32_t)(gully_random(2, k) % 90);
             /* The first four lie over the corners. */

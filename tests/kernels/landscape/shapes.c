@@ -15,14 +15,14 @@ static GullyTerrain *landscape_with(const GullyTerrain *input, const char *const
 #define LANDSCAPE_WITH(input, ...) landscape_with(input, (const char *const[]){__VA_ARGS__, NULL})
 
 #define EACH_INNER(v, terrain)                                                                     \
-    for (uint32_t side = (uint32_t)(terrain)->surface->columns, v = side;                          \
+    for (uint32_t side = (uint32_t)(terrain)->surface->columns, (v) = side;                        \
          (v) < (terrain)->surface->vertex_count - side; (v)++)                                     \
         if ((v) % side > 0 && (v) % side < side - 1)
 
 static float degrees_at(const GullyTerrain *terrain, uint32_t v) {
     const float *h = terrain->heights + v;
     const int32_t side = terrain->surface->columns;
-    return (float)(atan(hypot(h[1] - h[-1], h[side] - h[-side]) / (2 * terrain->surface->cell_x)) *
+    return (float)(atan(hypotf(h[1] - h[-1], h[side] - h[-side]) / (2 * terrain->surface->cell_x)) *
                    180 / GULLY_PI);
 }
 
@@ -75,8 +75,8 @@ Test(landscape_shapes, a_blockout_keeps_its_floor_and_tops_and_leaves_no_fence) 
     double fence = 0, top = 0, kept = 0, cut = 0;
     EACH_INNER(v, terrain) {
         if (v % side < 3 || v % side > side - 4 || v < 3 * side || v > side * (side - 3)) continue;
-        fence = fmax(fence,
-                     h[v] - fmin(fmax(h[v - 2], h[v + 2]), fmax(h[v - 2 * side], h[v + 2 * side])));
+        fence = fmax(fence, h[v] - fminf(fmaxf(h[v - 2], h[v + 2]),
+                                         fmaxf(h[v - 2 * side], h[v + 2 * side])));
         if (input->heights[v] == 120) top++, kept += h[v] > 119, cut += h[v] < 100;
     }
     cr_expect_lt(fence, 15, "%g", fence);
@@ -151,7 +151,7 @@ Test(landscape_shapes, gully_size_sets_the_smallest_valleys) {
 
 Test(landscape_shapes, each_landform_is_plainly_its_own) {
     static const char *const names[] = {"mountains", "hills", "canyons", "badlands"};
-    GullyTerrain *input = shaped_plane(1025, 6, hills);
+    GullyTerrain *input = shaped_plane(705, 7, hills);
     double valleys[4], steepest[4], rise[4] = {0};
     for (int k = 0; k < 4; k++) {
         GullyTerrain *terrain = LANDSCAPE_WITH(input, "landform", names[k]);

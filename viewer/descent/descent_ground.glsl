@@ -167,7 +167,12 @@ void main() {
     float shore = max(min(fwidth(depth), length(relief.yz)), 1e-6);
     float wet = max(clamp(1.0 + depth / shore, 0.0, 1.0), smoothstep(0.05, 0.6, water.y));
     // Fresh water is dark at once, and has none of the sea's shallows and surf.
-    if (relief.x > u_sea_level) depth = 0.2 * u_depth;
+    // Where it is shallow, it slopes with its bed.
+    vec3 surface = up;
+    if (relief.x > u_sea_level) {
+        surface = normalize(up - (relief.y * v_per_a + relief.z * v_per_b) * falling(2.0, 6.0, depth));
+        depth = 0.2 * u_depth;
+    }
     vec3 radiance = vec3(0.0);
     if (wet < 1.0) {
         float cell = 4.0 * length(v_place) / u_focal;
@@ -178,7 +183,7 @@ void main() {
         ground.occlusion = clamp(1.0 - 2.2 * hollow, 0.45, 1.2);
         radiance = light_ground(ground);
     }
-    if (wet > 0.0) radiance = mix(radiance, light_water(v_place, up, max(depth, 0.0)), wet);
+    if (wet > 0.0) radiance = mix(radiance, light_water(v_place, surface, max(depth, 0.0)), wet);
     colour = finish(radiance, v_place);
     if (u_show_chunks) colour.rgb = mark_chunk(colour.rgb);
 }

@@ -96,6 +96,10 @@ Test(mpi, the_same_command_finishes_a_job_whose_rank_died) {
     snprintf(script, sizeof script,
              "echo $$ >rank$OMPI_COMM_WORLD_RANK; exec gully-mpi %s -o out.tif --json", job);
     write_text("rank.sh", script);
+    /* A failure on rank 0, once the others are waiting for pieces, dismisses them. */
+    const Outcome *blocked = shell("touch .out.tif.refining; " MPIRUN "-np 2 sh rank.sh");
+    cr_assert(blocked->status == 1 && strstr(blocked->err, "is in the way"), "%s", blocked->err);
+    cr_assert_eq(remove(".out.tif.refining"), 0);
     const Outcome *killed =
         shell(MPIRUN "-np 2 sh rank.sh & "
                      "while kill -0 $! && [ -z \"$(find . -name journal -size +8c)\" ]; do "

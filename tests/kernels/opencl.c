@@ -120,6 +120,9 @@ Test(opencl, passes_gully_check) {
 }
 
 Test(opencl, has_no_race_and_stays_inside_its_buffers) {
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("under the sanitizer this checks the same, far more slowly");
+#endif
     const char *const lines[] = {
         "gully generate --shape octa --level 3 -o in.gully -q >/dev/null && " OCLGRIND ERODE
         "--kernel opencl --rain 0.3 --lifetime 8",

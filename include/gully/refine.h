@@ -21,7 +21,9 @@ typedef struct GullyRefineSettings {
     /* NULL, or the heights that the terrain was made from (gully_recipe_heights). Each doubling
      * takes in the detail that the one above was too coarse for. It must outlive the refiner. */
     const struct GullyNoise *noise;
-    double cache_bytes; /* for the tiles that windows are made from; 0 gives 128 MB */
+    /* For the tiles that windows are made from; 0 gives 128 MB. With under about 8 MB for each
+     * doubling and thread, tiles are made many times over. */
+    double cache_bytes;
 } GullyRefineSettings;
 
 GullyRefineSettings gully_refine_defaults(void);

@@ -94,7 +94,8 @@ bool gully_vouch_for_sidecars(GullyFiles *files, const char *path, GullyError *e
             !is_shared(path, kind))
             /* A .prj may name a system that Gully cannot read, and so cannot write again. */
             return gully_files_vouch(files, name.text, path, error) &&
-                   (strcmp(kind->sidecar, ".prj") != 0 || gully_files_spare(files, name.text, error));
+                   (strcmp(kind->sidecar, ".prj") != 0 ||
+                    gully_files_spare(files, name.text, error));
     }
     /* A raw file's label, and the size that Unreal reads beside a .raw. */
     const Name label = after_name(path, ".json"), size = after_stem(path, ".json");

@@ -150,17 +150,17 @@ static void apply(StepKind kind, float *values, const float *operand, float cons
     }                                                                                              \
     return
     switch (kind) {
-    case STEP_SET: EACH_VECTOR(b);
-    case STEP_ADD: EACH_VECTOR(vf_add(a, b));
-    case STEP_SUBTRACT: EACH_VECTOR(vf_sub(a, b));
-    case STEP_MULTIPLY: EACH_VECTOR(vf_mul(a, b));
-    case STEP_DIVIDE: EACH_VECTOR(vf_div(a, b));
-    case STEP_MIN: EACH_VECTOR(vf_min(a, b));
-    case STEP_MAX: EACH_VECTOR(vf_max(a, b));
-    case STEP_POWER: EACH_VECTOR(vf_flip_sign(vf_pow(vf_abs(a), b), vf_bits(a)));
-    case STEP_SMOOTH: EACH_VECTOR(smooth_step(a));
-    case STEP_TERRACE: EACH_VECTOR(terrace(a, b));
-    case STEP_CUT: EACH_VECTOR(vf_keep(vf_ge(a, b), a));
+    case STEP_SET: EACH_VECTOR(b) ;
+    case STEP_ADD: EACH_VECTOR(vf_add(a, b)) ;
+    case STEP_SUBTRACT: EACH_VECTOR(vf_sub(a, b)) ;
+    case STEP_MULTIPLY: EACH_VECTOR(vf_mul(a, b)) ;
+    case STEP_DIVIDE: EACH_VECTOR(vf_div(a, b)) ;
+    case STEP_MIN: EACH_VECTOR(vf_min(a, b)) ;
+    case STEP_MAX: EACH_VECTOR(vf_max(a, b)) ;
+    case STEP_POWER: EACH_VECTOR(vf_flip_sign(vf_pow(vf_abs(a), b), vf_bits(a))) ;
+    case STEP_SMOOTH: EACH_VECTOR(smooth_step(a)) ;
+    case STEP_TERRACE: EACH_VECTOR(terrace(a, b)) ;
+    case STEP_CUT: EACH_VECTOR(vf_keep(vf_ge(a, b), a)) ;
     }
 }
 

@@ -79,9 +79,10 @@ GullySource *gully_source_recipe_exact(const struct GullyRecipe *recipe, double 
  * The terrain must outlive the source, unchanged. */
 GullySource *gully_source_terrain(const GullyTerrain *terrain, const float *values,
                                   GullyError *error);
-/* The ground of gully/refine.h, with its water and flow, down to cells of `spacing` metres. A cube's
- * chunks have the bits of gully_refine's heights. Any other sphere is first resampled to a cube, and
- * voids are filled. The terrain need not outlive the call. NULL settings mean the defaults. */
+/* The ground of gully/refine.h, with its water and flow, down to cells of `spacing` metres. A
+ * cube's chunks have the bits of gully_refine's heights. Any other sphere is first resampled to a
+ * cube, and voids are filled. The terrain need not outlive the call. NULL settings mean the
+ * defaults. */
 GullySource *gully_source_eroded(const GullyTerrain *terrain,
                                  const struct GullyRefineSettings *settings, double spacing,
                                  const GullyRun *run, GullyError *error);

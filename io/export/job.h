@@ -2,8 +2,8 @@
 #ifndef IO_EXPORT_JOB_H
 #define IO_EXPORT_JOB_H
 
-#include "io/input.h"
 #include "io/export/stage.h"
+#include "io/input.h"
 #include <gully/export.h>
 #include <string.h>
 

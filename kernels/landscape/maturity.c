@@ -59,7 +59,8 @@ static void count_extremes(const Block *blocks, int32_t across, int32_t down, Co
         }
 }
 
-bool gully_is_graded(const GullySurface *surface, const GullySea *sea, bool *graded, GullyError *error) {
+bool gully_is_graded(const GullySurface *surface, const GullySea *sea, bool *graded,
+                     GullyError *error) {
     int32_t size = 2;
     while (gully_face_width(surface) / surface->spacing / size > sqrt(2) * BLOCKS_ACROSS) size *= 2;
     const int32_t across = surface->columns / size, down = surface->rows / size;

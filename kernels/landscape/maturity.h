@@ -6,7 +6,8 @@
 
 /* Whether the broad valleys drain.
  */
-bool gully_is_graded(const GullySurface *surface, const GullySea *sea, bool *graded, GullyError *error);
+bool gully_is_graded(const GullySurface *surface, const GullySea *sea, bool *graded,
+                     GullyError *error);
 /* Whether a level shows valleys only a few of its cells apart. */
 bool gully_has_fine_valleys(const GullyLevel *level, float sea_level);
 

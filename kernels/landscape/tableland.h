@@ -5,7 +5,8 @@
 
 #include "kernels/landscape/level.h"
 
-/* Leaves a share from 0 to 1 in the base level's region state, for gully_solve_base to pack. It reads a level that is `doublings` finer. */
+/* Leaves a share from 0 to 1 in the base level's region state, for gully_solve_base to pack. It
+ * reads a level that is `doublings` finer. */
 bool gully_find_tableland(const GullyLevel *fine, int32_t doublings, GullyLevel *base,
                           float sea_level, const GullyRun *run, GullyError *error);
 

@@ -9,8 +9,9 @@
     SETTING(gravity)                                                                               \
     SETTING(inertia)                                                                               \
     SETTING(capacity)                                                                              \
-    SETTING(min_capacity) SETTING(erosion) SETTING(deposition) SETTING(evaporation)                \
-        SETTING(friction) SETTING(bite) SETTING(load_cap)
+    SETTING(min_capacity)                                                                          \
+    SETTING(erosion) SETTING(deposition) SETTING(evaporation) SETTING(friction) SETTING(bite)      \
+        SETTING(load_cap)
 
 /* GullyPhysics without doubles, which a device need not have. The rules round each setting to a
  * float before they use it. */

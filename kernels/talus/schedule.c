@@ -1,7 +1,7 @@
 /* Runs several stages for each trip through memory, by split tiling. A stage needs only the last
- * one's results next door, so a band of a chart can run ahead on its own, on a vertex less all round
- * at each stage. What that leaves out is then done stage by stage. The bits are those of plain
- * sweeps. */
+ * one's results next door, so a band of a chart can run ahead on its own, on a vertex less all
+ * round at each stage. What that leaves out is then done stage by stage. The bits are those of
+ * plain sweeps. */
 #include "kernels/talus/scree.h"
 
 /* Loads run past a row's end, so bands keep this many rows apart. */

@@ -21,8 +21,8 @@ typedef struct GullyScree {
     int32_t *stamps;
 } GullyScree;
 
-/* A pass has two stages. In the even one each vertex weathers and sheds scree, and in the odd one it
- * takes in what its neighbours shed. Each reads what the one before left at the neighbours.
+/* A pass has two stages. In the even one each vertex weathers and sheds scree, and in the odd one
+ * it takes in what its neighbours shed. Each reads what the one before left at the neighbours.
  *
  * Ground at rest is passed over. For that to change no bit, neither the retreat nor the later share
  * may grow from pass to pass. */

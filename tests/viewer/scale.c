@@ -23,7 +23,8 @@ static void check_layout_and_input(void) {
     const GullyVec3 focus = json_vector(state(), "focus");
     click("seed", 0.9);
     AWAIT(!state_flag("busy") && !state_is("hash", first.text));
-    cr_assert_float_eq(json_vector(state(), "focus").x, focus.x, 1e-3, "the click reached the scene");
+    cr_assert_float_eq(json_vector(state(), "focus").x, focus.x, 1e-3,
+                       "the click reached the scene");
     act("mousemove 700 600 mousedown 1 mousemove 900 600 mouseup 1");
     cr_assert_lt(gully_cross(focus, json_vector(state(), "focus")).z, 0);
 

@@ -32,7 +32,8 @@ static bool cover_everything(GullyWorld *world, GullyError *error) {
     return true;
 }
 
-static void paint_pixel(const GullyWorld *world, GullyVec3 point, uint8_t *ground, uint8_t *crowns) {
+static void paint_pixel(const GullyWorld *world, GullyVec3 point, uint8_t *ground,
+                        uint8_t *crowns) {
     const GullyWeights weights = gully_surface_weights(world->terrain->surface, point);
     float soil[3] = {0}, leaves[3] = {0}, share = 0;
     for (int32_t k = 0; k < 3; k++) {
@@ -64,7 +65,8 @@ bool biomes_build(Biomes *biomes, GullyTerrain *terrain, const GullyWorldSetting
     biomes->world = gully_world_build(terrain, &settings, data_folder, run, error);
     if (!biomes->world || !cover_everything(biomes->world, error)) return false;
     biomes->scatter = gully_scatter_create(biomes->world, run, error);
-    biomes->maps = biomes->scatter ? gully_allocate(PIXELS, (size_t)BIOME_MAPS * RGBA, error) : NULL;
+    biomes->maps =
+        biomes->scatter ? gully_allocate(PIXELS, (size_t)BIOME_MAPS * RGBA, error) : NULL;
     if (!biomes->maps) return false;
     const GullyView view = gully_view(terrain->surface, GULLY_PROJECTION_MAP, MAP_WIDTH);
     uint8_t *pixel = biomes->maps;

@@ -22,7 +22,7 @@ void descent_declare_options(Cli *cli, void *block) {
                                 .detail = gully_lod_defaults(),
                                 .leg = {0, 1},
                                 .mesh = 1,
-.biomes = true};
+                                .biomes = true};
     const char *heading = "The descent scene";
     cli_options(cli, heading, &descent_scene_schema, options);
     cli_options(cli, heading, &gully_descent_schema, &options->landing);

@@ -194,7 +194,8 @@ static bool show(FloraSelection *selection, GullyChunk chunk, GullyVec3 origin) 
     Batch *batch = flora->batches, *const end = batch + flora->batch_count;
     while (batch < end && (batch->key != key || batch->kind != selection->kind)) batch++;
     const FloraOptions *options = selection->options;
-    const int32_t level = options->ground ? options->ground->level(options->floor->user, origin) : 0;
+    const int32_t level =
+        options->ground ? options->ground->level(options->floor->user, origin) : 0;
     const bool wanted = batch == end || batch->ground_level < level;
     const bool late = wanted && !options->complete && gully_seconds() > flora->deadline;
     selection->stats->pending |= late;

@@ -24,8 +24,8 @@ typedef struct FloraOptions {
     const View *view;
     const Floor *floor;
     bool kinds[GULLY_KIND_COUNT];
-    double reach;  /* multiplies every distance */
-    bool complete; /* scatter all that is in view now, however long it takes */
+    double reach;              /* multiplies every distance */
+    bool complete;             /* scatter all that is in view now, however long it takes */
     const FloraGround *ground; /* or NULL */
 } FloraOptions;
 

@@ -250,8 +250,9 @@ GULLY_LANES_INLINE void take_run(const GullyRefresher *refresher, uint32_t word,
     const uint32_t row = surface->atlas ? first >> surface->level : first / columns;
     const uint32_t limits[] = {(row + 1) * columns - first, surface->vertex_count - first,
                                last ? 64 - skipped : SPAN};
-    const uint32_t rounded = (uint16_t)bits >> SPAN / 2 ? SPAN : SPAN / 2;
-    uint32_t count = LANES > 1 ? rounded : (uint32_t)gully_lowest_bit(~(uint64_t)(uint16_t)bits);
+    uint32_t count = LANES == 1 ? (uint32_t)gully_lowest_bit(~(uint64_t)(uint16_t)bits)
+                     : (uint16_t)bits >> SPAN / 2 ? SPAN
+                                                  : SPAN / 2;
     for (size_t k = 0; k < GULLY_COUNT(limits); k++) count = limits[k] < count ? limits[k] : count;
     const uint64_t taken = ((uint64_t)1 << count) - 1;
     marks[0] &= ~(taken << skipped);

@@ -41,8 +41,9 @@ int main(void) {
     GullyRain *rain =
         planet ? gully_rain_create(planet, &recipe.droplets, 200, NULL, NULL, &error) : NULL;
     GullyRefresher *refresher = rain ? gully_refresher_create(planet->surface, NULL, &error) : NULL;
-    Vertex *vertices =
-        refresher ? gully_allocate(planet->surface->vertex_count, sizeof *vertices, &error) : NULL;
+    Vertex *vertices = (Vertex *)(refresher ? gully_allocate(planet->surface->vertex_count,
+                                                             sizeof *vertices, &error)
+                                            : NULL);
     const bool ready = vertices != NULL;
     if (ready)
         play(planet, rain, refresher, vertices);

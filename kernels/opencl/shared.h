@@ -5,13 +5,11 @@
 #include "kernels/droplets/pool/state.h"
 
 /* The members of GullyDropletSettings that the built-in rules read. */
-#define GULLY_RULE_SETTINGS(SETTING)                                                               \
-    SETTING(gravity)                                                                               \
-    SETTING(inertia)                                                                               \
-    SETTING(capacity)                                                                              \
-    SETTING(min_capacity)                                                                          \
-    SETTING(erosion) SETTING(deposition) SETTING(evaporation) SETTING(friction) SETTING(bite)      \
-        SETTING(load_cap)
+// clang-format off
+#define GULLY_RULE_SETTINGS(SETTING) \
+    SETTING(gravity) SETTING(inertia) SETTING(capacity) SETTING(min_capacity) \
+    SETTING(erosion) SETTING(deposition) SETTING(evaporation) SETTING(friction) SETTING(bite) SETTING(load_cap)
+// clang-format on
 
 /* GullyPhysics without doubles, which a device need not have. The rules round each setting to a
  * float before they use it. */

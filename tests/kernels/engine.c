@@ -71,7 +71,7 @@ Test(engine, the_masks_add_up_over_several_erosions) {
                     *loose = gully_terrain_layer(terrain, GULLY_LAYER_DEPOSITION);
         double worst = 0;
         for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
-            worst = fmax(worst, fabs(input->heights[v] - cut[v] + loose[v] - terrain->heights[v]));
+            worst = fmax(worst, fabsf(input->heights[v] - cut[v] + loose[v] - terrain->heights[v]));
         cr_expect_lt(worst, 0.01, "%s: %g m", gully_process_names[process], worst);
         cr_expect_gt(gully_summarise(terrain->surface, cut).mean, total);
         total = gully_summarise(terrain->surface, cut).mean;

@@ -129,7 +129,8 @@ static double traced_sky(const GullyTerrain *terrain, uint32_t v) {
         const GullyVec3 way = gully_add_scaled(gully_scale(east, sin(bearing * DEGREE)), north,
                                                cos(bearing * DEGREE));
         double steepest = 0;
-        for (double d = cell; d < 128 * cell && (radius == 0 || d < radius); d += cell / 2) {
+        for (int half = 2; half < 256 && (radius == 0 || half * cell / 2 < radius); half++) {
+            const double d = half * cell / 2;
             const GullyVec3 to = gully_add_scaled(from, way, radius ? radius * tan(d / radius) : d);
             if (!radius &&
                 (fmin(to.x, to.y) < 0 || to.x > surface->width || to.y > surface->height))
@@ -191,7 +192,8 @@ Test(masks, a_river_grows_downstream_and_carries_on_past_a_pit) {
     GullyTerrain *open = plane_of(81, 41, 10, valley), *blocked = plane_of(81, 41, 10, dammed);
     mask_of(open, "flow-mask", NULL);
     mask_of(blocked, "flow-mask", NULL);
-    for (double x = 100; x < 700; x += 100) {
+    for (int step = 1; step < 7; step++) {
+        const double x = 100 * step;
         /* The blurs leave a little over a third of a one-cell river on its middle. */
         const double cells = 39 * (800 - x) / 10, flow = at(open, "flow-mask", x, 200);
         cr_expect(flow < (log2(cells) - 2) / 10 && flow > (log2(cells / 4) - 2) / 10, "%g", flow);
@@ -210,7 +212,8 @@ static double scarp(GullyVec3 p) {
 }
 
 Test(masks, scree_lies_below_a_cliff_for_three_times_its_height) {
-    for (cliff_height = 0; cliff_height <= 200; cliff_height += 40) {
+    for (int step = 0; step <= 5; step++) {
+        cliff_height = 40 * step;
         GullyTerrain *terrain = plane_of(321, 301, 2, scarp);
         const float *scree = mask_of(terrain, "scree", NULL) + 150 * 321;
         const double face = cliff_height ? cliff_height + 20 * tan(31 * DEGREE) : 0;

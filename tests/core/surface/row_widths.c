@@ -87,7 +87,8 @@ static void raise_hills(GullyTerrain *terrain, double relief) {
     const int columns = terrain->surface->columns;
     for (uint32_t v = 0; v < terrain->surface->vertex_count; v++)
         terrain->heights[v] =
-            relief * hills_at(gully_vec3(v % columns / 30.0, v / columns / 30.0, 0), 5, 4);
+            relief *
+            hills_at(gully_vec3(v % columns / 30.0, floor((double)v / columns) / 30, 0), 5, 4);
 }
 
 Test(row_widths, water_takes_the_steepest_way_on_the_ground) {

@@ -31,13 +31,14 @@ static GullyTerrain *placed_copy(const GullyTerrain *model, Placement placement)
     for (int k = 0; k < model->layer_count; k++) {
         float *values = guarded_array(count, placement);
         memcpy(values, model->layers[k].values, count * sizeof *values);
-        if (k == 0)
+        if (k == 0) {
             terrain = gully_terrain_wrap(gully_surface_clone(model->surface, NULL), values, NULL);
-        else
+            terrain->sea_level = model->sea_level;
+        } else {
             cr_assert(gully_terrain_wrap_layer(terrain, model->layers[k].name, values, NULL));
+        }
         cr_assert_eq(gully_terrain_layer(terrain, model->layers[k].name), values);
     }
-    terrain->sea_level = model->sea_level;
     return terrain;
 }
 

@@ -147,8 +147,7 @@ Test(row_widths, every_ledger_closes_and_no_process_raises_spikes_at_the_pole) {
                 cr_assert(
                     gully_erosion_set(&settings, &droplets, NULL, "process", jobs[k][0], NULL));
                 settings.steps = 2;
-                strcpy(droplets.kernel,
-                       settings.process == GULLY_PROCESS_DROPLETS ? jobs[k][1] : droplets.kernel);
+                if (settings.process == GULLY_PROCESS_DROPLETS) strcpy(droplets.kernel, jobs[k][1]);
                 cr_assert(gully_erode(terrain, &settings, &droplets, NULL, NULL, &ledger, &error),
                           "%s", error.message);
             } else {

@@ -8,7 +8,7 @@ plot_packages=(gnuplot-nox)
 viewer_packages=(g++ libglfw3-dev python3-glad libimgui-dev libgl1 libgl1-mesa-dri fonts-dejavu-core)
 package_packages=(dpkg-dev file)
 test_packages=(libcriterion-dev libqhull-dev gdal-bin openexr assimp-utils xvfb xauth xdotool git
-    locales weston qemu-user opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind "${package_packages[@]}")
+    locales weston qemu-user opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd "${package_packages[@]}")
 test_packages+=(libopenmpi-dev openmpi-bin)
 [[ $(uname -m) == aarch64 ]] || test_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 lint_packages=(clang-format clang-tidy clang libomp-dev libclang-rt-dev shellcheck)

@@ -7,6 +7,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CONSTANT(name, value) static_assert(CL_##name == (value), #name);
 GULLY_CL_CONSTANTS(CONSTANT)
@@ -18,8 +19,9 @@ TestSuite(opencl, .init = enter_scratch_folder);
 
 /* A simulator, as the only device. It checks every access to memory, and looks for races. It
  * cannot run what LLVM leaves behind when it inlines. */
+#define OCLGRIND_LIBRARY "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 #define OCLGRIND                                                                                   \
-    "XDG_CACHE_HOME=$PWD/cache OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so "           \
+    "XDG_CACHE_HOME=$PWD/cache OCL_ICD_VENDORS=" OCLGRIND_LIBRARY " "                              \
     "OCLGRIND_BUILD_OPTIONS=-fno-inline "                                                          \
     "OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_CHECK_API=1 OCLGRIND_MAX_WGSIZE=16 "
 #define ERODE "gully erode in.gully -o out.gully --json -q --process droplets "
@@ -29,6 +31,11 @@ static void require_exact_device(void) {
     const GullyDevice *device = gully_device_find(0, &error);
     cr_assert(device, "%s", error.message);
     if (!device->exact) cr_skip_test("%s does not round correctly", device->name);
+}
+
+/* Debian 13 has no such package. */
+static void need_oclgrind(void) {
+    if (access(OCLGRIND_LIBRARY, R_OK) != 0) cr_skip_test("this needs Oclgrind");
 }
 
 Test(opencl, a_batch_has_the_bits_of_the_pool) {
@@ -120,6 +127,7 @@ Test(opencl, passes_gully_check) {
 }
 
 Test(opencl, has_no_race_and_stays_inside_its_buffers) {
+    need_oclgrind();
 #ifdef __SANITIZE_ADDRESS__
     cr_skip_test("under the sanitizer this checks the same, far more slowly");
 #endif
@@ -140,6 +148,7 @@ Test(opencl, has_no_race_and_stays_inside_its_buffers) {
 }
 
 Test(opencl, says_when_a_device_does_not_round_correctly) {
+    need_oclgrind();
     shell_json("gully generate --shape octa --level 2 -o in.gully --json");
     const Outcome *outcome = shell(OCLGRIND ERODE "--kernel opencl --lifetime 2");
     cr_expect(outcome->status == 0 && strstr(outcome->err, "does not round correctly"), "%s",
@@ -147,6 +156,7 @@ Test(opencl, says_when_a_device_does_not_round_correctly) {
 }
 
 Test(opencl, keeps_its_program_and_replaces_a_damaged_one) {
+    need_oclgrind();
     shell_json("gully generate --shape octa --level 2 -o in.gully --json");
     const char *const run = OCLGRIND ERODE "--kernel opencl --lifetime 2",
                       *const list = "stat -c '%i %s' cache/gully/*";
@@ -164,6 +174,7 @@ Test(opencl, keeps_its_program_and_replaces_a_damaged_one) {
 }
 
 Test(opencl, refuses_in_one_line_that_names_the_cause) {
+    need_oclgrind();
     static const struct {
         const char *environment, *arguments, *cause;
         int status;
@@ -191,6 +202,7 @@ Test(opencl, refuses_in_one_line_that_names_the_cause) {
 }
 
 Test(opencl, the_default_benchmark_takes_only_a_real_gpu) {
+    need_oclgrind();
     const Outcome *outcome = shell(OCLGRIND "gully bench --experiments gpu --levels 3 --samples 1 "
                                             "--out out && cut -d, -f1-40 out/*.csv");
     cr_expect(outcome->status == 0 && strstr(outcome->err, "no OpenCL device is a GPU"), "%s",

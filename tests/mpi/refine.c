@@ -69,14 +69,16 @@ Test(mpi, a_mistake_is_reported_once_and_nothing_is_written) {
     static const struct {
         const char *ranks, *message;
         int status;
-    } cases[] = {{"-np 3 gully-mpi refine in.gully -o out.tif", "give --by N", 2},
-                 {"-np 2 gully-mpi erode in.gully -o out.tif", "its one command is refine", 2},
-                 {"-np 1 gully-mpi refine in.gully --by 1 -o out.tif : "
-                  "-np 2 gully-mpi refine absent.gully --by 1 -o out.tif",
-                  "cannot read absent.gully", 1},
-                 {"-np 1 gully-mpi refine in.gully --by 1 -o out.tif : "
-                  "-np 1 gully-mpi refine in.gully --by 1 --seed 9 -o out.tif",
-                  "do not all have the same input", 1}};
+    } cases[] = {
+        {"-np 3 gully-mpi refine in.gully -o out.tif", "give --by N", 2},
+        {"-np 2 gully-mpi erode in.gully -o out.tif", "its one command is refine", 2},
+        /* Debian 13's mpirun crashes on a list of programs, so a shell makes ranks differ. */
+        {"-np 3 sh -c 'name=absent; [ $OMPI_COMM_WORLD_RANK = 0 ] && name=in; "
+         "exec gully-mpi refine $name.gully --by 1 -o out.tif'",
+         "cannot read absent.gully", 1},
+        {"-np 2 sh -c 'exec gully-mpi refine in.gully --by 1 -o out.tif "
+         "--seed $((1 + OMPI_COMM_WORLD_RANK))'",
+         "do not all have the same input", 1}};
     for (size_t k = 0; k < GULLY_COUNT(cases); k++) {
         const Outcome *outcome = shell(MPIRUN "%s", cases[k].ranks);
         cr_expect_eq(outcome->status, cases[k].status, "case %zu: %s", k, outcome->err);
